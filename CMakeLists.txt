@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(Whorl VERSION 0.1.0 LANGUAGES C)
+
+option(WHORL_CUDA "Build the GPU path, if there is a CUDA compiler" ON)
+option(WHORL_WERROR "Treat warnings as errors" OFF)
+option(WHORL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(cmake/Compilers.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Folders.cmake)
+
+# A folder includes only those before it.
+set(WHORL_FOLDERS
+    base
+    exchange
+    fft
+    equations
+    pipeline
+    flow
+    statistics
+    case
+    io
+    run
+    bench
+    health
+    cli
+    plot)
+add_folders(src)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(validate)
+endif()

@@ -1,0 +1,18 @@
+# The libraries that Whorl links.
+
+find_package(MPI REQUIRED COMPONENTS C)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "Whorl needs parallel HDF5, but found a serial one in ${HDF5_INCLUDE_DIRS}. "
+                      "Set HDF5_ROOT to one that was built with MPI.")
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+if(WHORL_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+endif()

@@ -1,0 +1,5 @@
+add_folder(base
+  SOURCES status.c ranks.c clock.c device.c device_cpu.c gpu_choice.c pool.c
+  GPU_SOURCES device_gpu.c
+  LINK MPI::MPI_C m
+  GPU_LINK CUDA::cudart_static)

@@ -1,0 +1,41 @@
+/* What lets one header serve both C and CUDA C++. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define BEGIN_C extern "C" {
+#define END_C }
+/* A function that host code, a CPU loop and a GPU kernel may all call. */
+#define FORMULA static __host__ __device__ __forceinline__
+#else
+#define BEGIN_C
+#define END_C
+#define FORMULA static inline
+#endif
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define PI 3.14159265358979323846
+#define MIB ((size_t)1 << 20)
+#define GIB ((size_t)1 << 30)
+
+FORMULA int64_t divide_up(int64_t count, int64_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+FORMULA int64_t round_up(int64_t count, int64_t unit)
+{
+    return divide_up(count, unit) * unit;
+}
+
+/* Unlike fmax, this keeps a NaN, so that a maximum cannot hide one. */
+FORMULA double larger(double a, double b)
+{
+    return a > b || a != a ? a : b;
+}

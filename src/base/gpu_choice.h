@@ -1,0 +1,16 @@
+/* Which GPU a rank takes. */
+#pragma once
+
+#include "base/status.h"
+
+/* The GPUs that this process sees. With none it is BAD_INPUT, and the message says why. */
+Status gpu_count(int *count);
+
+/* Looks up an environment variable, as getenv does. */
+typedef char *(*Environment)(const char *name);
+
+/* The GPU for a rank that sees `count` of them, from the local rank that its launcher gave it. */
+int gpu_for_rank(Environment environment, int count);
+
+/* Makes this rank's GPU the current one. Call it before MPI_Init, which may touch the GPU. */
+Status gpu_take(void);

@@ -1,0 +1,41 @@
+/* The periodic box, its points, and the precision of the values on them. */
+#pragma once
+
+#include "base/common.h"
+
+enum { X, Y, Z };
+
+enum { MAX_SIDE = 32768 };
+
+typedef struct {
+    int n[3];
+    double length[3];
+} Grid;
+
+typedef enum { DOUBLE, SINGLE } Precision;
+
+/* A place in a three-dimensional array, or its extent. k runs fastest. */
+typedef struct {
+    int64_t i, j, k;
+} Index;
+
+FORMULA int64_t grid_points(const Grid *grid)
+{
+    return (int64_t)grid->n[X] * grid->n[Y] * grid->n[Z];
+}
+
+FORMULA size_t real_bytes(Precision precision)
+{
+    return precision == DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+FORMULA size_t complex_bytes(Precision precision)
+{
+    return 2 * real_bytes(precision);
+}
+
+/* The gap between 1 and the next number. */
+FORMULA double precision_epsilon(Precision precision)
+{
+    return precision == DOUBLE ? 0x1p-52 : 0x1p-23;
+}

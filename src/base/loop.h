@@ -1,0 +1,30 @@
+/* Turns a pointwise formula into a CPU loop or a GPU kernel, whichever is being compiled.
+ *
+ * LOOP(name, Arguments, formula) takes
+ *     FORMULA void formula(const Arguments *arguments, Index at);
+ * and defines a function that queues it for every place in an extent:
+ *     static Status name(const Device *device, Index extent, const Arguments *arguments);
+ *
+ * REDUCTION(name, Arguments, formula, sums, maxima) takes
+ *     FORMULA void formula(const Arguments *arguments, Index at, double *totals);
+ * which adds to the first `sums` totals and raises the next `maxima`, and defines
+ *     static Status name(const Device *device, Index extent, const Arguments *arguments,
+ *                        double *planes);
+ * That waits, and leaves one row of totals for each i in `planes`, on the host. A row's bits depend
+ * on extent.j and extent.k but not on extent.i, as reduce_planes needs.
+ *
+ * Within a formula, count_one(counter) and raise_to(maximum, value) update memory that all places
+ * share. Their results do not depend on the order.
+ *
+ * The arguments are copied to the device, so they hold values and device pointers only. A kernel
+ * file keeps to what C and C++ have in common. */
+#pragma once
+
+#include "base/real.h"
+#include "base/variants.h"
+
+#ifdef __CUDACC__
+#include "base/loop_gpu.cuh"
+#else
+#include "base/loop_cpu.h"
+#endif

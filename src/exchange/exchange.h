@@ -1,0 +1,42 @@
+/* An all-to-all between device buffers, made of point-to-point messages. */
+#pragma once
+
+#include "base/pool.h"
+
+#include <mpi.h>
+
+typedef enum {
+    EXCHANGE_AUTO,   /* direct if every rank's MPI surely takes device pointers, or else staged */
+    EXCHANGE_DIRECT, /* MPI gets device pointers; a CPU always does this */
+    EXCHANGE_STAGED, /* through pinned host memory */
+} ExchangeKind;
+
+/* What goes to one rank and comes from it. Either may be empty. */
+typedef struct {
+    int peer;
+    const void *send;
+    size_t send_bytes;
+    void *receive;
+    size_t receive_bytes;
+} Transfer;
+
+typedef struct Exchange Exchange;
+
+/* What exchange_create would take on each rank, at most. */
+Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks);
+
+/* Collective, and all ranks return the same status. */
+Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange);
+void exchange_destroy(Exchange *exchange); /* takes NULL */
+
+/* Direct or staged, never auto. */
+ExchangeKind exchange_kind(const Exchange *exchange);
+/* The bytes that this rank has sent to others so far. */
+size_t exchange_bytes_sent(const Exchange *exchange);
+
+/* Makes the transfers, and returns when all have ended. Two ranks list the transfers between them
+ * in the same order, and no rank lists itself.
+ *
+ * It does not wait for the device's queue. Wait for the work that touches these buffers first;
+ * other work that is queued then runs while the bytes travel. */
+Status exchange_run(Exchange *exchange, const Transfer *transfers, int count);

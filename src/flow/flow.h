@@ -1,0 +1,55 @@
+/* An incompressible flow in a periodic box: its state and its time step.
+ * Every call that takes a Flow is collective. */
+#pragma once
+
+#include "pipeline/pipeline.h"
+
+typedef enum { RK4, RK3 } SchemeKind;
+
+typedef struct {
+    Grid grid;
+    Precision precision;
+    ExchangeKind exchange;
+    Path path;
+    Physics physics;
+    SchemeKind scheme;
+    double step; /* a fixed step, or 0 to follow `cfl` */
+    double cfl;
+} FlowSettings;
+
+typedef struct {
+    FlowSettings settings;
+    MPI_Comm comm;
+    Device *device;
+    Modes modes;
+    Pipeline *pipeline;
+    Pool pool;
+
+    /* On the device, each field_count(physics) fields of modes, one after another. */
+    void *state;
+    void *rate;     /* the scheme's second register; between steps, scratch for anyone */
+    double *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row */
+
+    double time;
+    int64_t steps;    /* since t = 0 */
+    double last_step; /* the length and the CFL number of the last step */
+    double last_cfl;
+} Flow;
+
+enum { MAX_FLOW_TOTALS = 32 };
+
+/* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
+Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
+
+/* A flow at rest, at t = 0. All ranks return the same status. */
+Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow);
+void flow_destroy(Flow *flow); /* takes NULL */
+
+/* Field `field` of the state or of the rate. */
+void *flow_field(const Flow *flow, void *fields, int field);
+
+int scheme_stage_count(SchemeKind scheme);
+
+/* Takes one step, shortened if need be to land on `until` exactly. It is FAILED, on all ranks and
+ * with the CFL number in the message, if the state that it starts from is not finite. */
+Status flow_step(Flow *flow, double until);

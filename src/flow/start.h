@@ -1,0 +1,21 @@
+/* The fields that a flow starts from. */
+#pragma once
+
+#include "flow/flow.h"
+
+typedef enum { TAYLOR_GREEN, ABC } NamedStart;
+
+Status flow_start_named(Flow *flow, NamedStart start);
+
+/* Fills `values`, real [plane][ny][nz] on the device, with one field on some planes. It is called
+ * as a Visitor is. */
+typedef Status (*FieldReader)(void *context, int field, Slab planes, void *values);
+
+/* The shares of the velocity's energy, from 0 to 1, that a start had to remove. */
+typedef struct {
+    double unresolved; /* in modes that are not retained */
+    double divergent;
+} Removed;
+
+/* Starts from fields in physical space, cut to the retained modes and made divergence-free. */
+Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed);

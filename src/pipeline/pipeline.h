@@ -1,0 +1,47 @@
+/* The way from retained modes to physical space and back, a batch of x-planes at a time.
+ * No whole physical field ever exists. Every call here is collective. */
+#pragma once
+
+#include "equations/modes.h"
+#include "equations/physics.h"
+#include "exchange/exchange.h"
+
+typedef enum {
+    PATH_AUTO,    /* fused where it serves the device and the grid, or else library */
+    PATH_FUSED,   /* Whorl's own GPU kernels */
+    PATH_LIBRARY, /* cuFFT's or FFTW's plans */
+} Path;
+
+typedef struct Pipeline Pipeline;
+
+/* Some fields on some of this rank's x-planes. */
+typedef struct {
+    void *values;         /* on the device: real [field][plane][ny][nz] */
+    int64_t field_stride; /* in reals */
+    Slab planes;          /* global x; may be empty */
+} Batch;
+
+/* Every rank calls its visitor equally often, so a visitor may be collective. */
+typedef Status (*Visitor)(void *context, const Batch *batch);
+
+enum { MAX_VISITED = 3 };
+
+typedef struct {
+    const void *from; /* fields of modes, one after another, that the batches hold on arrival */
+    int from_count;   /* 0 to MAX_VISITED */
+    void *to;     /* receives the retained modes of what the visitor leaves in the first fields */
+    int to_count; /* 0 to MAX_VISITED; `to` may be `from` */
+    Visitor visitor;
+    void *context;
+} Visit;
+
+/* Shows a visitor all of this rank's planes, slab_of(nx, ranks, rank), in order. If a visitor
+ * fails on one rank, all return its status. */
+Status pipeline_visit(Pipeline *pipeline, const Visit *visit);
+
+/* The most planes that a batch holds. */
+int pipeline_batch_planes(const Pipeline *pipeline);
+
+/* The choices that were made: never auto. */
+Path pipeline_path(const Pipeline *pipeline);
+ExchangeKind pipeline_exchange(const Pipeline *pipeline);
