@@ -39,4 +39,43 @@ function(add_c_test name)
   endforeach()
 endfunction()
 
+# The first python3 that has the tests' packages, which need not be the first on PATH.
+if(NOT WHORL_PYTHON)
+  string(REPLACE ":" ";" folders "$ENV{PATH}")
+  foreach(folder IN LISTS folders)
+    execute_process(COMMAND ${folder}/python3 -c "import pytest, h5py, numpy, yaml, matplotlib"
+                    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 0)
+      set(WHORL_PYTHON ${folder}/python3 CACHE FILEPATH "The Python that runs the tests" FORCE)
+      break()
+    endif()
+  endforeach()
+endif()
+if(NOT WHORL_PYTHON)
+  message(STATUS "Whorl: the Python tests need pytest, h5py, numpy, pyyaml and matplotlib")
+endif()
+
+# add_python_test(NAME [GPU])
+# runs test_NAME.py under pytest (see conftest.py). With GPU, its tests for the GPU run too.
+function(add_python_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 TEST "GPU" "" "")
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(devices cpu)
+  if(TEST_GPU)
+    list(APPEND devices gpu)
+  endif()
+  set(cpu_marks "not gpu")
+  set(gpu_marks "gpu")
+  set(environment ${TEST_ENVIRONMENT} WHORL=${PROJECT_BINARY_DIR}/whorl PYTHONDONTWRITEBYTECODE=1
+                  "WHORL_LAUNCHER=${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
+  foreach(device IN LISTS devices)
+    add_test(NAME ${folder}/${name}.${device}
+             COMMAND ${WHORL_PYTHON} -m pytest -q -m ${${device}_marks}
+                     ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    set_tests_properties(${folder}/${name}.${device} PROPERTIES
+      LABELS "${device};python" PROCESSORS 2 TIMEOUT 1200 SKIP_RETURN_CODE ${SKIPPED}
+      ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
 add_folders(.)

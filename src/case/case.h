@@ -1,0 +1,71 @@
+/* A case: every setting of one run. The table in keys.c says which key fills which member. */
+#pragma once
+
+#include "flow/flow.h"
+
+#include <math.h>
+
+typedef enum { PROBLEM_FLOW, PROBLEM_ROUNDTRIP } Problem;
+
+typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
+
+typedef enum {
+    INITIAL_SINE,
+    INITIAL_NOISE,
+    INITIAL_FILE,
+    INITIAL_TAYLOR_GREEN,
+    INITIAL_ABC,
+} InitialKind;
+
+/* An output's interval is a positive simulation time, or one of these. */
+#define NEVER (-1.0)       /* "never" */
+#define EVERY_STEP 0.0     /* "step" */
+#define ENDS_ONLY HUGE_VAL /* "ends": the start and time.end */
+
+enum { PATH_SIZE = 4096 };
+
+/* It holds no pointers, so it can be copied and sent as bytes. */
+typedef struct {
+    Problem problem;
+    DeviceChoice device;
+    FlowSettings flow; /* a round trip takes its grid, precision and exchange from here too */
+    struct {
+        InitialKind kind;
+        char path[PATH_SIZE]; /* absolute, or empty */
+        int64_t seed;
+    } initial;
+    struct {
+        double end;
+    } time;
+    struct {
+        char directory[PATH_SIZE];
+        double series_every;
+        double fields_every; /* a round trip writes its file unless this is NEVER */
+    } output;
+} Case;
+
+/* KEY=VALUE words from the command line. */
+typedef struct {
+    char *const *words;
+    int count;
+} Overrides;
+
+#define NO_OVERRIDES ((Overrides){0})
+
+/* Reads and checks a case file, but not the input files that it names. Nothing here is collective.
+ * A fault is BAD_INPUT, and the message gives the file and the line. */
+Status case_read(const char *path, Overrides overrides, Case *settings);
+/* The same from YAML in memory, such as a command's own defaults or the case in an HDF5 file.
+ * `name` stands for the file. */
+Status case_parse(const char *name, const char *yaml, Overrides overrides, Case *settings);
+
+/* Every setting as used, as YAML that reads back to the same case. The caller frees it. */
+Status case_to_yaml(const Case *settings, char **yaml);
+
+/* Whether `later` may go on from the results of `earlier`: they differ only in keys that the table
+ * lets change between launches. If not, it is BAD_INPUT, with the first such difference, as in
+ * "physics.viscosity is 0.01, but was 0.02". */
+Status case_continues(const Case *earlier, const Case *later);
+
+/* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */
+const char *case_word(const char *key, int value);

@@ -1,0 +1,130 @@
+"""Fixtures that launch whorl.
+
+Two environment variables say what to launch, so the tests also serve a program built elsewhere:
+WHORL is the program (default: build/whorl), and WHORL_LAUNCHER is the command that a rank count
+and the program follow (default: "mpiexec -n").
+"""
+
+import os
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = str(Path(os.environ.get("WHORL", ROOT / "build" / "whorl")).resolve())
+LAUNCHER = shlex.split(os.environ.get("WHORL_LAUNCHER", "mpiexec -n"))
+
+
+def session_members(session):
+    """The processes of a session. A launcher gives each rank a process group of its own."""
+    members = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if os.getsid(int(entry.name)) == session:
+                members.append(int(entry.name))
+        except ProcessLookupError:
+            pass
+    return members
+
+
+class Whorl:
+    """Launches whorl in a folder: alone, or under the launcher if `ranks` is given."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.started = []
+
+    def __call__(self, *arguments, ranks=None, status=0, timeout=120, env=None):
+        """Runs to the end, and asserts the exit status unless that is None."""
+        process = self.start(*arguments, ranks=ranks, env=env)
+        out, err = process.communicate(timeout=timeout)
+        assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+    def refuses(self, *arguments, words, **options):
+        """Asserts exit status 2, and one message that holds `words`. Returns standard error."""
+        err = self(*arguments, status=2, **options).stderr
+        assert words in err
+        assert sum(line.startswith("whorl: ") for line in err.splitlines()) == 1, err
+        return err
+
+    def start(self, *arguments, ranks=None, env=None):
+        """Starts a launch and returns its Popen. It is killed when the test ends."""
+        launcher = [*LAUNCHER, str(ranks)] if ranks else []
+        process = subprocess.Popen(
+            [*launcher, PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+        self.started.append(process)
+        return process
+
+    def kill(self, process):
+        """Sends SIGKILL to a launch and all its ranks, as a failing node would."""
+        if process.returncode is None:
+            for member in session_members(process.pid):
+                try:
+                    os.kill(member, signal.SIGKILL)
+                except ProcessLookupError:
+                    pass
+            process.communicate()
+
+    def case(self, name="case.yaml", **settings):
+        """Writes a case file, and returns its path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(yaml.safe_dump(settings, sort_keys=False))
+        return path
+
+
+@pytest.fixture
+def whorl(tmp_path):
+    """A Whorl whose working directory is the test's tmp_path."""
+    launcher = Whorl(tmp_path)
+    yield launcher
+    for process in launcher.started:
+        launcher.kill(process)
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The project's top folder."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def has_gpu(tmp_path_factory):
+    """Whether whorl finds a GPU. Any other fault than its absence is left to fail the tests."""
+    probe = Whorl(tmp_path_factory.mktemp("probe"))
+    case = probe.case(problem="roundtrip", grid=4, device="gpu")
+    return "no GPU here" not in probe("run", case, status=None).stderr
+
+
+@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def device(request):
+    """Runs a test once on each device."""
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def skip_without_gpu(request):
+    if request.node.get_closest_marker("gpu") and not request.getfixturevalue("has_gpu"):
+        pytest.skip("no GPU here")
+
+
+def pytest_sessionfinish(session):
+    """Tells CTest "skipped" (77) if no test ran, rather than "passed"."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    nothing_ran = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+    if nothing_ran and reporter and not reporter.stats.get("passed"):
+        session.exitstatus = 77
