@@ -27,6 +27,10 @@ Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks);
 
 /* Collective, and all ranks return the same status. */
 Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange);
+/* The same with nothing left to choose, so that a test can stage on a CPU and cut small messages.
+ */
+Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
+                               size_t message_bytes, Exchange **exchange);
 void exchange_destroy(Exchange *exchange); /* takes NULL */
 
 /* Direct or staged, never auto. */

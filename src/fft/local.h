@@ -26,6 +26,7 @@ typedef struct {
     int64_t count;  /* of transforms */
     LocalLayout in, out;
     bool in_place;
+    bool unaligned; /* the arrays are aligned only as one complex value is; slower on a CPU */
     /* Lets FFTW choose by timing (FFTW_MEASURE), which makes the bits vary: for baselines only. */
     bool measured;
 } LocalShape;
@@ -39,5 +40,5 @@ void local_plan_destroy(LocalPlan *plan); /* takes NULL */
 /* The size of the work area that the plan needs. Plans of one queue can share an area. */
 size_t local_plan_work_bytes(const LocalPlan *plan);
 
-/* Queues the transforms. `in` and `out` are aligned to 16 bytes. */
+/* Queues the transforms. `in` and `out` are aligned to 16 bytes, unless the shape says not. */
 Status local_plan_run(const LocalPlan *plan, void *in, void *out, void *work);

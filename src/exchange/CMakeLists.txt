@@ -1,0 +1,3 @@
+add_folder(exchange
+  SOURCES exchange.c awareness.c
+  LINK whorl_base)

@@ -1,0 +1,37 @@
+#include "exchange/awareness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+CudaAwareness mpi_cuda_awareness(void)
+{
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
+    /* The library's own version counts, which may be newer than the header's. */
+    int length = 0;
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    MPI_Get_library_version(version, &length);
+    const char *number = strpbrk(version, "0123456789");
+    if (!MPIX_Query_cuda_support())
+        return UNAWARE;
+    /* Before version 5 a yes tells how Open MPI was built, and not what is switched on. */
+    return number && strtol(number, NULL, 10) >= 5 ? AWARE : PERHAPS_AWARE;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)
+    return MPIX_Query_cuda_support() ? AWARE : UNAWARE;
+#else
+    return PERHAPS_AWARE;
+#endif
+}
+
+Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind *chosen)
+{
+    if (asked == EXCHANGE_DIRECT && awareness == UNAWARE)
+        return FAIL(BAD_INPUT, "exchange: direct needs a CUDA-aware MPI, and this one says that "
+                               "it is not; use exchange: staged");
+    const ExchangeKind safe = awareness == AWARE ? EXCHANGE_DIRECT : EXCHANGE_STAGED;
+    *chosen = asked == EXCHANGE_AUTO ? safe : asked;
+    return OK;
+}

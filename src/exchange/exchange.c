@@ -1,0 +1,248 @@
+/* Each rank sends to the rank 1 ahead of it, then 2 ahead, and so on, and receives from the rank 1
+ * behind it, then 2 behind. Only a window of messages is under way in each direction. That cannot
+ * deadlock: in this order, the first message anywhere that has not arrived is the oldest in both
+ * its sender's window and its receiver's. */
+#include "exchange/exchange.h"
+
+#include "base/ranks.h"
+#include "exchange/awareness.h"
+
+#include <stdlib.h>
+
+enum {
+    DIRECT_WINDOW = 32,
+    STAGED_WINDOW = 4,
+    SLOTS = 2 * STAGED_WINDOW, /* half are with MPI while the others are being copied */
+};
+
+#define DIRECT_MESSAGE_BYTES GIB /* MPI counts in ints */
+#define STAGED_MESSAGE_BYTES (4 * MIB)
+
+typedef struct {
+    int peer;
+    char *memory;
+    size_t bytes;
+} Message;
+
+/* One direction of travel. Message m uses request m % window and slot m % SLOTS. */
+typedef struct {
+    Message *messages;
+    size_t capacity, count;
+    size_t copied, posted, ended; /* how many have come this far; only sends are copied first */
+    MPI_Request requests[DIRECT_WINDOW];
+    Device queue; /* for the copies to or from the slots */
+    char *slots[SLOTS];
+    Mark *slot_copied[SLOTS];
+} Lane;
+
+struct Exchange {
+    MPI_Comm comm;
+    bool staged;
+    size_t message_bytes, window, bytes_sent;
+    Pool pool;
+    Lane out, in;
+};
+
+Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks)
+{
+    const bool may_stage = device == GPU && kind != EXCHANGE_DIRECT && ranks > 1;
+    return (Bytes){.host = may_stage ? STAGED_MESSAGE_BYTES * SLOTS * 2 : 0};
+}
+
+static Status open_slots(Exchange *exchange, Lane *lane)
+{
+    TRY(device_open(exchange->pool.device->kind, &lane->queue));
+    for (int slot = 0; slot < SLOTS; slot++) {
+        lane->slots[slot] = pool_take_host(&exchange->pool, exchange->message_bytes);
+        TRY(mark_create(&lane->queue, &lane->slot_copied[slot]));
+    }
+    return exchange->pool.status;
+}
+
+static void close_lane(Lane *lane)
+{
+    for (int slot = 0; slot < SLOTS; slot++)
+        mark_destroy(&lane->queue, lane->slot_copied[slot]);
+    device_close(&lane->queue);
+    free(lane->messages);
+}
+
+static Status open_lanes(Exchange *exchange)
+{
+    if (!exchange->staged || rank_count(exchange->comm) == 1)
+        return OK;
+    TRY(open_slots(exchange, &exchange->out));
+    return open_slots(exchange, &exchange->in);
+}
+
+Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
+                               size_t message_bytes, Exchange **exchange)
+{
+    Exchange *made = calloc(1, sizeof *made);
+    MPI_Comm own = MPI_COMM_NULL;
+    MPI_Comm_dup(comm, &own);
+    if (made) {
+        made->comm = own;
+        made->staged = kind == EXCHANGE_STAGED;
+        made->message_bytes = message_bytes;
+        made->window = made->staged ? STAGED_WINDOW : DIRECT_WINDOW;
+        made->pool.device = device;
+        MPI_Comm_set_errhandler(own, MPI_ERRORS_ARE_FATAL);
+    }
+    const Status status = agree(comm, made ? open_lanes(made) : FAIL(FAILED, "out of host memory"));
+    *exchange = status == OK ? made : NULL;
+    if (status != OK)
+        exchange_destroy(made);
+    return status;
+}
+
+Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange)
+{
+    *exchange = NULL;
+    int awareness = device->kind == GPU ? (int)mpi_cuda_awareness() : AWARE;
+    MPI_Allreduce(MPI_IN_PLACE, &awareness, 1, MPI_INT, MPI_MIN, comm);
+    if (device->kind == CPU)
+        kind = EXCHANGE_DIRECT;
+    else if (rank_count(comm) == 1) /* nothing travels, so any MPI will do */
+        awareness = AWARE;
+    TRY(choose_exchange(kind, (CudaAwareness)awareness, &kind));
+    const size_t cap = kind == EXCHANGE_STAGED ? STAGED_MESSAGE_BYTES : DIRECT_MESSAGE_BYTES;
+    return exchange_create_exactly(comm, device, kind, cap, exchange);
+}
+
+void exchange_destroy(Exchange *exchange)
+{
+    if (!exchange)
+        return;
+    close_lane(&exchange->out);
+    close_lane(&exchange->in);
+    pool_release(&exchange->pool);
+    MPI_Comm_free(&exchange->comm);
+    free(exchange);
+}
+
+ExchangeKind exchange_kind(const Exchange *exchange)
+{
+    return exchange->staged ? EXCHANGE_STAGED : EXCHANGE_DIRECT;
+}
+
+size_t exchange_bytes_sent(const Exchange *exchange)
+{
+    return exchange->bytes_sent;
+}
+
+/* Appends a buffer to the lane, cut into messages of at most `cap` bytes. */
+static Status list_buffer(Lane *lane, Message whole, size_t cap)
+{
+    for (size_t done = 0; done < whole.bytes; done += cap) {
+        if (lane->count == lane->capacity) {
+            const size_t capacity = 2 * lane->capacity + DIRECT_WINDOW;
+            Message *grown = realloc(lane->messages, capacity * sizeof *grown);
+            if (!grown)
+                return FAIL(FAILED, "out of host memory for %zu messages", capacity);
+            lane->messages = grown;
+            lane->capacity = capacity;
+        }
+        lane->messages[lane->count++] =
+            (Message){whole.peer, whole.memory + done, MIN(cap, whole.bytes - done)};
+    }
+    return OK;
+}
+
+static Status list_messages(Exchange *exchange, const Transfer *transfers, int count)
+{
+    const int rank = rank_of(exchange->comm);
+    const int ranks = rank_count(exchange->comm);
+    Lane *out = &exchange->out;
+    Lane *in = &exchange->in;
+    out->count = out->copied = out->posted = out->ended = 0;
+    in->count = in->posted = in->ended = 0;
+    for (int shift = 1; shift < ranks; shift++) {
+        const int ahead = (rank + shift) % ranks;
+        const int behind = (rank + ranks - shift) % ranks;
+        for (const Transfer *t = transfers; t < transfers + count; t++) {
+            if (t->peer == ahead)
+                TRY(list_buffer(out, (Message){ahead, (char *)t->send, t->send_bytes},
+                                exchange->message_bytes));
+            if (t->peer == behind)
+                TRY(list_buffer(in, (Message){behind, t->receive, t->receive_bytes},
+                                exchange->message_bytes));
+        }
+    }
+    return OK;
+}
+
+static Status copy_and_mark(Lane *lane, size_t slot, void *to, const void *from, size_t bytes)
+{
+    TRY(device_copy(&lane->queue, to, from, bytes));
+    return mark_set(&lane->queue, lane->slot_copied[slot]);
+}
+
+static Status fill_free_slots(Lane *out)
+{
+    for (; out->copied < MIN(out->count, out->ended + SLOTS); out->copied++) {
+        const Message *message = &out->messages[out->copied];
+        const size_t slot = out->copied % SLOTS;
+        TRY(copy_and_mark(out, slot, out->slots[slot], message->memory, message->bytes));
+    }
+    return OK;
+}
+
+/* Hands MPI as many messages as the window has room for. */
+static Status post(Exchange *exchange, Lane *lane)
+{
+    for (; lane->posted < MIN(lane->count, lane->ended + exchange->window); lane->posted++) {
+        Message message = lane->messages[lane->posted];
+        MPI_Request *request = &lane->requests[lane->posted % exchange->window];
+        if (exchange->staged) {
+            TRY(mark_wait(&lane->queue, lane->slot_copied[lane->posted % SLOTS]));
+            message.memory = lane->slots[lane->posted % SLOTS];
+        }
+        const int bytes = (int)message.bytes;
+        if (lane == &exchange->in)
+            MPI_Irecv(message.memory, bytes, MPI_BYTE, message.peer, 0, exchange->comm, request);
+        else
+            MPI_Isend(message.memory, bytes, MPI_BYTE, message.peer, 0, exchange->comm, request);
+    }
+    return OK;
+}
+
+static MPI_Request oldest_request(const Lane *lane, size_t window)
+{
+    return lane->ended < lane->posted ? lane->requests[lane->ended % window] : MPI_REQUEST_NULL;
+}
+
+/* Waits for the oldest send or the oldest receive, whichever ends first. */
+static Status end_one(Exchange *exchange)
+{
+    Lane *out = &exchange->out;
+    Lane *in = &exchange->in;
+    MPI_Request oldest[] = {oldest_request(out, exchange->window),
+                            oldest_request(in, exchange->window)};
+    int which = 0;
+    MPI_Waitany(COUNT_OF(oldest), oldest, &which, MPI_STATUS_IGNORE);
+    if (which == 0) {
+        exchange->bytes_sent += out->messages[out->ended++].bytes;
+        return OK;
+    }
+    const size_t slot = in->ended % SLOTS;
+    const Message *message = &in->messages[in->ended++];
+    return exchange->staged
+               ? copy_and_mark(in, slot, message->memory, in->slots[slot], message->bytes)
+               : OK;
+}
+
+Status exchange_run(Exchange *exchange, const Transfer *transfers, int count)
+{
+    Lane *out = &exchange->out;
+    Lane *in = &exchange->in;
+    TRY(list_messages(exchange, transfers, count));
+    while (out->ended < out->count || in->ended < in->count) {
+        if (exchange->staged)
+            TRY(fill_free_slots(out));
+        TRY(post(exchange, in));
+        TRY(post(exchange, out));
+        TRY(end_one(exchange));
+    }
+    return exchange->staged && in->count > 0 ? device_wait(&in->queue) : OK;
+}
