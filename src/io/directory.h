@@ -14,6 +14,7 @@
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define PREVIOUS_CHECKPOINT_FILE "checkpoint.previous.h5"
 #define SWEEP_FILE "sweep.csv"
+#define STATISTICS_FILE "statistics.h5"
 #define FIELDS_FOLDER "fields"
 
 typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Results;
@@ -31,11 +32,16 @@ Status directory_open(MPI_Comm comm, const char *path, Directory *directory);
 /* Also takes a zeroed Directory, or one that failed to open. */
 void directory_close(Directory *directory);
 
-/* Makes way for a run that will write results of a kind. With `fresh`, or over a round trip's
- * results, it removes Whorl's own files and no others. Otherwise it leaves results of the same
- * kind to the caller, and refuses those of another. It also refuses to remove `input`, the file
- * that the run starts from, which may be NULL. */
+/* Makes way for a run that will write results of a kind. With `fresh`, or for one round trip
+ * after another, it removes Whorl's own files and no others. Otherwise it leaves results of the
+ * same kind to the caller, and refuses those of another. It also refuses to remove `input`, the
+ * file that the run starts from, which may be NULL. */
 Status directory_claim(Directory *directory, Results kind, bool fresh, const char *input);
+
+/* Refuses what directory_open and directory_claim would, short of the lock, but changes nothing.
+ * Its Directory needs no closing, and has the results that the claim would leave. */
+Status directory_check(MPI_Comm comm, const char *path, Results kind, bool fresh, const char *input,
+                       Directory *directory);
 
 /* As in directory_file(directory, REPORT_FILE).text */
 FilePath directory_file(const Directory *directory, const char *name);

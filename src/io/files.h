@@ -32,3 +32,7 @@ Status publish_file(const char *path);
 
 /* Writes, syncs and publishes a whole file. */
 Status save_text(const char *path, const char *text);
+
+/* Takes disk space for a file's first `bytes`, creating the file if need be, so that a full disk
+ * shows now and not within a write. A file system that cannot do that passes. */
+Status reserve_space(const char *path, int64_t bytes);

@@ -2,7 +2,7 @@
  * take a communicator are collective. Whatever is wrong with the file is BAD_INPUT. */
 #pragma once
 
-#include "io/array.h"
+#include "io/pieces.h"
 
 #include <mpi.h>
 
@@ -27,13 +27,40 @@ Status input_each(const Input *input, DatasetVisitor visit, void *context);
 
 /* What a dataset holds. */
 Status input_array(const Input *input, const char *name, Array *array);
+/* The same, if it can be read as `array`. */
+Status input_matches(const Input *input, const char *name, const Array *array, Array *stored);
 /* Whether a dataset has a checksum. */
 bool input_checksum(const Input *input, const char *name, uint64_t *checksum);
 
 /* Reads a part in pieces, as the kind and precision of `array`, whose shape the dataset must have.
  * Integers may be read as reals, and reals as complex values. The copy has ended on return. */
 Status input_read(const Input *input, const char *name, const Array *array, const Part *part);
+/* One piece, into a host buffer. */
+Status input_piece(const Input *input, const char *name, const Array *array, const Piece *piece,
+                   void *buffer);
 
 /* Collective, and all ranks return the same status. Passes a dataset if input_read can read it as
- * `array`, with every value finite. It reads all of it, so a run can ask before any work. */
+ * `array`, with every value finite and its checksum, if any, right. It reads all of it, so that a
+ * run can ask before any work. */
 Status input_validate(MPI_Comm comm, const Input *input, const char *name, const Array *array);
+
+/* What one pass over a dataset finds. Real and imaginary parts count as numbers of their own. */
+typedef struct {
+    Array array;
+    bool has_checksum, checksum_matches;
+    int64_t not_finite;
+    double least, most; /* of the finite numbers */
+} Scan;
+
+/* Collective, and all ranks return the same status. */
+Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *scan);
+
+/* Over the values of two datasets of one shape. A NaN stays. */
+typedef struct {
+    double largest; /* of |a - b| */
+    double scale;   /* the largest |b| */
+} Difference;
+
+/* Collective, and all ranks return the same status. */
+Status input_compare(MPI_Comm comm, const Input *a, const Input *b, const char *name,
+                     Difference *difference);

@@ -14,7 +14,8 @@ void report_destroy(Report *report); /* takes NULL */
 /* On rank 0, a line to print if ranks share a GPU or leave one idle. Otherwise NULL. */
 const char *report_warning(const Report *report);
 
-/* Only rank 0's values count. Keys are written in the order in which they come. */
+/* Only rank 0's values count. Keys are written in the order in which they come. Text is
+ * Whorl's own, not a user's: it is quoted only where YAML's syntax asks. */
 void report_text(Report *report, const char *key, const char *text);
 void report_integer(Report *report, const char *key, int64_t value);
 void report_number(Report *report, const char *key, double value);

@@ -1,0 +1,8 @@
+add_folder(io
+  SOURCES array.c checksum.c directory.c files.c hdf.c input.c lock.c output.c pieces.c report.c
+          scan.c
+  LINK whorl_base HDF5::HDF5 PkgConfig::YAML PkgConfig::FFTW
+  GPU_LINK CUDA::cufft)
+target_compile_definitions(whorl_io PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
+# For fallocate and flock.
+set_source_files_properties(files.c lock.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

@@ -1,0 +1,58 @@
+#include "io/checksum.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+static const uint64_t PLACE_FACTOR = 0x9e3779b97f4a7c15U;
+
+/* Called with a constant `width`, so that each width gets a loop of its own. */
+static inline uint64_t sum_terms(const char *numbers, size_t width, uint64_t place, int64_t count)
+{
+    uint64_t sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, numbers + i * width, width);
+        sum += scramble(bits + (place + i) * PLACE_FACTOR);
+    }
+    return sum;
+}
+
+/* Where in the whole array a piece's value number `value` lies. */
+static int64_t place_in_array(const Array *array, const Piece *piece, int64_t value)
+{
+    int64_t place = 0;
+    int64_t stride = 1;
+    for (int axis = array->axes - 1; axis >= 0; axis--) {
+        place += (piece->first[axis] + value % piece->count[axis]) * stride;
+        value /= piece->count[axis];
+        stride *= array->n[axis];
+    }
+    return place;
+}
+
+/* How many of a piece's values at a time follow one another in the array too. */
+static int64_t run_length(const Array *array, const Piece *piece)
+{
+    int64_t run = 1;
+    for (int axis = array->axes - 1; axis >= 0; axis--) {
+        run *= piece->count[axis];
+        if (piece->count[axis] < array->n[axis])
+            break;
+    }
+    return run;
+}
+
+uint64_t piece_checksum(const Array *array, const Piece *piece, const void *buffer)
+{
+    const int64_t numbers = array->kind == COMPLEX_VALUES ? 2 : 1;
+    const int64_t run = run_length(array, piece);
+    uint64_t sum = 0;
+    for (int64_t value = 0; value < piece->values; value += run) {
+        const char *start = (const char *)buffer + value * value_bytes(array);
+        const uint64_t place = place_in_array(array, piece, value) * numbers;
+        sum += array->precision == DOUBLE ? sum_terms(start, sizeof(double), place, run * numbers)
+                                          : sum_terms(start, sizeof(float), place, run * numbers);
+    }
+    return sum;
+}
