@@ -29,6 +29,7 @@ typedef struct {
     Problem problem;
     DeviceChoice device;
     FlowSettings flow; /* a round trip takes its grid, precision and exchange from here too */
+    double reynolds;   /* as given, or 0; it has set the viscosity */
     struct {
         InitialKind kind;
         char path[PATH_SIZE]; /* absolute, or empty */
@@ -42,6 +43,7 @@ typedef struct {
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
     } output;
+    char unused[256]; /* the keys that were given but have no effect on this case */
 } Case;
 
 /* KEY=VALUE words from the command line. */

@@ -1,0 +1,161 @@
+#include "case/given.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { NAME_SIZE = 160 };
+
+const Entry *given_rival(const Given *given, const Key *key)
+{
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
+        if (keys_compete(entry->key, key))
+            return entry;
+    }
+    return NULL;
+}
+
+const Entry *given_entry(const Given *given, const char *name)
+{
+    const Entry *entry = given_rival(given, key_named(name));
+    return entry && strcmp(entry->key->name, name) == 0 ? entry : NULL;
+}
+
+void given_put(Given *given, Entry entry)
+{
+    const Entry *rival = given_rival(given, entry.key);
+    given->entries[rival ? rival - given->entries : given->count++] = entry;
+}
+
+void given_put_all(Given *given, const Given *later)
+{
+    for (int i = 0; i < later->count; i++)
+        given_put(given, later->entries[i]);
+}
+
+static Status refuse_repeat(Node place, const char *name, Node first)
+{
+    return REFUSE(place, "%s is repeated; it is also on line %d", name, node_line(first));
+}
+
+static Status add_key(Given *given, const Key *key, Node place, Node value)
+{
+    const Entry *rival = given_rival(given, key);
+    if (rival && rival->key == key)
+        return refuse_repeat(place, key->name, rival->value);
+    if (rival)
+        return REFUSE(place, "%s and %s are alternatives; give only one", rival->key->name,
+                      key->name);
+    given_put(given, (Entry){key, value});
+    return OK;
+}
+
+static Status add_section(Source *source, const char *section, Node map)
+{
+    for (int pair = 0; pair < node_count(map); pair++) {
+        const Node place = node_key(map, pair);
+        if (!*node_text(place))
+            return REFUSE(place, "a key must be a word");
+        char name[NAME_SIZE];
+        snprintf(name, sizeof name, "%s%s%s", section, *section ? "." : "", node_text(place));
+        for (int earlier = 0; earlier < pair; earlier++) {
+            if (same_word(node_text(place), node_text(node_key(map, earlier))))
+                return refuse_repeat(place, name, node_key(map, earlier));
+        }
+        TRY(source_add(source, name, place, node_value(map, pair)));
+    }
+    return OK;
+}
+
+static Status add_sweep(Source *source, Node place, Node value)
+{
+    source->whole_sweep = true;
+    if (node_count(value) == 0)
+        return REFUSE(place, "sweep is empty; it takes keys with lists of values, or a list of "
+                             "combinations");
+    if (node_is_map(value))
+        return add_section(source, "sweep", value);
+    source->combinations = value;
+    return OK;
+}
+
+Status source_add(Source *source, const char *name, Node place, Node value)
+{
+    if (same_word(name, "sweep"))
+        return add_sweep(source, place, value);
+    const bool swept = strncasecmp(name, "sweep.", strlen("sweep.")) == 0;
+    const char *own = swept ? name + strlen("sweep.") : name;
+
+    const Key *key = key_named(own);
+    if (key)
+        return add_key(swept ? &source->axes : &source->values, key, place, value);
+    if (*name && !is_section(own)) {
+        describe_unknown(own);
+        return REFUSE(place, "%s%s", swept ? "sweep: " : "", failure_message());
+    }
+    if (node_is_map(value) || node_is_empty(value))
+        return add_section(source, name, value);
+    return REFUSE(place, "%s must hold `key: value` pairs, with a space after each colon",
+                  *name ? name : "a case");
+}
+
+static Status read_fallback(const Key *key, Case *settings)
+{
+    Document document;
+    Status status = document_parse("the default", key->fallback, &document);
+    if (status == OK)
+        status = key_read(key, document_root(&document), settings);
+    document_release(&document);
+    return status;
+}
+
+static Status refuse_missing(const Key *key, const char *file)
+{
+    set_failure_message("%s: missing key %s", file, key->name);
+    for (const Key *other = keys; other < keys + key_count; other++) {
+        if (keys_compete(key, other) && strcmp(key->name, other->name) != 0)
+            set_failure_message("%s or %s", failure_message(), other->name);
+    }
+    return BAD_INPUT;
+}
+
+static Status fill(const Key *key, const Given *given, const char *file, Case *settings)
+{
+    const Entry *entry = given_entry(given, key->name);
+    if (entry)
+        return key_read(key, entry->value, settings);
+    if (given_rival(given, key))
+        return OK;
+    if (key->flags & REQUIRED)
+        return refuse_missing(key, file);
+    return key->fallback ? read_fallback(key, settings) : OK;
+}
+
+/* A user who chose a word may keep the keys of another in the file, to switch by an override. One
+ * who chose none has forgotten to, and would get the default unawares. */
+static Status set_aside(const Entry *entry, const Given *given, Case *settings)
+{
+    const Key *key = entry->key;
+    if (!given_entry(given, key->when.key))
+        return REFUSE(entry->value, "%s has no effect unless %s is given too", key->name,
+                      key->when.key);
+    Case scratch = {0};
+    TRY(key_read(key, entry->value, &scratch));
+    const size_t used = strlen(settings->unused);
+    snprintf(settings->unused + used, sizeof settings->unused - used, "%s%s", used ? ", " : "",
+             key->name);
+    return OK;
+}
+
+Status given_to_case(const Given *given, const char *file, Case *settings)
+{
+    memset(settings, 0, sizeof *settings);
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (key == key_in_use(settings, key->name))
+            TRY(fill(key, given, file, settings));
+    }
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
+        if (!key_in_use(settings, entry->key->name))
+            TRY(set_aside(entry, given, settings));
+    }
+    return apply_rules(given, file, settings);
+}

@@ -1,0 +1,80 @@
+#include "case/input.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Status add_override(Input *input, const char *word, Document *document)
+{
+    const int name_length = (int)strcspn(word, "=");
+    if (name_length == 0 || !word[name_length])
+        return FAIL(BAD_INPUT, "on the command line: expected KEY=VALUE, not \"%.200s\"", word);
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", name_length, word);
+    const Status parsed = document_parse(NULL, word + name_length + 1, document);
+    if (parsed != OK)
+        return FAIL(parsed, "%s, in the value of %s", failure_message(), name);
+
+    Source source = {0};
+    TRY(source_add(&source, name, document_root(document), document_root(document)));
+    given_put_all(&input->overrides, &source.values);
+    if (source.whole_sweep) {
+        input->source.axes.count = 0;
+        input->source.combinations = source.combinations;
+    }
+    given_put_all(&input->source.axes, &source.axes);
+    return OK;
+}
+
+Status input_read(const char *file, const char *yaml, Overrides overrides, Input *input)
+{
+    *input = (Input){.file = file, .documents = calloc(1 + overrides.count, sizeof(Document))};
+    if (!input->documents)
+        return FAIL(FAILED, "out of host memory while reading %s", file);
+    input->document_count = 1 + overrides.count;
+
+    Document *own = &input->documents[0];
+    TRY(yaml ? document_parse(file, yaml, own) : document_read(file, own));
+    TRY(source_add(&input->source, "", document_root(own), document_root(own)));
+    for (int i = 0; i < overrides.count; i++)
+        TRY(add_override(input, overrides.words[i], &input->documents[1 + i]));
+    return OK;
+}
+
+void input_release(Input *input)
+{
+    for (int i = 0; i < input->document_count; i++)
+        document_release(&input->documents[i]);
+    free(input->documents);
+}
+
+bool input_is_sweep(const Input *input)
+{
+    return input->source.axes.count > 0 || node_is_list(input->source.combinations);
+}
+
+void input_merge(const Input *input, const Given *swept, Given *all)
+{
+    *all = input->source.values;
+    given_put_all(all, swept);
+    given_put_all(all, &input->overrides);
+}
+
+Status case_parse(const char *name, const char *yaml, Overrides overrides, Case *settings)
+{
+    Input input;
+    Status status = input_read(name, yaml, overrides, &input);
+    if (status == OK && input_is_sweep(&input))
+        status = FAIL(BAD_INPUT, "%s: this takes a single case, not a sweep", name);
+    if (status == OK) {
+        Given all;
+        input_merge(&input, &(Given){0}, &all);
+        status = given_to_case(&all, name, settings);
+    }
+    input_release(&input);
+    return status;
+}
+
+Status case_read(const char *path, Overrides overrides, Case *settings)
+{
+    return case_parse(path, NULL, overrides, settings);
+}

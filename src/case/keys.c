@@ -1,0 +1,80 @@
+#include "case/keys.h"
+
+#define AT(member) .offset = offsetof(Case, member), .size = sizeof(((Case *)0)->member)
+#define WORDS(list) .words = (list), .word_count = COUNT_OF(list)
+#define WHEN(key, words) .when = {key, words}
+#define FOR_FLOW WHEN("problem", BIT(PROBLEM_FLOW))
+#define FOR_ROUNDTRIP WHEN("problem", BIT(PROBLEM_ROUNDTRIP))
+
+typedef const char *const Words[];
+
+static Words problems = {[PROBLEM_FLOW] = "flow", [PROBLEM_ROUNDTRIP] = "roundtrip"};
+static Words precisions = {[DOUBLE] = "double", [SINGLE] = "single"};
+static Words devices = {[DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
+static Words exchanges = {
+    [EXCHANGE_AUTO] = "auto", [EXCHANGE_DIRECT] = "direct", [EXCHANGE_STAGED] = "staged"};
+static Words paths = {[PATH_AUTO] = "auto", [PATH_FUSED] = "fused", [PATH_LIBRARY] = "library"};
+static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
+static Words roundtrip_starts = {
+    [INITIAL_SINE] = "sine", [INITIAL_NOISE] = "noise", [INITIAL_FILE] = "file"};
+static Words flow_starts = {
+    [INITIAL_FILE] = "file",
+    [INITIAL_TAYLOR_GREEN] = "taylor-green",
+    [INITIAL_ABC] = "abc",
+};
+
+/* In the order of case.yaml, so the keys of a section stay together. */
+const Key keys[] = {
+    {"problem", &word_type, AT(problem), WORDS(problems), .flags = REQUIRED,
+     .help = "What to run: a flow, or a check of the distributed transform."},
+    {"grid", &sides_type, AT(flow.grid.n), .flags = REQUIRED,
+     .help = "The points along x, y and z."},
+    {"box", &lengths_type, AT(flow.grid.length), .fallback = "2pi",
+     .help = "The sides of the periodic box."},
+    {"precision", &word_type, AT(flow.precision), WORDS(precisions), .fallback = "double",
+     .help = "The precision of the fields. Sums are always taken in double."},
+    {"device", &word_type, AT(device), WORDS(devices), .fallback = "auto",
+     .flags = MAY_CHANGE | PER_LAUNCH,
+     .help = "Where to compute. auto takes GPUs if every rank has one."},
+    {"exchange", &word_type, AT(flow.exchange), WORDS(exchanges), .fallback = "auto",
+     .flags = MAY_CHANGE,
+     .help = "direct gives GPU memory to a CUDA-aware MPI; staged works with any MPI."},
+    {"pipeline", &word_type, AT(flow.path), WORDS(paths), .fallback = "auto", .flags = MAY_CHANGE,
+     FOR_FLOW, .help = "fused is Whorl's own GPU kernels; library is cuFFT's or FFTW's plans."},
+
+    {"initial.kind", &word_type, AT(initial.kind), WORDS(flow_starts), .flags = REQUIRED, FOR_FLOW,
+     .help = "The field that a flow starts from."},
+    {"initial.kind", &word_type, AT(initial.kind), WORDS(roundtrip_starts), .fallback = "sine",
+     FOR_ROUNDTRIP, .help = "The field that a round trip transforms."},
+    {"initial.path", &input_path_type, AT(initial.path), .flags = REQUIRED,
+     WHEN("initial.kind", BIT(INITIAL_FILE)), .help = "The HDF5 file to start from."},
+    {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
+     .help = "The seed of the random numbers."},
+
+    {"physics.viscosity", &non_negative_type, AT(flow.physics.viscosity), .flags = REQUIRED,
+     .choice = "viscosity", FOR_FLOW, .help = "The kinematic viscosity."},
+    {"physics.reynolds", &positive_type, AT(reynolds), .flags = SHORTHAND, .choice = "viscosity",
+     FOR_FLOW, .help = "1 / viscosity."},
+
+    {"time.end", &non_negative_type, AT(time.end), .flags = REQUIRED | MAY_CHANGE, FOR_FLOW,
+     .help = "The time at which the flow ends."},
+    {"time.step", &positive_type, AT(flow.step), .choice = "step", FOR_FLOW,
+     .help = "A fixed time step."},
+    {"time.cfl", &positive_type, AT(flow.cfl), .choice = "step", FOR_FLOW,
+     .help = "The CFL number that sets each step: by default 1.2 for rk4 and 0.6 for rk3."},
+    {"time.scheme", &word_type, AT(flow.scheme), WORDS(schemes), .fallback = "rk4", FOR_FLOW,
+     .help = "The Runge-Kutta scheme: fourth order in five stages, or third order in three."},
+
+    {"output.directory", &output_path_type, AT(output.directory), .flags = MAY_CHANGE | PER_LAUNCH,
+     .help = "Where the results go: by default output/ and the case file's name."},
+    {"output.series_every", &interval_type, AT(output.series_every), .fallback = "step", FOR_FLOW,
+     .help = "The time between the rows of series.csv."},
+    {"output.fields_every", &interval_type, AT(output.fields_every), .fallback = "never", FOR_FLOW,
+     .help = "The time between snapshots."},
+    {"output.fields_every", &interval_type, AT(output.fields_every), .fallback = "ends",
+     FOR_ROUNDTRIP, .help = "A round trip writes roundtrip.h5 unless this is never."},
+};
+
+const int key_count = COUNT_OF(keys);
+
+_Static_assert(COUNT_OF(keys) <= MAX_KEYS, "raise MAX_KEYS");

@@ -1,0 +1,90 @@
+/* The table of keys, which drives parsing, defaults, checks, help and writing.
+ *
+ * A new key takes a member of Case, a row in keys.c and a row in docs/case-files.md. A new sort of
+ * value takes a Type in types.c, and a rule that ties keys together goes into rules.c. */
+#pragma once
+
+#include "case/case.h"
+#include "case/document.h"
+
+#include <stdio.h>
+
+typedef struct Key Key;
+
+/* A sort of value. `member` is the key's place in a Case. */
+typedef struct {
+    const char *expected; /* ends "time.end must be ..."; a key's words follow it */
+    Status (*read)(const Key *key, Node value, void *member);
+    void (*write)(const Key *key, const void *member, FILE *out); /* as YAML, on one line */
+} Type;
+
+/* Each is named for its values; beside it is its member's type. */
+extern const Type word_type;         /* an enum */
+extern const Type positive_type;     /* double */
+extern const Type non_negative_type; /* double */
+extern const Type interval_type;     /* double: a positive time, NEVER, EVERY_STEP or ENDS_ONLY */
+extern const Type whole_type;        /* int64_t, from 0 */
+extern const Type sides_type;        /* int[3] */
+extern const Type lengths_type;      /* double[3] */
+extern const Type input_path_type;   /* char[PATH_SIZE] */
+extern const Type output_path_type;  /* char[PATH_SIZE] */
+
+enum {
+    REQUIRED = 1 << 0,   /* it, or an alternative, must be given */
+    MAY_CHANGE = 1 << 1, /* between the launches of one run */
+    SHORTHAND = 1 << 2,  /* rules.c turns it into its alternative, which is written and compared */
+    PER_LAUNCH = 1 << 3, /* it cannot be swept */
+};
+
+#define BIT(value) (1U << (value))
+
+/* Holds if an earlier key of the table has one of some words. A zeroed one always holds. */
+typedef struct {
+    const char *key;
+    unsigned words; /* BIT(value) of each */
+} Condition;
+
+/* Rows may share a name if their conditions exclude each other. */
+struct Key {
+    const char *name;
+    const Type *type;
+    size_t offset, size;      /* of its member */
+    const char *const *words; /* by value, with NULL for a value that this row does not take */
+    int word_count;
+    const char *fallback; /* the default, as YAML; without one the member is zero, and unwritten */
+    unsigned flags;
+    const char *choice; /* keys with the same choice are alternatives */
+    Condition when;
+    const char *help;
+};
+
+enum { MAX_KEYS = 96 };
+
+extern const Key keys[];
+extern const int key_count;
+
+/* Names and words match in any letter case, and with any of - _ and space between their parts. */
+bool same_word(const char *a, const char *b);
+
+/* The first row with this name, or NULL. */
+const Key *key_named(const char *name);
+/* The row with this name whose condition holds, or NULL. */
+const Key *key_in_use(const Case *settings, const char *name);
+/* Whether the name is that of some keys' section, as "time" is. */
+bool is_section(const char *name);
+/* Whether two rows are the same key, or alternatives. */
+bool keys_compete(const Key *a, const Key *b);
+/* Whether the case uses the key, and has a value for it. */
+bool key_is_set(const Key *key, const Case *settings);
+/* Sets the message "unknown key ...", with the nearest name if one is near. */
+void describe_unknown(const char *name);
+
+enum { VALUE_SIZE = 2 * PATH_SIZE };
+
+Status key_read(const Key *key, Node value, Case *settings);
+void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE]);
+/* BAD_INPUT: "time.end must be ..., not ...". */
+Status refuse_value(const Key *key, Node value);
+
+/* Every key, with its values, its default and its meaning. */
+void keys_print_help(FILE *out);

@@ -1,0 +1,140 @@
+/* Finding keys and words by name. */
+#include "case/keys.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static int folded(char letter)
+{
+    return letter == '_' || letter == ' ' ? '-' : tolower((unsigned char)letter);
+}
+
+/* What follows `start` in `text`, or NULL if it starts otherwise. */
+static const char *after(const char *text, const char *start)
+{
+    for (; *start; text++, start++) {
+        if (folded(*text) != folded(*start))
+            return NULL;
+    }
+    return text;
+}
+
+bool same_word(const char *a, const char *b)
+{
+    const char *rest = after(a, b);
+    return rest && !*rest;
+}
+
+const Key *key_named(const char *name)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (same_word(key->name, name))
+            return key;
+    }
+    return NULL;
+}
+
+static bool holds(Condition condition, const Case *settings)
+{
+    if (!condition.key)
+        return true;
+    const Key *decider = key_in_use(settings, condition.key);
+    return decider && condition.words & BIT(*(const int *)((char *)settings + decider->offset));
+}
+
+const Key *key_in_use(const Case *settings, const char *name)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (strcmp(key->name, name) == 0 && holds(key->when, settings))
+            return key;
+    }
+    return NULL;
+}
+
+bool is_section(const char *name)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const char *rest = after(key->name, name);
+        if (rest && *rest == '.')
+            return true;
+    }
+    return false;
+}
+
+bool keys_compete(const Key *a, const Key *b)
+{
+    return strcmp(a->name, b->name) == 0 ||
+           (a->choice && b->choice && strcmp(a->choice, b->choice) == 0);
+}
+
+bool key_is_set(const Key *key, const Case *settings)
+{
+    static const Case unset;
+    const char *member = (const char *)settings + key->offset;
+    return holds(key->when, settings) &&
+           (key->fallback || key->flags & REQUIRED || memcmp(member, &unset, key->size) != 0);
+}
+
+const char *case_word(const char *name, int value)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (strcmp(key->name, name) == 0 && value < key->word_count && key->words[value])
+            return key->words[value];
+    }
+    return "unknown";
+}
+
+/* The letters to add, drop or change to make `typed` the first `length` letters of `name`. */
+static int edit_distance(const char *typed, const char *name, int length)
+{
+    int row[length + 1];
+    for (int j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *typed; typed++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= length; j++) {
+            const int changed = diagonal + (folded(*typed) != folded(name[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *last_part(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+typedef struct {
+    const char *name;
+    int length, distance;
+} Guess;
+
+static void consider(Guess *best, Guess guess)
+{
+    if (guess.distance < best->distance)
+        *best = guess;
+}
+
+void describe_unknown(const char *name)
+{
+    const char *leaf = last_part(name);
+    Guess best = {.distance = strlen(leaf) > 4 ? 3 : 2};
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const int length = (int)strlen(key->name);
+        for (int end = 1; end <= length; end++) {
+            if (end == length || key->name[end] == '.')
+                consider(&best, (Guess){key->name, end, edit_distance(name, key->name, end)});
+        }
+        /* The right key in the wrong section, as a slip of indentation leaves it. */
+        const char *own = last_part(key->name);
+        consider(&best, (Guess){key->name, length, 1 + edit_distance(leaf, own, (int)strlen(own))});
+    }
+    consider(&best, (Guess){"sweep", 5, edit_distance(name, "sweep", 5)});
+    if (best.name)
+        set_failure_message("unknown key %s; did you mean %.*s?", name, best.length, best.name);
+    else
+        set_failure_message("unknown key %s; `whorl keys` lists them all", name);
+}

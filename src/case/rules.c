@@ -1,0 +1,67 @@
+/* The defaults and the checks that depend on more than one key. */
+#include "case/given.h"
+
+#include <string.h>
+
+/* Past this, adding a step to the time keeps only a few of the step's digits. */
+#define MAX_STEPS 1e12
+
+/* Where the user gave a key, for REFUSE. */
+static Node where_given(const Given *given, const char *name)
+{
+    const Entry *entry = given_entry(given, name);
+    return entry ? entry->value : (Node){0};
+}
+
+static void name_directory(const char *file, Case *settings)
+{
+    const char *slash = strrchr(file, '/');
+    const char *name = slash ? slash + 1 : file;
+    const char *dot = strrchr(name, '.');
+    const bool has_stem = dot && dot > name + strspn(name, ".");
+    snprintf(settings->output.directory, sizeof settings->output.directory, "output/%.*s",
+             (int)(has_stem ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+/* The named starts are made of modes with |m| = 1, which are kept only if 3 < n. */
+static Status check_start_fits(const Given *given, const Case *settings)
+{
+    const int *n = settings->flow.grid.n;
+    const InitialKind kind = settings->initial.kind;
+    if ((kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC) && MIN(n[X], MIN(n[Y], n[Z])) < 4)
+        return REFUSE(where_given(given, "grid"), "grid must be at least 4 on each side for %s",
+                      case_word("initial.kind", (int)kind));
+    return OK;
+}
+
+static Status check_step_count(const Given *given, const Case *settings)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (key->type != &interval_type && key->offset != offsetof(Case, flow.step))
+            continue;
+        const double interval = *(const double *)((const char *)settings + key->offset);
+        if (interval > 0 && settings->time.end / interval > MAX_STEPS)
+            return REFUSE(where_given(given, key->name),
+                          "%s is too small: time.end would take over %g steps", key->name,
+                          MAX_STEPS);
+    }
+    return OK;
+}
+
+static Status apply_flow_rules(const Given *given, Case *settings)
+{
+    FlowSettings *flow = &settings->flow;
+    if (settings->reynolds > 0)
+        flow->physics.viscosity = 1 / settings->reynolds;
+    if (flow->step == 0 && flow->cfl == 0)
+        flow->cfl = flow->scheme == RK4 ? 1.2 : 0.6;
+    TRY(check_start_fits(given, settings));
+    return check_step_count(given, settings);
+}
+
+Status apply_rules(const Given *given, const char *file, Case *settings)
+{
+    if (!*settings->output.directory)
+        name_directory(file, settings);
+    return settings->problem == PROBLEM_FLOW ? apply_flow_rules(given, settings) : OK;
+}
