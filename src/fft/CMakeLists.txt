@@ -1,5 +1,34 @@
 add_folder(fft
-  SOURCES local.c local_fftw.c
+  SOURCES local.c local_fftw.c batch.c layout.c transform.c
+  KERNELS pack.c
   GPU_SOURCES local_cufft.c
   LINK whorl_exchange PkgConfig::FFTW
   GPU_LINK CUDA::cufft)
+
+# libwhorl_fft, for other programs. It shows only what whorl_fft.h declares.
+add_library(whorl_fft_shared SHARED whorl_fft.c)
+add_library(Whorl::fft ALIAS whorl_fft_shared)
+target_link_libraries(whorl_fft_shared PUBLIC MPI::MPI_C PRIVATE whorl_fft)
+target_link_options(whorl_fft_shared PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(whorl_fft_shared PROPERTIES
+  OUTPUT_NAME whorl_fft EXPORT_NAME fft PUBLIC_HEADER whorl_fft.h
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Whorl)
+set(pkg_config_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+target_include_directories(whorl_fft_shared INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+write_basic_package_version_file(WhorlConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+# Relative paths let an installation be moved.
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(whorl_fft.pc.in whorl_fft.pc @ONLY)
+
+install(TARGETS whorl_fft_shared EXPORT WhorlTargets
+        LIBRARY COMPONENT library PUBLIC_HEADER COMPONENT library)
+install(EXPORT WhorlTargets NAMESPACE Whorl:: DESTINATION ${package_folder} COMPONENT library)
+install(FILES WhorlConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/WhorlConfigVersion.cmake
+        DESTINATION ${package_folder} COMPONENT library)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/whorl_fft.pc
+        DESTINATION ${pkg_config_folder} COMPONENT library)
