@@ -18,12 +18,13 @@ enum { DEVICE_PARTIALS = 1 << 17 };
 typedef struct {
     DeviceKind kind;
     const DeviceOps *ops;
-    int index;        /* among the GPUs that this process sees */
-    char name[256];   /* such as "NVIDIA H100 80GB HBM3", or "CPU" */
-    char uuid[48];    /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
-    void *stream;     /* the queue: a cudaStream_t */
-    double *partials; /* DEVICE_PARTIALS values */
-    size_t allocated; /* bytes that pools hold on the device now, and at most so far */
+    int index;           /* among the GPUs that this process sees */
+    char name[256];      /* such as "NVIDIA H100 80GB HBM3", or "CPU" */
+    char uuid[48];       /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
+    size_t shared_bytes; /* the shared memory that one block of a kernel may have */
+    void *stream;        /* the queue: a cudaStream_t */
+    double *partials;    /* DEVICE_PARTIALS values */
+    size_t allocated;    /* bytes that pools hold on the device now, and at most so far */
     size_t peak;
 } Device;
 

@@ -1,0 +1,34 @@
+#include "equations/physics.h"
+
+#include <math.h>
+
+int buoyancy_field(const Physics *physics)
+{
+    return MAGNETIC_FIELD + (physics->magnetic.present ? 3 : 0);
+}
+
+int scalar_field(const Physics *physics, int scalar)
+{
+    return buoyancy_field(physics) + physics->buoyancy.present + scalar;
+}
+
+int field_count(const Physics *physics)
+{
+    return scalar_field(physics, physics->scalar_count);
+}
+
+const char *field_name(const Physics *physics, int field)
+{
+    static const char *const components[] = {"u", "v", "w", "bx", "by", "bz"};
+    if (field < buoyancy_field(physics))
+        return components[field];
+    const int scalar = field - scalar_field(physics, 0);
+    return scalar < 0 ? "buoyancy" : physics->scalars[scalar].name;
+}
+
+double wave_frequency(const Physics *physics)
+{
+    const double *rotation = physics->rotation;
+    const double inertial = 2 * hypot(hypot(rotation[0], rotation[1]), rotation[2]);
+    return hypot(inertial, physics->buoyancy.present ? physics->buoyancy.frequency : 0);
+}
