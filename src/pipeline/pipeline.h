@@ -2,8 +2,7 @@
  * No whole physical field ever exists. Every call here is collective. */
 #pragma once
 
-#include "equations/modes.h"
-#include "equations/physics.h"
+#include "equations/stage.h"
 #include "exchange/exchange.h"
 
 typedef enum {
@@ -12,7 +11,29 @@ typedef enum {
     PATH_LIBRARY, /* cuFFT's or FFTW's plans */
 } Path;
 
+typedef struct {
+    Grid grid;
+    Precision precision;
+    ExchangeKind exchange;
+    Path path;
+    const Physics *physics;
+} PipelineSettings;
+
 typedef struct Pipeline Pipeline;
+
+/* What the fullest rank takes. It needs neither the device nor MPI. */
+Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks);
+
+/* All ranks return the same status. */
+Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
+                       Pipeline **pipeline);
+void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
+
+/* A stage, in two halves. The first takes the state to physical space, and its products most of the
+ * way back. If `fastest` is not NULL, it receives the largest crossing_rate in the box. */
+Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest);
+/* The second finishes their transform and updates the modes. No visit may come between the two. */
+Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
 
 /* Some fields on some of this rank's x-planes. */
 typedef struct {

@@ -1,0 +1,338 @@
+#include "pipeline/library.h"
+
+#include "equations/update.h"
+
+/* A GPU takes a batch of planes through a two-dimensional plan; the batch only has to fill it.
+ * A CPU takes one plane along y, leaving out the columns that dealiasing zeroes, and then a few
+ * lines at a time to physical space and back while they are in its cache. */
+enum { GPU_BATCH_BYTES = 64 << 20, FEWEST_BATCHES = 16, CPU_BLOCK_LINES = 8 };
+
+static int spectrum_length(const Grid *grid)
+{
+    return grid->n[Z] / 2 + 1;
+}
+
+static int batch_size(const Problem *problem, int64_t elements_each, int count)
+{
+    const int64_t fit = GPU_BATCH_BYTES / (elements_each * complex_bytes(problem->precision));
+    return problem->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
+}
+
+static void allocate(Library *library, bool visits_alone, Pool *pool)
+{
+    const Problem *problem = library->problem;
+    const Modes *modes = &problem->modes;
+    const int *n = modes->grid.n;
+    const size_t element = complex_bytes(problem->precision);
+
+    RowGroup *group = &library->group;
+    group->modes = *modes;
+    group->width = batch_size(problem, (int64_t)n[X] * modes->pitch, modes->count[Y]);
+    group->field_stride = (int64_t)n[X] * group->width * modes->pitch;
+    const int groups = visits_alone ? 1 : MAX_EQUATION_FLUXES;
+    group->values = pool_take(pool, groups * group->field_stride * element);
+
+    const int64_t length = spectrum_length(&modes->grid);
+    library->batch_planes = batch_size(problem, n[Y] * length, n[X]);
+    const int batch_lines = library->batch_planes * n[Y];
+    library->block_lines = problem->kind == GPU ? batch_lines : CPU_BLOCK_LINES;
+    const int64_t lines = round_up(batch_lines, library->block_lines);
+    /* The spare row keeps the fields of a grid of 2^a out of each other's cache sets. */
+    library->spectrum_stride = round_up(lines * length, ROW_ALIGNMENT);
+    library->real_stride = round_up(lines * n[Z], ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
+    const System *system = &problem->system;
+    const int spectra = visits_alone ? MAX_VISITED : system->product_count;
+    const int reals = visits_alone ? MAX_VISITED : first_product_slot(system) + spectra;
+    library->spectra = pool_take(pool, spectra * library->spectrum_stride * element);
+    library->reals = pool_take(pool, reals * library->real_stride * element / 2);
+}
+
+static Status plan_columns(const Problem *problem, int axis, int direction, int64_t stride,
+                           int64_t count, LocalPlan **plan)
+{
+    const LocalLayout layout = {.stride = stride, .distance = 1};
+    const LocalShape shape = {.kind = direction == FORWARD ? COMPLEX_FORWARD : COMPLEX_INVERSE,
+                              .precision = problem->precision,
+                              .dimensions = 1,
+                              .n = {problem->modes.grid.n[axis]},
+                              .count = count,
+                              .in = layout,
+                              .out = layout,
+                              .in_place = true};
+    return local_plan_create(problem->device, &shape, plan);
+}
+
+static Status plan_block(Library *library, int direction)
+{
+    const Problem *problem = library->problem;
+    const Grid *grid = &problem->modes.grid;
+    const bool planar = problem->kind == GPU;
+    const int64_t lines = planar ? grid->n[Y] : 1;
+    const LocalLayout real = {1, grid->n[Z], lines * grid->n[Z]};
+    const LocalLayout spectral = {1, spectrum_length(grid), lines * spectrum_length(grid)};
+    const LocalShape shape = {.kind = direction == FORWARD ? REAL_FORWARD : REAL_INVERSE,
+                              .precision = problem->precision,
+                              .dimensions = planar ? 2 : 1,
+                              .n = {grid->n[planar ? Y : Z], grid->n[Z]},
+                              .count = library->block_lines / lines,
+                              .in = direction == FORWARD ? real : spectral,
+                              .out = direction == FORWARD ? spectral : real};
+    return local_plan_create(problem->device, &shape, &library->z_plans[direction]);
+}
+
+static Status plan(Library *library, size_t *work_bytes)
+{
+    const Problem *problem = library->problem;
+    const Modes *modes = &problem->modes;
+    const int64_t x_stride = (int64_t)library->group.width * modes->pitch;
+    const int64_t x_count = problem->kind == GPU ? x_stride : modes->count[Z];
+    for (int direction = INVERSE; direction <= FORWARD; direction++) {
+        TRY(plan_columns(problem, X, direction, x_stride, x_count, &library->x_plans[direction]));
+        if (problem->kind == CPU)
+            TRY(plan_columns(problem, Y, direction, spectrum_length(&modes->grid), modes->count[Z],
+                             &library->y_plans[direction]));
+        TRY(plan_block(library, direction));
+        *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->x_plans[direction]));
+        *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->z_plans[direction]));
+    }
+    return OK;
+}
+
+Status library_open(Library *library, const Problem *problem, bool visits_alone, Pool *pool)
+{
+    *library = (Library){.problem = problem,
+                         .kernels = library_kernels(problem->kind, problem->precision)};
+    allocate(library, visits_alone, pool);
+    TRY(pool->status);
+    /* Only cuFFT can say what it needs. Short of a large prime factor, it is one batch at most. */
+    const int64_t batch = MAX(library->spectrum_stride, library->group.field_stride);
+    size_t work_bytes = problem->kind == GPU ? batch * complex_bytes(problem->precision) : 0;
+    if (problem->device)
+        TRY(plan(library, &work_bytes));
+    library->work = pool_take(pool, work_bytes);
+    return pool->status;
+}
+
+void library_close(Library *library)
+{
+    for (int direction = INVERSE; direction <= FORWARD; direction++) {
+        local_plan_destroy(library->x_plans[direction]);
+        local_plan_destroy(library->y_plans[direction]);
+        local_plan_destroy(library->z_plans[direction]);
+    }
+}
+
+/* The x pass, a group of rows at a time. */
+
+static char *element_at(const Library *library, const void *values, int64_t offset)
+{
+    return (char *)values + offset * complex_bytes(library->problem->precision);
+}
+
+static bool select_group(Library *library, int number)
+{
+    RowGroup *group = &library->group;
+    group->rows = slab_piece((Slab){0, group->modes.rows.count}, group->width, number);
+    return group->rows.count > 0;
+}
+
+static Index group_modes(const RowGroup *group)
+{
+    return (Index){group->rows.count, group->modes.count[X], group->modes.count[Z]};
+}
+
+static RowCopy row_copy(const Library *library, const void *fields, int field)
+{
+    const Modes *modes = &library->problem->modes;
+    return (RowCopy){.group = library->group,
+                     .field = element_at(library, fields, field * modes_per_field(modes)),
+                     .scale = forward_scale(&modes->grid)};
+}
+
+static Status x_inverse(void *self, const void *fields, int field_count)
+{
+    Library *library = self;
+    const Problem *problem = library->problem;
+    const Columns *columns = &problem->columns;
+    const RowGroup *group = &library->group;
+    const int nx = problem->modes.grid.n[X];
+    for (int field = 0; field < field_count; field++)
+        for (int number = 0; select_group(library, number); number++) {
+            const RowCopy copy = row_copy(library, fields, field);
+            const Index padded = {group->rows.count, nx, problem->modes.count[Z]};
+            TRY(library->kernels->pad_rows(problem->device, padded, &copy));
+            TRY(local_plan_run(library->x_plans[INVERSE], group->values, group->values,
+                               library->work));
+            TRY(device_copy_rows(problem->device, column_row(columns, field, 0, group->rows.first),
+                                 columns->plane_stride, group->values,
+                                 (size_t)group->width * columns->row_stride,
+                                 (size_t)group->rows.count * columns->row_stride, nx));
+        }
+    return OK;
+}
+
+/* Transforms the selected rows of one field of the columns into a slot of the group. */
+static Status gather_forward(Library *library, int field, int slot)
+{
+    const Problem *problem = library->problem;
+    const Columns *columns = &problem->columns;
+    const RowGroup *group = &library->group;
+    void *values = element_at(library, group->values, slot * group->field_stride);
+    TRY(device_copy_rows(problem->device, values, (size_t)group->width * columns->row_stride,
+                         column_row(columns, field, 0, group->rows.first), columns->plane_stride,
+                         (size_t)group->rows.count * columns->row_stride,
+                         problem->modes.grid.n[X]));
+    return local_plan_run(library->x_plans[FORWARD], values, values, library->work);
+}
+
+static Status x_forward(void *self, const Update *update)
+{
+    Library *library = self;
+    for (int number = 0; select_group(library, number); number++) {
+        for (int flux = 0; flux < update->equation.flux_count; flux++)
+            TRY(gather_forward(library, update->equation.flux + flux, flux));
+        const RowUpdate rows = {library->group, *update};
+        TRY(library->kernels->update_rows(library->problem->device, group_modes(&rows.group),
+                                          &rows));
+    }
+    return OK;
+}
+
+Status library_to_modes(Library *library, void *fields, int field_count)
+{
+    for (int field = 0; field < field_count; field++)
+        for (int number = 0; select_group(library, number); number++) {
+            TRY(gather_forward(library, field, 0));
+            const RowCopy copy = row_copy(library, fields, field);
+            TRY(library->kernels->cut_rows(library->problem->device, group_modes(&copy.group),
+                                           &copy));
+        }
+    return OK;
+}
+
+/* The y and z passes, a batch of planes at a time. */
+
+static char *spectrum_at(const Library *library, int field, int line)
+{
+    const int64_t length = spectrum_length(&library->problem->modes.grid);
+    return element_at(library, library->spectra, field * library->spectrum_stride + line * length);
+}
+
+static char *reals_at(const Library *library, int field, int line)
+{
+    const Problem *problem = library->problem;
+    const int64_t offset = field * library->real_stride + (int64_t)line * problem->modes.grid.n[Z];
+    return library->reals + offset * real_bytes(problem->precision);
+}
+
+static Status along_y(Library *library, int direction, int field)
+{
+    void *spectrum = spectrum_at(library, field, 0);
+    const LocalPlan *plan = library->y_plans[direction];
+    return plan ? local_plan_run(plan, spectrum, spectrum, library->work) : OK;
+}
+
+static Status along_z(Library *library, int direction, void *spectrum, void *reals)
+{
+    return local_plan_run(library->z_plans[direction], direction == FORWARD ? reals : spectrum,
+                          direction == FORWARD ? spectrum : reals, library->work);
+}
+
+static Status y_inverse(void *self, const Rows *rows, int planes, int field_count)
+{
+    Library *library = self;
+    const Modes *modes = &library->problem->modes;
+    const Index padded = {planes, modes->grid.n[Y], spectrum_length(&modes->grid)};
+    for (int field = 0; field < field_count; field++) {
+        const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, field, 0), NULL};
+        TRY(library->kernels->pad_planes(library->problem->device, padded, &copy));
+        TRY(along_y(library, INVERSE, field));
+    }
+    return OK;
+}
+
+static Status multiply_lines(Library *library, int line_count, double *fastest)
+{
+    const Problem *problem = library->problem;
+    const System *system = &problem->system;
+    const Index extent = {1, line_count, problem->modes.grid.n[Z]};
+    LineProducts lines = {.group = system->groups[0],
+                          .fields = library->reals,
+                          .products = reals_at(library, first_product_slot(system), 0),
+                          .field_stride = library->real_stride,
+                          .line_length = extent.k};
+    lines.fastest = fastest;
+    if (fastest)
+        TRY(library->kernels->find_fastest[lines.group.coupling](problem->device, extent, &lines));
+    for (int group = 0; group < system->group_count; group++) {
+        lines.group = system->groups[group];
+        TRY(library->kernels->products[lines.group.coupling](problem->device, extent, &lines));
+    }
+    return OK;
+}
+
+static Status z_products(void *self, int planes, double *fastest)
+{
+    Library *library = self;
+    const System *system = &library->problem->system;
+    const int line_count = planes * library->problem->modes.grid.n[Y];
+    for (int line = 0; line < line_count; line += library->block_lines) {
+        for (int field = 0; field < system->field_count; field++)
+            TRY(along_z(library, INVERSE, spectrum_at(library, field, line),
+                        reals_at(library, field, 0)));
+        TRY(multiply_lines(library, MIN(library->block_lines, line_count - line), fastest));
+        for (int product = 0; product < system->product_count; product++)
+            TRY(along_z(library, FORWARD, spectrum_at(library, product, line),
+                        reals_at(library, first_product_slot(system) + product, 0)));
+    }
+    return OK;
+}
+
+static Status cut_planes(Library *library, const Rows *rows, int planes, int field, Flux flux)
+{
+    const Modes *modes = &library->problem->modes;
+    const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, flux.last, 0),
+                            flux.paired ? spectrum_at(library, flux.last - 1, 0) : NULL};
+    const Index retained = {planes, modes->count[Y], modes->count[Z]};
+    return library->kernels->cut_planes(library->problem->device, retained, &copy);
+}
+
+static Status y_forward(void *self, const Rows *rows, int planes)
+{
+    Library *library = self;
+    const System *system = &library->problem->system;
+    for (int flux = 0, product = 0; flux < system->flux_count; flux++) {
+        while (product <= system->fluxes[flux].last)
+            TRY(along_y(library, FORWARD, product++));
+        TRY(cut_planes(library, rows, planes, flux, system->fluxes[flux]));
+    }
+    return OK;
+}
+
+static Status whole_batch_along_z(Library *library, int direction, int field)
+{
+    const int line_count = library->batch_planes * library->problem->modes.grid.n[Y];
+    for (int line = 0; line < line_count; line += library->block_lines)
+        TRY(along_z(library, direction, spectrum_at(library, field, line),
+                    reals_at(library, field, line)));
+    return OK;
+}
+
+Status library_to_physical(Library *library, int field_count)
+{
+    for (int field = 0; field < field_count; field++)
+        TRY(whole_batch_along_z(library, INVERSE, field));
+    return OK;
+}
+
+Status library_from_physical(Library *library, const Rows *rows, int planes, int field_count)
+{
+    for (int field = 0; field < field_count; field++) {
+        TRY(whole_batch_along_z(library, FORWARD, field));
+        TRY(along_y(library, FORWARD, field));
+        TRY(cut_planes(library, rows, planes, field, (Flux){.last = field}));
+    }
+    return OK;
+}
+
+const Passes library_passes = {x_inverse, y_inverse, z_products, y_forward, x_forward};

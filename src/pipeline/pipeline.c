@@ -1,0 +1,255 @@
+#include "base/ranks.h"
+#include "pipeline/fused.h"
+#include "pipeline/library.h"
+#include "pipeline/profile.h"
+#include "pipeline/transpose.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct Pipeline {
+    MPI_Comm comm;
+    Problem problem;
+    Pool pool;
+    Transpose transpose;
+    Library library;
+    Fused fused;
+
+    Path path;
+    const Passes *passes; /* the path's, with its state and its batch */
+    void *self;
+    int batch_planes;
+
+    double *fastest;      /* on the device */
+    double *fastest_here; /* its copy on the host */
+    bool seeks_fastest;
+    Stopwatch *stopwatch;
+};
+
+static Status choose_path(const Problem *problem, Path wanted, Path *path)
+{
+    const Status served = wanted == PATH_LIBRARY ? BAD_INPUT : fused_serves(problem);
+    *path = served == OK ? PATH_FUSED : PATH_LIBRARY;
+    return wanted == PATH_FUSED ? served : OK;
+}
+
+/* With no device in the problem, this only counts. */
+static Status allocate(Pipeline *pipeline, int ranks, int rank)
+{
+    Problem *problem = &pipeline->problem;
+    Pool *pool = &pipeline->pool;
+    const bool is_fused = pipeline->path == PATH_FUSED;
+    TRY(library_open(&pipeline->library, problem, is_fused, pool));
+    transpose_allocate(&pipeline->transpose, problem, ranks, rank,
+                       is_fused ? 1 : pipeline->library.batch_planes, pool);
+    pipeline->fastest = pool_take(pool, sizeof(double));
+    pipeline->fastest_here = pool_take_host(pool, sizeof(double));
+    if (is_fused)
+        TRY(fused_open(&pipeline->fused, problem, pipeline->transpose.chunk_planes, pool));
+    pipeline->passes = is_fused ? &fused_passes : &library_passes;
+    pipeline->self = is_fused ? (void *)&pipeline->fused : (void *)&pipeline->library;
+    pipeline->batch_planes =
+        is_fused ? pipeline->fused.batch_planes : pipeline->library.batch_planes;
+    return pool->status;
+}
+
+static Problem problem_of(const PipelineSettings *settings, DeviceKind kind, int ranks, int rank)
+{
+    return (Problem){.kind = kind,
+                     .precision = settings->precision,
+                     .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
+                     .system = system_of(settings->physics, &settings->grid)};
+}
+
+Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks)
+{
+    Pipeline counter = {.problem = problem_of(settings, device, ranks, 0)};
+    choose_path(&counter.problem, settings->path, &counter.path);
+    allocate(&counter, ranks, 0);
+    const Bytes exchange = exchange_bytes(device, settings->exchange, ranks);
+    return (Bytes){counter.pool.bytes.device + exchange.device,
+                   counter.pool.bytes.host + exchange.host};
+}
+
+static Status set_up(Pipeline *pipeline, MPI_Comm comm, Device *device,
+                     const PipelineSettings *settings)
+{
+    *pipeline =
+        (Pipeline){.comm = comm,
+                   .problem = problem_of(settings, device->kind, rank_count(comm), rank_of(comm)),
+                   .pool = {.device = device}};
+    pipeline->problem.device = device;
+    pipeline->transpose.problem = &pipeline->problem;
+    TRY(agree(comm, choose_path(&pipeline->problem, settings->path, &pipeline->path)));
+    /* With unlike GPUs, all take the path that all can. */
+    int path = pipeline->path;
+    MPI_Allreduce(MPI_IN_PLACE, &path, 1, MPI_INT, MPI_MAX, comm);
+    pipeline->path = path;
+    TRY(agree(comm, allocate(pipeline, rank_count(comm), rank_of(comm))));
+    return transpose_connect(&pipeline->transpose, comm, settings->exchange);
+}
+
+Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
+                       Pipeline **pipeline)
+{
+    *pipeline = malloc(sizeof **pipeline);
+    if (!*pipeline)
+        return FAIL(FAILED, "out of host memory");
+    const Status status = set_up(*pipeline, comm, device, settings);
+    if (status != OK) {
+        pipeline_destroy(*pipeline);
+        *pipeline = NULL;
+    }
+    return status;
+}
+
+void pipeline_destroy(Pipeline *pipeline)
+{
+    if (!pipeline)
+        return;
+    transpose_close(&pipeline->transpose);
+    library_close(&pipeline->library);
+    pool_release(&pipeline->pool);
+    free(pipeline);
+}
+
+/* A stage */
+
+#define RUN_PASS(pipeline, pass, function, ...)                                                    \
+    do {                                                                                           \
+        TRY(stopwatch_start((pipeline)->stopwatch, pass));                                         \
+        TRY((pipeline)->passes->function((pipeline)->self, __VA_ARGS__));                          \
+        TRY(stopwatch_stop((pipeline)->stopwatch));                                                \
+    } while (0)
+
+static Status multiply_chunk(void *context, const Chunk *chunk)
+{
+    Pipeline *pipeline = context;
+    double *fastest = pipeline->seeks_fastest ? pipeline->fastest : NULL;
+    for (int first = 0; first < chunk->planes.count; first += pipeline->batch_planes) {
+        const int planes = MIN(pipeline->batch_planes, chunk->planes.count - first);
+        const Rows in = rows_from(chunk->in, first);
+        const Rows out = rows_from(chunk->out, first);
+        RUN_PASS(pipeline, Y_INVERSE, y_inverse, &in, planes, pipeline->problem.system.field_count);
+        RUN_PASS(pipeline, Z_PRODUCTS, z_products, planes, fastest);
+        RUN_PASS(pipeline, Y_FORWARD, y_forward, &out, planes);
+    }
+    return OK;
+}
+
+static Status collect_fastest(Pipeline *pipeline, double *fastest)
+{
+    const Device *device = pipeline->problem.device;
+    TRY(device_copy_now(device, pipeline->fastest_here, pipeline->fastest, sizeof(double)));
+    /* MPI's maximum may drop a NaN. */
+    *fastest = isnan(*pipeline->fastest_here) ? INFINITY : *pipeline->fastest_here;
+    MPI_Allreduce(MPI_IN_PLACE, fastest, 1, MPI_DOUBLE, MPI_MAX, pipeline->comm);
+    return OK;
+}
+
+Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest)
+{
+    const System *system = &pipeline->problem.system;
+    pipeline->seeks_fastest = fastest != NULL;
+    if (fastest)
+        TRY(device_zero(pipeline->problem.device, pipeline->fastest, sizeof(double)));
+    RUN_PASS(pipeline, X_INVERSE, x_inverse, state, system->field_count);
+    TRY(transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
+                          multiply_chunk, pipeline));
+    return fastest ? collect_fastest(pipeline, fastest) : OK;
+}
+
+Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)
+{
+    const Problem *problem = &pipeline->problem;
+    for (int i = problem->system.equation_count - 1; i >= 0; i--) {
+        const Update update = {.modes = problem->modes,
+                               .equation = problem->system.equations[i],
+                               .stage = *stage,
+                               .flux_scale = forward_scale(&problem->modes.grid),
+                               .state = state,
+                               .rate = rate};
+        RUN_PASS(pipeline, X_FORWARD, x_forward, &update);
+    }
+    return OK;
+}
+
+/* A visit */
+
+typedef struct {
+    Pipeline *pipeline;
+    const Visit *visit;
+} Visiting;
+
+static Status visit_chunk(void *context, const Chunk *chunk)
+{
+    Pipeline *pipeline = ((Visiting *)context)->pipeline;
+    const Visit *visit = ((Visiting *)context)->visit;
+    Library *library = &pipeline->library;
+    for (int number = 0; number * library->batch_planes < chunk->longest; number++) {
+        const Batch batch = {.values = library->reals,
+                             .field_stride = library->real_stride,
+                             .planes = slab_piece(chunk->planes, library->batch_planes, number)};
+        const Rows in = rows_from(chunk->in, batch.planes.first - chunk->planes.first);
+        const Rows out = rows_from(chunk->out, batch.planes.first - chunk->planes.first);
+        TRY(library_passes.y_inverse(library, &in, batch.planes.count, visit->from_count));
+        TRY(library_to_physical(library, visit->from_count));
+        TRY(agree(pipeline->comm, visit->visitor(visit->context, &batch)));
+        TRY(library_from_physical(library, &out, batch.planes.count, visit->to_count));
+    }
+    return OK;
+}
+
+Status pipeline_visit(Pipeline *pipeline, const Visit *visit)
+{
+    TRY(library_passes.x_inverse(&pipeline->library, visit->from, visit->from_count));
+    TRY(transpose_through(&pipeline->transpose, visit->from_count, visit->to_count, visit_chunk,
+                          &(Visiting){pipeline, visit}));
+    return library_to_modes(&pipeline->library, visit->to, visit->to_count);
+}
+
+int pipeline_batch_planes(const Pipeline *pipeline)
+{
+    return pipeline->library.batch_planes;
+}
+
+Path pipeline_path(const Pipeline *pipeline)
+{
+    return pipeline->path;
+}
+
+ExchangeKind pipeline_exchange(const Pipeline *pipeline)
+{
+    return exchange_kind(pipeline->transpose.exchange);
+}
+
+/* profile.h */
+
+void pipeline_time_passes(Pipeline *pipeline, Stopwatch *stopwatch)
+{
+    pipeline->stopwatch = stopwatch;
+}
+
+void pipeline_set_overlap(Pipeline *pipeline, bool overlaps)
+{
+    pipeline->transpose.overlaps = overlaps;
+}
+
+static Status skip_chunk(void *context, const Chunk *chunk)
+{
+    (void)context;
+    (void)chunk;
+    return OK;
+}
+
+Status pipeline_exchange_only(Pipeline *pipeline)
+{
+    const System *system = &pipeline->problem.system;
+    return transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
+                             skip_chunk, NULL);
+}
+
+size_t pipeline_bytes_sent(const Pipeline *pipeline)
+{
+    return exchange_bytes_sent(pipeline->transpose.exchange);
+}

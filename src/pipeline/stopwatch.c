@@ -1,0 +1,44 @@
+#include "pipeline/stopwatch.h"
+
+static Status set(const Device *device, Mark **mark)
+{
+    if (!*mark)
+        TRY(mark_create(device, mark));
+    return mark_set(device, *mark);
+}
+
+Status stopwatch_start(Stopwatch *stopwatch, int task)
+{
+    if (!stopwatch)
+        return OK;
+    if (stopwatch->lap_count == STOPWATCH_LAPS)
+        TRY(stopwatch_read(stopwatch));
+    stopwatch->laps[stopwatch->lap_count].task = task;
+    return set(stopwatch->device, &stopwatch->laps[stopwatch->lap_count].start);
+}
+
+Status stopwatch_stop(Stopwatch *stopwatch)
+{
+    return stopwatch ? set(stopwatch->device, &stopwatch->laps[stopwatch->lap_count++].end) : OK;
+}
+
+Status stopwatch_read(Stopwatch *stopwatch)
+{
+    TRY(device_wait(stopwatch->device));
+    for (int lap = 0; lap < stopwatch->lap_count; lap++) {
+        double seconds = 0;
+        TRY(mark_seconds(stopwatch->device, stopwatch->laps[lap].start, stopwatch->laps[lap].end,
+                         &seconds));
+        stopwatch->seconds[stopwatch->laps[lap].task] += seconds;
+    }
+    stopwatch->lap_count = 0;
+    return OK;
+}
+
+void stopwatch_close(Stopwatch *stopwatch)
+{
+    for (int lap = 0; lap < STOPWATCH_LAPS; lap++) {
+        mark_destroy(stopwatch->device, stopwatch->laps[lap].start);
+        mark_destroy(stopwatch->device, stopwatch->laps[lap].end);
+    }
+}

@@ -1,0 +1,160 @@
+#include "pipeline/transpose.h"
+
+#include "base/ranks.h"
+
+/* The first chunk in and the last one out cannot hide, and the mailboxes hold two chunks each way.
+ * Both ask for many rounds; the cost of a message asks for few. */
+enum { ROUNDS = 8 };
+
+static Slab rows_of(const Transpose *transpose, int rank)
+{
+    const Modes *modes = &transpose->problem->modes;
+    return slab_piece((Slab){0, modes->count[Y]}, modes->slab_width, rank);
+}
+
+static Slab chunk_of(const Transpose *transpose, int rank, int round)
+{
+    const Slab planes = slab_of(transpose->problem->modes.grid.n[X], transpose->ranks, rank);
+    return round < 0 ? (Slab){0, 0} : slab_piece(planes, transpose->chunk_planes, round);
+}
+
+static Columns take_planes(const Problem *problem, int64_t planes, int fields, Pool *pool)
+{
+    Columns block = {.row_stride = problem->modes.pitch * (int)complex_bytes(problem->precision)};
+    block.plane_stride = (int64_t)problem->modes.slab_width * block.row_stride;
+    block.field_stride = planes * block.plane_stride;
+    block.values = pool_take(pool, fields * block.field_stride);
+    return block;
+}
+
+void transpose_allocate(Transpose *transpose, Problem *problem, int ranks, int rank, int unit,
+                        Pool *pool)
+{
+    const Modes *modes = &problem->modes;
+    const System *system = &problem->system;
+    const int nx = modes->grid.n[X];
+    *transpose = (Transpose){
+        .problem = problem,
+        .ranks = ranks,
+        .rank = rank,
+        .chunk_planes = ranks == 1 ? nx : slab_width(slab_width(nx, ranks, 1), ROUNDS, unit),
+        .overlaps = true};
+
+    /* The fluxes, which are never fewer, overwrite the fields. */
+    problem->columns = take_planes(problem, nx, system->flux_count, pool);
+    const int owners = (int)divide_up(modes->count[Y], modes->slab_width);
+    const int64_t mail_planes = (int64_t)(owners - (rank < owners)) * transpose->chunk_planes;
+    for (int i = 0; i < 2; i++) {
+        transpose->inboxes[i] = take_planes(problem, mail_planes, system->field_count, pool);
+        transpose->outboxes[i] = take_planes(problem, mail_planes, system->flux_count, pool);
+    }
+    const size_t transfers = (size_t)ranks * (system->field_count + system->flux_count);
+    transpose->transfers = pool_take_host(pool, transfers * sizeof(Transfer));
+}
+
+Status transpose_connect(Transpose *transpose, MPI_Comm comm, ExchangeKind kind)
+{
+    Device *device = transpose->problem->device;
+    for (int i = 0; i < 2; i++)
+        TRY(agree(comm, mark_create(device, &transpose->done[i])));
+    return exchange_create(comm, device, kind, &transpose->exchange);
+}
+
+void transpose_close(Transpose *transpose)
+{
+    exchange_destroy(transpose->exchange);
+    for (int i = 0; i < 2; i++)
+        mark_destroy(transpose->problem->device, transpose->done[i]);
+}
+
+static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, int round)
+{
+    const Problem *problem = transpose->problem;
+    const int width = problem->modes.slab_width;
+    Rows rows = {.own = problem->columns,
+                 .mailbox = mailboxes[round % 2],
+                 .peer_stride = transpose->chunk_planes * problem->columns.plane_stride,
+                 .rank = transpose->rank,
+                 .width = width,
+                 .inverse_width = (uint32_t)divide_up((int64_t)1 << 32, width)};
+    rows.own.values = column_row(&rows.own, 0, chunk_of(transpose, rows.rank, round).first, 0);
+    return rows;
+}
+
+/* The transfer that takes our rows of the peer's chunk to it, and brings its rows of ours. */
+static Transfer inbound(const Transpose *transpose, const Columns *mailboxes, int peer, int field,
+                        int round)
+{
+    const Columns *columns = &transpose->problem->columns;
+    const Slab theirs = chunk_of(transpose, peer, round);
+    const Slab ours = chunk_of(transpose, transpose->rank, round);
+    const Slab their_rows = rows_of(transpose, peer);
+    Transfer transfer = {.peer = peer};
+    if (theirs.count > 0 && rows_of(transpose, transpose->rank).count > 0) {
+        transfer.send = column_row(columns, field, theirs.first, 0);
+        transfer.send_bytes = theirs.count * columns->plane_stride;
+    }
+    if (ours.count > 0 && their_rows.count > 0) {
+        const Rows rows = rows_in_round(transpose, mailboxes, round);
+        transfer.receive = find_row(&rows, field, 0, their_rows.first);
+        transfer.receive_bytes = ours.count * columns->plane_stride;
+    }
+    return transfer;
+}
+
+static Transfer reversed(Transfer transfer)
+{
+    return (Transfer){.peer = transfer.peer,
+                      .send = transfer.receive,
+                      .send_bytes = transfer.receive_bytes,
+                      .receive = (void *)transfer.send,
+                      .receive_bytes = transfer.send_bytes};
+}
+
+/* What travels beside a round's work: the results of the round before, and the next one's inputs.
+ */
+static Status exchange_around(Transpose *transpose, int round, int fields_in, int fields_out)
+{
+    Transfer *next = transpose->transfers;
+    for (int distance = 1; distance < transpose->ranks; distance++) {
+        const int peer = (transpose->rank + distance) % transpose->ranks;
+        for (int field = 0; field < fields_in; field++)
+            *next++ = inbound(transpose, transpose->inboxes, peer, field, round + 1);
+        for (int field = 0; field < fields_out; field++)
+            *next++ = reversed(inbound(transpose, transpose->outboxes, peer, field, round - 1));
+    }
+    return exchange_run(transpose->exchange, transpose->transfers,
+                        (int)(next - transpose->transfers));
+}
+
+static Status work_on(const Transpose *transpose, int round, ChunkWork work, void *context)
+{
+    const Chunk chunk = {.planes = chunk_of(transpose, transpose->rank, round),
+                         .longest = chunk_of(transpose, 0, round).count,
+                         .in = rows_in_round(transpose, transpose->inboxes, round),
+                         .out = rows_in_round(transpose, transpose->outboxes, round)};
+    return work(context, &chunk);
+}
+
+Status transpose_through(Transpose *transpose, int fields_in, int fields_out, ChunkWork work,
+                         void *context)
+{
+    if (transpose->ranks == 1)
+        return work_on(transpose, 0, work, context);
+
+    const Device *device = transpose->problem->device;
+    TRY(device_wait(device));
+    TRY(exchange_around(transpose, -1, fields_in, fields_out));
+    int round = 0;
+    for (; chunk_of(transpose, 0, round).count > 0; round++) {
+        TRY(work_on(transpose, round, work, context));
+        TRY(mark_set(device, transpose->done[round % 2]));
+        if (!transpose->overlaps)
+            TRY(device_wait(device));
+        if (round > 0)
+            TRY(mark_wait(device, transpose->done[(round - 1) % 2]));
+        TRY(exchange_around(transpose, round, fields_in, fields_out));
+    }
+    TRY(device_wait(device));
+    return exchange_around(transpose, round, fields_in, fields_out);
+}
