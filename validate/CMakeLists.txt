@@ -3,6 +3,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(test_support STATIC support/harness.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC whorl_base PkgConfig::CMOCKA)
+add_library(test_flows STATIC support/flows.c)
+target_link_libraries(test_flows PUBLIC test_support whorl_statistics)
 
 # Lets Open MPI 4 and 5 run as root and on more ranks than cores, as containers and laptops need.
 set(TEST_ENVIRONMENT

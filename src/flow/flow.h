@@ -2,9 +2,8 @@
  * Every call that takes a Flow is collective. */
 #pragma once
 
+#include "flow/scheme.h"
 #include "pipeline/pipeline.h"
-
-typedef enum { RK4, RK3 } SchemeKind;
 
 typedef struct {
     Grid grid;
@@ -27,8 +26,9 @@ typedef struct {
 
     /* On the device, each field_count(physics) fields of modes, one after another. */
     void *state;
-    void *rate;     /* the scheme's second register; between steps, scratch for anyone */
-    double *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row */
+    void *rate; /* the scheme's second register; between steps, scratch for anyone */
+    double
+        *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane */
 
     double time;
     int64_t steps;    /* since t = 0 */
@@ -47,8 +47,15 @@ void flow_destroy(Flow *flow); /* takes NULL */
 
 /* Field `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
+/* Clears the state or the rate. */
+Status flow_zero(Flow *flow, void *fields);
 
-int scheme_stage_count(SchemeKind scheme);
+/* Makes the state real again, as it is but for rounding. Every step ends with this. */
+Status flow_make_hermitian(Flow *flow);
+
+/* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
+ * a gradient (see equations/momentum.h). */
+Status flow_advection(Flow *flow);
 
 /* Takes one step, shortened if need be to land on `until` exactly. It is FAILED, on all ranks and
  * with the CFL number in the message, if the state that it starts from is not finite. */

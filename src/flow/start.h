@@ -2,8 +2,7 @@
 #pragma once
 
 #include "flow/flow.h"
-
-typedef enum { TAYLOR_GREEN, ABC } NamedStart;
+#include "flow/flow_kernels.h"
 
 Status flow_start_named(Flow *flow, NamedStart start);
 
@@ -11,11 +10,12 @@ Status flow_start_named(Flow *flow, NamedStart start);
  * as a Visitor is. */
 typedef Status (*FieldReader)(void *context, int field, Slab planes, void *values);
 
-/* The shares of the velocity's energy, from 0 to 1, that a start had to remove. */
+/* The shares of a vector field's energy, from 0 to 1, that a start had to remove. */
 typedef struct {
     double unresolved; /* in modes that are not retained */
     double divergent;
 } Removed;
 
-/* Starts from fields in physical space, cut to the retained modes and made divergence-free. */
+/* Starts from fields in physical space, cut to the retained modes and made divergence-free.
+ * `removed` is the velocity's, followed by the magnetic field's if there is one. */
 Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed);

@@ -1,0 +1,95 @@
+#include "flow/flow.h"
+
+#include "base/ranks.h"
+#include "flow/flow_kernels.h"
+
+#include <stdlib.h>
+
+static PipelineSettings pipeline_settings(const FlowSettings *settings)
+{
+    return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
+                              settings->path, &settings->physics};
+}
+
+static size_t field_bytes(const Flow *flow)
+{
+    return modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
+}
+
+static Status allocate(Flow *flow, int ranks, int rank)
+{
+    const FlowSettings *settings = &flow->settings;
+    flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
+    flow->state = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
+    flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
+    const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
+    flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
+    return flow->pool.status;
+}
+
+Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
+{
+    Flow counter = {.settings = *settings};
+    allocate(&counter, ranks, 0);
+    const PipelineSettings shape = pipeline_settings(settings);
+    const Bytes pipeline = pipeline_bytes(&shape, device, ranks);
+    return (Bytes){counter.pool.bytes.device + pipeline.device,
+                   counter.pool.bytes.host + pipeline.host};
+}
+
+static Status set_up(Flow *flow)
+{
+    const PipelineSettings shape = pipeline_settings(&flow->settings);
+    TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
+    return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
+}
+
+Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow)
+{
+    *flow = malloc(sizeof **flow);
+    if (!*flow)
+        return FAIL(FAILED, "out of host memory");
+    **flow =
+        (Flow){.settings = *settings, .comm = comm, .device = device, .pool = {.device = device}};
+    const Status status = set_up(*flow);
+    if (status != OK) {
+        flow_destroy(*flow);
+        *flow = NULL;
+    }
+    return status;
+}
+
+void flow_destroy(Flow *flow)
+{
+    if (!flow)
+        return;
+    pipeline_destroy(flow->pipeline);
+    pool_release(&flow->pool);
+    free(flow);
+}
+
+void *flow_field(const Flow *flow, void *fields, int field)
+{
+    return (char *)fields + field * field_bytes(flow);
+}
+
+Status flow_zero(Flow *flow, void *fields)
+{
+    return device_zero(flow->device, fields,
+                       field_count(&flow->settings.physics) * field_bytes(flow));
+}
+
+Status flow_make_hermitian(Flow *flow)
+{
+    const ModeFields state = {flow->modes, flow->state, field_count(&flow->settings.physics)};
+    const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
+    return flow_kernels(flow->device->kind, flow->settings.precision)
+        ->make_hermitian(flow->device, plane, &state);
+}
+
+Status flow_advection(Flow *flow)
+{
+    const Stage stage = {.rate_is_zero = true, .advection_only = true};
+    TRY(pipeline_products(flow->pipeline, flow->state, NULL));
+    return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+}

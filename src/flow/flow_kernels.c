@@ -1,0 +1,92 @@
+#include "flow/flow_kernels.h"
+
+#include "base/loop.h"
+#include "equations/vectors.h"
+
+/* Where mz = 0, k and -k are both stored, and rounding parts them. A force would amplify that. */
+FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
+{
+    const Modes *modes = &flow->modes;
+    const int mx = mode_number(modes, at, X);
+    const int my = mode_number(modes, at, Y);
+    if (my < 0 || (my == 0 && mx < 0))
+        return;
+    const Index opposite = {row_of(modes, -my) - modes->rows.first, place_of(-mx, modes->count[X]),
+                            0};
+    for (int field = 0; field < flow->count; field++) {
+        Complex *values = (Complex *)flow->fields + field * modes_per_field(modes);
+        Complex *here = values + mode_offset(modes, at);
+        Complex *there = values + mode_offset(modes, opposite);
+        const Complex mean = scale((Real)0.5, add(*here, conjugate(*there)));
+        *there = conjugate(mean);
+        *here = mean;
+    }
+}
+
+FORMULA void project_at(const ModeFields *flow, Index at)
+{
+    Complex u[3];
+    load_mode(&flow->modes, flow->fields, at, 3, u);
+    project(wavevector(&flow->modes, at), u);
+    store_mode(&flow->modes, flow->fields, at, 3, u);
+}
+
+FORMULA void add_mode_square(const ModeFields *flow, Index at, double *total)
+{
+    Complex u[3];
+    load_mode(&flow->modes, flow->fields, at, 3, u);
+    *total += mode_weight(at) * vector_inner(u, u);
+}
+
+FORMULA double taylor_green(int component, const double x[3])
+{
+    if (component == X)
+        return sin(x[X]) * cos(x[Y]) * cos(x[Z]);
+    return component == Y ? -cos(x[X]) * sin(x[Y]) * cos(x[Z]) : 0;
+}
+
+FORMULA double abc(int component, const double x[3])
+{
+    return component <= Z ? sin(x[(component + 2) % 3]) + cos(x[(component + 1) % 3]) : 0;
+}
+
+FORMULA double orszag_tang(int component, const double x[3])
+{
+    const double values[6] = {-2 * sin(x[Y]),
+                              2 * sin(x[X]),
+                              0,
+                              0.8 * (-2 * sin(2 * x[Y]) + sin(x[Z])),
+                              0.8 * (2 * sin(x[X]) + sin(x[Z])),
+                              0.8 * (sin(x[X]) + sin(x[Y]))};
+    return values[component];
+}
+
+FORMULA Real *point_of(const PlaneField *field, Index at)
+{
+    return (Real *)field->values + (at.i * field->grid.n[Y] + at.j) * field->grid.n[Z] + at.k;
+}
+
+FORMULA void fill_named_at(const PlaneField *field, Index at)
+{
+    const int *n = field->grid.n;
+    const double x[3] = {2 * PI * (double)(field->first_plane + at.i) / n[X],
+                         2 * PI * (double)at.j / n[Y], 2 * PI * (double)at.k / n[Z]};
+    *point_of(field, at) = (Real)(field->start == TAYLOR_GREEN ? taylor_green(field->component, x)
+                                  : field->start == ABC        ? abc(field->component, x)
+                                                               : orszag_tang(field->component, x));
+}
+
+FORMULA void add_point_square(const PlaneField *field, Index at, double *total)
+{
+    const double value = *point_of(field, at);
+    *total += value * value;
+}
+
+LOOP(make_hermitian, ModeFields, make_hermitian_at)
+LOOP(project_modes, ModeFields, project_at)
+REDUCTION(sum_mode_squares, ModeFields, add_mode_square, 1, 0)
+LOOP(fill_named, PlaneField, fill_named_at)
+REDUCTION(sum_point_squares, PlaneField, add_point_square, 1, 0)
+
+const FlowKernels VARIANT(flow_kernels) = {make_hermitian, project_modes, sum_mode_squares,
+                                           fill_named, sum_point_squares};

@@ -1,0 +1,35 @@
+/* The pointwise work of a flow, outside its stages. */
+#pragma once
+
+#include "base/variants.h"
+#include "equations/modes.h"
+
+typedef enum { TAYLOR_GREEN, ABC, ORSZAG_TANG } NamedStart;
+
+/* Consecutive fields of modes. */
+typedef struct {
+    Modes modes;
+    void *fields;
+    int count;
+} ModeFields;
+
+/* One field on some planes, real [plane][y][z]. */
+typedef struct {
+    Grid grid;
+    void *values;
+    int first_plane;
+    NamedStart start;
+    int component; /* u, v, w, bx, by, bz */
+} PlaneField;
+
+typedef struct {
+    /* Over the modes with mz = 0. */
+    Status (*make_hermitian)(const Device *, Index, const ModeFields *);
+    /* The next two are over the modes of three fields. */
+    Status (*project)(const Device *, Index, const ModeFields *);
+    Status (*sum_mode_squares)(const Device *, Index, const ModeFields *, double *);
+    Status (*fill_named)(const Device *, Index, const PlaneField *);
+    Status (*sum_point_squares)(const Device *, Index, const PlaneField *, double *);
+} FlowKernels;
+
+DECLARE_VARIANTS(FlowKernels, flow_kernels)

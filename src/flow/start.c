@@ -1,0 +1,110 @@
+#include "flow/start.h"
+
+#include "base/ranks.h"
+
+#include <math.h>
+
+static const FlowKernels *kernels_of(const Flow *flow)
+{
+    return flow_kernels(flow->device->kind, flow->settings.precision);
+}
+
+static Index points_of(const Flow *flow, Slab planes)
+{
+    return (Index){planes.count, flow->settings.grid.n[Y], flow->settings.grid.n[Z]};
+}
+
+typedef struct {
+    Flow *flow;
+    FieldReader reader;
+    void *context;
+    int field;
+    int planes_read;
+} Reading;
+
+/* Also leaves each plane's sum of squares in the flow's scratch. */
+static Status read_batch(void *context, const Batch *batch)
+{
+    Reading *reading = context;
+    Flow *flow = reading->flow;
+    TRY(reading->reader(reading->context, reading->field, batch->planes, batch->values));
+    const PlaneField field = {.grid = flow->settings.grid, .values = batch->values};
+    double *squares = flow->planes + reading->planes_read;
+    reading->planes_read += batch->planes.count;
+    return kernels_of(flow)->sum_point_squares(flow->device, points_of(flow, batch->planes), &field,
+                                               squares);
+}
+
+static Status read_field(Reading reading, double *mean_square)
+{
+    Flow *flow = reading.flow;
+    const Visit visit = {.to = flow_field(flow, flow->state, reading.field),
+                         .to_count = 1,
+                         .visitor = read_batch,
+                         .context = &reading};
+    TRY(pipeline_visit(flow->pipeline, &visit));
+    TRY(reduce_planes(flow->comm, flow->planes, reading.planes_read, 1, 0, mean_square));
+    *mean_square /= (double)grid_points(&flow->settings.grid);
+    return OK;
+}
+
+static Status mean_square_of(Flow *flow, const ModeFields *vector, double *mean_square)
+{
+    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), vector,
+                                           flow->planes));
+    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
+}
+
+/* `squares` holds the mean square of each field as it was read. */
+static Status make_solenoidal(Flow *flow, int field, const double *squares, Removed *removed)
+{
+    const ModeFields vector = {flow->modes, flow_field(flow, flow->state, field), 3};
+    double retained = 0;
+    double solenoidal = 0;
+    TRY(mean_square_of(flow, &vector, &retained));
+    TRY(kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector));
+    TRY(mean_square_of(flow, &vector, &solenoidal));
+    const double whole = squares[field + X] + squares[field + Y] + squares[field + Z];
+    if (whole > 0)
+        *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,
+                             .divergent = fmax(retained - solenoidal, 0) / whole};
+    return OK;
+}
+
+Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed)
+{
+    const Physics *physics = &flow->settings.physics;
+    double squares[MAX_FIELDS] = {0};
+    for (int field = 0; field < field_count(physics); field++)
+        TRY(read_field((Reading){flow, reader, context, field, 0}, &squares[field]));
+    TRY(flow_make_hermitian(flow));
+    removed[0] = (Removed){0};
+    TRY(make_solenoidal(flow, VELOCITY_FIELD, squares, &removed[0]));
+    if (!physics->magnetic.present)
+        return OK;
+    removed[1] = (Removed){0};
+    return make_solenoidal(flow, MAGNETIC_FIELD, squares, &removed[1]);
+}
+
+typedef struct {
+    const Flow *flow;
+    NamedStart start;
+} Naming;
+
+static Status fill_named(void *context, int field, Slab planes, void *values)
+{
+    const Flow *flow = ((const Naming *)context)->flow;
+    const Index points = points_of(flow, planes);
+    if (field >= buoyancy_field(&flow->settings.physics))
+        return device_zero(flow->device, values,
+                           points.i * points.j * points.k * real_bytes(flow->settings.precision));
+    const PlaneField named = {flow->settings.grid, values, planes.first,
+                              ((const Naming *)context)->start, field};
+    return kernels_of(flow)->fill_named(flow->device, points, &named);
+}
+
+Status flow_start_named(Flow *flow, NamedStart start)
+{
+    Removed removed[2];
+    return flow_start_from(flow, fill_named, &(Naming){flow, start}, removed);
+}

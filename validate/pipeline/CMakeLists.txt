@@ -1,0 +1,1 @@
+add_c_test(same_bits LINK test_flows DEVICES cpu gpu RANKS 2 3 5)

@@ -1,0 +1,32 @@
+/* Small flows for tests. */
+#pragma once
+
+#include "flow/start.h"
+#include "statistics/means.h"
+#include "support/harness.h"
+
+/* Inviscid, in double, in a 2 pi box, with rk4 at its usual CFL number. */
+FlowSettings settings_for(int nx, int ny, int nz);
+
+/* Every term at once, each with coefficients of its own. */
+Physics all_the_physics(void);
+
+typedef double (*PointValue)(const void *context, int field, const double position[3]);
+
+Flow *flow_from_formula(MPI_Comm comm, const FlowSettings *settings, PointValue value,
+                        const void *context);
+/* White noise in every field, cut to the retained modes and scaled to a mean square near 1/12. */
+Flow *flow_from_noise(MPI_Comm comm, const FlowSettings *settings);
+Flow *flow_from_name(MPI_Comm comm, const FlowSettings *settings, NamedStart start);
+
+void advance_to(Flow *flow, double time);
+Means means_of(Flow *flow);
+
+/* Fields at every point, [field][x][y][z], on every rank. The caller frees them. */
+double *physical_fields(Flow *flow, void *fields);
+size_t physical_count(const FlowSettings *settings);
+
+/* The largest difference between the state and a formula. */
+double error_against(Flow *flow, PointValue value, const void *context);
+/* The norm of a - b over the norm of b. */
+double relative_distance(const double *a, const double *b, size_t count);
