@@ -1,0 +1,54 @@
+/* Spherical shells of modes. With a width of 2π / the longest side, shell s holds the modes with
+ *     s - 1/2 <= |k| / width < s + 1/2,    from s = 0. */
+#pragma once
+
+#include "equations/modes.h"
+
+#include <math.h>
+
+FORMULA double shell_width(const Modes *modes)
+{
+    return fmin(modes->unit[X], fmin(modes->unit[Y], modes->unit[Z]));
+}
+
+/* A box with sides in a simple ratio has modes exactly on an edge. This share of |k| keeps them on
+ * the same side of it, however a device rounds. */
+#define EDGE_SLACK 1e-12
+
+/* |k|² of the mode with these numbers, in double whatever the flow's precision. */
+FORMULA double numbers_k_squared(const Modes *modes, int mx, int my, int mz)
+{
+    const double k[3] = {modes->unit[X] * mx, modes->unit[Y] * my, modes->unit[Z] * mz};
+    return k[X] * k[X] + k[Y] * k[Y] + k[Z] * k[Z];
+}
+
+FORMULA double mode_k_squared(const Modes *modes, Index at)
+{
+    return numbers_k_squared(modes, mode_number(modes, at, X), mode_number(modes, at, Y),
+                             mode_number(modes, at, Z));
+}
+
+/* The shell that holds a wavenumber. */
+FORMULA int shell_at(const Modes *modes, double k)
+{
+    return (int)(k * (1 + EDGE_SLACK) / shell_width(modes) + 0.5);
+}
+
+FORMULA int shell_of(const Modes *modes, Index at)
+{
+    return shell_at(modes, sqrt(mode_k_squared(modes, at)));
+}
+
+/* Up to the shell of the corner mode. */
+FORMULA int shell_count(const Modes *modes)
+{
+    const int *cut = modes->cut;
+    return shell_at(modes, sqrt(numbers_k_squared(modes, cut[X], cut[Y], cut[Z]))) + 1;
+}
+
+/* kmax: the smallest of the three cut-offs. */
+FORMULA double largest_wavenumber(const Modes *modes)
+{
+    return fmin(modes->unit[X] * modes->cut[X],
+                fmin(modes->unit[Y] * modes->cut[Y], modes->unit[Z] * modes->cut[Z]));
+}
