@@ -1,0 +1,41 @@
+#include "flow/shell_sums.h"
+
+#include "base/ranks.h"
+#include "flow/shell_sums_kernels.h"
+
+static size_t table_bytes(const Modes *modes, int rows)
+{
+    return (size_t)rows * shell_count(modes) * sizeof(double);
+}
+
+Bytes shell_sums_bytes(const Modes *modes)
+{
+    const size_t own = table_bytes(modes, modes->rows.count);
+    /* reduce_planes gathers every rank's rows. */
+    return (Bytes){own, own + table_bytes(modes, modes->count[Y])};
+}
+
+static Status sum_rows(const Flow *flow, ShellProducts products, Pool *pool, double **rows)
+{
+    const size_t bytes = table_bytes(&flow->modes, flow->modes.rows.count);
+    products.sums = pool_take(pool, bytes);
+    *rows = pool_take_host(pool, bytes);
+    TRY(pool->status);
+    const Index places = {1, flow->modes.rows.count, products.shells};
+    TRY(shell_sums_kernels(flow->device->kind, flow->settings.precision)
+            ->gather(flow->device, places, &products));
+    return device_copy_now(flow->device, *rows, products.sums, bytes);
+}
+
+Status shell_sums(const Flow *flow, const void *a, const void *b, int count, double *sums)
+{
+    const int shells = shell_count(&flow->modes);
+    const ShellProducts products = {flow->modes, a, b, count, shells, NULL};
+    Pool pool = {.device = flow->device};
+    double *rows = NULL;
+    Status status = agree(flow->comm, sum_rows(flow, products, &pool, &rows));
+    if (status == OK)
+        status = reduce_planes(flow->comm, rows, flow->modes.rows.count, shells, 0, sums);
+    pool_release(&pool);
+    return status;
+}
