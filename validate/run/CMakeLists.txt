@@ -1,0 +1,1 @@
+add_c_test(roundtrip_verify LINK whorl_run RANKS 1 3 DEVICES cpu gpu)
