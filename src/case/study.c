@@ -1,7 +1,7 @@
 #include "case/study.h"
 
+#include "case/case_file.h"
 #include "case/folder_name.h"
-#include "case/input.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +12,16 @@ typedef struct {
 } Member;
 
 struct Study {
-    Input input;
+    CaseFile input;
     char directory[PATH_SIZE];
     const Key *columns[MAX_KEYS];
     int column_count;
     Member *runs;
     int run_count;
+    unsigned problems; /* BIT(problem) of each run */
 };
 
-static Status count_combinations(const Input *input, int *count)
+static Status count_combinations(const CaseFile *input, int *count)
 {
     const Given *axes = &input->source.axes;
     double product = MAX(1, node_count(input->source.combinations));
@@ -51,7 +52,7 @@ static Status read_listed(Node combination, Given *swept)
 }
 
 /* An override of a swept key takes the place of each of its values. */
-static Status swept_values(const Input *input, int combination, Given *swept, bool *overridden)
+static Status swept_values(const CaseFile *input, int combination, Given *swept, bool *overridden)
 {
     Given picks = input->source.axes;
     for (int axis = picks.count - 1; axis >= 0; axis--) {
@@ -84,10 +85,10 @@ typedef struct {
     Case settings;
 } Resolved;
 
-static Status resolve(const Input *input, int combination, Resolved *run)
+static Status resolve(const CaseFile *input, int combination, Resolved *run)
 {
     TRY(swept_values(input, combination, &run->swept, &run->overridden));
-    input_merge(input, &run->swept, &run->all);
+    case_file_merge(input, &run->swept, &run->all);
     return given_to_case(&run->all, input->file, &run->settings);
 }
 
@@ -119,6 +120,7 @@ static Status add_run(Study *study, int combination)
     }
     memcpy(study->directory, run.settings.output.directory, sizeof study->directory);
     add_columns(study, &run.swept);
+    study->problems |= BIT(run.settings.problem);
     study->run_count++;
     return OK;
 }
@@ -126,7 +128,7 @@ static Status add_run(Study *study, int combination)
 static Status read_runs(Study *study, const char *path, Overrides overrides)
 {
     int count = 0;
-    TRY(input_read(path, NULL, overrides, &study->input));
+    TRY(case_file_read(path, NULL, overrides, &study->input));
     TRY(count_combinations(&study->input, &count));
     study->runs = calloc(count, sizeof *study->runs);
     if (!study->runs)
@@ -153,19 +155,24 @@ void study_destroy(Study *study)
 {
     if (!study)
         return;
-    input_release(&study->input);
+    case_file_release(&study->input);
     free(study->runs);
     free(study);
 }
 
 bool study_is_sweep(const Study *study)
 {
-    return input_is_sweep(&study->input);
+    return case_file_is_sweep(&study->input);
 }
 
 int study_run_count(const Study *study)
 {
     return study->run_count;
+}
+
+bool study_has_problem(const Study *study, Problem problem)
+{
+    return study->problems & BIT(problem);
 }
 
 const char *study_directory(const Study *study)

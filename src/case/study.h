@@ -13,6 +13,7 @@ void study_destroy(Study *study); /* takes NULL */
 
 bool study_is_sweep(const Study *study);
 int study_run_count(const Study *study);
+bool study_has_problem(const Study *study, Problem problem);
 /* The directory that holds the runs' folders. */
 const char *study_directory(const Study *study);
 

@@ -1,5 +1,6 @@
 add_folder(run
-  SOURCES say.c
+  SOURCES run.c say.c words.c room.c cost.c meeting.c
           roundtrip.c roundtrip_tables.c roundtrip_timing.c roundtrip_verify.c
+          sweep.c sweep_schedule.c sweep_summary.c
   KERNELS roundtrip_kernels.c
-  LINK whorl_case whorl_io whorl_fft)
+  LINK whorl_case whorl_io whorl_fft whorl_flow whorl_statistics)

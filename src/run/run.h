@@ -1,13 +1,14 @@
 /* One run, from its case to its output directory. */
 #pragma once
 
-#include "case/case.h"
+#include "run/room.h"
 
 /* The runs of a sweep go on side by side, each with a communicator of its own, and one after
  * another in one process. So a run never uses MPI_COMM_WORLD, and frees all that it takes. */
 typedef struct {
     MPI_Comm comm;
     Device *device;
+    const Room *room;
     const Case *settings;
     bool fresh;        /* first remove Whorl's own files from the directory */
     const char *label; /* what starts each printed line: NULL, or a sweep's name for the run */
@@ -30,6 +31,10 @@ typedef struct {
     Status (*run)(const Run *run);
 } Runner;
 
+/* The `bytes` of the case's problem. */
+Bytes run_bytes(const Case *settings, DeviceKind device, int ranks);
+/* Collective. The `check` of the case's problem. */
+Status run_check_input(const Run *run);
 /* Collective. Checks the memory and the input. */
 Status run_check(const Run *run);
 /* Collective. Checks, and then runs. */

@@ -1,9 +1,9 @@
-#include "case/input.h"
+#include "case/case_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static Status add_override(Input *input, const char *word, Document *document)
+static Status add_override(CaseFile *input, const char *word, Document *document)
 {
     const int name_length = (int)strcspn(word, "=");
     if (name_length == 0 || !word[name_length])
@@ -25,9 +25,9 @@ static Status add_override(Input *input, const char *word, Document *document)
     return OK;
 }
 
-Status input_read(const char *file, const char *yaml, Overrides overrides, Input *input)
+Status case_file_read(const char *file, const char *yaml, Overrides overrides, CaseFile *input)
 {
-    *input = (Input){.file = file, .documents = calloc(1 + overrides.count, sizeof(Document))};
+    *input = (CaseFile){.file = file, .documents = calloc(1 + overrides.count, sizeof(Document))};
     if (!input->documents)
         return FAIL(FAILED, "out of host memory while reading %s", file);
     input->document_count = 1 + overrides.count;
@@ -40,19 +40,19 @@ Status input_read(const char *file, const char *yaml, Overrides overrides, Input
     return OK;
 }
 
-void input_release(Input *input)
+void case_file_release(CaseFile *input)
 {
     for (int i = 0; i < input->document_count; i++)
         document_release(&input->documents[i]);
     free(input->documents);
 }
 
-bool input_is_sweep(const Input *input)
+bool case_file_is_sweep(const CaseFile *input)
 {
     return input->source.axes.count > 0 || node_is_list(input->source.combinations);
 }
 
-void input_merge(const Input *input, const Given *swept, Given *all)
+void case_file_merge(const CaseFile *input, const Given *swept, Given *all)
 {
     *all = input->source.values;
     given_put_all(all, swept);
@@ -61,16 +61,16 @@ void input_merge(const Input *input, const Given *swept, Given *all)
 
 Status case_parse(const char *name, const char *yaml, Overrides overrides, Case *settings)
 {
-    Input input;
-    Status status = input_read(name, yaml, overrides, &input);
-    if (status == OK && input_is_sweep(&input))
+    CaseFile input;
+    Status status = case_file_read(name, yaml, overrides, &input);
+    if (status == OK && case_file_is_sweep(&input))
         status = FAIL(BAD_INPUT, "%s: this takes a single case, not a sweep", name);
     if (status == OK) {
         Given all;
-        input_merge(&input, &(Given){0}, &all);
+        case_file_merge(&input, &(Given){0}, &all);
         status = given_to_case(&all, name, settings);
     }
-    input_release(&input);
+    case_file_release(&input);
     return status;
 }
 

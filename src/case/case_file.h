@@ -9,12 +9,12 @@ typedef struct {
     Given overrides; /* they come last, after a run's swept values */
     Document *documents;
     int document_count;
-} Input;
+} CaseFile;
 
 /* Reads `yaml`, or the file if that is NULL. Release the input even if this fails. */
-Status input_read(const char *file, const char *yaml, Overrides overrides, Input *input);
-void input_release(Input *input);
+Status case_file_read(const char *file, const char *yaml, Overrides overrides, CaseFile *input);
+void case_file_release(CaseFile *input);
 
-bool input_is_sweep(const Input *input);
+bool case_file_is_sweep(const CaseFile *input);
 /* The keys of one run. */
-void input_merge(const Input *input, const Given *swept, Given *all);
+void case_file_merge(const CaseFile *input, const Given *swept, Given *all);

@@ -1,0 +1,11 @@
+add_folder(cli
+  SOURCES launch.c options.c
+          keys.c
+          plan.c
+          run.c
+  LINK whorl_run)
+
+add_executable(whorl main.c)
+target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(whorl PRIVATE whorl_cli)
+set_target_properties(whorl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,95 @@
+/* The start and the end of a launch. */
+#include "base/gpu_choice.h"
+#include "base/ranks.h"
+#include "cli/cli.h"
+#include "run/meeting.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* For the last meeting only; null until MPI has started. */
+static MPI_Comm spare = MPI_COMM_NULL;
+
+bool is_later_rank(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const char *rank = getenv(names[i]);
+        if (rank && *rank)
+            return strcmp(rank, "0") != 0;
+    }
+    return false;
+}
+
+void launch_begin(void)
+{
+    MPI_Init(NULL, NULL);
+    MPI_Comm_dup(MPI_COMM_WORLD, &spare);
+}
+
+Status launch_on_device(Status so_far, DeviceChoice choice, Device *device)
+{
+    *device = (Device){0};
+    const Status taken = so_far == OK && choice != DEVICE_CPU ? gpu_take() : OK;
+    launch_begin();
+    TRY(agree(MPI_COMM_WORLD, so_far));
+
+    /* A GPU that is there but does not work is no reason to spend hours on the CPU. */
+    TRY(agree(MPI_COMM_WORLD, taken == FAILED ? FAILED : OK));
+    const bool all_have_one = agree(MPI_COMM_WORLD, taken) == OK;
+    if (choice == DEVICE_GPU && !all_have_one)
+        return FAIL(BAD_INPUT, "device is gpu, but there is %s", failure_message());
+    const DeviceKind kind = choice != DEVICE_CPU && all_have_one ? GPU : CPU;
+    TRY(agree(MPI_COMM_WORLD, device_open(kind, device)));
+    if (choice == DEVICE_AUTO && rank_of(MPI_COMM_WORLD) == 0)
+        printf("device: auto took the %s (%s)\n", kind == GPU ? "gpu" : "cpu",
+               kind == GPU ? device->name : failure_message());
+    return OK;
+}
+
+static void print_failure(void)
+{
+    fflush(stdout);
+    fprintf(stderr, "whorl: %s\n", failure_message());
+}
+
+/* Each rank that has failed tells those after it, and leaves the word to any before it. */
+static void end_all_ranks(Status status)
+{
+    for (int later = rank_of(spare) + 1; later < rank_count(spare); later++) {
+        MPI_Request request;
+        MPI_Isend(NULL, 0, MPI_BYTE, later, 0, spare, &request);
+        MPI_Request_free(&request);
+    }
+    int told = 0;
+    for (int poll = 0; poll < 100; poll++) {
+        MPI_Iprobe(MPI_ANY_SOURCE, 0, spare, &told, MPI_STATUS_IGNORE);
+        sleep_seconds(0.01);
+    }
+    if (told)
+        sleep_seconds(5);
+    set_failure_message("rank %d: %s", rank_of(spare), failure_message());
+    print_failure();
+    MPI_Abort(MPI_COMM_WORLD, (int)status);
+}
+
+int launch_end(Status status)
+{
+    const bool has_mpi = spare != MPI_COMM_NULL;
+    /* A launcher ends all ranks when one fails, perhaps before the first has printed. */
+    if (!has_mpi && is_later_rank())
+        return OK;
+    if (has_mpi) {
+        if (!all_arrive(spare, status))
+            end_all_ranks(status);
+        status = agree(spare, status);
+    }
+    if (status != OK && (!has_mpi || rank_of(spare) == 0))
+        print_failure();
+    if (has_mpi) {
+        MPI_Comm_free(&spare);
+        MPI_Finalize();
+    }
+    return (int)status;
+}

@@ -1,0 +1,97 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    Status (*function)(Arguments arguments);
+    bool parallel; /* it starts MPI; any other is left to the first rank of a launcher */
+    const char *usage;
+    const char *help;
+} Command;
+
+static const Command commands[] = {
+    {"run", command_run, true, "CASE.yaml [KEY=VALUE...] [--fresh] [--group-size R] [--index I]",
+     "    Runs a case or a sweep: under mpirun or srun, or alone as one rank.\n"
+     "    --fresh         first remove Whorl's own files from the output directory\n"
+     "    --group-size R  give each run of a sweep R ranks (default: all)\n"
+     "    --index I       do only run I of a sweep, counted from 0\n"},
+    {"plan", command_plan, false, "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB]",
+     "    Prints the memory, disk and resolution of a case or a sweep. It needs no GPU.\n"
+     "    --ranks N         the ranks of a run (default: 1)\n"
+     "    --gpu-memory GIB  the size of GPU to count with (default: the common ones)\n"},
+    {"keys", command_keys, false, "", "    Lists the keys of a case file.\n"},
+};
+
+static void print_command(const Command *command)
+{
+    printf("whorl %s%s%s\n%s", command->name, *command->usage ? " " : "", command->usage,
+           command->help);
+}
+
+static void print_help(void)
+{
+    puts("Whorl: spectral fluid simulation and distributed 3D FFT, on GPUs and CPUs.\n");
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        print_command(&commands[i]);
+    puts("whorl --help | --version\n\n"
+         "KEY=VALUE overrides the case file, as in grid=512 time.end=10. The value is YAML.\n"
+         "Exit status: 0 done; 1 a check failed or the run broke; 2 bad input or too little\n"
+         "memory; 3 stopped early, with a checkpoint to go on from.");
+}
+
+static void print_version(void)
+{
+#ifdef WHORL_HAS_CUDA
+    puts("whorl " WHORL_VERSION " (with CUDA)");
+#else
+    puts("whorl " WHORL_VERSION " (without CUDA)");
+#endif
+}
+
+static bool asks_for_help(Arguments arguments)
+{
+    for (int i = 0; i < arguments.count; i++) {
+        if (strcmp(arguments.words[i], "--help") == 0 || strcmp(arguments.words[i], "-h") == 0)
+            return true;
+    }
+    return false;
+}
+
+static const Command *find_command(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    }
+    return NULL;
+}
+
+static Status dispatch(Arguments all)
+{
+    const char *name = all.count > 0 ? all.words[0] : "";
+    const Command *command = find_command(name);
+    const bool help = asks_for_help(all) || strcmp(name, "help") == 0;
+    if (is_later_rank() && (help || !command || !command->parallel))
+        return OK;
+    if (command && !help)
+        return command->function((Arguments){all.words + 1, all.count - 1});
+
+    if (command)
+        print_command(command);
+    else if (help)
+        print_help();
+    else if (strcmp(name, "--version") == 0)
+        print_version();
+    else if (*name)
+        return FAIL(BAD_INPUT, "unknown command %s; see whorl --help", name);
+    else
+        return FAIL(BAD_INPUT, "no command given; see whorl --help");
+    return OK;
+}
+
+int main(int argc, char **argv)
+{
+    return launch_end(dispatch((Arguments){argv + 1, argc - 1}));
+}

@@ -1,0 +1,165 @@
+#include "base/gpu_choice.h"
+#include "case/study.h"
+#include "cli/cli.h"
+#include "run/cost.h"
+#include "run/run.h"
+#include "run/words.h"
+
+#include <string.h>
+
+/* What the driver, the CUDA context and MPI keep of a GPU's nominal size. */
+static const double RESERVED_GIB = 1.5;
+
+static const double COMMON_GPU_GIB[] = {16, 24, 40, 80, 141};
+
+typedef struct {
+    int ranks;
+    double gpu_gib; /* or 0 for the common sizes */
+} Plan;
+
+static DeviceKind planned_device(const Case *settings)
+{
+    return settings->device == DEVICE_CPU ? CPU : GPU;
+}
+
+/* What a rank takes on its GPU, or in all if it has none. */
+static double rank_bytes(const Case *settings, int ranks)
+{
+    const Bytes bytes = run_bytes(settings, planned_device(settings), ranks);
+    return (double)(bytes.device + (planned_device(settings) == CPU ? bytes.host : 0));
+}
+
+static void print_memory(const Case *settings, int ranks)
+{
+    const double bytes = rank_bytes(settings, ranks);
+    printf("memory:      %s per rank on %d rank%s", name_size(bytes).text, ranks, plural(ranks));
+    if (planned_device(settings) == GPU)
+        printf(", on the GPU, and %s on the host",
+               name_size((double)run_bytes(settings, GPU, ranks).host).text);
+    printf(" (%.1f bytes a point)\n", bytes * ranks / (double)grid_points(&settings->flow.grid));
+}
+
+static void print_gpus(const Case *settings, const Plan *plan)
+{
+    const double *sizes = plan->gpu_gib > 0 ? &plan->gpu_gib : COMMON_GPU_GIB;
+    const int count = plan->gpu_gib > 0 ? 1 : COUNT_OF(COMMON_GPU_GIB);
+    printf("fewest GPUs:");
+    for (int i = 0; i < count; i++) {
+        const double free_gib = MIN(MAX(sizes[i] - RESERVED_GIB, 0), 1e9);
+        const int gpus = fewest_gpus(settings, (size_t)(free_gib * GIB));
+        printf(gpus ? "%s %d" : "%s no number", i ? "," : "", gpus);
+        printf(" of %g GiB", sizes[i]);
+    }
+    printf("\n");
+}
+
+static void print_disk(const Case *settings)
+{
+    const double snapshots = output_count(settings, settings->output.fields_every);
+    printf("disk:        %s", name_size(disk_bytes(settings)).text);
+    if (settings->problem == PROBLEM_FLOW)
+        printf(", with %.0f snapshot%s of %s", snapshots, snapshots == 1 ? "" : "s",
+               name_size(snapshot_bytes(settings)).text);
+    printf("\n");
+}
+
+static void print_resolution(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+    double kmax = INFINITY;
+    for (int axis = X; axis <= Z; axis++)
+        kmax = MIN(kmax, modes.cut[axis] * modes.unit[axis]);
+    printf("resolution:  kmax = %.6g, with modes up to |m| = %d, %d, %d\n", kmax, modes.cut[X],
+           modes.cut[Y], modes.cut[Z]);
+    /* η = (ν³/ε)^¼ */
+    if (flow->physics.viscosity > 0)
+        printf("             kmax·η is at least 1 while the dissipation is at most %.3g\n",
+               pow(flow->physics.viscosity, 3) * pow(kmax, 4));
+    printf("steps:       %s%.0f of %d stages%s\n", flow->step > 0 ? "" : "about ",
+           expected_steps(settings), scheme_stage_count(flow->scheme),
+           flow->step > 0 ? "" : ", if the top speed is 1");
+}
+
+/* ./run chooses its rank count from these two lines. */
+static void print_ranks(const Case *settings)
+{
+    const int ranks = useful_ranks(settings);
+    printf("ranks:       up to %d %s of use\n", ranks, ranks == 1 ? "is" : "are");
+    if (settings->device == DEVICE_CPU)
+        return;
+    int gpus = 0;
+    if (gpu_count(&gpus) == OK)
+        printf("this host:   %d GPU%s\n", gpus, plural(gpus));
+    else
+        printf("this host:   %s\n", failure_message());
+}
+
+static Status plan_case(const Study *study, const Plan *plan)
+{
+    Case settings;
+    TRY(study_case(study, 0, &settings));
+    printf("a %s in %s precision, into %s\n", name_run(&settings).text,
+           case_word("precision", (int)settings.flow.precision), settings.output.directory);
+    print_memory(&settings, plan->ranks);
+    print_gpus(&settings, plan);
+    print_disk(&settings);
+    if (settings.problem == PROBLEM_FLOW)
+        print_resolution(&settings);
+    print_ranks(&settings);
+    if (*settings.unused)
+        printf("note: this case makes no use of %s\n", settings.unused);
+    return OK;
+}
+
+static Status plan_sweep(const Study *study, const Plan *plan)
+{
+    const int count = study_run_count(study);
+    printf("a sweep of %d run%s, into %s\n", count, plural(count), study_directory(study));
+    printf("%5s  %15s  %15s  %9s  %s\n", "index", "memory per rank", "disk", "work", "folder");
+    int largest = 0;
+    double most = 0;
+    double disk = 0;
+    double work = 0;
+    Case settings;
+    for (int run = 0; run < count; run++) {
+        TRY(study_case(study, run, &settings));
+        const double bytes = rank_bytes(&settings, plan->ranks);
+        printf("%5d  %15s  %15s  %9.2e  %s\n", run, name_size(bytes).text,
+               name_size(disk_bytes(&settings)).text, expected_work(&settings),
+               study_run_name(study, run));
+        largest = bytes > most ? run : largest;
+        most = MAX(most, bytes);
+        disk += disk_bytes(&settings);
+        work += expected_work(&settings);
+    }
+    printf("total:       %s of disk, and work of %.2e points × stages\n", name_size(disk).text,
+           work);
+    printf("largest run: %s\n", study_run_name(study, largest));
+    TRY(study_case(study, largest, &settings));
+    print_memory(&settings, plan->ranks);
+    print_gpus(&settings, plan);
+    print_ranks(&settings);
+    return OK;
+}
+
+Status command_plan(Arguments arguments)
+{
+    Plan plan = {.ranks = 1};
+    const Option options[] = {
+        {"--ranks", .whole = &plan.ranks, .least = 1},
+        {"--gpu-memory", .number = &plan.gpu_gib, .least = 1},
+    };
+    const char *path = NULL;
+    Overrides overrides;
+    Study *study = NULL;
+    TRY(take_options(&arguments, options, COUNT_OF(options)));
+    if (plan.ranks > MAX_SIDE)
+        return FAIL(BAD_INPUT, "--ranks must be at most %d, the most planes of a grid", MAX_SIDE);
+    TRY(take_case(arguments, &path, &overrides));
+    TRY(study_read(path, overrides, &study));
+    const Status status =
+        study_is_sweep(study) ? plan_sweep(study, &plan) : plan_case(study, &plan);
+    study_destroy(study);
+    return status;
+}

@@ -1,0 +1,58 @@
+#include "run/cost.h"
+
+double expected_steps(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    if (flow->step > 0)
+        return ceil(settings->time.end / flow->step);
+    /* The largest |u|/Δx + |v|/Δy + |w|/Δz of a unit vector. */
+    double rate = 0;
+    for (int axis = X; axis <= Z; axis++)
+        rate = hypot(rate, flow->grid.n[axis] / flow->grid.length[axis]);
+    return ceil(settings->time.end * rate / flow->cfl);
+}
+
+double expected_work(const Case *settings)
+{
+    const double points = (double)grid_points(&settings->flow.grid);
+    if (settings->problem == PROBLEM_ROUNDTRIP)
+        return points;
+    return points * expected_steps(settings) * scheme_stage_count(settings->flow.scheme);
+}
+
+int useful_ranks(const Case *settings)
+{
+    enum { FEWEST_POINTS = 32 * 32 * 32 };
+    const Grid *grid = &settings->flow.grid;
+    /* A flow's rows of modes are shared out in pairs. */
+    const int y_shares = settings->problem == PROBLEM_FLOW
+                             ? modes_of(grid, settings->flow.precision, 1, 0).cut[Y] + 1
+                             : grid->n[Y];
+    return (int)MIN(MIN(grid->n[X], y_shares), MAX(grid_points(grid) / FEWEST_POINTS, 1));
+}
+
+double output_count(const Case *settings, double interval)
+{
+    if (interval == NEVER)
+        return 0;
+    if (settings->problem == PROBLEM_ROUNDTRIP || settings->time.end == 0)
+        return 1;
+    if (interval == EVERY_STEP)
+        return 1 + expected_steps(settings);
+    /* The end counts once if it is a multiple of the interval but for rounding. */
+    return 1 + MAX(1, ceil(settings->time.end / interval * (1 - 1e-12)));
+}
+
+double snapshot_bytes(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const size_t per_point = settings->problem == PROBLEM_ROUNDTRIP
+                                 ? 2 * complex_bytes(flow->precision)
+                                 : field_count(&flow->physics) * real_bytes(flow->precision);
+    return (double)per_point * (double)grid_points(&flow->grid);
+}
+
+double disk_bytes(const Case *settings)
+{
+    return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings);
+}

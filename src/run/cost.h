@@ -1,0 +1,19 @@
+/* What a run will take in work and in disk space, as far as its case tells. */
+#pragma once
+
+#include "case/case.h"
+
+/* A flow's steps. Under a CFL number this is a guess, for a top speed of 1. */
+double expected_steps(const Case *settings);
+/* Points times stages. A round trip counts as one stage. */
+double expected_work(const Case *settings);
+
+/* The most ranks that all get planes, and enough points to outweigh their messages. */
+int useful_ranks(const Case *settings);
+
+/* How often an output with this interval is written. */
+double output_count(const Case *settings, double interval);
+/* The size of a flow's snapshot, or of a round trip's file. */
+double snapshot_bytes(const Case *settings);
+/* All of a run's HDF5 files together. */
+double disk_bytes(const Case *settings);

@@ -1,0 +1,118 @@
+#include "run/room.h"
+
+#include "base/ranks.h"
+#include "run/run.h"
+#include "run/words.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Every rank may see its GPU as number 0, so only the UUID tells which ranks share one. */
+static void count_sharers(MPI_Comm comm, const Device *device, Room *room)
+{
+    MPI_Comm host;
+    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    room->host.ranks = rank_count(host);
+    char uuids[room->host.ranks][sizeof device->uuid];
+    MPI_Allgather(device->uuid, sizeof device->uuid, MPI_CHAR, uuids, sizeof device->uuid, MPI_CHAR,
+                  host);
+    for (int rank = 0; rank < room->host.ranks; rank++)
+        room->gpu.ranks += strcmp(uuids[rank], device->uuid) == 0;
+    MPI_Comm_free(&host);
+}
+
+static Status measure_free(const Device *device, Room *room)
+{
+    size_t total = 0;
+    Device cpu;
+    TRY(device_open(CPU, &cpu));
+    const Status status = device_memory(&cpu, &room->host.free_bytes, &total);
+    device_close(&cpu);
+    TRY(status);
+    return device->kind == GPU ? device_memory(device, &room->gpu.free_bytes, &total) : OK;
+}
+
+Status room_measure(MPI_Comm comm, const Device *device, Room *room)
+{
+    *room = (Room){.kind = device->kind};
+    char host[MPI_MAX_PROCESSOR_NAME] = "";
+    int length = 0;
+    MPI_Get_processor_name(host, &length);
+    snprintf(room->host.name, sizeof room->host.name, "host %s", host);
+    snprintf(room->gpu.name, sizeof room->gpu.name, "GPU %d on %s", device->index, host);
+    count_sharers(comm, device, room);
+    return agree(comm, measure_free(device, room));
+}
+
+typedef size_t (*Need)(const Case *settings, DeviceKind device, int ranks);
+
+static size_t gpu_need(const Case *settings, DeviceKind device, int ranks)
+{
+    return run_bytes(settings, device, ranks).device;
+}
+
+static size_t host_need(const Case *settings, DeviceKind device, int ranks)
+{
+    const Bytes bytes = run_bytes(settings, device, ranks);
+    return bytes.host + (device == CPU ? bytes.device : 0);
+}
+
+/* More ranks than planes would leave the fullest one as full. */
+static int fewest_ranks(const Case *settings, DeviceKind device, Need need, size_t bytes)
+{
+    const int *n = settings->flow.grid.n;
+    for (int ranks = 1; ranks <= MAX(n[X], n[Y]); ranks++) {
+        if (need(settings, device, ranks) <= bytes)
+            return ranks;
+    }
+    return 0;
+}
+
+int fewest_gpus(const Case *settings, size_t free_bytes)
+{
+    return fewest_ranks(settings, GPU, gpu_need, free_bytes);
+}
+
+/* Adds to the message how many such GPUs or hosts would do, at one rank each. */
+static void advise(const Store *store, const Case *settings, DeviceKind device, Need need)
+{
+    const char *unit = need == gpu_need ? "GPU" : "host";
+    Case single = *settings;
+    single.flow.precision = SINGLE;
+    const int as_given = fewest_ranks(settings, device, need, store->free_bytes);
+    const int in_single = fewest_ranks(&single, device, need, store->free_bytes);
+    if (as_given == 0)
+        set_failure_message("%s\n  No number of such %ss is enough", failure_message(), unit);
+    else
+        set_failure_message("%s\n  It fits on %d rank%s with such a %s each", failure_message(),
+                            as_given, plural(as_given), unit);
+    if (in_single > 0 && in_single != as_given)
+        set_failure_message("%s, %s %d with precision=single", failure_message(),
+                            as_given ? "or on" : "but it fits on", in_single);
+}
+
+static Status check_store(const Store *store, const Case *settings, DeviceKind device, int ranks,
+                          Need need)
+{
+    const size_t bytes = need(settings, device, ranks);
+    if (bytes <= store->free_bytes / store->ranks)
+        return OK;
+    set_failure_message("grid: a %s needs %s of memory", name_run(settings).text,
+                        name_size((double)bytes).text);
+    if (ranks > 1)
+        set_failure_message("%s on each of %d ranks", failure_message(), ranks);
+    set_failure_message("%s, but %s has %s free", failure_message(), store->name,
+                        name_size((double)store->free_bytes).text);
+    if (store->ranks > 1)
+        set_failure_message("%s for %d ranks", failure_message(), store->ranks);
+    set_failure_message("%s.", failure_message());
+    advise(store, settings, device, need);
+    return FAIL(BAD_INPUT, "%s.", failure_message());
+}
+
+Status room_check(const Room *room, const Case *settings, int ranks)
+{
+    if (room->kind == GPU)
+        TRY(check_store(&room->gpu, settings, GPU, ranks, gpu_need));
+    return check_store(&room->host, settings, room->kind, ranks, host_need);
+}
