@@ -20,7 +20,9 @@ CudaAwareness mpi_cuda_awareness(void)
     /* Before version 5 a yes tells how Open MPI was built, and not what is switched on. */
     return number && strtol(number, NULL, 10) >= 5 ? AWARE : PERHAPS_AWARE;
 #elif defined(MPIX_GPU_SUPPORT_CUDA)
-    return MPIX_Query_cuda_support() ? AWARE : UNAWARE;
+    int supported = 0;
+    MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported);
+    return supported ? AWARE : UNAWARE;
 #else
     return PERHAPS_AWARE;
 #endif

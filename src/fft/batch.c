@@ -9,18 +9,27 @@ static int64_t halve(int64_t count)
     return half > PIECE_UNIT ? round_up(half, PIECE_UNIT) : half;
 }
 
+/* Halves the shape's count while the work area is too large, and for as long as that helps. */
+static Status plan_piece(const Device *device, LocalShape *shape, size_t allowance,
+                         LocalPlan **plan)
+{
+    for (size_t before = SIZE_MAX;; shape->count = halve(shape->count)) {
+        TRY(local_plan_create(device, shape, plan));
+        const size_t work = local_plan_work_bytes(*plan);
+        if (work <= allowance || work >= before || shape->count == 1)
+            return OK;
+        before = work;
+        local_plan_destroy(*plan);
+    }
+}
+
 Status batch_create(const Device *device, LocalShape shape, size_t allowance, Batch *batch)
 {
     *batch = (Batch){0};
     const int64_t count = shape.count;
     if (count == 0)
         return OK;
-    TRY(local_plan_create(device, &shape, &batch->piece));
-    while (local_plan_work_bytes(batch->piece) > allowance && shape.count > 1) {
-        local_plan_destroy(batch->piece);
-        shape.count = halve(shape.count);
-        TRY(local_plan_create(device, &shape, &batch->piece));
-    }
+    TRY(plan_piece(device, &shape, allowance, &batch->piece));
     const LocalLayout *complex_side = shape.kind == REAL_FORWARD ? &shape.out : &shape.in;
     batch->pieces = count / shape.count;
     batch->piece_bytes = shape.count * complex_side->distance * complex_bytes(shape.precision);

@@ -9,7 +9,7 @@ typedef struct {
     LocalPlan *piece, *rest;
     int64_t pieces;     /* whole ones, before the rest */
     size_t piece_bytes; /* from one piece to the next */
-    size_t work_bytes;  /* over the allowance only if a single transform needs that much */
+    size_t work_bytes;  /* over the allowance only if smaller pieces would need no less */
 } Batch;
 
 /* Whatever this returns, end with batch_destroy. */

@@ -25,11 +25,11 @@ static double noise(int64_t key)
 /* The definition, one axis at a time. */
 static void direct_dft(const Grid *grid, Exact *values)
 {
+    static Exact roots[MOST_POINTS];
     static Exact sums[MOST_POINTS];
     const int points = (int)grid_points(grid);
     for (int axis = Z, stride = 1; axis >= X; stride *= grid->n[axis--]) {
         const int n = grid->n[axis];
-        Exact roots[n];
         for (int j = 0; j < n; j++)
             roots[j] = cexpl(-2 * acosl(-1) * I * j / n);
         for (int at = 0; at < points; at++) {
