@@ -11,29 +11,28 @@ static bool is_fused_side(int n)
     return n >= SHORTEST_FUSED_SIDE && n <= LONGEST_FUSED_SIDE && (power & (power - 1)) == 0;
 }
 
-Status fused_serves(const Problem *problem)
+Status fused_serves(const Setup *setup)
 {
-    if (problem->kind != GPU)
+    if (setup->kind != GPU)
         return FAIL(BAD_INPUT, "pipeline: fused needs a GPU");
     for (int axis = X; axis <= Z; axis++) {
-        const int n = problem->modes.grid.n[axis];
+        const int n = setup->modes.grid.n[axis];
         if (!is_fused_side(n))
             return FAIL(BAD_INPUT,
                         "pipeline: fused takes sides of 2^a or 3·2^a from %d to %d, not %d",
                         SHORTEST_FUSED_SIDE, LONGEST_FUSED_SIDE, n);
         /* No kernel keeps more than three lines' worth for a line that it works on. */
-        const size_t needed = complex_bytes(problem->precision) * 3 * n;
-        if (problem->device && needed > problem->device->shared_bytes)
+        const size_t needed = complex_bytes(setup->precision) * 3 * n;
+        if (setup->device && needed > setup->device->shared_bytes)
             return FAIL(BAD_INPUT,
                         "pipeline: fused needs %zu KiB of shared memory for a side of %d, "
                         "but the %s has %zu",
-                        needed / 1024, n, problem->device->name,
-                        problem->device->shared_bytes / 1024);
+                        needed / 1024, n, setup->device->name, setup->device->shared_bytes / 1024);
     }
     return OK;
 }
 
-static Status fill_roots(const Problem *problem, int n, void *roots)
+static Status fill_roots(const Setup *setup, int n, void *roots)
 {
     union {
         double in_double[LONGEST_FUSED_SIDE][2];
@@ -44,34 +43,34 @@ static Status fill_roots(const Problem *problem, int n, void *roots)
             const long double angle = -2 * acosl(-1) * k / span;
             const long double root[2] = {cosl(angle), sinl(angle)};
             for (int part = 0; part < 2; part++)
-                if (problem->precision == DOUBLE)
+                if (setup->precision == DOUBLE)
                     table.in_double[span / 2 + k][part] = (double)root[part];
                 else
                     table.in_single[span / 2 + k][part] = (float)root[part];
         }
-    return device_copy_now(problem->device, roots, &table, n * complex_bytes(problem->precision));
+    return device_copy_now(setup->device, roots, &table, n * complex_bytes(setup->precision));
 }
 
-Status fused_open(Fused *fused, const Problem *problem, int chunk_planes, Pool *pool)
+Status fused_open(Fused *fused, const Setup *setup, int chunk_planes, Pool *pool)
 {
-    const int *n = problem->modes.grid.n;
-    const size_t element = complex_bytes(problem->precision);
-    const int64_t plane = (int64_t)n[Y] * problem->modes.pitch;
-    const int first_product = first_product_slot(&problem->system);
-    const int slots = first_product + problem->system.product_count;
+    const int *n = setup->modes.grid.n;
+    const size_t element = complex_bytes(setup->precision);
+    const int64_t plane = (int64_t)n[Y] * setup->modes.pitch;
+    const int first_product = first_product_slot(&setup->system);
+    const int slots = first_product + setup->system.product_count;
     int64_t batches = divide_up((int64_t)element * slots * plane * chunk_planes, BATCH_BYTES);
 
-    *fused = (Fused){.problem = problem, .batch_planes = (int)divide_up(chunk_planes, batches)};
+    *fused = (Fused){.setup = setup, .batch_planes = (int)divide_up(chunk_planes, batches)};
     fused->field_stride = fused->batch_planes * plane;
     fused->fields = pool_take(pool, slots * fused->field_stride * element);
     for (int axis = X; axis <= Z; axis++)
         fused->roots[axis] = pool_take(pool, n[axis] * element);
-    if (!problem->device || pool->status != OK)
+    if (!setup->device || pool->status != OK)
         return pool->status;
 
     fused->products = (char *)fused->fields + first_product * fused->field_stride * element;
     for (int axis = X; axis <= Z; axis++)
-        TRY(fill_roots(problem, n[axis], fused->roots[axis]));
+        TRY(fill_roots(setup, n[axis], fused->roots[axis]));
     return OK;
 }
 
@@ -79,7 +78,7 @@ Status fused_open(Fused *fused, const Problem *problem, int chunk_planes, Pool *
 
 static bool is_double(const Fused *fused)
 {
-    return fused->problem->precision == DOUBLE;
+    return fused->setup->precision == DOUBLE;
 }
 
 static Status x_inverse(void *self, const void *fields, int field_count)
@@ -97,7 +96,7 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
 static Status z_products(void *self, int planes, double *fastest)
 {
     const Fused *fused = self;
-    const System *system = &fused->problem->system;
+    const System *system = &fused->setup->system;
     ZProducts *launch = is_double(fused) ? z_products_gpu_double : z_products_gpu_single;
     for (int group = 0; group < system->group_count; group++)
         TRY(launch(fused, &system->groups[group], planes, group == 0 ? fastest : NULL));

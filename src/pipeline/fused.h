@@ -6,7 +6,7 @@
 enum { SHORTEST_FUSED_SIDE = 64, LONGEST_FUSED_SIDE = 4096 };
 
 typedef struct {
-    const Problem *problem;
+    const Setup *setup;
     int batch_planes;
     /* Between the y passes and the z pass: complex [field][plane][y][mz]. */
     void *fields, *products;
@@ -17,10 +17,10 @@ typedef struct {
 
 extern const Passes fused_passes;
 
-/* BAD_INPUT, with the reason, if the kernels cannot serve this problem. */
-Status fused_serves(const Problem *problem);
+/* BAD_INPUT, with the reason, if the kernels cannot serve this setup. */
+Status fused_serves(const Setup *setup);
 
-Status fused_open(Fused *fused, const Problem *problem, int chunk_planes, Pool *pool);
+Status fused_open(Fused *fused, const Setup *setup, int chunk_planes, Pool *pool);
 
 BEGIN_C
 typedef Status XInverse(const Fused *fused, const void *fields, int field_count);

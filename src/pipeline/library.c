@@ -12,84 +12,84 @@ static int spectrum_length(const Grid *grid)
     return grid->n[Z] / 2 + 1;
 }
 
-static int batch_size(const Problem *problem, int64_t elements_each, int count)
+static int batch_size(const Setup *setup, int64_t elements_each, int count)
 {
-    const int64_t fit = GPU_BATCH_BYTES / (elements_each * complex_bytes(problem->precision));
-    return problem->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
+    const int64_t fit = GPU_BATCH_BYTES / (elements_each * complex_bytes(setup->precision));
+    return setup->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
 }
 
 static void allocate(Library *library, bool visits_alone, Pool *pool)
 {
-    const Problem *problem = library->problem;
-    const Modes *modes = &problem->modes;
+    const Setup *setup = library->setup;
+    const Modes *modes = &setup->modes;
     const int *n = modes->grid.n;
-    const size_t element = complex_bytes(problem->precision);
+    const size_t element = complex_bytes(setup->precision);
 
     RowGroup *group = &library->group;
     group->modes = *modes;
-    group->width = batch_size(problem, (int64_t)n[X] * modes->pitch, modes->count[Y]);
+    group->width = batch_size(setup, (int64_t)n[X] * modes->pitch, modes->count[Y]);
     group->field_stride = (int64_t)n[X] * group->width * modes->pitch;
     const int groups = visits_alone ? 1 : MAX_EQUATION_FLUXES;
     group->values = pool_take(pool, groups * group->field_stride * element);
 
     const int64_t length = spectrum_length(&modes->grid);
-    library->batch_planes = batch_size(problem, n[Y] * length, n[X]);
+    library->batch_planes = batch_size(setup, n[Y] * length, n[X]);
     const int batch_lines = library->batch_planes * n[Y];
-    library->block_lines = problem->kind == GPU ? batch_lines : CPU_BLOCK_LINES;
+    library->block_lines = setup->kind == GPU ? batch_lines : CPU_BLOCK_LINES;
     const int64_t lines = round_up(batch_lines, library->block_lines);
     /* The spare row keeps the fields of a grid of 2^a out of each other's cache sets. */
     library->spectrum_stride = round_up(lines * length, ROW_ALIGNMENT);
     library->real_stride = round_up(lines * n[Z], ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
-    const System *system = &problem->system;
+    const System *system = &setup->system;
     const int spectra = visits_alone ? MAX_VISITED : system->product_count;
     const int reals = visits_alone ? MAX_VISITED : first_product_slot(system) + spectra;
     library->spectra = pool_take(pool, spectra * library->spectrum_stride * element);
     library->reals = pool_take(pool, reals * library->real_stride * element / 2);
 }
 
-static Status plan_columns(const Problem *problem, int axis, int direction, int64_t stride,
+static Status plan_columns(const Setup *setup, int axis, int direction, int64_t stride,
                            int64_t count, LocalPlan **plan)
 {
     const LocalLayout layout = {.stride = stride, .distance = 1};
     const LocalShape shape = {.kind = direction == FORWARD ? COMPLEX_FORWARD : COMPLEX_INVERSE,
-                              .precision = problem->precision,
+                              .precision = setup->precision,
                               .dimensions = 1,
-                              .n = {problem->modes.grid.n[axis]},
+                              .n = {setup->modes.grid.n[axis]},
                               .count = count,
                               .in = layout,
                               .out = layout,
                               .in_place = true};
-    return local_plan_create(problem->device, &shape, plan);
+    return local_plan_create(setup->device, &shape, plan);
 }
 
 static Status plan_block(Library *library, int direction)
 {
-    const Problem *problem = library->problem;
-    const Grid *grid = &problem->modes.grid;
-    const bool planar = problem->kind == GPU;
+    const Setup *setup = library->setup;
+    const Grid *grid = &setup->modes.grid;
+    const bool planar = setup->kind == GPU;
     const int64_t lines = planar ? grid->n[Y] : 1;
     const LocalLayout real = {1, grid->n[Z], lines * grid->n[Z]};
     const LocalLayout spectral = {1, spectrum_length(grid), lines * spectrum_length(grid)};
     const LocalShape shape = {.kind = direction == FORWARD ? REAL_FORWARD : REAL_INVERSE,
-                              .precision = problem->precision,
+                              .precision = setup->precision,
                               .dimensions = planar ? 2 : 1,
                               .n = {grid->n[planar ? Y : Z], grid->n[Z]},
                               .count = library->block_lines / lines,
                               .in = direction == FORWARD ? real : spectral,
                               .out = direction == FORWARD ? spectral : real};
-    return local_plan_create(problem->device, &shape, &library->z_plans[direction]);
+    return local_plan_create(setup->device, &shape, &library->z_plans[direction]);
 }
 
 static Status plan(Library *library, size_t *work_bytes)
 {
-    const Problem *problem = library->problem;
-    const Modes *modes = &problem->modes;
+    const Setup *setup = library->setup;
+    const Modes *modes = &setup->modes;
     const int64_t x_stride = (int64_t)library->group.width * modes->pitch;
-    const int64_t x_count = problem->kind == GPU ? x_stride : modes->count[Z];
+    const int64_t x_count = setup->kind == GPU ? x_stride : modes->count[Z];
     for (int direction = INVERSE; direction <= FORWARD; direction++) {
-        TRY(plan_columns(problem, X, direction, x_stride, x_count, &library->x_plans[direction]));
-        if (problem->kind == CPU)
-            TRY(plan_columns(problem, Y, direction, spectrum_length(&modes->grid), modes->count[Z],
+        TRY(plan_columns(setup, X, direction, x_stride, x_count, &library->x_plans[direction]));
+        if (setup->kind == CPU)
+            TRY(plan_columns(setup, Y, direction, spectrum_length(&modes->grid), modes->count[Z],
                              &library->y_plans[direction]));
         TRY(plan_block(library, direction));
         *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->x_plans[direction]));
@@ -98,16 +98,15 @@ static Status plan(Library *library, size_t *work_bytes)
     return OK;
 }
 
-Status library_open(Library *library, const Problem *problem, bool visits_alone, Pool *pool)
+Status library_open(Library *library, const Setup *setup, bool visits_alone, Pool *pool)
 {
-    *library = (Library){.problem = problem,
-                         .kernels = library_kernels(problem->kind, problem->precision)};
+    *library = (Library){.setup = setup, .kernels = library_kernels(setup->kind, setup->precision)};
     allocate(library, visits_alone, pool);
     TRY(pool->status);
     /* Only cuFFT can say what it needs. Short of a large prime factor, it is one batch at most. */
     const int64_t batch = MAX(library->spectrum_stride, library->group.field_stride);
-    size_t work_bytes = problem->kind == GPU ? batch * complex_bytes(problem->precision) : 0;
-    if (problem->device)
+    size_t work_bytes = setup->kind == GPU ? batch * complex_bytes(setup->precision) : 0;
+    if (setup->device)
         TRY(plan(library, &work_bytes));
     library->work = pool_take(pool, work_bytes);
     return pool->status;
@@ -126,7 +125,7 @@ void library_close(Library *library)
 
 static char *element_at(const Library *library, const void *values, int64_t offset)
 {
-    return (char *)values + offset * complex_bytes(library->problem->precision);
+    return (char *)values + offset * complex_bytes(library->setup->precision);
 }
 
 static bool select_group(Library *library, int number)
@@ -143,7 +142,7 @@ static Index group_modes(const RowGroup *group)
 
 static RowCopy row_copy(const Library *library, const void *fields, int field)
 {
-    const Modes *modes = &library->problem->modes;
+    const Modes *modes = &library->setup->modes;
     return (RowCopy){.group = library->group,
                      .field = element_at(library, fields, field * modes_per_field(modes)),
                      .scale = forward_scale(&modes->grid)};
@@ -152,18 +151,18 @@ static RowCopy row_copy(const Library *library, const void *fields, int field)
 static Status x_inverse(void *self, const void *fields, int field_count)
 {
     Library *library = self;
-    const Problem *problem = library->problem;
-    const Columns *columns = &problem->columns;
+    const Setup *setup = library->setup;
+    const Columns *columns = &setup->columns;
     const RowGroup *group = &library->group;
-    const int nx = problem->modes.grid.n[X];
+    const int nx = setup->modes.grid.n[X];
     for (int field = 0; field < field_count; field++)
         for (int number = 0; select_group(library, number); number++) {
             const RowCopy copy = row_copy(library, fields, field);
-            const Index padded = {group->rows.count, nx, problem->modes.count[Z]};
-            TRY(library->kernels->pad_rows(problem->device, padded, &copy));
+            const Index padded = {group->rows.count, nx, setup->modes.count[Z]};
+            TRY(library->kernels->pad_rows(setup->device, padded, &copy));
             TRY(local_plan_run(library->x_plans[INVERSE], group->values, group->values,
                                library->work));
-            TRY(device_copy_rows(problem->device, column_row(columns, field, 0, group->rows.first),
+            TRY(device_copy_rows(setup->device, column_row(columns, field, 0, group->rows.first),
                                  columns->plane_stride, group->values,
                                  (size_t)group->width * columns->row_stride,
                                  (size_t)group->rows.count * columns->row_stride, nx));
@@ -174,14 +173,13 @@ static Status x_inverse(void *self, const void *fields, int field_count)
 /* Transforms the selected rows of one field of the columns into a slot of the group. */
 static Status gather_forward(Library *library, int field, int slot)
 {
-    const Problem *problem = library->problem;
-    const Columns *columns = &problem->columns;
+    const Setup *setup = library->setup;
+    const Columns *columns = &setup->columns;
     const RowGroup *group = &library->group;
     void *values = element_at(library, group->values, slot * group->field_stride);
-    TRY(device_copy_rows(problem->device, values, (size_t)group->width * columns->row_stride,
+    TRY(device_copy_rows(setup->device, values, (size_t)group->width * columns->row_stride,
                          column_row(columns, field, 0, group->rows.first), columns->plane_stride,
-                         (size_t)group->rows.count * columns->row_stride,
-                         problem->modes.grid.n[X]));
+                         (size_t)group->rows.count * columns->row_stride, setup->modes.grid.n[X]));
     return local_plan_run(library->x_plans[FORWARD], values, values, library->work);
 }
 
@@ -192,8 +190,7 @@ static Status x_forward(void *self, const Update *update)
         for (int flux = 0; flux < update->equation.flux_count; flux++)
             TRY(gather_forward(library, update->equation.flux + flux, flux));
         const RowUpdate rows = {library->group, *update};
-        TRY(library->kernels->update_rows(library->problem->device, group_modes(&rows.group),
-                                          &rows));
+        TRY(library->kernels->update_rows(library->setup->device, group_modes(&rows.group), &rows));
     }
     return OK;
 }
@@ -204,7 +201,7 @@ Status library_to_modes(Library *library, void *fields, int field_count)
         for (int number = 0; select_group(library, number); number++) {
             TRY(gather_forward(library, field, 0));
             const RowCopy copy = row_copy(library, fields, field);
-            TRY(library->kernels->cut_rows(library->problem->device, group_modes(&copy.group),
+            TRY(library->kernels->cut_rows(library->setup->device, group_modes(&copy.group),
                                            &copy));
         }
     return OK;
@@ -214,15 +211,15 @@ Status library_to_modes(Library *library, void *fields, int field_count)
 
 static char *spectrum_at(const Library *library, int field, int line)
 {
-    const int64_t length = spectrum_length(&library->problem->modes.grid);
+    const int64_t length = spectrum_length(&library->setup->modes.grid);
     return element_at(library, library->spectra, field * library->spectrum_stride + line * length);
 }
 
 static char *reals_at(const Library *library, int field, int line)
 {
-    const Problem *problem = library->problem;
-    const int64_t offset = field * library->real_stride + (int64_t)line * problem->modes.grid.n[Z];
-    return library->reals + offset * real_bytes(problem->precision);
+    const Setup *setup = library->setup;
+    const int64_t offset = field * library->real_stride + (int64_t)line * setup->modes.grid.n[Z];
+    return library->reals + offset * real_bytes(setup->precision);
 }
 
 static Status along_y(Library *library, int direction, int field)
@@ -241,11 +238,11 @@ static Status along_z(Library *library, int direction, void *spectrum, void *rea
 static Status y_inverse(void *self, const Rows *rows, int planes, int field_count)
 {
     Library *library = self;
-    const Modes *modes = &library->problem->modes;
+    const Modes *modes = &library->setup->modes;
     const Index padded = {planes, modes->grid.n[Y], spectrum_length(&modes->grid)};
     for (int field = 0; field < field_count; field++) {
         const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, field, 0), NULL};
-        TRY(library->kernels->pad_planes(library->problem->device, padded, &copy));
+        TRY(library->kernels->pad_planes(library->setup->device, padded, &copy));
         TRY(along_y(library, INVERSE, field));
     }
     return OK;
@@ -253,9 +250,9 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
 
 static Status multiply_lines(Library *library, int line_count, double *fastest)
 {
-    const Problem *problem = library->problem;
-    const System *system = &problem->system;
-    const Index extent = {1, line_count, problem->modes.grid.n[Z]};
+    const Setup *setup = library->setup;
+    const System *system = &setup->system;
+    const Index extent = {1, line_count, setup->modes.grid.n[Z]};
     LineProducts lines = {.group = system->groups[0],
                           .fields = library->reals,
                           .products = reals_at(library, first_product_slot(system), 0),
@@ -263,10 +260,10 @@ static Status multiply_lines(Library *library, int line_count, double *fastest)
                           .line_length = extent.k};
     lines.fastest = fastest;
     if (fastest)
-        TRY(library->kernels->find_fastest[lines.group.coupling](problem->device, extent, &lines));
+        TRY(library->kernels->find_fastest[lines.group.coupling](setup->device, extent, &lines));
     for (int group = 0; group < system->group_count; group++) {
         lines.group = system->groups[group];
-        TRY(library->kernels->products[lines.group.coupling](problem->device, extent, &lines));
+        TRY(library->kernels->products[lines.group.coupling](setup->device, extent, &lines));
     }
     return OK;
 }
@@ -274,8 +271,8 @@ static Status multiply_lines(Library *library, int line_count, double *fastest)
 static Status z_products(void *self, int planes, double *fastest)
 {
     Library *library = self;
-    const System *system = &library->problem->system;
-    const int line_count = planes * library->problem->modes.grid.n[Y];
+    const System *system = &library->setup->system;
+    const int line_count = planes * library->setup->modes.grid.n[Y];
     for (int line = 0; line < line_count; line += library->block_lines) {
         for (int field = 0; field < system->field_count; field++)
             TRY(along_z(library, INVERSE, spectrum_at(library, field, line),
@@ -290,17 +287,17 @@ static Status z_products(void *self, int planes, double *fastest)
 
 static Status cut_planes(Library *library, const Rows *rows, int planes, int field, Flux flux)
 {
-    const Modes *modes = &library->problem->modes;
+    const Modes *modes = &library->setup->modes;
     const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, flux.last, 0),
                             flux.paired ? spectrum_at(library, flux.last - 1, 0) : NULL};
     const Index retained = {planes, modes->count[Y], modes->count[Z]};
-    return library->kernels->cut_planes(library->problem->device, retained, &copy);
+    return library->kernels->cut_planes(library->setup->device, retained, &copy);
 }
 
 static Status y_forward(void *self, const Rows *rows, int planes)
 {
     Library *library = self;
-    const System *system = &library->problem->system;
+    const System *system = &library->setup->system;
     for (int flux = 0, product = 0; flux < system->flux_count; flux++) {
         while (product <= system->fluxes[flux].last)
             TRY(along_y(library, FORWARD, product++));
@@ -311,7 +308,7 @@ static Status y_forward(void *self, const Rows *rows, int planes)
 
 static Status whole_batch_along_z(Library *library, int direction, int field)
 {
-    const int line_count = library->batch_planes * library->problem->modes.grid.n[Y];
+    const int line_count = library->batch_planes * library->setup->modes.grid.n[Y];
     for (int line = 0; line < line_count; line += library->block_lines)
         TRY(along_z(library, direction, spectrum_at(library, field, line),
                     reals_at(library, field, line)));

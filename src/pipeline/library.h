@@ -12,7 +12,7 @@
 enum { INVERSE, FORWARD };
 
 typedef struct {
-    const Problem *problem;
+    const Setup *setup;
     const LibraryKernels *kernels;
     RowGroup group;
     int batch_planes;
@@ -27,7 +27,7 @@ typedef struct {
 extern const Passes library_passes;
 
 /* A library that serves visits alone takes less room. It is to be closed whatever the status. */
-Status library_open(Library *library, const Problem *problem, bool visits_alone, Pool *pool);
+Status library_open(Library *library, const Setup *setup, bool visits_alone, Pool *pool);
 void library_close(Library *library);
 
 /* After y_inverse: brings the first fields of a batch to physical space, at `reals`. */

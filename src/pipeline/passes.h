@@ -13,7 +13,7 @@ typedef struct {
     Modes modes;
     System system;
     Columns columns;
-} Problem;
+} Setup;
 
 /* `self` is the path's own state. The three passes in the middle work on one batch of planes. */
 typedef struct {

@@ -9,7 +9,7 @@
 
 struct Pipeline {
     MPI_Comm comm;
-    Problem problem;
+    Setup setup;
     Pool pool;
     Transpose transpose;
     Library library;
@@ -26,26 +26,26 @@ struct Pipeline {
     Stopwatch *stopwatch;
 };
 
-static Status choose_path(const Problem *problem, Path wanted, Path *path)
+static Status choose_path(const Setup *setup, Path wanted, Path *path)
 {
-    const Status served = wanted == PATH_LIBRARY ? BAD_INPUT : fused_serves(problem);
+    const Status served = wanted == PATH_LIBRARY ? BAD_INPUT : fused_serves(setup);
     *path = served == OK ? PATH_FUSED : PATH_LIBRARY;
     return wanted == PATH_FUSED ? served : OK;
 }
 
-/* With no device in the problem, this only counts. */
+/* With no device in the setup, this only counts. */
 static Status allocate(Pipeline *pipeline, int ranks, int rank)
 {
-    Problem *problem = &pipeline->problem;
+    Setup *setup = &pipeline->setup;
     Pool *pool = &pipeline->pool;
     const bool is_fused = pipeline->path == PATH_FUSED;
-    TRY(library_open(&pipeline->library, problem, is_fused, pool));
-    transpose_allocate(&pipeline->transpose, problem, ranks, rank,
+    TRY(library_open(&pipeline->library, setup, is_fused, pool));
+    transpose_allocate(&pipeline->transpose, setup, ranks, rank,
                        is_fused ? 1 : pipeline->library.batch_planes, pool);
     pipeline->fastest = pool_take(pool, sizeof(double));
     pipeline->fastest_here = pool_take_host(pool, sizeof(double));
     if (is_fused)
-        TRY(fused_open(&pipeline->fused, problem, pipeline->transpose.chunk_planes, pool));
+        TRY(fused_open(&pipeline->fused, setup, pipeline->transpose.chunk_planes, pool));
     pipeline->passes = is_fused ? &fused_passes : &library_passes;
     pipeline->self = is_fused ? (void *)&pipeline->fused : (void *)&pipeline->library;
     pipeline->batch_planes =
@@ -53,34 +53,34 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
     return pool->status;
 }
 
-static Problem problem_of(const PipelineSettings *settings, DeviceKind kind, int ranks, int rank)
+static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, int ranks, int rank)
 {
-    return (Problem){.kind = kind,
-                     .precision = settings->precision,
-                     .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
-                     .system = system_of(settings->physics, &settings->grid)};
+    return (Setup){.kind = kind,
+                   .precision = settings->precision,
+                   .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
+                   .system = system_of(settings->physics, &settings->grid)};
 }
 
 Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks)
 {
-    Pipeline counter = {.problem = problem_of(settings, device, ranks, 0)};
-    choose_path(&counter.problem, settings->path, &counter.path);
+    Pipeline counter = {.setup = setup_of(settings, device, ranks, 0)};
+    choose_path(&counter.setup, settings->path, &counter.path);
     allocate(&counter, ranks, 0);
     const Bytes exchange = exchange_bytes(device, settings->exchange, ranks);
     return (Bytes){counter.pool.bytes.device + exchange.device,
                    counter.pool.bytes.host + exchange.host};
 }
 
-static Status set_up(Pipeline *pipeline, MPI_Comm comm, Device *device,
-                     const PipelineSettings *settings)
+static Status build(Pipeline *pipeline, MPI_Comm comm, Device *device,
+                    const PipelineSettings *settings)
 {
     *pipeline =
         (Pipeline){.comm = comm,
-                   .problem = problem_of(settings, device->kind, rank_count(comm), rank_of(comm)),
+                   .setup = setup_of(settings, device->kind, rank_count(comm), rank_of(comm)),
                    .pool = {.device = device}};
-    pipeline->problem.device = device;
-    pipeline->transpose.problem = &pipeline->problem;
-    TRY(agree(comm, choose_path(&pipeline->problem, settings->path, &pipeline->path)));
+    pipeline->setup.device = device;
+    pipeline->transpose.setup = &pipeline->setup;
+    TRY(agree(comm, choose_path(&pipeline->setup, settings->path, &pipeline->path)));
     /* With unlike GPUs, all take the path that all can. */
     int path = pipeline->path;
     MPI_Allreduce(MPI_IN_PLACE, &path, 1, MPI_INT, MPI_MAX, comm);
@@ -95,7 +95,7 @@ Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *se
     *pipeline = malloc(sizeof **pipeline);
     if (!*pipeline)
         return FAIL(FAILED, "out of host memory");
-    const Status status = set_up(*pipeline, comm, device, settings);
+    const Status status = build(*pipeline, comm, device, settings);
     if (status != OK) {
         pipeline_destroy(*pipeline);
         *pipeline = NULL;
@@ -130,7 +130,7 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
         const int planes = MIN(pipeline->batch_planes, chunk->planes.count - first);
         const Rows in = rows_from(chunk->in, first);
         const Rows out = rows_from(chunk->out, first);
-        RUN_PASS(pipeline, Y_INVERSE, y_inverse, &in, planes, pipeline->problem.system.field_count);
+        RUN_PASS(pipeline, Y_INVERSE, y_inverse, &in, planes, pipeline->setup.system.field_count);
         RUN_PASS(pipeline, Z_PRODUCTS, z_products, planes, fastest);
         RUN_PASS(pipeline, Y_FORWARD, y_forward, &out, planes);
     }
@@ -139,7 +139,7 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
 
 static Status collect_fastest(Pipeline *pipeline, double *fastest)
 {
-    const Device *device = pipeline->problem.device;
+    const Device *device = pipeline->setup.device;
     TRY(device_copy_now(device, pipeline->fastest_here, pipeline->fastest, sizeof(double)));
     /* MPI's maximum may drop a NaN. */
     *fastest = isnan(*pipeline->fastest_here) ? INFINITY : *pipeline->fastest_here;
@@ -149,10 +149,10 @@ static Status collect_fastest(Pipeline *pipeline, double *fastest)
 
 Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest)
 {
-    const System *system = &pipeline->problem.system;
+    const System *system = &pipeline->setup.system;
     pipeline->seeks_fastest = fastest != NULL;
     if (fastest)
-        TRY(device_zero(pipeline->problem.device, pipeline->fastest, sizeof(double)));
+        TRY(device_zero(pipeline->setup.device, pipeline->fastest, sizeof(double)));
     RUN_PASS(pipeline, X_INVERSE, x_inverse, state, system->field_count);
     TRY(transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
                           multiply_chunk, pipeline));
@@ -161,12 +161,12 @@ Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest)
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)
 {
-    const Problem *problem = &pipeline->problem;
-    for (int i = problem->system.equation_count - 1; i >= 0; i--) {
-        const Update update = {.modes = problem->modes,
-                               .equation = problem->system.equations[i],
+    const Setup *setup = &pipeline->setup;
+    for (int i = setup->system.equation_count - 1; i >= 0; i--) {
+        const Update update = {.modes = setup->modes,
+                               .equation = setup->system.equations[i],
                                .stage = *stage,
-                               .flux_scale = forward_scale(&problem->modes.grid),
+                               .flux_scale = forward_scale(&setup->modes.grid),
                                .state = state,
                                .rate = rate};
         RUN_PASS(pipeline, X_FORWARD, x_forward, &update);
@@ -244,7 +244,7 @@ static Status skip_chunk(void *context, const Chunk *chunk)
 
 Status pipeline_exchange_only(Pipeline *pipeline)
 {
-    const System *system = &pipeline->problem.system;
+    const System *system = &pipeline->setup.system;
     return transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
                              skip_chunk, NULL);
 }

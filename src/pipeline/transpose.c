@@ -8,45 +8,45 @@ enum { ROUNDS = 8 };
 
 static Slab rows_of(const Transpose *transpose, int rank)
 {
-    const Modes *modes = &transpose->problem->modes;
+    const Modes *modes = &transpose->setup->modes;
     return slab_piece((Slab){0, modes->count[Y]}, modes->slab_width, rank);
 }
 
 static Slab chunk_of(const Transpose *transpose, int rank, int round)
 {
-    const Slab planes = slab_of(transpose->problem->modes.grid.n[X], transpose->ranks, rank);
+    const Slab planes = slab_of(transpose->setup->modes.grid.n[X], transpose->ranks, rank);
     return round < 0 ? (Slab){0, 0} : slab_piece(planes, transpose->chunk_planes, round);
 }
 
-static Columns take_planes(const Problem *problem, int64_t planes, int fields, Pool *pool)
+static Columns take_planes(const Setup *setup, int64_t planes, int fields, Pool *pool)
 {
-    Columns block = {.row_stride = problem->modes.pitch * (int)complex_bytes(problem->precision)};
-    block.plane_stride = (int64_t)problem->modes.slab_width * block.row_stride;
+    Columns block = {.row_stride = setup->modes.pitch * (int)complex_bytes(setup->precision)};
+    block.plane_stride = (int64_t)setup->modes.slab_width * block.row_stride;
     block.field_stride = planes * block.plane_stride;
     block.values = pool_take(pool, fields * block.field_stride);
     return block;
 }
 
-void transpose_allocate(Transpose *transpose, Problem *problem, int ranks, int rank, int unit,
+void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank, int unit,
                         Pool *pool)
 {
-    const Modes *modes = &problem->modes;
-    const System *system = &problem->system;
+    const Modes *modes = &setup->modes;
+    const System *system = &setup->system;
     const int nx = modes->grid.n[X];
     *transpose = (Transpose){
-        .problem = problem,
+        .setup = setup,
         .ranks = ranks,
         .rank = rank,
         .chunk_planes = ranks == 1 ? nx : slab_width(slab_width(nx, ranks, 1), ROUNDS, unit),
         .overlaps = true};
 
     /* The fluxes, which are never fewer, overwrite the fields. */
-    problem->columns = take_planes(problem, nx, system->flux_count, pool);
+    setup->columns = take_planes(setup, nx, system->flux_count, pool);
     const int owners = (int)divide_up(modes->count[Y], modes->slab_width);
     const int64_t mail_planes = (int64_t)(owners - (rank < owners)) * transpose->chunk_planes;
     for (int i = 0; i < 2; i++) {
-        transpose->inboxes[i] = take_planes(problem, mail_planes, system->field_count, pool);
-        transpose->outboxes[i] = take_planes(problem, mail_planes, system->flux_count, pool);
+        transpose->inboxes[i] = take_planes(setup, mail_planes, system->field_count, pool);
+        transpose->outboxes[i] = take_planes(setup, mail_planes, system->flux_count, pool);
     }
     const size_t transfers = (size_t)ranks * (system->field_count + system->flux_count);
     transpose->transfers = pool_take_host(pool, transfers * sizeof(Transfer));
@@ -54,7 +54,7 @@ void transpose_allocate(Transpose *transpose, Problem *problem, int ranks, int r
 
 Status transpose_connect(Transpose *transpose, MPI_Comm comm, ExchangeKind kind)
 {
-    Device *device = transpose->problem->device;
+    Device *device = transpose->setup->device;
     for (int i = 0; i < 2; i++)
         TRY(agree(comm, mark_create(device, &transpose->done[i])));
     return exchange_create(comm, device, kind, &transpose->exchange);
@@ -64,16 +64,16 @@ void transpose_close(Transpose *transpose)
 {
     exchange_destroy(transpose->exchange);
     for (int i = 0; i < 2; i++)
-        mark_destroy(transpose->problem->device, transpose->done[i]);
+        mark_destroy(transpose->setup->device, transpose->done[i]);
 }
 
 static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, int round)
 {
-    const Problem *problem = transpose->problem;
-    const int width = problem->modes.slab_width;
-    Rows rows = {.own = problem->columns,
+    const Setup *setup = transpose->setup;
+    const int width = setup->modes.slab_width;
+    Rows rows = {.own = setup->columns,
                  .mailbox = mailboxes[round % 2],
-                 .peer_stride = transpose->chunk_planes * problem->columns.plane_stride,
+                 .peer_stride = transpose->chunk_planes * setup->columns.plane_stride,
                  .rank = transpose->rank,
                  .width = width,
                  .inverse_width = (uint32_t)divide_up((int64_t)1 << 32, width)};
@@ -85,7 +85,7 @@ static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, 
 static Transfer inbound(const Transpose *transpose, const Columns *mailboxes, int peer, int field,
                         int round)
 {
-    const Columns *columns = &transpose->problem->columns;
+    const Columns *columns = &transpose->setup->columns;
     const Slab theirs = chunk_of(transpose, peer, round);
     const Slab ours = chunk_of(transpose, transpose->rank, round);
     const Slab their_rows = rows_of(transpose, peer);
@@ -142,7 +142,7 @@ Status transpose_through(Transpose *transpose, int fields_in, int fields_out, Ch
     if (transpose->ranks == 1)
         return work_on(transpose, 0, work, context);
 
-    const Device *device = transpose->problem->device;
+    const Device *device = transpose->setup->device;
     TRY(device_wait(device));
     TRY(exchange_around(transpose, -1, fields_in, fields_out));
     int round = 0;

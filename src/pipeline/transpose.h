@@ -15,7 +15,7 @@ typedef struct {
 typedef Status (*ChunkWork)(void *context, const Chunk *chunk);
 
 typedef struct {
-    const Problem *problem;
+    const Setup *setup;
     int ranks, rank;
     int chunk_planes;
     Columns inboxes[2], outboxes[2];
@@ -25,8 +25,8 @@ typedef struct {
     bool overlaps;
 } Transpose;
 
-/* Takes the problem's columns and the mailboxes. A chunk is a multiple of `unit` planes. */
-void transpose_allocate(Transpose *transpose, Problem *problem, int ranks, int rank, int unit,
+/* Takes the setup's columns and the mailboxes. A chunk is a multiple of `unit` planes. */
+void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank, int unit,
                         Pool *pool);
 /* Collective, and all ranks return the same status. */
 Status transpose_connect(Transpose *transpose, MPI_Comm comm, ExchangeKind kind);
