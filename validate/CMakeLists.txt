@@ -1,4 +1,8 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "Whorl: building without the tests, which need cmocka")
+  return()
+endif()
 
 add_library(test_support STATIC support/harness.c)
 target_include_directories(test_support PUBLIC .)

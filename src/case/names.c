@@ -121,7 +121,7 @@ static void consider(Guess *best, Guess guess)
 void describe_unknown(const char *name)
 {
     const char *leaf = last_part(name);
-    Guess best = {.distance = strlen(leaf) > 4 ? 3 : 2};
+    Guess best = {.distance = strlen(leaf) > 3 ? 3 : 2};
     for (const Key *key = keys; key < keys + key_count; key++) {
         const int length = (int)strlen(key->name);
         for (int end = 1; end <= length; end++) {
