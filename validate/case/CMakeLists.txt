@@ -1,0 +1,1 @@
+add_c_test(case LINK whorl_case)

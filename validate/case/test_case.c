@@ -1,0 +1,249 @@
+#include "case/keys.h"
+#include "support/harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FLOW_START "problem: flow\ngrid: 8\ninitial: {kind: abc}\n"
+#define FLOW FLOW_START "physics:\n  viscosity: 0.01\ntime:\n  end: 1\n"
+#define ROUNDTRIP "problem: roundtrip\ngrid: 8\n"
+#define WITH(...) ((Overrides){(char *[]){__VA_ARGS__}, COUNT_OF(((char *[]){__VA_ARGS__}))})
+
+static Case parsed(const char *yaml, Overrides overrides)
+{
+    Case settings;
+    assert_ok(case_parse("/usr/tg.yaml", yaml, overrides, &settings));
+    return settings;
+}
+
+static void assert_same_case(Case a, Case b)
+{
+    char *texts[2];
+    assert_ok(case_to_yaml(&a, &texts[0]));
+    assert_ok(case_to_yaml(&b, &texts[1]));
+    assert_string_equal(texts[0], texts[1]);
+    free(texts[0]);
+    free(texts[1]);
+}
+
+static void defaults_follow_the_problem_and_the_scheme(void **state)
+{
+    (void)state;
+    const Case flow = parsed(FLOW, NO_OVERRIDES);
+    assert_true(flow.flow.grid.n[Z] == 8 && flow.flow.grid.length[Y] == 2 * PI);
+    assert_true(flow.flow.precision == DOUBLE && flow.device == DEVICE_AUTO);
+    assert_true(flow.flow.scheme == RK4 && flow.flow.cfl == 1.2 && flow.flow.step == 0);
+    assert_true(flow.output.series_every == EVERY_STEP && flow.output.fields_every == NEVER);
+    assert_string_equal(flow.output.directory, "output/tg");
+    assert_true(parsed(FLOW, WITH("time.scheme=rk3")).flow.cfl == 0.6);
+
+    const Case roundtrip = parsed(ROUNDTRIP, NO_OVERRIDES);
+    assert_true(roundtrip.initial.kind == INITIAL_SINE && roundtrip.output.fields_every != NEVER);
+}
+
+static void an_override_replaces_its_key_or_the_alternative(void **state)
+{
+    (void)state;
+    assert_true(parsed(FLOW, WITH("physics.reynolds=4")).flow.physics.viscosity == 0.25);
+    const Case stepped = parsed(FLOW "  cfl: 0.5\n", WITH("time.step=0.1"));
+    assert_true(stepped.flow.step == 0.1 && stepped.flow.cfl == 0);
+    const Case last = parsed(FLOW, WITH("grid=16", "grid=[9, 11, 14]", "time={scheme: rk3}"));
+    assert_memory_equal(last.flow.grid.n, ((int[]){9, 11, 14}), sizeof last.flow.grid.n);
+    assert_true(last.flow.scheme == RK3 && last.time.end == 1);
+}
+
+static void other_spellings_give_the_same_case(void **state)
+{
+    (void)state;
+    static const char *const spellings[] = {
+        "\xef\xbb\xbfproblem: flow\r\ngrid: 8\r\n\r\ninitial:\r\n  kind: abc\r\n"
+        "physics: {viscosity: 0.01}\r\ntime: {end: 1}",
+        "---\nProblem: FLOW\nGRID: '8'\ninitial.kind: ABC\nphysics.reynolds: 1e2\ntime.end: 1.\n"
+        "output:\n---\n",
+        "{problem: flow, grid: [&n 8, *n, 8.0], box: [2*pi, 2 PI, 4π/2], initial: {kind: abc},"
+        " physics: {viscosity: 1D-2}, time: {end: +1}, output: {Fields-Every: Never}}",
+    };
+    for (int i = 0; i < COUNT_OF(spellings); i++)
+        assert_same_case(parsed(spellings[i], NO_OVERRIDES), parsed(FLOW, NO_OVERRIDES));
+}
+
+static void bad_files_are_refused_by_line_and_cause(void **state)
+{
+    (void)state;
+    static const char *const faults[][2] = {
+        {FLOW_START "physics:\n  viscocity: 1\n",
+         "c:5: unknown key physics.viscocity; did you mean physics.viscosity?"},
+        {FLOW_START "viscosity: 1\n",
+         "c:4: unknown key viscosity; did you mean physics.viscosity?"},
+        {FLOW_START "phisics: {}\n", "did you mean physics?"},
+        {FLOW "zzzzzz: 1\n", "c:8: unknown key zzzzzz; `whorl keys`"},
+        {FLOW "Grid: 8\n", "c:8: Grid is repeated; it is also on line 2"},
+        {FLOW "time: {step: 1}\n", "c:8: time is repeated"},
+        {FLOW "time.end: 2\n", "c:8: time.end is repeated"},
+        {FLOW "physics.reynolds: 9\n", "c:8: physics.viscosity and physics.reynolds are alter"},
+        {FLOW "  step: 1\n  cfl: 1\n", "c:9: time.step and time.cfl are alternatives"},
+        {"", "c: missing key problem"},
+        {FLOW_START "time: {end: 1}\n", "missing key physics.viscosity or physics.reynolds"},
+        {ROUNDTRIP "initial: {kind: file}\n", "missing key initial.path"},
+        {ROUNDTRIP "initial: {path: a.h5}\n", "c:3: initial.path has no effect unless"},
+        {ROUNDTRIP "initial: {kind: abc}\n", "must be sine, noise or file, not \"abc\""},
+        {FLOW "  step:\n", "c:8: time.step has no value"},
+        {FLOW "output: here\n", "c:8: output must hold `key: value` pairs"},
+        {"grid=8", "c:1: a case must hold"},
+        {"- 1\n- 2\n", "a case must hold"},
+        {FLOW "[a]: 1\n", "a key must be a word"},
+        {FLOW "box: [1, 2\n", "broken YAML"},
+        {FLOW "\tstep: 1\n", "c:8: broken YAML: a tab"},
+        {FLOW "# caf\xe9 au lait\n", "c:8: this is not UTF-8"},
+        {FLOW "box: *none\n", "c:8: broken YAML"},
+        {FLOW "output: &a {directory: *a}\n", "not a section"},
+        {FLOW "---\ngrid: 16\n", "c:9: a second YAML document"},
+        {FLOW "box: \"1\\0\"\n", "null character"},
+        {FLOW "box: [[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]\n", "nested more than 16 deep"},
+        {FLOW "sweep: {grid: [8, 16]}\n", "not a sweep"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++)
+        assert_fails(case_parse("c", faults[i][0], NO_OVERRIDES, &(Case){0}), BAD_INPUT,
+                     faults[i][1]);
+}
+
+static void bad_values_are_refused_by_key(void **state)
+{
+    (void)state;
+    static char *const faults[] = {
+        "grid=0",
+        "grid=3",
+        "grid=-8",
+        "grid=8.5",
+        "grid=32769",
+        "grid=4294967304",
+        "grid=0x10",
+        "grid=[8, 8]",
+        "grid=[8, 8, 8, 8]",
+        "grid=[8, [8], 8]",
+        "grid=8x8x8",
+        "grid=",
+        "grid=[8",
+        "box=0",
+        "box=-pi",
+        "box=2pie",
+        "box=pi/0",
+        "box=*pi",
+        "precision=half",
+        "device=true",
+        "physics.viscosity=-1",
+        "physics.viscosity=.nan",
+        "physics.viscosity=inf",
+        "physics.viscosity=0,01",
+        "physics.viscosity=1/1600",
+        "physics.viscosity=1e999",
+        "physics.reynolds=0",
+        "physics.reynolds=1e-320",
+        "time.step=0",
+        "time.step=1e-20",
+        "time.cfl=0",
+        "time.end=-1",
+        "initial.seed=-1",
+        "initial.seed=99999999999999999999",
+        "output.series_every=0",
+        "output.fields_every=1e-20",
+        "output.directory=~",
+        "time.end",
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++) {
+        char key[64];
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(faults[i], "="), faults[i]);
+        assert_fails(case_parse("c", FLOW, WITH(faults[i]), &(Case){0}), BAD_INPUT, key);
+        assert_non_null(strstr(failure_message(), "on the command line: "));
+    }
+}
+
+static void keys_of_another_choice_are_noted_and_dropped(void **state)
+{
+    (void)state;
+    const Case settings = parsed(FLOW, WITH("initial.path=a.h5"));
+    assert_string_equal(settings.unused, "initial.path");
+    assert_string_equal(settings.initial.path, "");
+}
+
+static void input_paths_start_where_they_were_written(void **state)
+{
+    (void)state;
+    const char *yaml = ROUNDTRIP "initial: {kind: file, path: ../etc/a.h5}\noutput.directory: out";
+    assert_string_equal(parsed(yaml, NO_OVERRIDES).initial.path, "/etc/a.h5");
+    assert_string_equal(parsed(yaml, NO_OVERRIDES).output.directory, "out");
+    assert_int_equal(chdir("/"), 0);
+    assert_string_equal(parsed(yaml, WITH("initial.path=b.h5")).initial.path, "/b.h5");
+    setenv("HOME", "/home/ada", 1);
+    assert_string_equal(parsed(yaml, WITH("output.directory=~/x")).output.directory, "/home/ada/x");
+}
+
+static void a_written_case_reads_back_with_the_same_bits(void **state)
+{
+    (void)state;
+    Case settings = parsed(FLOW, NO_OVERRIDES);
+    strcpy(settings.output.directory, "a: \"b\" #c\\ \n\t'é' [*&!] ");
+    for (uint64_t trial = 0; trial < 300; trial++) {
+        const double fraction = 1 + fabs(sin((double)trial));
+        settings.flow.physics.viscosity = ldexp(fraction, 3 * (int)trial - 450);
+        settings.flow.grid.length[trial % 3] = trial % 2 ? fraction : (double)(trial + 1) / 8 * PI;
+        settings.initial.seed = INT64_MAX - (int64_t)trial;
+        char *yaml = NULL;
+        assert_ok(case_to_yaml(&settings, &yaml));
+        const Case back = parsed(yaml, NO_OVERRIDES);
+        free(yaml);
+        assert_true(back.flow.physics.viscosity == settings.flow.physics.viscosity);
+        assert_memory_equal(back.flow.grid.length, settings.flow.grid.length, 3 * sizeof(double));
+        assert_true(back.initial.seed == settings.initial.seed);
+        assert_string_equal(back.output.directory, settings.output.directory);
+    }
+}
+
+static void only_some_keys_may_change_between_launches(void **state)
+{
+    (void)state;
+    const Case first = parsed(FLOW, NO_OVERRIDES);
+    Case later = parsed(FLOW, WITH("time.end=5", "device=cpu", "physics.reynolds=100"));
+    assert_ok(case_continues(&first, &later));
+    later = parsed(FLOW, WITH("physics.reynolds=50"));
+    assert_fails(case_continues(&first, &later), BAD_INPUT,
+                 "physics.viscosity is 0.02, but was 0.01 (physics.reynolds sets it)");
+    later = parsed(FLOW, WITH("time.step=0.5"));
+    assert_fails(case_continues(&first, &later), BAD_INPUT, "time.step is 0.5, but was not set");
+}
+
+/* What the parser and the writer take for granted of a new row. */
+static void the_table_is_in_order(void **state)
+{
+    (void)state;
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        assert_non_null(key->help);
+        assert_false(is_section(key->name));
+        assert_true(key->type != &word_type || key->size == sizeof(int));
+        if (key->when.key)
+            assert_true(key_named(key->when.key) && key_named(key->when.key) < key);
+        const char *dot = strrchr(key->name, '.');
+        const size_t section = dot ? dot + 1 - key->name : 0;
+        for (const Key *earlier = keys; section && earlier < key; earlier++)
+            assert_true(strncmp(earlier->name, key->name, section) != 0 ||
+                        strncmp(earlier[1].name, key->name, section) == 0);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(defaults_follow_the_problem_and_the_scheme),
+        cmocka_unit_test(an_override_replaces_its_key_or_the_alternative),
+        cmocka_unit_test(other_spellings_give_the_same_case),
+        cmocka_unit_test(bad_files_are_refused_by_line_and_cause),
+        cmocka_unit_test(bad_values_are_refused_by_key),
+        cmocka_unit_test(keys_of_another_choice_are_noted_and_dropped),
+        cmocka_unit_test(input_paths_start_where_they_were_written),
+        cmocka_unit_test(a_written_case_reads_back_with_the_same_bits),
+        cmocka_unit_test(only_some_keys_may_change_between_launches),
+        cmocka_unit_test(the_table_is_in_order),
+    };
+    return RUN_TESTS(argc, argv, tests);
+}
