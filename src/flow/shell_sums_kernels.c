@@ -2,15 +2,7 @@
 
 #include "base/loop.h"
 #include "equations/shells.h"
-#include "flow/fields_inner.h"
-
-/* Along a line of mz, a shell is one run of modes. This is its first mz, or one or two before. */
-FORMULA int64_t start_of_run(const Modes *modes, Index line, int shell)
-{
-    const double edge = MAX(shell - 0.5, 0.0) * shell_width(modes);
-    const double kz_squared = edge * edge - mode_k_squared(modes, line);
-    return kz_squared > 0 ? (int64_t)(sqrt(kz_squared) / modes->unit[Z]) : 0;
-}
+#include "flow/gathering.h"
 
 /* Each place gathers its own modes, since scattering them would add in no fixed order. */
 FORMULA void gather_shell(const ShellProducts *products, Index place)
@@ -20,7 +12,7 @@ FORMULA void gather_shell(const ShellProducts *products, Index place)
     double sum = 0;
     for (int column = 0; column < modes->count[X]; column++) {
         Index at = {place.j, column, 0};
-        for (at.k = start_of_run(modes, at, shell); at.k < modes->count[Z]; at.k++) {
+        for (at.k = start_of_run(modes, at, Z, shell); at.k < modes->count[Z]; at.k++) {
             const int found = shell_of(modes, at);
             if (found > shell)
                 break;

@@ -1,0 +1,126 @@
+#include "statistics/derived.h"
+
+#include "statistics/derived_kernels.h"
+
+static const DerivedKernels *kernels(const Flow *flow)
+{
+    return derived_kernels(flow->device->kind, flow->settings.precision);
+}
+
+static Derivation derivation_of(const Flow *flow)
+{
+    const Physics *physics = &flow->settings.physics;
+    const double *rotation = physics->rotation;
+    return (Derivation){.modes = flow->modes,
+                        .state = flow->state,
+                        .rate = flow->rate,
+                        .rotation = {rotation[X], rotation[Y], rotation[Z]},
+                        .buoyancy = physics->buoyancy.present
+                                        ? flow_field(flow, flow->state, buoyancy_field(physics))
+                                        : NULL};
+}
+
+Status derive_gradient(Flow *flow, int component)
+{
+    Derivation derivation = derivation_of(flow);
+    derivation.component = component;
+    return kernels(flow)->gradient(flow->device, modes_extent(&flow->modes), &derivation);
+}
+
+Status derive_vorticity(Flow *flow)
+{
+    const Derivation derivation = derivation_of(flow);
+    return kernels(flow)->vorticity(flow->device, modes_extent(&flow->modes), &derivation);
+}
+
+typedef struct {
+    const Flow *flow;
+    double mean;
+} Squaring;
+
+static Status square_batch(void *context, const Batch *batch)
+{
+    const Squaring *squaring = context;
+    const Flow *flow = squaring->flow;
+    const int *n = flow->settings.grid.n;
+    const Squares squares = {batch->values, (int64_t)n[Y] * n[Z], squaring->mean};
+    const Index points = {batch->planes.count, 1, squares.plane_points};
+    return kernels(flow)->square(flow->device, points, &squares);
+}
+
+/* Adds sign × (mean + a field of the state)² to the rate's first field, by way of its second. */
+static Status add_square(Flow *flow, int field, double mean, double sign)
+{
+    const Visit visit = {.from = flow_field(flow, flow->state, field),
+                         .from_count = 1,
+                         .to = flow_field(flow, flow->rate, 1),
+                         .to_count = 1,
+                         .visitor = square_batch,
+                         .context = &(Squaring){flow, mean}};
+    TRY(pipeline_visit(flow->pipeline, &visit));
+    Derivation derivation = derivation_of(flow);
+    derivation.sign = sign;
+    return kernels(flow)->add_second(flow->device, modes_extent(&flow->modes), &derivation);
+}
+
+/* The products leave uu - bx bx off the stress's diagonal (see equations/momentum.h), so the
+ * pressure that balances them is too high by as much. */
+Status derive_pressure(Flow *flow)
+{
+    const Magnetic *magnetic = &flow->settings.physics.magnetic;
+    const Derivation derivation = derivation_of(flow);
+    TRY(flow_advection(flow));
+    TRY(kernels(flow)->balance(flow->device, modes_extent(&flow->modes), &derivation));
+    TRY(add_square(flow, VELOCITY_FIELD, 0, -1));
+    return magnetic->present ? add_square(flow, MAGNETIC_FIELD, magnetic->mean[X], 1) : OK;
+}
+
+/* The rate stands in for a state with no field but the velocity. A mean field alone has no force.
+ */
+Status derive_self_advection(Flow *flow)
+{
+    const size_t velocity_bytes = (char *)flow_field(flow, flow->state, 3) - (char *)flow->state;
+    const Stage stage = {.rate_is_zero = true, .advection_only = true};
+    TRY(flow_zero(flow, flow->rate));
+    TRY(device_copy(flow->device, flow->rate, flow->state, velocity_bytes));
+    TRY(pipeline_products(flow->pipeline, flow->rate, NULL));
+    return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+}
+
+static const struct {
+    Status (*derive)(Flow *flow);
+    FieldGroup group;
+} EXTRAS[] = {
+    [EXTRA_VORTICITY] = {derive_vorticity,
+                         {NULL, 3, {"vorticity_x", "vorticity_y", "vorticity_z"}}},
+    [EXTRA_PRESSURE] = {derive_pressure, {NULL, 1, {"pressure"}}},
+};
+
+Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *context)
+{
+    const Physics *physics = &flow->settings.physics;
+    for (int first = 0; first < field_count(physics); first += MAX_VISITED) {
+        FieldGroup group = {.modes = flow_field(flow, flow->state, first),
+                            .count = MIN(MAX_VISITED, field_count(physics) - first)};
+        for (int i = 0; i < group.count; i++)
+            group.names[i] = field_name(physics, first + i);
+        TRY(act(context, &group));
+    }
+    for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++) {
+        if (!(extras & 1U << extra))
+            continue;
+        FieldGroup group = EXTRAS[extra].group;
+        group.modes = flow->rate;
+        TRY(EXTRAS[extra].derive(flow));
+        TRY(act(context, &group));
+    }
+    return OK;
+}
+
+int field_count_with(const Physics *physics, unsigned extras)
+{
+    int count = field_count(physics);
+    for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++)
+        count += extras & 1U << extra ? EXTRAS[extra].group.count : 0;
+    return count;
+}

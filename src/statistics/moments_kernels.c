@@ -1,0 +1,76 @@
+#include "statistics/moments_kernels.h"
+
+#include "base/loop.h"
+#include "equations/vectors.h"
+
+FORMULA void add_gradient_squares(const ModeFields *flow, Index at, double *totals)
+{
+    Complex u[3];
+    load_mode(&flow->modes, flow->fields, at, 3, u);
+    for (int component = X; component <= Z; component++)
+        for (int axis = X; axis <= Z; axis++) {
+            const double k = wavenumber(&flow->modes, at, axis);
+            totals[gradient_kind(component, axis)] +=
+                mode_weight(at) * k * k * inner(u[component], u[component]);
+        }
+}
+
+FORMULA double value_at(const PlaneFields *fields, int field, int plane, int64_t y, int64_t z)
+{
+    const Real *values = (const Real *)fields->values + field * fields->field_stride;
+    return values[((int64_t)plane * fields->ny + y) * fields->nz + z];
+}
+
+FORMULA void add_powers(double value, double *totals)
+{
+    double power = value;
+    for (int i = 0; i < ORDERS; i++) {
+        power *= value;
+        totals[i] += power;
+    }
+}
+
+/* `place` is in widths from zero. A NaN lands in the first bin. */
+FORMULA int bin_at(double place)
+{
+    const double from_edge = place + (MIDDLE_BIN + 0.5);
+    return from_edge > 0 ? (int)MIN(from_edge, BINS - 1.0) : 0;
+}
+
+FORMULA void add_gradient_powers(const Gradients *gradients, Index at, double *totals)
+{
+    const int axis = (int)at.i % 3;
+    const int set = (int)at.i / 3;
+    const int64_t y = at.j * LINE_SETS + set % LINE_SETS;
+    if (y >= gradients->fields.ny)
+        return;
+    const double value = value_at(&gradients->fields, axis, set / LINE_SETS, y, at.k);
+    add_powers(value, totals);
+    const int kind = gradient_kind(gradients->component, axis);
+    const int64_t bin = kind * BINS + bin_at(value * gradients->bins_per_unit[kind]);
+    count_one(gradients->counters + bin * BIN_COUNTERS + at.k % BIN_COUNTERS);
+}
+
+FORMULA int64_t ahead(int64_t place, int points, int n)
+{
+    return place + points < n ? place + points : place + points - n;
+}
+
+FORMULA void add_increment_powers(const Increments *increments, Index at, double *totals)
+{
+    const PlaneFields *fields = &increments->fields;
+    const Increment increment = increments->at[(int)at.i % increments->count];
+    const int plane = (int)at.i / increments->count;
+    const int field = increment.axis - Y;
+    const int64_t y = ahead(at.j, increment.axis == Y ? increment.points : 0, fields->ny);
+    const int64_t z = ahead(at.k, increment.axis == Z ? increment.points : 0, fields->nz);
+    add_powers(value_at(fields, field, plane, y, z) - value_at(fields, field, plane, at.j, at.k),
+               totals);
+}
+
+REDUCTION(sum_gradient_squares, ModeFields, add_gradient_squares, GRADIENT_KINDS, 0)
+REDUCTION(sum_gradient_powers, Gradients, add_gradient_powers, ORDERS, 0)
+REDUCTION(sum_increment_powers, Increments, add_increment_powers, ORDERS, 0)
+
+const MomentsKernels VARIANT(moments_kernels) = {sum_gradient_squares, sum_gradient_powers,
+                                                 sum_increment_powers};

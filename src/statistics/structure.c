@@ -1,0 +1,81 @@
+/* Longitudinal structure functions along y and z, the axes that a plane holds whole. */
+#include "statistics/point_means.h"
+#include "statistics/statistics.h"
+
+static const char *const SEPARATIONS[] = {[Y] = "separation_y", [Z] = "separation_z"};
+static const char *const FUNCTIONS[] = {[Y] = "structure_y", [Z] = "structure_z"};
+
+/* 1, 2, 3, 4, 6, 8, 12, 16, ... points: two to an octave. */
+static int separation(int number)
+{
+    return number == 0 ? 1 : (2 + (number - 1) % 2) << (number - 1) / 2;
+}
+
+/* They reach up to half the side. */
+static int separation_count(int side)
+{
+    int count = 1;
+    while (2 * separation(count) <= side)
+        count++;
+    return count;
+}
+
+static void list(const Modes *modes, const Physics *physics, Sample *sample)
+{
+    (void)physics;
+    for (int axis = Y; axis <= Z; axis++) {
+        const int count = separation_count(modes->grid.n[axis]);
+        sample_add_axis(sample, SEPARATIONS[axis], count);
+        sample_add(sample, FUNCTIONS[axis], "", (Shape){{ORDERS, count}});
+    }
+}
+
+static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, int planes,
+                         double *rows)
+{
+    Increments *increments = context;
+    increments->fields = fields;
+    const Index extent = {(int64_t)planes * increments->count, fields.ny, fields.nz};
+    return moments_kernels(flow->device->kind, flow->settings.precision)
+        ->sum_increment_powers(flow->device, extent, increments, rows);
+}
+
+static Status measure(Flow *flow, const Sample *sample)
+{
+    const Grid *grid = &flow->settings.grid;
+    Increments increments = {0};
+    for (int axis = Y; axis <= Z; axis++)
+        for (int i = 0; i < separation_count(grid->n[axis]); i++)
+            increments.at[increments.count++] = (Increment){axis, separation(i)};
+    const PointSums sums = {.modes = flow_field(flow, flow->state, Y),
+                            .field_count = 2,
+                            .rows_per_plane = 1,
+                            .width = increments.count * ORDERS,
+                            .sum = sum_planes,
+                            .context = &increments};
+    double means[MAX_INCREMENTS * ORDERS];
+    TRY(point_means(flow, &sums, means));
+
+    const double *mean = means;
+    for (int axis = Y; axis <= Z; axis++) {
+        const int count = separation_count(grid->n[axis]);
+        double *separations = sample_values(sample, SEPARATIONS[axis], "");
+        double *functions = sample_values(sample, FUNCTIONS[axis], "");
+        for (int i = 0; i < count; i++) {
+            separations[i] = separation(i) * grid->length[axis] / grid->n[axis];
+            for (int order = 0; order < ORDERS; order++)
+                functions[order * count + i] = *mean++;
+        }
+    }
+    return OK;
+}
+
+static Bytes bytes(const Modes *modes, const Physics *physics)
+{
+    (void)physics;
+    return (Bytes){.host = point_means_bytes(&modes->grid, 1, MAX_INCREMENTS * ORDERS)};
+}
+
+const Statistic structure_functions = {list, measure, bytes};
+
+_Static_assert(1 << MAX_INCREMENTS / 4 >= MAX_SIDE, "two axes have two separations to an octave");
