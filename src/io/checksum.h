@@ -4,5 +4,14 @@
 
 #include "io/pieces.h"
 
-/* The terms of one piece, whose values are in a buffer as `array` has them. */
-uint64_t piece_checksum(const Array *array, const Piece *piece, const void *buffer);
+#include <mpi.h>
+
+typedef struct {
+    uint64_t checksum;
+    uint64_t not_finite; /* real and imaginary parts count as numbers of their own */
+} Tally;
+
+/* Adds one piece, whose values are in a buffer as `array` has them. */
+void tally_piece(const Array *array, const Piece *piece, const void *buffer, Tally *tally);
+/* Collective. Adds up the ranks' tallies. */
+void tally_ranks(MPI_Comm comm, Tally *tally);

@@ -14,15 +14,16 @@
 #include <unistd.h>
 
 /* Whorl's own files, and whose results each shows. They are removed in this order, so that a
- * removal that is cut short leaves no checkpoint to go on from. */
+ * removal that is cut short leaves nothing that looks finished or fit to go on from. */
 static const struct {
     const char *name;
     Results shows;
     bool is_folder; /* of numbered files */
 } OWN_FILES[] = {
+    {REPORT_FILE, NO_RESULTS, false},
     {PREVIOUS_CHECKPOINT_FILE, FLOW_RESULTS, false},
     {CHECKPOINT_FILE, FLOW_RESULTS, false},
-    {REPORT_FILE, NO_RESULTS, false},
+    {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
     {FIELDS_FOLDER, FLOW_RESULTS, true},
     {XDMF_FILE, FLOW_RESULTS, false},
     {STATISTICS_FILE, FLOW_RESULTS, false},
@@ -109,18 +110,16 @@ static Results find_results(const Directory *directory)
     for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
         if (OWN_FILES[row].shows != NO_RESULTS && each_own(directory, row, stop_at_any, NULL) != OK)
             return OWN_FILES[row].shows;
-    return NO_RESULTS;
+    /* A flow may have been asked for nothing but its report. */
+    const FilePath report = directory_file(directory, REPORT_FILE);
+    return find_line(report.text, "stages_per_step:", NULL, 0) ? FLOW_RESULTS : NO_RESULTS;
 }
 
 static bool holds_users_case(const Directory *directory)
 {
-    FILE *file = fopen(directory_file(directory, CASE_FILE).text, "r");
-    if (!file)
-        return false;
-    char line[sizeof CASE_HEADING];
-    const bool is_own = fgets(line, sizeof line, file) && strcmp(line, CASE_HEADING) == 0;
-    fclose(file);
-    return !is_own && directory->results == NO_RESULTS &&
+    const FilePath path = directory_file(directory, CASE_FILE);
+    return file_exists(path.text) && !find_line(path.text, CASE_HEADING, NULL, 0) &&
+           directory->results == NO_RESULTS &&
            !file_exists(directory_file(directory, REPORT_FILE).text);
 }
 

@@ -101,3 +101,18 @@ Status reserve_space(const char *path, int64_t bytes)
     close(file);
     return status;
 }
+
+bool find_line(const char *path, const char *start, char *rest, size_t size)
+{
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return false;
+    char line[LINE_MAX];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, start, strlen(start)) == 0;
+    fclose(file);
+    if (found)
+        snprintf(rest, size, "%s", line + strlen(start));
+    return found;
+}

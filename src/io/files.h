@@ -36,3 +36,6 @@ Status save_text(const char *path, const char *text);
 /* Takes disk space for a file's first `bytes`, creating the file if need be, so that a full disk
  * shows now and not within a write. A file system that cannot do that passes. */
 Status reserve_space(const char *path, int64_t bytes);
+
+/* Finds a text file's first line that starts with `start`, and copies the rest of it, if wanted. */
+bool find_line(const char *path, const char *start, char *rest, size_t size);

@@ -18,7 +18,7 @@ typedef struct Dataset {
     struct Dataset *next;
     hid_t id;
     Array array;
-    uint64_t checksum; /* of what this rank has written */
+    Tally tally; /* of what this rank has written */
     char name[];
 } Dataset;
 
@@ -158,7 +158,7 @@ static Status prepare(Dataset *dataset, Precision precision, const Part *part, c
     const size_t numbers = piece->values * value_bytes(&given) / real_bytes(precision);
     if (precision != stored->precision)
         H5Tconvert(types[precision], types[stored->precision], numbers, buffer, NULL, H5P_DEFAULT);
-    dataset->checksum += piece_checksum(stored, piece, buffer);
+    tally_piece(stored, piece, buffer, &dataset->tally);
     return OK;
 }
 
@@ -221,15 +221,25 @@ Status output_whole(Output *output, const char *name, const Array *array, const 
     return output_write(output, name, array->precision, &part);
 }
 
+Status output_require_finite(const Output *output)
+{
+    Status status = OK;
+    for (const Dataset *dataset = output->datasets; dataset; dataset = dataset->next)
+        if (dataset->tally.not_finite > 0)
+            status = FAIL(FAILED, "/%s is not finite, so %s was not written", dataset->name,
+                          output->path.text);
+    return agree(output->comm, status);
+}
+
 static Status close_datasets(Output *output, Status status)
 {
     while (output->datasets) {
         Dataset *dataset = output->datasets;
         output->datasets = dataset->next;
         if (status == OK) {
-            MPI_Allreduce(MPI_IN_PLACE, &dataset->checksum, 1, MPI_UINT64_T, MPI_SUM, output->comm);
+            tally_ranks(output->comm, &dataset->tally);
             status = set_attribute(output, dataset->id, CHECKSUM_ATTRIBUTE, H5T_NATIVE_UINT64,
-                                   &dataset->checksum);
+                                   &dataset->tally.checksum);
         }
         hdf_close(dataset->id);
         free(dataset);

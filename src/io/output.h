@@ -28,6 +28,9 @@ Status output_write(Output *output, const char *name, Precision precision, const
 /* Defines a dataset and fills it from rank 0's host memory. */
 Status output_whole(Output *output, const char *name, const Array *array, const void *values);
 
+/* FAILED if a value that was written is not finite. */
+Status output_require_finite(const Output *output);
+
 /* If `status` is OK, syncs the file and renames it into place, and moves a file that had its name
  * to `previous`, unless that is NULL. Otherwise it removes the file and returns `status`. */
 Status output_close(Output *output, Status status, const char *previous);

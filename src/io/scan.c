@@ -22,7 +22,7 @@ static inline double number_in(const Array *array, const void *buffer, int64_t i
     return array->precision == DOUBLE ? ((const double *)buffer)[i] : ((const float *)buffer)[i];
 }
 
-static void scan_piece(const Piece *piece, const void *buffer, Scan *total)
+static void widen_range(const Piece *piece, const void *buffer, Scan *total)
 {
     Scan scan = *total;
     const int64_t count = piece->values * (scan.array.kind == COMPLEX_VALUES ? 2 : 1);
@@ -31,8 +31,6 @@ static void scan_piece(const Piece *piece, const void *buffer, Scan *total)
         if (isfinite(number)) {
             scan.least = MIN(number, scan.least);
             scan.most = MAX(number, scan.most);
-        } else {
-            scan.not_finite++;
         }
     }
     *total = scan;
@@ -43,7 +41,7 @@ Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *sca
     *scan = (Scan){.least = HUGE_VAL, .most = -HUGE_VAL};
     TRY(agree(comm, input_array(input, name, &scan->array)));
     uint64_t expected = 0;
-    uint64_t checksum = 0;
+    Tally tally = {0};
     scan->has_checksum = input_checksum(input, name, &expected);
 
     const Pieces pieces = all_pieces(&scan->array);
@@ -53,18 +51,18 @@ Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *sca
         const Piece piece = piece_at(&pieces, i);
         status = input_piece(input, name, &scan->array, &piece, buffer);
         if (status == OK) {
-            scan_piece(&piece, buffer, scan);
-            checksum += piece_checksum(&scan->array, &piece, buffer);
+            widen_range(&piece, buffer, scan);
+            tally_piece(&scan->array, &piece, buffer, &tally);
         }
     }
     free(buffer);
     TRY(agree(comm, status));
 
-    MPI_Allreduce(MPI_IN_PLACE, &checksum, 1, MPI_UINT64_T, MPI_SUM, comm);
-    MPI_Allreduce(MPI_IN_PLACE, &scan->not_finite, 1, MPI_INT64_T, MPI_SUM, comm);
+    tally_ranks(comm, &tally);
+    scan->not_finite = (int64_t)tally.not_finite;
     MPI_Allreduce(MPI_IN_PLACE, &scan->least, 1, MPI_DOUBLE, MPI_MIN, comm);
     MPI_Allreduce(MPI_IN_PLACE, &scan->most, 1, MPI_DOUBLE, MPI_MAX, comm);
-    scan->checksum_matches = scan->has_checksum && checksum == expected;
+    scan->checksum_matches = scan->has_checksum && tally.checksum == expected;
     return OK;
 }
 
