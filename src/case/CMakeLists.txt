@@ -1,4 +1,4 @@
 add_folder(case
   SOURCES document.c numbers.c keys.c names.c types.c paths.c help.c given.c rules.c case_file.c write.c
-          folder_name.c study.c
+          folder_name.c limits.c study.c
   LINK whorl_base PkgConfig::YAML)

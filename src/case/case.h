@@ -15,12 +15,16 @@ typedef enum {
     INITIAL_FILE,
     INITIAL_TAYLOR_GREEN,
     INITIAL_ABC,
+    INITIAL_CHECKPOINT,
 } InitialKind;
 
 /* An output's interval is a positive simulation time, or one of these. */
 #define NEVER (-1.0)       /* "never" */
 #define EVERY_STEP 0.0     /* "step" */
 #define ENDS_ONLY HUGE_VAL /* "ends": the start and time.end */
+
+/* A wall limit of "auto": that of the Slurm job, if there is one. */
+#define JOB_LIMIT 0.0
 
 enum { PATH_SIZE = 4096 };
 
@@ -37,11 +41,15 @@ typedef struct {
     } initial;
     struct {
         double end;
+        double wall_limit; /* seconds, NEVER or JOB_LIMIT */
+        int64_t max_steps; /* in one launch; 0 for no limit */
     } time;
     struct {
         char directory[PATH_SIZE];
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
+        double checkpoint_every;
+        double checkpoint_every_wall; /* seconds, or NEVER */
     } output;
     char unused[256]; /* the keys that were given but have no effect on this case */
 } Case;

@@ -21,6 +21,7 @@ static Words flow_starts = {
     [INITIAL_FILE] = "file",
     [INITIAL_TAYLOR_GREEN] = "taylor-green",
     [INITIAL_ABC] = "abc",
+    [INITIAL_CHECKPOINT] = "checkpoint",
 };
 
 /* In the order of case.yaml, so the keys of a section stay together. */
@@ -47,7 +48,7 @@ const Key keys[] = {
     {"initial.kind", &word_type, AT(initial.kind), WORDS(roundtrip_starts), .fallback = "sine",
      FOR_ROUNDTRIP, .help = "The field that a round trip transforms."},
     {"initial.path", &input_path_type, AT(initial.path), .flags = REQUIRED,
-     WHEN("initial.kind", BIT(INITIAL_FILE)), .help = "The HDF5 file to start from."},
+     WHEN("initial.kind", BIT(INITIAL_FILE) | BIT(INITIAL_CHECKPOINT)), .help = "The HDF5 file to start from."},
     {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
      .help = "The seed of the random numbers."},
 
@@ -64,6 +65,11 @@ const Key keys[] = {
      .help = "The CFL number that sets each step: by default 1.2 for rk4 and 0.6 for rk3."},
     {"time.scheme", &word_type, AT(flow.scheme), WORDS(schemes), .fallback = "rk4", FOR_FLOW,
      .help = "The Runge-Kutta scheme: fourth order in five stages, or third order in three."},
+    {"time.wall_limit", &wall_limit_type, AT(time.wall_limit), .fallback = "auto",
+     .flags = MAY_CHANGE | PER_LAUNCH, FOR_FLOW,
+     .help = "A launch stops with a checkpoint before this has passed. auto is the Slurm job's."},
+    {"time.max_steps", &count_limit_type, AT(time.max_steps), .fallback = "never",
+     .flags = MAY_CHANGE, FOR_FLOW, .help = "A launch stops with a checkpoint after this many steps."},
 
     {"output.directory", &output_path_type, AT(output.directory), .flags = MAY_CHANGE | PER_LAUNCH,
      .help = "Where the results go: by default output/ and the case file's name."},
@@ -73,6 +79,12 @@ const Key keys[] = {
      .help = "The time between snapshots."},
     {"output.fields_every", &interval_type, AT(output.fields_every), .fallback = "ends",
      FOR_ROUNDTRIP, .help = "A round trip writes roundtrip.h5 unless this is never."},
+    {"output.checkpoint_every", &interval_type, AT(output.checkpoint_every), .fallback = "ends",
+     .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "The time between checkpoints. With never, only an early stop writes one."},
+    {"output.checkpoint_every_wall", &duration_type, AT(output.checkpoint_every_wall),
+     .fallback = "1h", .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "The longest that the clock runs between checkpoints."},
 };
 
 const int key_count = COUNT_OF(keys);

@@ -24,6 +24,9 @@ extern const Type positive_type;     /* double */
 extern const Type non_negative_type; /* double */
 extern const Type interval_type;     /* double: a positive time, NEVER, EVERY_STEP or ENDS_ONLY */
 extern const Type whole_type;        /* int64_t, from 0 */
+extern const Type count_limit_type;  /* int64_t, with 0 for never */
+extern const Type duration_type;     /* double: seconds, or NEVER */
+extern const Type wall_limit_type;   /* double: seconds, NEVER or JOB_LIMIT */
 extern const Type sides_type;        /* int[3] */
 extern const Type lengths_type;      /* double[3] */
 extern const Type input_path_type;   /* char[PATH_SIZE] */

@@ -123,17 +123,22 @@ static bool holds_users_case(const Directory *directory)
            !file_exists(directory_file(directory, REPORT_FILE).text);
 }
 
-/* Whether the directory, or else the nearest one above it that exists, takes new files. */
+/* The directory, or else the nearest one above it that exists. */
+static FilePath nearest_existing(const char *path)
+{
+    FilePath copy = file_path("%s", path);
+    char *nearest = copy.text;
+    while (!file_exists(nearest) && errno == ENOENT && strcmp(nearest, ".") != 0)
+        nearest = dirname(nearest);
+    return file_path("%s", nearest);
+}
+
 static Status check_writable(const char *path)
 {
     /* Leaves room for the names of the files in it. */
     if (strlen(path) + NAME_MAX >= PATH_MAX)
         return FAIL(BAD_INPUT, "output.directory is too long");
-    FilePath copy = file_path("%s", path);
-    char *nearest = copy.text;
-    while (!file_exists(nearest) && errno == ENOENT && strcmp(nearest, ".") != 0)
-        nearest = dirname(nearest);
-    if (access(file_path("%s/.", nearest).text, W_OK | X_OK) != 0)
+    if (access(file_path("%s/.", nearest_existing(path).text).text, W_OK | X_OK) != 0)
         return FAIL(BAD_INPUT, "output.directory: cannot write %s: %s", path, strerror(errno));
     return OK;
 }
@@ -202,6 +207,7 @@ static Status create_and_lock(Directory *directory)
 {
     const char *path = directory->path.text;
     TRY(check_writable(path));
+    directory->is_new = !file_exists(path);
     Status status = make_directories(path);
     if (status == OK)
         status = lock_take(path, &directory->lock);
@@ -219,8 +225,11 @@ Status directory_open(MPI_Comm comm, const char *path, Directory *directory)
 
 void directory_close(Directory *directory)
 {
-    if (directory->lock > 0)
-        lock_release(directory->path.text, directory->lock);
+    if (directory->lock <= 0)
+        return;
+    lock_release(directory->path.text, directory->lock);
+    if (directory->is_new)
+        rmdir(directory->path.text);
     directory->lock = 0;
 }
 

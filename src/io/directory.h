@@ -24,13 +24,14 @@ typedef struct {
     MPI_Comm comm;
     FilePath path;
     Results results; /* what it holds from earlier runs */
+    bool is_new;     /* on rank 0 */
     int lock;        /* on rank 0, a descriptor; 0 for none */
 } Directory;
 
 /* Creates the directory if need be, and locks it until directory_close or the process's end. One
  * that cannot be written, or that another run holds, is BAD_INPUT. Validate all else first. */
 Status directory_open(MPI_Comm comm, const char *path, Directory *directory);
-/* Also takes a zeroed Directory, or one that failed to open. */
+/* Removes a new directory that has stayed empty. Also takes a zeroed Directory, or one that failed to open. */
 void directory_close(Directory *directory);
 
 /* Makes way for a run that will write results of a kind. With `fresh`, or for one round trip
