@@ -48,7 +48,8 @@ const Key keys[] = {
     {"initial.kind", &word_type, AT(initial.kind), WORDS(roundtrip_starts), .fallback = "sine",
      FOR_ROUNDTRIP, .help = "The field that a round trip transforms."},
     {"initial.path", &input_path_type, AT(initial.path), .flags = REQUIRED,
-     WHEN("initial.kind", BIT(INITIAL_FILE) | BIT(INITIAL_CHECKPOINT)), .help = "The HDF5 file to start from."},
+     WHEN("initial.kind", BIT(INITIAL_FILE) | BIT(INITIAL_CHECKPOINT)),
+     .help = "The HDF5 file to start from."},
     {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
      .help = "The seed of the random numbers."},
 
@@ -69,7 +70,8 @@ const Key keys[] = {
      .flags = MAY_CHANGE | PER_LAUNCH, FOR_FLOW,
      .help = "A launch stops with a checkpoint before this has passed. auto is the Slurm job's."},
     {"time.max_steps", &count_limit_type, AT(time.max_steps), .fallback = "never",
-     .flags = MAY_CHANGE, FOR_FLOW, .help = "A launch stops with a checkpoint after this many steps."},
+     .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "A launch stops with a checkpoint after this many steps."},
 
     {"output.directory", &output_path_type, AT(output.directory), .flags = MAY_CHANGE | PER_LAUNCH,
      .help = "Where the results go: by default output/ and the case file's name."},

@@ -31,7 +31,8 @@ typedef struct {
 /* Creates the directory if need be, and locks it until directory_close or the process's end. One
  * that cannot be written, or that another run holds, is BAD_INPUT. Validate all else first. */
 Status directory_open(MPI_Comm comm, const char *path, Directory *directory);
-/* Removes a new directory that has stayed empty. Also takes a zeroed Directory, or one that failed to open. */
+/* Removes a new directory that has stayed empty. Also takes a zeroed Directory, or one that failed
+ * to open. */
 void directory_close(Directory *directory);
 
 /* Makes way for a run that will write results of a kind. With `fresh`, or for one round trip

@@ -183,6 +183,17 @@ static bool classify(hid_t type, Array *array)
     return true;
 }
 
+bool input_is_not_numbers(const Input *input, const char *name)
+{
+    const hid_t dataset = H5Dopen2(input->file, name, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(dataset);
+    Array array;
+    const bool is_other = type >= 0 && !classify(type, &array);
+    hdf_close(type);
+    hdf_close(dataset);
+    return is_other;
+}
+
 static bool measure(hid_t space, Array *array)
 {
     hsize_t n[H5S_MAX_RANK] = {0};

@@ -25,7 +25,9 @@ char *input_text(const Input *input, const char *name);
 typedef Status (*DatasetVisitor)(void *context, const char *name);
 Status input_each(const Input *input, DatasetVisitor visit, void *context);
 
-/* What a dataset holds. */
+/* Whether a dataset is there and whole, but holds something else, such as text. */
+bool input_is_not_numbers(const Input *input, const char *name);
+/* What a dataset of numbers holds. */
 Status input_array(const Input *input, const char *name, Array *array);
 /* The same, if it can be read as `array`. */
 Status input_matches(const Input *input, const char *name, const Array *array, Array *stored);

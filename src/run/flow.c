@@ -3,12 +3,13 @@
 #include "base/clock.h"
 #include "base/ranks.h"
 #include "run/flow_run.h"
+#include "run/meeting.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static Bytes bytes_needed(const Case *settings, DeviceKind device, int ranks)
+Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
     Bytes bytes = flow_bytes(&settings->flow, device, ranks);
     bytes.host += piece_bytes;
@@ -21,7 +22,7 @@ static const char *start_path(const Case *settings)
 }
 
 /* A run that has a checkpoint no longer needs the file that it started from. */
-static Status check(const Run *run)
+Status flow_check(const Run *run)
 {
     Directory directory;
     TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
@@ -36,16 +37,9 @@ static void describe_choices(const FlowRun *run)
     const FlowSettings *settings = &run->settings->flow;
     const char *exchange = case_word("exchange", pipeline_exchange(run->flow->pipeline));
     const char *pipeline = case_word("pipeline", pipeline_path(run->flow->pipeline));
-    const Device *device = run->run->device;
-    const int ranks = rank_count(run->run->comm);
     const int *n = settings->grid.n;
-    run_say(run->run, "flow on %d x %d x %d points in %s precision, on %d rank%s", n[X], n[Y], n[Z],
-            case_word("precision", settings->precision), ranks, ranks == 1 ? "" : "s");
-    if (device->kind == GPU)
-        run_say(run->run, "device: gpu (%s), exchange: %s, pipeline: %s", device->name, exchange,
-                pipeline);
-    else
-        run_say(run->run, "device: cpu, exchange: %s, pipeline: %s", exchange, pipeline);
+    run_say(run->run, "flow: %d x %d x %d in %s precision, exchange: %s, pipeline: %s", n[X], n[Y],
+            n[Z], case_word("precision", settings->precision), exchange, pipeline);
     if (report_warning(run->report))
         run_say(run->run, "%s", report_warning(run->report));
     report_text(run->report, "exchange", exchange);
@@ -111,6 +105,8 @@ static Status conclude(const FlowRun *run, Status outcome, double began)
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
     const Status saved = save_report(run, outcome, began);
+    if (outcome == STOPPED)
+        run_say(run->run, "%s", message);
     if (outcome != OK)
         return FAIL(outcome, "%s", message);
     TRY(saved);
@@ -137,12 +133,17 @@ static Status run_in_directory(FlowRun *run)
     TRY(open_files(run));
     run->spent.start = clock_seconds() - began;
 
+    /* The report is collective, so a rank that fails alone, as on a GPU's fault, must skip it. */
+    MPI_Comm spare;
+    MPI_Comm_dup(run->run->comm, &spare);
     const Status outcome = advance_flow(run);
-    /* A rank that failed alone, as on a fault of its GPU, would wait here for ever. */
-    return all_arrive(run->run->comm, outcome) ? conclude(run, outcome, began) : outcome;
+    if (!all_arrive(spare, outcome))
+        return outcome;
+    MPI_Comm_free(&spare);
+    return conclude(run, outcome, began);
 }
 
-static Status run_flow(const Run *launch)
+Status run_flow(const Run *launch)
 {
     FlowRun run = {.run = launch, .settings = launch->settings};
     const Status status = run_in_directory(&run);
@@ -153,5 +154,3 @@ static Status run_flow(const Run *launch)
     directory_close(&run.directory);
     return status;
 }
-
-const Runner flow_runner = {bytes_needed, check, run_flow};

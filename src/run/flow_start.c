@@ -71,17 +71,25 @@ static Status read_planes(void *context, int field, Slab planes, void *values)
     return input_read(source->input, name, &array, &part);
 }
 
+static void say_removed(FlowRun *run, const char *field, const Removed *removed)
+{
+    run_say(run->run,
+            "removed from the %s field: %.3g%% of its energy in modes that are not retained, and "
+            "%.3g%% as divergence",
+            field, 100 * removed->unresolved, 100 * removed->divergent);
+    report_number(run->report, file_path("%s_unresolved", field).text, removed->unresolved);
+    report_number(run->report, file_path("%s_divergent", field).text, removed->divergent);
+}
+
 static Status start_from_fields(FlowRun *run, const Input *input)
 {
+    run_say(run->run, "starting at t = 0 from %s", input_path(input));
     Source source = {run->flow, input};
-    Removed removed;
-    TRY(flow_start_from(run->flow, read_planes, &source, &removed));
-    run_say(run->run,
-            "starting from %s: removed %.3g%% of the energy in modes that are not retained, and "
-            "%.3g%% as divergence",
-            input_path(input), 100 * removed.unresolved, 100 * removed.divergent);
-    report_number(run->report, "removed_unresolved", removed.unresolved);
-    report_number(run->report, "removed_divergent", removed.divergent);
+    Removed removed[2];
+    TRY(flow_start_from(run->flow, read_planes, &source, removed));
+    say_removed(run, "velocity", &removed[0]);
+    if (run->settings->flow.physics.magnetic.present)
+        say_removed(run, "magnetic", &removed[1]);
     return OK;
 }
 
