@@ -1,5 +1,6 @@
 add_folder(cli
   SOURCES launch.c options.c
+          check.c
           keys.c
           plan.c
           run.c

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "run/stop.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,10 @@ static const Command commands[] = {
      "    Prints the memory, disk and resolution of a case or a sweep. It needs no GPU.\n"
      "    --ranks N         the ranks of a run (default: 1)\n"
      "    --gpu-memory GIB  the size of GPU to count with (default: the common ones)\n"},
+    {"check", command_check, true, "FILE.h5 [--against OTHER.h5] [--tolerance T]",
+     "    Lists what an HDF5 file holds, and verifies its checksums and that it is finite.\n"
+     "    --against OTHER.h5  also compare it with another file\n"
+     "    --tolerance T       allow differences of T x max(1, the largest value) (default: 0)\n"},
     {"keys", command_keys, false, "", "    Lists the keys of a case file.\n"},
 };
 
@@ -93,5 +98,6 @@ static Status dispatch(Arguments all)
 
 int main(int argc, char **argv)
 {
+    stop_listen();
     return launch_end(dispatch((Arguments){argv + 1, argc - 1}));
 }

@@ -42,6 +42,13 @@ static Array modes_array(const Modes *modes, Precision precision)
     return (Array){COMPLEX_VALUES, precision, 3, {count[Y], count[X], count[Z]}};
 }
 
+double checkpoint_bytes(const FlowSettings *settings)
+{
+    const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
+    const Array array = modes_array(&modes, settings->precision);
+    return (double)(array_values(&array) * value_bytes(&array)) * field_count(&settings->physics);
+}
+
 static Status write_contents(Output *output, const Flow *flow, const Cargo *cargo)
 {
     const FlowSettings *settings = &flow->settings;

@@ -25,6 +25,9 @@ void carry_array(Cargo *cargo, const char *name, Array array, void *values);
 void carry_real(Cargo *cargo, const char *name, double *value);
 void carry_integer(Cargo *cargo, const char *name, int64_t *value);
 
+/* About the size of the file. This is not collective. */
+double checkpoint_bytes(const FlowSettings *settings);
+
 /* The file that had this name becomes `previous`. A state that is not finite is not written. */
 Status checkpoint_write(const Flow *flow, const Cargo *cargo, const char *case_text,
                         const char *path, const char *previous);

@@ -1,5 +1,7 @@
 #include "run/cost.h"
 
+#include "io/checkpoint.h"
+
 double expected_steps(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
@@ -52,7 +54,16 @@ double snapshot_bytes(const Case *settings)
     return (double)per_point * (double)grid_points(&flow->grid);
 }
 
+/* While a checkpoint is written, the two before it are there too. */
+static double checkpoints_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW || settings->output.checkpoint_every == NEVER)
+        return 0;
+    return 3 * checkpoint_bytes(&settings->flow);
+}
+
 double disk_bytes(const Case *settings)
 {
-    return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings);
+    return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
+           checkpoints_bytes(settings);
 }

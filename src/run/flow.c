@@ -105,8 +105,6 @@ static Status conclude(const FlowRun *run, Status outcome, double began)
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
     const Status saved = save_report(run, outcome, began);
-    if (outcome == STOPPED)
-        run_say(run->run, "%s", message);
     if (outcome != OK)
         return FAIL(outcome, "%s", message);
     TRY(saved);

@@ -34,10 +34,7 @@ static double checkpoint_seconds(const FlowRun *run)
 {
     if (run->spent.longest_checkpoint > 0)
         return run->spent.longest_checkpoint;
-    const Flow *flow = run->flow;
-    const int *count = flow->modes.count;
-    return (double)count[X] * count[Y] * count[Z] * field_count(&flow->settings.physics) *
-           (double)complex_bytes(flow->settings.precision) / SLOW_DISK;
+    return checkpoint_bytes(&run->settings->flow) / SLOW_DISK;
 }
 
 static unsigned read_clocks(const FlowRun *run, Clocks *clocks)

@@ -1,12 +1,14 @@
 #include "run/run.h"
 
 #include "base/ranks.h"
+#include "run/flow.h"
 #include "run/roundtrip.h"
 
+static const Runner flow_runner = {flow_run_bytes, flow_check, run_flow};
 static const Runner roundtrip_runner = {roundtrip_bytes, roundtrip_check, run_roundtrip};
 
 static const Runner *const runners[] = {
-    [PROBLEM_FLOW] = NULL,
+    [PROBLEM_FLOW] = &flow_runner,
     [PROBLEM_ROUNDTRIP] = &roundtrip_runner,
 };
 
