@@ -9,3 +9,4 @@ set_tests_properties(lone_failure.cpu.3 PROPERTIES
   LABELS cpu TIMEOUT 120 ENVIRONMENT "${TEST_ENVIRONMENT}"
   PASS_REGULAR_EXPRESSION "whorl: rank 1: a fault of its own"
   FAIL_REGULAR_EXPRESSION "whorl: rank 2")
+add_python_test(check)
