@@ -78,4 +78,4 @@ Status case_to_yaml(const Case *settings, char **yaml);
 Status case_continues(const Case *earlier, const Case *later);
 
 /* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */
-const char *case_word(const char *key, int value);
+const char *case_word(const char *name, int value);

@@ -19,6 +19,16 @@ static Status refuse_at(const char *file, size_t line, const char *cause)
     return FAIL(BAD_INPUT, "%s:%zu: %s", file, line + 1, cause);
 }
 
+/* Text that is copied from a web page often has them, and nobody can see them. */
+static bool has_no_break_space(Text text)
+{
+    for (size_t i = 0; i + 1 < text.size; i++) {
+        if (memcmp(text.bytes + i, "\u00a0", 2) == 0)
+            return true;
+    }
+    return false;
+}
+
 static Status refuse_broken(const yaml_parser_t *parser, Text text)
 {
     if (parser->error == YAML_MEMORY_ERROR)
@@ -36,6 +46,9 @@ static Status refuse_broken(const yaml_parser_t *parser, Text text)
     } else {
         set_failure_message("broken YAML: %s", parser->problem);
     }
+    if (has_no_break_space(text))
+        set_failure_message("%s (the text has no-break spaces, which YAML takes for letters)",
+                            failure_message());
     return refuse_at(text.file, line, failure_message());
 }
 

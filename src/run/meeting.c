@@ -7,6 +7,9 @@
 /* Long enough for rank 0 to write the report of a failure that all have agreed on. */
 static const double PATIENCE_SECONDS = 10;
 
+/* Once set, this rank is on its way out, and does not wait again at each level. */
+static bool gave_up;
+
 void sleep_seconds(double seconds)
 {
     const time_t whole = (time_t)seconds;
@@ -15,15 +18,19 @@ void sleep_seconds(double seconds)
 
 bool all_arrive(MPI_Comm spare, Status status)
 {
+    if (gave_up)
+        return false;
     const bool failed = status == FAILED || status == BAD_INPUT;
     const double deadline = clock_seconds() + PATIENCE_SECONDS;
     MPI_Request request;
     MPI_Ibarrier(spare, &request);
-    for (;;) {
+    while (!gave_up) {
         int arrived = 0;
         MPI_Test(&request, &arrived, MPI_STATUS_IGNORE);
-        if (arrived || (failed && clock_seconds() > deadline))
-            return arrived;
+        if (arrived)
+            return true;
         sleep_seconds(0.001);
+        gave_up = failed && clock_seconds() > deadline;
     }
+    return false;
 }

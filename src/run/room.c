@@ -1,6 +1,7 @@
 #include "run/room.h"
 
 #include "base/ranks.h"
+#include "run/cgroup.h"
 #include "run/run.h"
 #include "run/words.h"
 
@@ -29,6 +30,8 @@ static Status measure_free(const Device *device, Room *room)
     const Status status = device_memory(&cpu, &room->host.free_bytes, &total);
     device_close(&cpu);
     TRY(status);
+    const size_t limit = cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+    room->host.free_bytes = MIN(room->host.free_bytes, limit);
     return device->kind == GPU ? device_memory(device, &room->gpu.free_bytes, &total) : OK;
 }
 
@@ -73,14 +76,9 @@ int fewest_gpus(const Case *settings, size_t free_bytes)
     return fewest_ranks(settings, GPU, gpu_need, free_bytes);
 }
 
-/* Adds to the message how many such GPUs or hosts would do, at one rank each. */
-static void advise(const Store *store, const Case *settings, DeviceKind device, Need need)
+/* Adds to the message how many GPUs or hosts would do, at one rank each. */
+static void advise(const char *unit, int as_given, int in_single)
 {
-    const char *unit = need == gpu_need ? "GPU" : "host";
-    Case single = *settings;
-    single.flow.precision = SINGLE;
-    const int as_given = fewest_ranks(settings, device, need, store->free_bytes);
-    const int in_single = fewest_ranks(&single, device, need, store->free_bytes);
     if (as_given == 0)
         set_failure_message("%s\n  No number of such %ss is enough", failure_message(), unit);
     else
@@ -97,6 +95,11 @@ static Status check_store(const Store *store, const Case *settings, DeviceKind d
     const size_t bytes = need(settings, device, ranks);
     if (bytes <= store->free_bytes / store->ranks)
         return OK;
+    Case single = *settings;
+    single.flow.precision = SINGLE;
+    const int as_given = fewest_ranks(settings, device, need, store->free_bytes);
+    const int in_single = fewest_ranks(&single, device, need, store->free_bytes);
+
     set_failure_message("grid: a %s needs %s of memory", name_run(settings).text,
                         name_size((double)bytes).text);
     if (ranks > 1)
@@ -106,7 +109,7 @@ static Status check_store(const Store *store, const Case *settings, DeviceKind d
     if (store->ranks > 1)
         set_failure_message("%s for %d ranks", failure_message(), store->ranks);
     set_failure_message("%s.", failure_message());
-    advise(store, settings, device, need);
+    advise(need == gpu_need ? "GPU" : "host", as_given, in_single);
     return FAIL(BAD_INPUT, "%s.", failure_message());
 }
 

@@ -4,22 +4,19 @@
 #include "run/flow.h"
 #include "run/roundtrip.h"
 
-static const Runner flow_runner = {flow_run_bytes, flow_check, run_flow};
-static const Runner roundtrip_runner = {roundtrip_bytes, roundtrip_check, run_roundtrip};
-
-static const Runner *const runners[] = {
-    [PROBLEM_FLOW] = &flow_runner,
-    [PROBLEM_ROUNDTRIP] = &roundtrip_runner,
+static const Runner runners[] = {
+    [PROBLEM_FLOW] = {flow_run_bytes, flow_check, run_flow},
+    [PROBLEM_ROUNDTRIP] = {roundtrip_bytes, roundtrip_check, run_roundtrip},
 };
 
 Bytes run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    return runners[settings->problem]->bytes(settings, device, ranks);
+    return runners[settings->problem].bytes(settings, device, ranks);
 }
 
 Status run_check_input(const Run *run)
 {
-    return runners[run->settings->problem]->check(run);
+    return runners[run->settings->problem].check(run);
 }
 
 Status run_check(const Run *run)
@@ -34,5 +31,5 @@ Status run_case(const Run *run)
     if (*run->settings->unused)
         run_say(run, "note: this case makes no use of %s", run->settings->unused);
     run->device->peak = run->device->allocated;
-    return runners[run->settings->problem]->run(run);
+    return runners[run->settings->problem].run(run);
 }

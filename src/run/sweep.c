@@ -5,6 +5,7 @@
 #include "io/directory.h"
 #include "run/cost.h"
 #include "run/meeting.h"
+#include "run/stop.h"
 #include "run/sweep_schedule.h"
 #include "run/sweep_summary.h"
 #include "run/words.h"
@@ -159,7 +160,7 @@ static void refresh_summary(Sweep *sweep)
 
 static bool group_is_signalled(const Sweep *sweep)
 {
-    int signalled = 0;
+    int signalled = stop_signalled();
     MPI_Allreduce(MPI_IN_PLACE, &signalled, 1, MPI_INT, MPI_MAX, sweep->group);
     return signalled;
 }

@@ -1,1 +1,2 @@
 add_c_test(case LINK whorl_case)
+add_python_test(manual)

@@ -96,6 +96,7 @@ static void bad_files_are_refused_by_line_and_cause(void **state)
         {FLOW "box: [1, 2\n", "broken YAML"},
         {FLOW "\tstep: 1\n", "c:8: broken YAML: a tab"},
         {FLOW "# caf\xe9 au lait\n", "c:8: this is not UTF-8"},
+        {FLOW "box:\u00a01\nprecision: single\n", "no-break spaces"},
         {FLOW "box: *none\n", "c:8: broken YAML"},
         {FLOW "output: &a {directory: *a}\n", "not a section"},
         {FLOW "---\ngrid: 16\n", "c:9: a second YAML document"},

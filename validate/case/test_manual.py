@@ -15,7 +15,7 @@ def keys_of_manual(root):
     reference = (root / "docs" / "case-files.md").read_text().split("\n## Keys\n")[1]
     rows = re.findall(r"^\| `([\w.]+)` \|(.*)\|$", reference.split("\n## ")[0], re.M)
     assert len(rows) == len(dict(rows))
-    return {name: [cell.strip() for cell in cells.split(" | ")] for name, cells in rows}
+    return {name: [cell.strip() for cell in re.split(r"(?<!\\)\|", cells)] for name, cells in rows}
 
 
 def test_the_manual_lists_every_key_as_it_is(whorl, root):

@@ -1,3 +1,4 @@
+add_python_test(command_line GPU)
 add_python_test(run_script)
 
 # The launch ends, with the message of the first rank that failed and no other.

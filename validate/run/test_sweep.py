@@ -131,7 +131,7 @@ def test_tasks_of_a_job_array_share_one_table(whorl, tmp_path):
 
 
 def test_another_case_is_refused_unless_fresh(whorl, tmp_path):
-    case = whorl.case(**ROUNDTRIPS, sweep={"grid": [4, 6]})
+    case = whorl.case(**ROUNDTRIPS, initial={"kind": "noise"}, sweep={"grid": [4, 6]})
     whorl("run", case)
     (tmp_path / "study/grid-4/notes.txt").write_text("mine")
     before = stamps(tmp_path / "study")
