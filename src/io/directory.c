@@ -114,7 +114,7 @@ static bool holds_users_case(const Directory *directory)
 {
     const FilePath path = directory_file(directory, CASE_FILE);
     return file_exists(path.text) && !find_line(path.text, CASE_HEADING, NULL, 0) &&
-           directory->results == NO_RESULTS &&
+           (directory->results == NO_RESULTS || directory->results == SWEEP_RESULTS) &&
            !file_exists(directory_file(directory, REPORT_FILE).text);
 }
 
