@@ -37,6 +37,12 @@ Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
                    counter.pool.bytes.host + pipeline.host};
 }
 
+Status flow_check_settings(const FlowSettings *settings, Device *device)
+{
+    const PipelineSettings shape = pipeline_settings(settings);
+    return pipeline_check(&shape, device);
+}
+
 static Status set_up(Flow *flow)
 {
     const PipelineSettings shape = pipeline_settings(&flow->settings);

@@ -41,6 +41,9 @@ enum { MAX_FLOW_TOTALS = 32 };
 /* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
 
+/* Refuses the settings that flow_create would, without allocating. It is not collective. */
+Status flow_check_settings(const FlowSettings *settings, Device *device);
+
 /* A flow at rest, at t = 0. All ranks return the same status. */
 Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow);
 void flow_destroy(Flow *flow); /* takes NULL */

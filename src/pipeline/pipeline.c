@@ -71,6 +71,14 @@ Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ra
                    counter.pool.bytes.host + exchange.host};
 }
 
+Status pipeline_check(const PipelineSettings *settings, Device *device)
+{
+    Setup setup = setup_of(settings, device->kind, 1, 0);
+    setup.device = device;
+    Path path;
+    return choose_path(&setup, settings->path, &path);
+}
+
 static Status build(Pipeline *pipeline, MPI_Comm comm, Device *device,
                     const PipelineSettings *settings)
 {

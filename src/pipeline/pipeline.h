@@ -24,6 +24,9 @@ typedef struct Pipeline Pipeline;
 /* What the fullest rank takes. It needs neither the device nor MPI. */
 Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks);
 
+/* Refuses a path that does not serve this device or grid. It is not collective. */
+Status pipeline_check(const PipelineSettings *settings, Device *device);
+
 /* All ranks return the same status. */
 Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
                        Pipeline **pipeline);

@@ -24,6 +24,7 @@ static const char *start_path(const Case *settings)
 /* A run that has a checkpoint no longer needs the file that it started from. */
 Status flow_check(const Run *run)
 {
+    TRY(agree(run->comm, flow_check_settings(&run->settings->flow, run->device)));
     Directory directory;
     TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
                         start_path(run->settings), &directory));

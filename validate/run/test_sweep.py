@@ -173,6 +173,19 @@ def test_the_whole_study_is_checked_first(whorl, tmp_path, arguments, words):
     assert not (tmp_path / "study").exists()
 
 
+def test_a_pipeline_that_cannot_serve_a_run_is_found_first(whorl, tmp_path):
+    case = whorl.case(**FLOW, grid=8, device="cpu", sweep={"pipeline": ["library", "fused"]})
+    whorl.refuses("run", case, words="pipeline-fused: pipeline: fused")
+    assert not (tmp_path / "study").exists()
+
+
+def test_fresh_keeps_a_case_file_at_the_top(whorl):
+    case = whorl.case("study/case.yaml", **ROUNDTRIPS, sweep={"grid": [4]})
+    whorl("run", case)
+    whorl("run", case, "--fresh")
+    assert "sweep" in case.read_text()
+
+
 @pytest.mark.parametrize(
     "sweep, words",
     [
