@@ -13,6 +13,7 @@ typedef struct {
 Status command_run(Arguments arguments);
 Status command_plan(Arguments arguments);
 Status command_check(Arguments arguments);
+Status command_bench(Arguments arguments);
 Status command_keys(Arguments arguments);
 
 /* An option, such as --ranks 4 or --ranks=4. Set just one of the pointers. */
@@ -38,6 +39,8 @@ void launch_begin(void);
  * all ranks. `so_far` is how reading the input went; all ranks return the same status. Close the
  * device even if this fails. */
 Status launch_on_device(Status so_far, DeviceChoice choice, Device *device);
+/* The same without a line on what auto took, for a command whose output is data. */
+Status launch_silently_on_device(Status so_far, DeviceChoice choice, Device *device);
 
 /* Ends the launch with one message for a failure, and returns the exit status. */
 int launch_end(Status status);

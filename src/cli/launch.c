@@ -28,7 +28,7 @@ void launch_begin(void)
     MPI_Comm_dup(MPI_COMM_WORLD, &spare);
 }
 
-Status launch_on_device(Status so_far, DeviceChoice choice, Device *device)
+Status launch_silently_on_device(Status so_far, DeviceChoice choice, Device *device)
 {
     *device = (Device){0};
     const Status taken = so_far == OK && choice != DEVICE_CPU ? gpu_take() : OK;
@@ -41,7 +41,13 @@ Status launch_on_device(Status so_far, DeviceChoice choice, Device *device)
     if (choice == DEVICE_GPU && !all_have_one)
         return FAIL(BAD_INPUT, "device is gpu, but there is %s", failure_message());
     const DeviceKind kind = choice != DEVICE_CPU && all_have_one ? GPU : CPU;
-    TRY(agree(MPI_COMM_WORLD, device_open(kind, device)));
+    return agree(MPI_COMM_WORLD, device_open(kind, device));
+}
+
+Status launch_on_device(Status so_far, DeviceChoice choice, Device *device)
+{
+    TRY(launch_silently_on_device(so_far, choice, device));
+    const DeviceKind kind = device->kind;
     if (choice == DEVICE_AUTO && rank_of(MPI_COMM_WORLD) == 0)
         printf("device: auto took the %s (%s)\n", kind == GPU ? "gpu" : "cpu",
                kind == GPU ? device->name : failure_message());

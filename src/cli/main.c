@@ -26,6 +26,9 @@ static const Command commands[] = {
      "    Lists what an HDF5 file holds, and verifies its checksums and that it is finite.\n"
      "    --against OTHER.h5  also compare it with another file\n"
      "    --tolerance T       allow differences of T x max(1, the largest value) (default: 0)\n"},
+    {"bench", command_bench, true, "[KEY=VALUE...]",
+     "    Times a stage beside a copy, the bare transform and the textbook stage, as YAML.\n"
+     "    It takes a flow's keys, such as grid (default: 256), precision and device.\n"},
     {"keys", command_keys, false, "", "    Lists the keys of a case file.\n"},
 };
 

@@ -1,0 +1,127 @@
+/* The order of the parts. One takes its memory only when the one before has given its own back. */
+#include "bench/parts.h"
+
+#include "base/ranks.h"
+#include "run/meeting.h"
+#include "run/words.h"
+
+#include <stdio.h>
+
+/* Far more than the caches hold. */
+static const size_t COPIED_BYTES[] = {[CPU] = 128 * MIB, [GPU] = GIB};
+
+/* Noise stays finite under this with either scheme. */
+static const double CFL = 0.6;
+
+Status bench_fits(const Bench *bench, size_t bytes)
+{
+    return agree(bench->comm, bytes <= bench->free_bytes
+                                  ? OK
+                                  : FAIL(BAD_INPUT, "it needs %s of memory, but %s is free",
+                                         name_size((double)bytes).text,
+                                         name_size((double)bench->free_bytes).text));
+}
+
+static Status skip_if_too_large(Part *part, Status status)
+{
+    if (status != BAD_INPUT)
+        return status;
+    snprintf(part->skipped, sizeof part->skipped, "%s", failure_message());
+    return OK;
+}
+
+static bool is_plain(const Physics *physics)
+{
+    return field_count(physics) == 3 && wave_frequency(physics) == 0 &&
+           physics->hyperviscosity.coefficient == 0;
+}
+
+static Bench made_plain(Bench bench)
+{
+    bench.flow.physics = (Physics){.viscosity = bench.flow.physics.viscosity};
+    return bench;
+}
+
+/* `plain` receives the first step of the flow that the textbook stage can follow. */
+static Status time_together(const Bench *bench, FirstStep *plain, Results *results)
+{
+    TRY(time_stage(bench, &results->stage, plain, &results->profile));
+    if (!is_plain(&bench->flow.physics)) {
+        const Bench plain_bench = made_plain(*bench);
+        TRY(time_stage(&plain_bench, &results->plain_stage, plain, NULL));
+    }
+    Part *transform = &results->transform;
+    return skip_if_too_large(transform, time_distributed_transform(bench, transform));
+}
+
+static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstStep *plain,
+                             Results *results)
+{
+    results->copied_bytes = COPIED_BYTES[bench->device->kind];
+    Part *copy = &results->copy;
+    Part *bare = &results->bare_transform;
+    Part *textbook = &results->textbook_stage;
+    TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
+    TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
+    return skip_if_too_large(textbook, was_timed(bare)
+                                           ? time_textbook_stage(bench, plans, plain, textbook)
+                                           : FAIL(BAD_INPUT, "not even one transform fits"));
+}
+
+static Status time_alone(const Bench *bench, int ranks, const FirstStep *plain, Results *results)
+{
+    Part *stage = &results->one_rank_stage;
+    FirstStep first;
+    if (ranks > 1)
+        TRY(skip_if_too_large(stage, time_stage(bench, stage, &first, NULL)));
+    BarePlans plans = {0};
+    const Status status = time_baselines(bench, &plans, plain, results);
+    bare_plans_close(&plans);
+    return status;
+}
+
+Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *results)
+{
+    *results = (Results){0};
+    Room room;
+    TRY(room_measure(comm, device, &room));
+    TRY(agree(comm, room_check(&room, settings, rank_count(comm))));
+    const Store *store = device->kind == GPU ? &room.gpu : &room.host;
+
+    Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow};
+    bench.flow.step = 0;
+    bench.flow.cfl = CFL;
+    FirstStep plain;
+    TRY(time_together(&bench, &plain, results));
+
+    /* The other ranks sleep, and leave rank 0 their cores and their share of the memory. */
+    const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow};
+    MPI_Barrier(comm);
+    const Status status =
+        rank_of(comm) == 0 ? time_alone(&alone, rank_count(comm), &plain, results) : OK;
+    all_arrive(comm, OK);
+    return agree(comm, status);
+}
+
+Status bench_verdict(const Results *results)
+{
+    const struct {
+        const Part *part;
+        const char *fault;
+    } checks[] = {
+        {&results->copy, "the copy differs from its source"},
+        {&results->bare_transform, "the bare transform does not return its input"},
+        {&results->transform, "the distributed transform does not return its input"},
+        {&results->stage, "the stage does not conserve energy"},
+        {&results->plain_stage, "the plain flow's stage does not conserve energy"},
+        {&results->one_rank_stage, "one rank's stage does not conserve energy"},
+        {&results->textbook_stage, "the stage differs from the textbook's"},
+    };
+    for (int i = 0; i < COUNT_OF(checks); i++) {
+        const Check check = checks[i].part->check;
+        if (!check_holds(check))
+            return FAIL(FAILED, "%s: the error is %.3g, but rounding explains only %.3g",
+                        checks[i].fault, check.error, check.bound);
+    }
+    return OK;
+}

@@ -1,0 +1,43 @@
+/* The parts of the benchmark. Each is collective, frees all that it takes, and is BAD_INPUT on all
+ * ranks if the memory does not suffice. */
+#pragma once
+
+#include "bench/bench.h"
+#include "fft/layout.h"
+
+typedef struct {
+    MPI_Comm comm;
+    Device *device;
+    size_t free_bytes; /* for each rank, on its device */
+    FlowSettings flow;
+} Bench;
+
+/* BAD_INPUT, on all ranks, unless each has room for this many bytes. */
+Status bench_fits(const Bench *bench, size_t bytes);
+
+/* Where one step from the noise led. */
+typedef struct {
+    double length;
+    Fingerprint velocity;
+} FirstStep;
+
+/* Without a profile, it only times whole steps. */
+Status time_stage(const Bench *bench, Part *part, FirstStep *first, Profile *profile);
+Status time_distributed_transform(const Bench *bench, Part *part);
+
+/* The rest are for one rank. */
+Status time_copy(const Bench *bench, size_t bytes, Part *part);
+
+/* The library's own plans for a whole real field, in place. Start them zeroed. */
+typedef struct {
+    LocalPlan *forward, *inverse;
+    size_t field_bytes, work_bytes;
+} BarePlans;
+
+/* Leaves the plans to the caller, to close whatever the status. */
+Status time_bare_transform(const Bench *bench, BarePlans *plans, Part *part);
+void bare_plans_close(BarePlans *plans);
+
+/* Checks itself against Whorl's first step. */
+Status time_textbook_stage(const Bench *bench, const BarePlans *plans, const FirstStep *first,
+                           Part *part);

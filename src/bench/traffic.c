@@ -1,0 +1,36 @@
+#include "bench/traffic.h"
+
+#include "fft/layout.h"
+
+int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass)
+{
+    const int *n = settings->grid.n;
+    const Modes m = modes_of(&settings->grid, settings->precision, ranks, 0);
+    const System system = system_of(&settings->physics, &settings->grid);
+    const int64_t planes = slab_of(n[X], ranks, 0).count;
+
+    /* One field's rows of mz, from one pass to the next. */
+    const int64_t modes = (int64_t)m.rows.count * m.count[X];
+    const int64_t before_exchange = (int64_t)m.rows.count * n[X];
+    const int64_t after_exchange = planes * m.count[Y];
+    const int64_t lines = planes * n[Y];
+    const int64_t rows[PASS_COUNT] = {
+        [X_INVERSE] = system.field_count * (modes + before_exchange),
+        [Y_INVERSE] = system.field_count * (after_exchange + lines),
+        [Z_PRODUCTS] = (system.field_count + system.product_count) * lines,
+        [Y_FORWARD] = system.product_count * lines + system.flux_count * after_exchange,
+        [X_FORWARD] = system.flux_count * before_exchange + 4 * modes * system.field_count,
+    };
+    return rows[pass] * m.count[Z] * (int64_t)complex_bytes(settings->precision);
+}
+
+int64_t textbook_bytes_sent(const FlowSettings *settings, int ranks)
+{
+    const TransformShape shape = {settings->grid, settings->precision, .real = true};
+    int64_t bytes = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        const Layout layout = transform_layout(&shape, ranks, rank);
+        bytes += (int64_t)layout.row_bytes * layout.x.count * (shape.grid.n[Y] - layout.y.count);
+    }
+    return 9 * bytes;
+}
