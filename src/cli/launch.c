@@ -2,6 +2,7 @@
 #include "base/gpu_choice.h"
 #include "base/ranks.h"
 #include "cli/cli.h"
+#include "io/hdf.h"
 #include "run/meeting.h"
 
 #include <stdio.h>
@@ -24,6 +25,7 @@ bool is_later_rank(void)
 
 void launch_begin(void)
 {
+    hdf_silence();
     MPI_Init(NULL, NULL);
     MPI_Comm_dup(MPI_COMM_WORLD, &spare);
 }

@@ -2,7 +2,7 @@
 
 void hdf_silence(void)
 {
-    /* At exit, HDF5 would try again to close a file that it failed to close, and crash. */
+    /* Its clean-up would try again to close a file that it failed to close, and crash. */
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* What reading and writing HDF5 have in common. Only src/io includes this. */
+/* What reading and writing HDF5 have in common. */
 #pragma once
 
 #include "io/pieces.h"
@@ -11,7 +11,8 @@ enum { FORMAT_VERSION = 1 };
 #define FORMAT_ATTRIBUTE "format_version"
 #define CHECKSUM_ATTRIBUTE "checksum"
 
-/* Keeps HDF5 from printing its error stack. Call it before any other use of HDF5. */
+/* Keeps HDF5 from printing its error stack. Call it before any other use of HDF5, and in a program
+ * also before MPI_Init, or else HDF5 hooks its clean-up to MPI_Finalize. */
 void hdf_silence(void);
 
 /* Closes anything that HDF5 has opened, but takes a failure's negative id too. */

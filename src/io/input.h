@@ -9,7 +9,7 @@
 typedef struct Input Input;
 
 /* Refuses a file of a newer format than this build's. */
-Status input_open(const char *path, Input **input);
+Status input_open(const char *path, Input **opened);
 void input_close(Input *input); /* takes NULL */
 /* Whether the file can be opened, and says that its format is newer than this build's. */
 bool input_is_newer(const char *path);

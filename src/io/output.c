@@ -30,14 +30,14 @@ struct Output {
     Dataset *datasets;
 };
 
-/* HDF5 gives no reason worth showing, but leaves the system's in errno. */
+/* HDF5 gives no reason worth showing, but may leave the system's in errno. */
 static Status written(const Output *output, bool succeeded)
 {
     if (succeeded)
         return OK;
-    if (errno != ENOSPC && errno != EDQUOT && errno != EFBIG)
-        errno = EIO;
-    return cannot_write(output->path.text);
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+        return cannot_write(output->path.text);
+    return FAIL(FAILED, "cannot write %s: MPI-IO failed. Is the disk full?", output->path.text);
 }
 
 /* Parallel HDF5 does not survive a full disk: it may hang, crash or say nothing. */

@@ -13,7 +13,7 @@ typedef struct Output Output;
 /* `content` says what the file is, such as "snapshot". Whatever this returns, end with
  * output_close. */
 Status output_create(MPI_Comm comm, const char *path, const char *content, const char *case_text,
-                     Output **output);
+                     Output **created);
 
 /* An attribute of the root. */
 Status output_number(Output *output, const char *name, double value);

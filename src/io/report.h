@@ -8,7 +8,7 @@
 typedef struct Report Report;
 
 /* Collective. Starts with the device, the versions, and each rank's host and GPU. */
-Status report_create(MPI_Comm comm, const Device *device, Report **report);
+Status report_create(MPI_Comm comm, const Device *device, Report **created);
 void report_destroy(Report *report); /* takes NULL */
 
 /* On rank 0, a line to print if ranks share a GPU or leave one idle. Otherwise NULL. */

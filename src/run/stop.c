@@ -28,6 +28,7 @@ void stop_listen(void)
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaction(SIGUSR1, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* a file past its size limit then fails as on a full disk */
 }
 
 bool stop_signalled(void)

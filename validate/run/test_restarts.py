@@ -256,7 +256,8 @@ def modes_in(path, cuts):
 
 
 @pytest.mark.parametrize(
-    ("grid", "precision"), [((20, 16, 15), "double"), ((7, 18, 8), "single"), ((12, 4, 24), "double")]
+    ("grid", "precision"),
+    [((20, 16, 15), "double"), ((7, 18, 8), "single"), ((12, 4, 24), "double")],
 )
 def test_a_checkpoint_starts_a_run_on_another_grid(whorl, device, grid, precision):
     case = noisy_case(whorl, device)

@@ -57,7 +57,7 @@ static void durations_are_read_as_typed_or_refused(void **state)
     } good[] = {{"11h30m", 41400}, {"11H 30M", 41400},     {"1.5 hours", 5400}, {"2d3s", 172803},
                 {"10min", 600},    {"0.5s", 0.5},          {"90", 90},          {"11:30:05", 41405},
                 {"Never", NEVER},  {"1-12:00:00", 129600}, {"auto", JOB_LIMIT}};
-    static const char *const bad[] = {"11:30", "1h30", "30m1h", "5ms",   "1 month", "0s",
+    static const char *const bad[] = {"11:30", "1h30", "30m1h", "5ms",    "1 month", "0s",
                                       "-1h",   "h",    "1,5h",  "1.2.3h", "1-12",    "1:2:3:4"};
     static Case settings;
     for (int i = 0; i < COUNT_OF(good); i++) {
