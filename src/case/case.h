@@ -1,7 +1,7 @@
 /* A case: every setting of one run. The table in keys.c says which key fills which member. */
 #pragma once
 
-#include "flow/flow.h"
+#include "statistics/derived.h"
 
 #include <math.h>
 
@@ -26,6 +26,9 @@ typedef enum {
 /* A wall limit of "auto": that of the Slurm job, if there is one. */
 #define JOB_LIMIT 0.0
 
+/* Of snapshots and slices: a Precision, or the flow's own. */
+typedef enum { FIELDS_DOUBLE = DOUBLE, FIELDS_SINGLE = SINGLE, FIELDS_SAME } FieldsPrecision;
+
 enum { PATH_SIZE = 4096 };
 
 /* It holds no pointers, so it can be copied and sent as bytes. */
@@ -48,11 +51,26 @@ typedef struct {
         char directory[PATH_SIZE];
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
+        FieldsPrecision fields_precision;
+        unsigned fields_extra; /* a set of Extra */
+        double statistics_every;
+        double slices_every;
         double checkpoint_every;
         double checkpoint_every_wall; /* seconds, or NEVER */
     } output;
     char unused[256]; /* the keys that were given but have no effect on this case */
 } Case;
+
+static inline Precision fields_precision(const Case *settings)
+{
+    const FieldsPrecision wanted = settings->output.fields_precision;
+    return wanted == FIELDS_SAME ? settings->flow.precision : (Precision)wanted;
+}
+
+static inline unsigned slices_extras(const Case *settings)
+{
+    return settings->output.fields_extra | 1U << EXTRA_VORTICITY;
+}
 
 /* KEY=VALUE words from the command line. */
 typedef struct {

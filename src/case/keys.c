@@ -15,6 +15,9 @@ static Words exchanges = {
     [EXCHANGE_AUTO] = "auto", [EXCHANGE_DIRECT] = "direct", [EXCHANGE_STAGED] = "staged"};
 static Words paths = {[PATH_AUTO] = "auto", [PATH_FUSED] = "fused", [PATH_LIBRARY] = "library"};
 static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
+static Words fields_precisions = {
+    [FIELDS_DOUBLE] = "double", [FIELDS_SINGLE] = "single", [FIELDS_SAME] = "same"};
+static Words extras = {[EXTRA_VORTICITY] = "vorticity", [EXTRA_PRESSURE] = "pressure"};
 static Words roundtrip_starts = {
     [INITIAL_SINE] = "sine", [INITIAL_NOISE] = "noise", [INITIAL_FILE] = "file"};
 static Words flow_starts = {
@@ -81,6 +84,16 @@ const Key keys[] = {
      .help = "The time between snapshots."},
     {"output.fields_every", &interval_type, AT(output.fields_every), .fallback = "ends",
      FOR_ROUNDTRIP, .help = "A round trip writes roundtrip.h5 unless this is never."},
+    {"output.fields_precision", &word_type, AT(output.fields_precision), WORDS(fields_precisions),
+     .fallback = "same", .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "The precision of snapshots and slices: by default the same as the flow's."},
+    {"output.fields_extra", &word_set_type, AT(output.fields_extra), WORDS(extras),
+     .fallback = "[]", .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "Derived fields to add to snapshots and slices."},
+    {"output.statistics_every", &interval_type, AT(output.statistics_every), .fallback = "ends",
+     FOR_FLOW, .help = "The time between the rows of statistics.h5."},
+    {"output.slices_every", &interval_type, AT(output.slices_every), .fallback = "never", FOR_FLOW,
+     .help = "The time between slices through the fields."},
     {"output.checkpoint_every", &interval_type, AT(output.checkpoint_every), .fallback = "ends",
      .flags = MAY_CHANGE, FOR_FLOW,
      .help = "The time between checkpoints. With never, only an early stop writes one."},

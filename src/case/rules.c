@@ -1,10 +1,15 @@
 /* The defaults and the checks that depend on more than one key. */
 #include "case/given.h"
 
+#include "equations/shells.h"
+
 #include <string.h>
 
 /* Past this, adding a step to the time keeps only a few of the step's digits. */
 #define MAX_STEPS 1e12
+
+/* A spectrum has a shell for each wave along the longest side, down to the shortest wave. */
+#define MAX_SHELLS 1e6
 
 /* Where the user gave a key, for REFUSE. */
 static Node where_given(const Given *given, const char *name)
@@ -48,6 +53,18 @@ static Status check_step_count(const Given *given, const Case *settings)
     return OK;
 }
 
+static Status check_shell_count(const Given *given, const Case *settings)
+{
+    const Modes modes = modes_of(&settings->flow.grid, settings->flow.precision, 1, 0);
+    const double corner = sqrt(numbers_k_squared(&modes, modes.cut[X], modes.cut[Y], modes.cut[Z]));
+    if (settings->output.statistics_every == NEVER || corner / shell_width(&modes) <= MAX_SHELLS)
+        return OK;
+    return REFUSE(where_given(given, "box"),
+                  "box is so uneven that a spectrum would have over %g shells; "
+                  "set output.statistics_every=never",
+                  MAX_SHELLS);
+}
+
 static Status apply_flow_rules(const Given *given, Case *settings)
 {
     FlowSettings *flow = &settings->flow;
@@ -56,6 +73,7 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     if (flow->step == 0 && flow->cfl == 0)
         flow->cfl = flow->scheme == RK4 ? 1.2 : 0.6;
     TRY(check_start_fits(given, settings));
+    TRY(check_shell_count(given, settings));
     return check_step_count(given, settings);
 }
 

@@ -20,12 +20,12 @@ static const struct {
     Results shows;
     bool is_folder; /* of numbered files */
 } OWN_FILES[] = {
-    {REPORT_FILE, NO_RESULTS, false},       {PREVIOUS_CHECKPOINT_FILE, FLOW_RESULTS, false},
-    {CHECKPOINT_FILE, FLOW_RESULTS, false}, {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
-    {FIELDS_FOLDER, FLOW_RESULTS, true},    {XDMF_FILE, FLOW_RESULTS, false},
-    {STATISTICS_FILE, FLOW_RESULTS, false}, {SERIES_FILE, FLOW_RESULTS, false},
-    {SWEEP_FILE, SWEEP_RESULTS, false},     {ROUNDTRIP_FILE, ROUNDTRIP_RESULTS, false},
-    {CASE_FILE, NO_RESULTS, false},
+    {REPORT_FILE, NO_RESULTS, false},           {PREVIOUS_CHECKPOINT_FILE, FLOW_RESULTS, false},
+    {CHECKPOINT_FILE, FLOW_RESULTS, false},     {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
+    {FIELDS_FOLDER, FLOW_RESULTS, true},        {SLICES_FOLDER, FLOW_RESULTS, true},
+    {XDMF_FILE, FLOW_RESULTS, false},           {STATISTICS_FILE, FLOW_RESULTS, false},
+    {SERIES_FILE, FLOW_RESULTS, false},         {SWEEP_FILE, SWEEP_RESULTS, false},
+    {ROUNDTRIP_FILE, ROUNDTRIP_RESULTS, false}, {CASE_FILE, NO_RESULTS, false},
 };
 
 static const char *const OWNERS[] = {

@@ -17,6 +17,7 @@
 #define SWEEP_FILE "sweep.csv"
 #define STATISTICS_FILE "statistics.h5"
 #define FIELDS_FOLDER "fields"
+#define SLICES_FOLDER "slices"
 
 typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Results;
 

@@ -17,6 +17,7 @@ static const struct {
     const char *components[3];
 } VECTORS[] = {
     {"velocity", {"u", "v", "w"}},
+    {"vorticity", {"vorticity_x", "vorticity_y", "vorticity_z"}},
     {"magnetic_field", {"bx", "by", "bz"}},
 };
 

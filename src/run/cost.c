@@ -1,6 +1,8 @@
 #include "run/cost.h"
 
 #include "io/checkpoint.h"
+#include "io/slices.h"
+#include "statistics/statistics.h"
 
 double expected_steps(const Case *settings)
 {
@@ -45,12 +47,18 @@ double output_count(const Case *settings, double interval)
     return 1 + MAX(1, ceil(settings->time.end / interval * (1 - 1e-12)));
 }
 
+static size_t point_bytes(const Case *settings, unsigned extras)
+{
+    return field_count_with(&settings->flow.physics, extras) *
+           real_bytes(fields_precision(settings));
+}
+
 double snapshot_bytes(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
     const size_t per_point = settings->problem == PROBLEM_ROUNDTRIP
                                  ? 2 * complex_bytes(flow->precision)
-                                 : field_count(&flow->physics) * real_bytes(flow->precision);
+                                 : point_bytes(settings, settings->output.fields_extra);
     return (double)per_point * (double)grid_points(&flow->grid);
 }
 
@@ -62,8 +70,28 @@ static double checkpoints_bytes(const Case *settings)
     return 3 * checkpoint_bytes(&settings->flow);
 }
 
+static double slices_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW)
+        return 0;
+    return output_count(settings, settings->output.slices_every) *
+           (double)point_bytes(settings, slices_extras(settings)) *
+           (double)slice_points(&settings->flow.grid);
+}
+
+/* While the file is saved, the one before it is there too. */
+static double statistics_file_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW || settings->output.statistics_every == NEVER)
+        return 0;
+    Sample sample;
+    statistics_list(&settings->flow, &sample);
+    return 2 * output_count(settings, settings->output.statistics_every) *
+           (double)(sample.width * sizeof(double));
+}
+
 double disk_bytes(const Case *settings)
 {
     return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
-           checkpoints_bytes(settings);
+           checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings);
 }

@@ -12,7 +12,9 @@
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
     Bytes bytes = flow_bytes(&settings->flow, device, ranks);
-    bytes.host += piece_bytes;
+    const Bytes statistics = statistics_output_bytes(settings, ranks);
+    bytes.device += statistics.device;
+    bytes.host += piece_bytes + statistics.host + slices_output_bytes(settings).host;
     return bytes;
 }
 
@@ -147,6 +149,7 @@ Status run_flow(const Run *launch)
     FlowRun run = {.run = launch, .settings = launch->settings};
     const Status status = run_in_directory(&run);
     series_close(&run.series);
+    statistics_close(&run);
     flow_destroy(run.flow);
     report_destroy(run.report);
     free(run.case_text);

@@ -4,7 +4,8 @@
 #include "run/schedule.h"
 
 /* Written in this order, and before the checkpoint that counts them. */
-static const Writer *const WRITERS[] = {&series_writer, &snapshot_writer};
+static const Writer *const WRITERS[] = {&series_writer, &snapshot_writer, &statistics_writer,
+                                        &slices_writer};
 
 enum { WRITER_COUNT = COUNT_OF(WRITERS), CHECKPOINT = WRITER_COUNT };
 _Static_assert((int)WRITER_COUNT <= (int)MAX_WRITERS, "raise MAX_WRITERS");

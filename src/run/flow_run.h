@@ -4,6 +4,7 @@
 
 #include "io/checkpoint.h"
 #include "io/directory.h"
+#include "io/history.h"
 #include "io/report.h"
 #include "io/series.h"
 #include "run/run.h"
@@ -31,6 +32,8 @@ typedef struct {
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
     Series series;                /* on rank 0 */
+    Sample sample;                /* of the statistics */
+    History history;              /* on rank 0 */
     int64_t checkpoint_step;      /* of the last checkpoint; -1 before any */
 
     /* In seconds, on this rank and in this launch. */
@@ -58,7 +61,7 @@ typedef struct {
     Status (*sync)(FlowRun *run);
 } Writer;
 
-extern const Writer series_writer, snapshot_writer;
+extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer;
 
 /* Brings run->means up to date. It is FAILED if the state is not finite. */
 Status measure_means(FlowRun *run);
@@ -74,6 +77,13 @@ Status outputs_write_due(FlowRun *run);
 Status outputs_sync(FlowRun *run);
 void outputs_carry(FlowRun *run, Cargo *cargo);
 void outputs_report(const FlowRun *run);
+
+/* ---- flow_statistics.c and flow_slices.c; none of these is collective ---- */
+
+/* What each takes on the fullest rank, beside the flow. */
+Bytes statistics_output_bytes(const Case *settings, int ranks);
+Bytes slices_output_bytes(const Case *settings);
+void statistics_close(FlowRun *run);
 
 /* ---- flow_start.c ---- */
 

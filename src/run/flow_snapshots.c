@@ -6,51 +6,49 @@
 
 #include <string.h>
 
-/* Fields that pass through physical space together. */
 typedef struct {
-    const Flow *flow;
+    const FlowRun *run;
     Output *output;
-    const char *names[MAX_VISITED];
-    int count;
-} Group;
+    const FieldGroup *group; /* the one on its way through physical space */
+} Snapshot;
 
 static Status write_batch(void *context, const Batch *batch)
 {
-    const Group *group = context;
-    const Precision precision = group->flow->settings.precision;
-    for (int i = 0; i < group->count; i++) {
+    const Snapshot *snapshot = context;
+    const Flow *flow = snapshot->run->flow;
+    const Precision precision = flow->settings.precision;
+    for (int i = 0; i < snapshot->group->count; i++) {
         const size_t offset = i * batch->field_stride * real_bytes(precision);
-        const Part part = {.device = group->flow->device,
+        const Part part = {.device = flow->device,
                            .values = (char *)batch->values + offset,
                            .first = batch->planes.first,
                            .count = batch->planes.count};
-        TRY(output_write(group->output, group->names[i], precision, &part));
+        TRY(output_write(snapshot->output, snapshot->group->names[i], precision, &part));
     }
     return OK;
 }
 
-/* Writes fields of modes that follow one another on the device. */
-static Status write_group(Group *group, const void *modes)
+static Status write_group(void *context, const FieldGroup *group)
 {
-    const FlowSettings *settings = &group->flow->settings;
-    const Array array = array_on_grid(&settings->grid, REAL_VALUES, settings->precision);
+    Snapshot *snapshot = context;
+    const Case *settings = snapshot->run->settings;
+    const Array array =
+        array_on_grid(&settings->flow.grid, REAL_VALUES, fields_precision(settings));
     for (int i = 0; i < group->count; i++)
-        TRY(output_define(group->output, group->names[i], &array));
-    const Visit visit = {
-        .from = modes, .from_count = group->count, .visitor = write_batch, .context = group};
-    return pipeline_visit(group->flow->pipeline, &visit);
+        TRY(output_define(snapshot->output, group->names[i], &array));
+    snapshot->group = group;
+    const Visit visit = {.from = group->modes,
+                         .from_count = group->count,
+                         .visitor = write_batch,
+                         .context = snapshot};
+    return pipeline_visit(snapshot->run->flow->pipeline, &visit);
 }
 
-static Status write_fields(const Flow *flow, Output *output)
+static Status write_fields(const FlowRun *run, Output *output)
 {
-    const Physics *physics = &flow->settings.physics;
-    TRY(output_number(output, "time", flow->time));
-    for (int first = 0; first < field_count(physics); first += MAX_VISITED) {
-        Group group = {flow, output, .count = MIN(MAX_VISITED, field_count(physics) - first)};
-        for (int i = 0; i < group.count; i++)
-            group.names[i] = field_name(physics, first + i);
-        TRY(write_group(&group, flow_field(flow, flow->state, first)));
-    }
+    TRY(output_number(output, "time", run->flow->time));
+    TRY(each_field_group(run->flow, run->settings->output.fields_extra, write_group,
+                         &(Snapshot){.run = run, .output = output}));
     return output_require_finite(output);
 }
 
@@ -89,7 +87,7 @@ static Status write_snapshot(FlowRun *run, int64_t number)
     Output *output = NULL;
     Status status = output_create(comm, path.text, "snapshot", run->case_text, &output);
     if (status == OK)
-        status = write_fields(run->flow, output);
+        status = write_fields(run, output);
     TRY(output_close(output, status, NULL));
     return agree(comm, rank_of(comm) == 0 ? describe(run, number) : OK);
 }

@@ -1,6 +1,5 @@
 #include "statistics/statistics.h"
 
-#include "statistics/means.h"
 #include "statistics/moments_kernels.h"
 
 static const Statistic *const STATISTICS[] = {&spectra, &anisotropic_spectra, &gradient_statistics,
@@ -18,13 +17,11 @@ void statistics_list(const FlowSettings *settings, Sample *sample)
         STATISTICS[i]->list(&modes, &settings->physics, sample);
 }
 
-Status statistics_measure(Flow *flow, const Sample *sample)
+Status statistics_measure(Flow *flow, const Means *means, const Sample *sample)
 {
-    Means means;
-    TRY(flow_means(flow, &means));
     *sample_values(sample, "time", "") = flow->time;
-    *sample_values(sample, "energy", "") = means.energy;
-    *sample_values(sample, "dissipation", "") = means.dissipation;
+    *sample_values(sample, "energy", "") = means->energy;
+    *sample_values(sample, "dissipation", "") = means->dissipation;
     sample_space_evenly(sample, "order", LOWEST_ORDER, 1);
     for (int i = 0; i < COUNT_OF(STATISTICS); i++)
         TRY(STATISTICS[i]->measure(flow, sample));

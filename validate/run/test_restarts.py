@@ -71,7 +71,7 @@ def test_a_run_moves_between_devices(whorl):
 
 
 def test_a_finished_run_says_so_and_a_later_end_extends_it(whorl):
-    case = noisy_case(whorl)
+    case = noisy_case(whorl, output={"statistics_every": 0.2})
     expected = undisturbed(whorl, case)
     out = whorl.folder / "out"
     whorl("run", case, "time.end=0.4")
@@ -214,7 +214,7 @@ def test_a_job_with_time_to_spare_finishes(whorl, answer):
     whorl("run", noisy_case(whorl), env=fake_squeue(whorl, answer))
 
 
-@pytest.mark.parametrize("full_at", ["checkpoint", "series"])
+@pytest.mark.parametrize("full_at", ["checkpoint", "series", "statistics"])
 def test_a_full_disk_leaves_the_last_checkpoint_whole(whorl, full_at):
     """The disk is a small tmpfs, in a mount namespace that ends with the command."""
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
@@ -227,6 +227,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(whorl, full_at):
         pytest.skip("cannot mount a small disk here")
 
     output = {"series_every": "step" if full_at == "series" else "ends", "fields_every": "never"}
+    output["statistics_every"] = 0.5 if full_at == "statistics" else "never"
     case = noisy_case(whorl, output=output, time={"end": 2, "cfl": 0.05})
     expected = undisturbed(whorl, case)
     whorl("run", case, "time.max_steps=3", status=3)

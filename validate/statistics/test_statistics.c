@@ -15,7 +15,8 @@ static Sample *sample_of(Flow *flow)
     sample->values = malloc(sample->width * sizeof(double));
     for (int64_t i = 0; i < sample->width; i++)
         sample->values[i] = NAN;
-    assert_ok(statistics_measure(flow, sample));
+    const Means means = means_of(flow);
+    assert_ok(statistics_measure(flow, &means, sample));
     for (int64_t i = 0; i < sample->width; i++)
         assert_true(isfinite(sample->values[i]));
     return sample;
