@@ -106,7 +106,6 @@ static double taylor_green_pressure(const void *context, int field, const double
     return (cos(2 * x[X]) + cos(2 * x[Y])) * (cos(2 * x[Z]) + 2) / 16;
 }
 
-/* Taylor and Green (1937) give the pressure. */
 static void taylor_green_has_its_exact_pressure(void **state)
 {
     (void)state;

@@ -1,0 +1,5 @@
+import sys
+
+from whorl_plot.command import main
+
+sys.exit(main())

@@ -1,0 +1,91 @@
+"""The pictures and the averages of series.csv."""
+
+from typing import Any
+
+import numpy as np
+
+from .averages import ENOUGH_SAMPLES, from_time, time_average
+from .common import Columns
+from .reference import Reference
+from .style import REFERENCE, Pictures, colours, legend, literal, panels
+
+LABELS = {
+    "energy": r"energy $E$",
+    "enstrophy": r"enstrophy $\langle\omega^2\rangle/2$",
+    "dissipation": r"dissipation $\varepsilon$",
+    "reynolds_lambda": r"$Re_\lambda$",
+    "kmax_eta": r"$k_\mathrm{max}\,\eta$",
+    "cfl": "CFL number",
+}
+
+
+def quantities(series: Columns) -> list[str]:
+    return [name for name in series if name not in ("step", "time")]
+
+
+def draw_average(axes: Any, series: Columns, name: str, start: float, colour: Any) -> None:
+    late = from_time(series["time"], start)
+    time = series["time"][late]
+    if len(time) > 1:
+        mean, error, _ = time_average(time, series[name][late])
+        ends = time[[0, -1]]
+        axes.plot(ends, [mean, mean], color=colour, linewidth=0.8)
+        axes.fill_between(ends, mean - error, mean + error, color=colour, alpha=0.25, linewidth=0)
+
+
+def draw_quantity(
+    axes: Any, name: str, runs: dict[str, Columns], reference: Reference, start: float | None
+) -> None:
+    for (label, series), colour in zip(runs.items(), colours(len(runs)), strict=True):
+        if name in series:
+            marker = "o" if len(series[name]) == 1 else None
+            axes.plot(series["time"], series[name], color=colour, marker=marker, label=label)
+            if start is not None:
+                draw_average(axes, series, name, start, colour if len(runs) > 1 else "black")
+    if name in reference.series:
+        time = reference.series["time"]
+        end = max(series["time"][-1] for series in runs.values())
+        shown = time <= np.min(time[time >= end], initial=np.inf)
+        axes.plot(time[shown], reference.series[name][shown], label="reference", **REFERENCE)
+    axes.set(xlabel="$t$", ylabel=LABELS.get(name, literal(name.replace("_", " "))))
+    axes.margins(x=0)
+
+
+def series_pictures(
+    runs: dict[str, Columns], reference: Reference, start: float | None
+) -> Pictures:
+    """`runs` has each run's series under its label."""
+    names = list(dict.fromkeys(name for series in runs.values() for name in quantities(series)))
+    has_legend = len(runs) > 1 or bool(reference.series)
+    if names:
+        figure, all_axes = panels(len(names), 3 if len(names) <= 9 else 4, (3.6, 2.5))
+        for axes, name in zip(all_axes, names, strict=True):
+            draw_quantity(axes, name, runs, reference, start)
+        if has_legend:
+            legend(max(all_axes, key=lambda axes: len(axes.get_legend_handles_labels()[0])))
+        yield "series", figure
+    for name in ("energy", "dissipation"):
+        if name in names:
+            figure, (axes,) = panels(1, 1, (5.2, 3.5))
+            draw_quantity(axes, name, runs, reference, start)
+            if has_legend:
+                legend(axes)
+            yield name, figure
+
+
+def average_lines(series: Columns, start: float) -> list[str]:
+    """A table of each column's average from `start` on. Empty without two rows to average."""
+    late = from_time(series["time"], start)
+    time = series["time"][late]
+    if len(time) < 2:
+        return []
+    width = max(map(len, series))
+    lines = [f"{len(time)} rows from t = {time[0]:g} to {time[-1]:g}: mean +- standard error"]
+    for name in quantities(series):
+        mean, error, independent = time_average(time, series[name][late])
+        doubt = "; too few to trust the error" if independent < ENOUGH_SAMPLES else ""
+        lines.append(
+            f"  {name:{width}} {mean:13.7g} +- {error:<8.2g} "
+            f"({independent:.0f} independent samples{doubt})"
+        )
+    return lines

@@ -1,0 +1,3 @@
+add_python_test(averages)
+add_python_test(reference)
+add_python_test(pictures)

@@ -1,0 +1,120 @@
+"""whorl-plot on real runs."""
+
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import PROGRAM
+from matplotlib.image import imread
+from outputs import datasets, files, noisy_case, series
+from whorl_plot.command import run_pictures, sweep_pictures
+
+SERIES = {"series", "energy", "dissipation"}
+STATISTICS = {"spectrum", "flux", "pdfs", "structure"}
+
+
+def plot(*arguments, status=0):
+    command = [Path(PROGRAM).with_name("whorl-plot"), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    assert done.returncode == status and (status or not done.stderr), done.stderr
+    return done
+
+
+def pictures_in(directory):
+    paths = list(directory.glob("*.png"))
+    assert all(imread(path).std() > 0 for path in paths)
+    return {path.stem for path in paths}
+
+
+def curve(figure, panel, line):
+    return figure.axes[panel].lines[line].get_data()
+
+
+@pytest.fixture
+def out(whorl):
+    whorl("run", noisy_case(whorl, output={"statistics_every": 0.1, "slices_every": "ends"}))
+    return whorl.folder / "out"
+
+
+def test_it_draws_a_run_and_prints_its_averages(out):
+    printed = plot(out, "--from", "0.2", "--reference", out / "series.csv").stdout
+    assert pictures_in(out) == SERIES | STATISTICS | {"slices", "vorticity"}
+    rows = series(out)
+    late = rows["energy"][rows["time"] >= 0.2]
+    mean = float(re.search(r"energy +(\S+) \+- .*too few", printed)[1])
+    assert min(late) < mean < max(late)
+
+
+def test_the_curves_are_the_files_values(out):
+    reference = out / "table.txt"
+    reference.write_text("time dissipation\n0 1\n0.5 2\n1 3\n9 4\n")
+    figures = dict(run_pictures(out, reference, 0.3))
+    assert np.array_equal(curve(figures["dissipation"], 0, 0)[1], series(out)["dissipation"])
+    assert list(curve(figures["dissipation"], 0, -1)[1]) == [1, 2, 3]
+
+    statistics = datasets(out / "statistics.h5")
+    k, dissipation = statistics["k"][1:], statistics["dissipation"][3:].mean()
+    spectrum, flux = (statistics[f"energy_{name}"][3:, 1:] for name in ("spectrum", "flux"))
+    compensated = spectrum.mean(axis=0) * k ** (5 / 3) / dissipation ** (2 / 3)
+    assert np.allclose(curve(figures["spectrum"], 1, 0), (k, compensated))
+    assert np.allclose(curve(figures["flux"], 0, 0), (k, flux.mean(axis=0) / dissipation))
+
+    plane = datasets(out / "slices" / "000001.h5")
+    vorticity = np.linalg.norm([plane[f"x/vorticity_{axis}"] for axis in "xyz"], axis=0)
+    assert np.allclose(figures["vorticity"].axes[0].images[0].get_array(), vorticity.T)
+
+
+def test_it_draws_a_run_that_is_going_on(whorl):
+    case = noisy_case(whorl, output={"statistics_every": 1, "fields_every": "never"})
+    process = whorl.start("run", case, "time.end=1e6", "time.step=0.01", "physics.viscosity=0")
+    out = whorl.folder / "out"
+    deadline = time.monotonic() + 100
+    while not (out / "statistics.h5").exists():
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.01)
+    plot(out)
+    assert process.poll() is None
+    assert pictures_in(out) == SERIES | STATISTICS
+
+
+def test_a_row_that_is_half_written_is_left_out(out):
+    rows = series(out)
+    with open(out / "series.csv", "a") as file:
+        file.write("99,0.7,0.0")
+    figure = dict(run_pictures(out, None, None))["energy"]
+    assert np.array_equal(curve(figure, 0, 0), (rows["time"], rows["energy"]))
+
+
+def test_a_sweep_is_overlaid(whorl):
+    sweep = {"physics.viscosity": [0.01, 0.02, 0.04]}
+    case = noisy_case(whorl, sweep=sweep)
+    for index in (0, 2):
+        whorl("run", case, "--index", index)
+    out = whorl.folder / "out"
+    figures = dict(sweep_pictures(out, None, None))
+    labels = [line.get_label() for line in figures["energy"].axes[0].lines]
+    assert labels == ["viscosity = 0.01", "viscosity = 0.04"]
+    last = series(out / "physics.viscosity-0.04")
+    assert np.array_equal(curve(figures["energy"], 0, 1)[1], last["energy"])
+    plot(out)
+    assert pictures_in(out) == SERIES | STATISTICS - {"structure"}
+
+
+def test_bad_input_is_named_and_nothing_is_drawn(out):
+    before = files(out)
+    for arguments, words in (
+        ([out / "absent"], "absent"),
+        ([out / "fields"], "no series.csv"),
+        ([out, "--reference", out / "missing.txt"], "missing.txt"),
+        ([out, "--reference", out / "checkpoint.h5"], "checkpoint.h5"),
+        ([out, "--from", "7"], "--from 7"),
+        ([out, "--from", "nan"], "--from"),
+    ):
+        error = plot(*arguments, status=2).stderr
+        assert words in error and "Traceback" not in error
+    assert files(out) == before
+    (out / "statistics.h5").write_text("spoilt")
+    assert "statistics.h5" in plot(out, status=2).stderr

@@ -1,0 +1,54 @@
+"""A reference table reads the same however it was saved, or else is refused."""
+
+import pytest
+from whorl_plot.common import BadInput
+from whorl_plot.reference import read_reference
+
+COLUMNS = ["step", "time", "energy", "enstrophy", "dissipation"]
+
+
+def read(tmp_path, text):
+    path = tmp_path / "table.txt"
+    path.write_bytes(text.encode())
+    return read_reference(path, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time energy dissipation\n0 0.125 5e-4\n0.5 0.12 6e-4\n",
+        "# Code, 64*64\n# Time  -  Energy  -  Dissipation rate (-dE/dt)\n0 .125 5e-4\n.5 .12 6e-4",
+        "\ufeffTIME,Energy,Dissipation\r\n\r\n0,0.125,5E-4\r\n,,\r\n0.5,0.12,6E-4\r\n",
+        "Run 7\n2024\nt;kinetic energy;dissipation;\n0;0,125;5e-4;\n0,5;0,12;6e-4;\n",
+        "time\tenergy\tdissipation\n0\t0,125\t0,0005\n0,5\t0,12\t0,0006\n",
+        "t [s] energy [J/kg] dissipation\n  0.0  1.25D-1  5d-4 # one\n% gap\n  .5  1.2D-1  6d-4\n",
+        '"dissipation", "cost", "time", "energy"\n5e-4, 1, 0, 0.125\n"6e-4", 2, 0.5, 0.12\n',
+    ],
+)
+def test_a_series_as_people_save_it(tmp_path, text):
+    series = {name: list(values) for name, values in read(tmp_path, text).series.items()}
+    assert series == {"time": [0, 0.5], "energy": [0.125, 0.12], "dissipation": [5e-4, 6e-4]}
+
+
+@pytest.mark.parametrize("above", ["", "k E(k)\n", "# wavenumber, spectrum\n"])
+def test_a_spectrum_needs_no_header(tmp_path, above):
+    reference = read(tmp_path, above + "1 30\n2.5 60\n")
+    assert (list(reference.k), list(reference.spectra["reference"])) == ([1, 2.5], [30, 60])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no rows"),
+        ("0 0.125\n1 0.12\n", "cannot tell"),
+        ("time, then the rest\n1 2 3\n", "cannot tell"),
+        ("time energy\n0 1\n1 2 3\n", "table.txt:3"),
+        ("time,energy,dissipation\n0,,1\n1,2,3\n", "table.txt:2"),
+        ("time\tenergy\tdissipation\n0\t1\t2\n1\t\t3\n", "table.txt:3"),
+        ("time energy energy\n0 1 2\n", "two columns"),
+        ("time cost\n0 1\n", "none of"),
+    ],
+)
+def test_an_unclear_table_is_refused(tmp_path, text, words):
+    with pytest.raises(BadInput, match=words):
+        read(tmp_path, text)
