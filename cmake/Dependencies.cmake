@@ -1,6 +1,7 @@
 # The libraries that Whorl links.
 
 find_package(MPI REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)

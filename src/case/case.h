@@ -57,6 +57,7 @@ typedef struct {
         double slices_every;
         double checkpoint_every;
         double checkpoint_every_wall; /* seconds, or NEVER */
+        double gpu_every;             /* seconds, or NEVER */
     } output;
     char unused[256]; /* the keys that were given but have no effect on this case */
 } Case;

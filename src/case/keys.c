@@ -100,6 +100,8 @@ const Key keys[] = {
     {"output.checkpoint_every_wall", &duration_type, AT(output.checkpoint_every_wall),
      .fallback = "1h", .flags = MAY_CHANGE, FOR_FLOW,
      .help = "The longest that the clock runs between checkpoints."},
+    {"output.gpu_every", &duration_type, AT(output.gpu_every), .fallback = "never",
+     .flags = MAY_CHANGE, .help = "The seconds on the clock between the samples of gpu.csv."},
 };
 
 const int key_count = COUNT_OF(keys);

@@ -26,7 +26,8 @@ bool is_later_rank(void)
 void launch_begin(void)
 {
     hdf_silence();
-    MPI_Init(NULL, NULL);
+    int level = 0; /* gpu.csv has a thread of its own */
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_dup(MPI_COMM_WORLD, &spare);
 }
 

@@ -1,6 +1,7 @@
 #include "io/directory.h"
 
 #include "base/ranks.h"
+#include "io/gpu_log.h"
 #include "io/lock.h"
 
 #include <dirent.h>
@@ -173,7 +174,8 @@ static Status clear(const Directory *directory)
         if (OWN_FILES[row].is_folder)
             rmdir(path.text); /* unless a user's files are in it */
     }
-    return OK;
+    const FilePath gpu_log = directory_file(directory, GPU_FILE);
+    return is_gpu_log(gpu_log.text) ? remove_file(gpu_log.text) : OK;
 }
 
 /* Rank 0 alone has looked. */

@@ -14,6 +14,7 @@
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define PREVIOUS_CHECKPOINT_FILE "checkpoint.previous.h5"
 #define DAMAGED_CHECKPOINT_FILE "checkpoint.damaged.h5"
+#define GPU_FILE "gpu.csv"
 #define SWEEP_FILE "sweep.csv"
 #define STATISTICS_FILE "statistics.h5"
 #define FIELDS_FOLDER "fields"

@@ -68,7 +68,7 @@ static Status open_files(FlowRun *run)
     MPI_Comm comm = run->run->comm;
     const FilePath report = directory_file(&run->directory, REPORT_FILE);
     TRY(agree(comm, rank_of(comm) == 0 ? remove_file(report.text) : OK));
-    TRY(directory_save_case(&run->directory, run->case_text));
+    TRY(run_begin_record(run->run, &run->directory, run->case_text));
     return outputs_open(run);
 }
 
@@ -99,7 +99,7 @@ static Status save_report(const FlowRun *run, Status outcome, double began)
     report_timer(report, "means", run->spent.means);
     outputs_report(run);
     report_timer(report, "checkpoints", run->spent.checkpoints);
-    return report_save(report, outcome, directory_file(&run->directory, REPORT_FILE).text);
+    return run_end_record(run->run, &run->directory, report, outcome);
 }
 
 /* A failure keeps its own message, even if the report cannot be written either. */

@@ -98,7 +98,7 @@ static Status begin(Roundtrip *trip)
     TRY(report_create(run->comm, run->device, &trip->report));
     TRY(directory_open(run->comm, settings->output.directory, &trip->directory));
     TRY(directory_claim(&trip->directory, ROUNDTRIP_RESULTS, run->fresh, input_of(settings)));
-    return directory_save_case(&trip->directory, trip->case_text);
+    return run_begin_record(run, &trip->directory, trip->case_text);
 }
 
 static void announce(const Roundtrip *trip)
@@ -218,7 +218,7 @@ static Status finish(Roundtrip *trip, Status status, double start)
     }
     report_timer(trip->report, "write", trip->write_seconds);
     report_timer(trip->report, "total", clock_seconds() - start);
-    TRY(report_save(trip->report, status, directory_file(&trip->directory, REPORT_FILE).text));
+    TRY(run_end_record(trip->run, &trip->directory, trip->report, status));
     if (status == OK)
         run_say(trip->run, "passed; the results are in %s", trip->run->settings->output.directory);
     return status;

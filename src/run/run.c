@@ -31,5 +31,29 @@ Status run_case(const Run *run)
     if (*run->settings->unused)
         run_say(run, "note: this case makes no use of %s", run->settings->unused);
     run->device->peak = run->device->allocated;
-    return runners[run->settings->problem].run(run);
+    GpuLog gpu_log = {0};
+    Run logged = *run;
+    logged.gpu_log = &gpu_log;
+    const Status status = runners[run->settings->problem].run(&logged);
+    gpu_log_stop(&gpu_log);
+    return status;
+}
+
+Status run_begin_record(const Run *run, const Directory *directory, const char *case_text)
+{
+    TRY(directory_save_case(directory, case_text));
+    const double every = run->settings->output.gpu_every;
+    const FilePath path = directory_file(directory, GPU_FILE);
+    if (every != NEVER &&
+        gpu_log_start(run->comm, run->device, path.text, every, run->gpu_log) != OK)
+        run_say(run, "note: output.gpu_every cannot sample: %s", failure_message());
+    return OK;
+}
+
+Status run_end_record(const Run *run, const Directory *directory, Report *report, Status outcome)
+{
+    gpu_log_stop(run->gpu_log);
+    if (run->settings->output.gpu_every != NEVER)
+        gpu_log_report(run->comm, run->gpu_log, report);
+    return report_save(report, outcome, directory_file(directory, REPORT_FILE).text);
 }

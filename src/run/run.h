@@ -1,6 +1,8 @@
 /* One run, from its case to its output directory. */
 #pragma once
 
+#include "io/directory.h"
+#include "io/gpu_log.h"
 #include "run/room.h"
 
 /* The runs of a sweep go on side by side, each with a communicator of its own, and one after
@@ -12,11 +14,17 @@ typedef struct {
     const Case *settings;
     bool fresh;        /* first remove Whorl's own files from the directory */
     const char *label; /* what starts each printed line: NULL, or a sweep's name for the run */
+    GpuLog *gpu_log;   /* run_case sets it */
 } Run;
 
 /* Prints to standard output from the run's rank 0, and ends the line. Failures are not printed,
  * but returned. */
 void run_say(const Run *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Collective. What every run leaves in the directory that it has claimed: first case.yaml, from
+ * then on gpu.csv if that is wanted, and last report.yaml. */
+Status run_begin_record(const Run *run, const Directory *directory, const char *case_text);
+Status run_end_record(const Run *run, const Directory *directory, Report *report, Status outcome);
 
 /* What each problem provides, as a row of the table in run.c. */
 typedef struct {
