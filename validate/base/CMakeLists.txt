@@ -1,1 +1,2 @@
 add_c_test(ranks LINK whorl_base RANKS 1 3)
+add_c_test(gpu_choice LINK whorl_base)
