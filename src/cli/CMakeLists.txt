@@ -2,10 +2,11 @@ add_folder(cli
   SOURCES launch.c options.c
           bench.c
           check.c
+          devices.c
           keys.c
           plan.c
           run.c
-  LINK whorl_run whorl_bench)
+  LINK whorl_health whorl_run whorl_bench)
 
 add_executable(whorl main.c)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")

@@ -14,6 +14,7 @@ Status command_run(Arguments arguments);
 Status command_plan(Arguments arguments);
 Status command_check(Arguments arguments);
 Status command_bench(Arguments arguments);
+Status command_devices(Arguments arguments);
 Status command_keys(Arguments arguments);
 
 /* An option, such as --ranks 4 or --ranks=4. Set just one of the pointers. */

@@ -29,6 +29,15 @@ static const Command commands[] = {
     {"bench", command_bench, true, "[KEY=VALUE...]",
      "    Times a stage beside a copy, the bare transform and the textbook stage, as YAML.\n"
      "    It takes a flow's keys, such as grid (default: 256), precision and device.\n"},
+    {"devices", command_devices, true, "[KEY=VALUE...]",
+     "    Lists each rank's GPU, and checks that it is right and fast.\n"
+     "    device=cpu            check the CPUs instead\n"
+     "    exchange=KIND         auto (default), direct or staged\n"
+     "    grid=N                of the round trip (default: 128)\n"
+     "    product.size=N        of the matrix products (default: 4096, or 256 on a CPU)\n"
+     "    lu.order=N            of the LU factorisations (default: 172)\n"
+     "    lu.batches=[N,...]    their batches (default: [32,100,1000])\n"
+     "    output.directory=DIR  where devices.yaml goes (default: output/devices)\n"},
     {"keys", command_keys, false, "", "    Lists the keys of a case file.\n"},
 };
 

@@ -25,7 +25,8 @@ struct Report {
     MPI_Comm comm;
     const Device *device;
     yaml_document_t document;
-    int timers; /* a node */
+    int timers, list, current; /* nodes */
+    const char *list_name;
     char warning[MESSAGE_SIZE];
 };
 
@@ -51,6 +52,20 @@ static int put(Report *report, int parent, const char *key, int node)
     if (parent && name && node)
         yaml_document_append_mapping_pair(&report->document, parent, name, node);
     return node;
+}
+
+static int put_list(Report *report, const char *key)
+{
+    return put(report, ROOT, key,
+               yaml_document_add_sequence(&report->document, NULL, YAML_BLOCK_SEQUENCE_STYLE));
+}
+
+static int put_item(Report *report, int list)
+{
+    const int item = mapping(report, YAML_FLOW_MAPPING_STYLE);
+    if (list && item)
+        yaml_document_append_sequence_item(&report->document, list, item);
+    return item;
 }
 
 /* Quotes keep text such as a host named "no" or "1e3" from being read as something else. */
@@ -116,13 +131,9 @@ static void put_versions(Report *report)
 
 static void put_placements(Report *report, const Placement *all, int ranks)
 {
-    const int list =
-        put(report, ROOT, "placement",
-            yaml_document_add_sequence(&report->document, NULL, YAML_BLOCK_SEQUENCE_STYLE));
+    const int list = put_list(report, "placement");
     for (int rank = 0; rank < ranks; rank++) {
-        const int entry = mapping(report, YAML_FLOW_MAPPING_STYLE);
-        if (list && entry)
-            yaml_document_append_sequence_item(&report->document, list, entry);
+        const int entry = put_item(report, list);
         put_integer(report, entry, "rank", rank);
         put_text(report, entry, "host", all[rank].host);
         if (report->device->kind == GPU) {
@@ -176,7 +187,7 @@ Status report_create(MPI_Comm comm, const Device *device, Report **created)
     }
     report->comm = comm;
     report->device = device;
-    mapping(report, YAML_BLOCK_MAPPING_STYLE);
+    report->current = mapping(report, YAML_BLOCK_MAPPING_STYLE);
     report->timers = mapping(report, YAML_BLOCK_MAPPING_STYLE);
     report_text(report, "device", device->kind == GPU ? "gpu" : "cpu");
     put_integer(report, ROOT, "ranks", ranks);
@@ -208,17 +219,33 @@ const char *report_warning(const Report *report)
 
 void report_text(Report *report, const char *key, const char *text)
 {
-    put(report, ROOT, key, scalar(report, text, YAML_ANY_SCALAR_STYLE));
+    put(report, report->current, key, scalar(report, text, YAML_ANY_SCALAR_STYLE));
 }
 
 void report_integer(Report *report, const char *key, int64_t value)
 {
-    put_integer(report, ROOT, key, value);
+    put_integer(report, report->current, key, value);
 }
 
 void report_number(Report *report, const char *key, double value)
 {
-    put_number(report, ROOT, key, value, 17);
+    put_number(report, report->current, key, value, 17);
+}
+
+void report_quoted(Report *report, const char *key, const char *text)
+{
+    put_text(report, report->current, key, text);
+}
+
+void report_item(Report *report, const char *list)
+{
+    report->current = ROOT;
+    if (!list)
+        return;
+    if (!report->list_name || strcmp(list, report->list_name) != 0)
+        report->list = put_list(report, list);
+    report->list_name = list;
+    report->current = put_item(report, report->list);
 }
 
 void report_timer(Report *report, const char *key, double seconds)

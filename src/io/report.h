@@ -19,6 +19,11 @@ const char *report_warning(const Report *report);
 void report_text(Report *report, const char *key, const char *text);
 void report_integer(Report *report, const char *key, int64_t value);
 void report_number(Report *report, const char *key, double value);
+/* Text from elsewhere, such as a host's name. */
+void report_quoted(Report *report, const char *key, const char *text);
+/* Starts an item of a list, into which the calls above put their keys until this is called again.
+ * NULL returns to the top. A list's items come before those of the next list. */
+void report_item(Report *report, const char *list);
 /* Collective. Adds the min, mean and max over the ranks, under `timers`. */
 void report_timer(Report *report, const char *key, double seconds);
 

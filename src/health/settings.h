@@ -1,0 +1,16 @@
+/* The KEY=VALUE words of `whorl devices`. */
+#pragma once
+
+#include "case/case.h"
+
+enum { MOST_BATCHES = 8 };
+
+typedef struct {
+    Case roundtrip;   /* also holds the device, the exchange and the directory */
+    int product_size; /* 0 for the device's default */
+    int lu_order;
+    int lu_batches[MOST_BATCHES];
+    int lu_batch_count;
+} HealthSettings;
+
+Status health_settings_read(Overrides words, HealthSettings *settings);

@@ -1,0 +1,3 @@
+add_c_test(checks LINK whorl_health DEVICES cpu gpu)
+add_c_test(warnings LINK whorl_health)
+add_python_test(devices GPU)
