@@ -5,11 +5,13 @@
 /* A GPU takes a batch of planes through a two-dimensional plan; the batch only has to fill it.
  * A CPU takes one plane along y, leaving out the columns that dealiasing zeroes, and then a few
  * lines at a time to physical space and back while they are in its cache. */
-enum { GPU_BATCH_BYTES = 64 << 20, FEWEST_BATCHES = 16, CPU_BLOCK_LINES = 8 };
+enum { GPU_BATCH_BYTES = 64 << 20, FEWEST_BATCHES = 16 };
 
-static int spectrum_length(const Grid *grid)
+/* Rows that are an odd number of a CPU's cache lines apart fall into different cache sets. Without
+ * this, a transform across rows of 2^a values takes up to eight times as long. */
+static int skew(const Setup *setup)
 {
-    return grid->n[Z] / 2 + 1;
+    return setup->kind == CPU ? ROW_ALIGNMENT / 2 / (int)complex_bytes(setup->precision) : 0;
 }
 
 static int batch_size(const Setup *setup, int64_t elements_each, int count)
@@ -18,27 +20,30 @@ static int batch_size(const Setup *setup, int64_t elements_each, int count)
     return setup->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
 }
 
-static void allocate(Library *library, bool visits_alone, Pool *pool)
+static void allocate_group(Library *library, bool visits_alone, Pool *pool)
 {
     const Setup *setup = library->setup;
     const Modes *modes = &setup->modes;
-    const int *n = modes->grid.n;
-    const size_t element = complex_bytes(setup->precision);
-
     RowGroup *group = &library->group;
     group->modes = *modes;
-    group->width = batch_size(setup, (int64_t)n[X] * modes->pitch, modes->count[Y]);
-    group->field_stride = (int64_t)n[X] * group->width * modes->pitch;
+    group->width = batch_size(setup, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
+    group->x_stride = (int64_t)group->width * modes->pitch + skew(setup);
+    group->field_stride = modes->grid.n[X] * group->x_stride;
     const int groups = visits_alone ? 1 : MAX_EQUATION_FLUXES;
-    group->values = pool_take(pool, groups * group->field_stride * element);
+    group->values = pool_take(pool, groups * group->field_stride * complex_bytes(setup->precision));
+}
 
-    const int64_t length = spectrum_length(&modes->grid);
-    library->batch_planes = batch_size(setup, n[Y] * length, n[X]);
+static void allocate_batch(Library *library, bool visits_alone, Pool *pool)
+{
+    const Setup *setup = library->setup;
+    const int *n = setup->modes.grid.n;
+    const size_t element = complex_bytes(setup->precision);
+    library->batch_planes = batch_size(setup, (int64_t)n[Y] * library->spectrum_pitch, n[X]);
     const int batch_lines = library->batch_planes * n[Y];
-    library->block_lines = setup->kind == GPU ? batch_lines : CPU_BLOCK_LINES;
+    library->block_lines = setup->kind == GPU ? batch_lines : library->pairs.block_lines;
     const int64_t lines = round_up(batch_lines, library->block_lines);
+    library->spectrum_stride = round_up(lines * library->spectrum_pitch, ROW_ALIGNMENT);
     /* The spare row keeps the fields of a grid of 2^a out of each other's cache sets. */
-    library->spectrum_stride = round_up(lines * length, ROW_ALIGNMENT);
     library->real_stride = round_up(lines * n[Z], ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
     const System *system = &setup->system;
     const int spectra = visits_alone ? MAX_VISITED : system->product_count;
@@ -62,46 +67,54 @@ static Status plan_columns(const Setup *setup, int axis, int direction, int64_t 
     return local_plan_create(setup->device, &shape, plan);
 }
 
-static Status plan_block(Library *library, int direction)
+static Status plan_planes(Library *library, int direction)
 {
     const Setup *setup = library->setup;
-    const Grid *grid = &setup->modes.grid;
-    const bool planar = setup->kind == GPU;
-    const int64_t lines = planar ? grid->n[Y] : 1;
-    const LocalLayout real = {1, grid->n[Z], lines * grid->n[Z]};
-    const LocalLayout spectral = {1, spectrum_length(grid), lines * spectrum_length(grid)};
+    const int *n = setup->modes.grid.n;
+    const LocalLayout real = {1, n[Z], (int64_t)n[Y] * n[Z]};
+    const LocalLayout spectral = {1, library->spectrum_pitch,
+                                  (int64_t)n[Y] * library->spectrum_pitch};
     const LocalShape shape = {.kind = direction == FORWARD ? REAL_FORWARD : REAL_INVERSE,
                               .precision = setup->precision,
-                              .dimensions = planar ? 2 : 1,
-                              .n = {grid->n[planar ? Y : Z], grid->n[Z]},
-                              .count = library->block_lines / lines,
+                              .dimensions = 2,
+                              .n = {n[Y], n[Z]},
+                              .count = library->batch_planes,
                               .in = direction == FORWARD ? real : spectral,
                               .out = direction == FORWARD ? spectral : real};
-    return local_plan_create(setup->device, &shape, &library->z_plans[direction]);
+    return local_plan_create(setup->device, &shape, &library->plane_plans[direction]);
 }
 
 static Status plan(Library *library, size_t *work_bytes)
 {
     const Setup *setup = library->setup;
-    const Modes *modes = &setup->modes;
-    const int64_t x_stride = (int64_t)library->group.width * modes->pitch;
-    const int64_t x_count = setup->kind == GPU ? x_stride : modes->count[Z];
+    const int64_t x_stride = library->group.x_stride;
+    const int retained = setup->modes.count[Z];
     for (int direction = INVERSE; direction <= FORWARD; direction++) {
-        TRY(plan_columns(setup, X, direction, x_stride, x_count, &library->x_plans[direction]));
-        if (setup->kind == CPU)
-            TRY(plan_columns(setup, Y, direction, spectrum_length(&modes->grid), modes->count[Z],
+        TRY(plan_columns(setup, X, direction, x_stride, setup->kind == GPU ? x_stride : retained,
+                         &library->x_plans[direction]));
+        if (setup->kind == CPU) {
+            TRY(plan_columns(setup, Y, direction, library->spectrum_pitch, retained,
                              &library->y_plans[direction]));
-        TRY(plan_block(library, direction));
+            continue;
+        }
+        TRY(plan_planes(library, direction));
         *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->x_plans[direction]));
-        *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->z_plans[direction]));
+        *work_bytes = MAX(*work_bytes, local_plan_work_bytes(library->plane_plans[direction]));
     }
     return OK;
 }
 
 Status library_open(Library *library, const Setup *setup, bool visits_alone, Pool *pool)
 {
-    *library = (Library){.setup = setup, .kernels = library_kernels(setup->kind, setup->precision)};
-    allocate(library, visits_alone, pool);
+    const Modes *modes = &setup->modes;
+    *library = (Library){.setup = setup,
+                         .kernels = library_kernels(setup->kind, setup->precision),
+                         .spectrum_pitch = setup->kind == GPU ? modes->grid.n[Z] / 2 + 1
+                                                              : modes->pitch + skew(setup)};
+    if (setup->kind == CPU)
+        TRY(line_pairs_open(&library->pairs, setup, library->spectrum_pitch, pool));
+    allocate_group(library, visits_alone, pool);
+    allocate_batch(library, visits_alone, pool);
     TRY(pool->status);
     /* Only cuFFT can say what it needs. Short of a large prime factor, it is one batch at most. */
     const int64_t batch = MAX(library->spectrum_stride, library->group.field_stride);
@@ -117,8 +130,9 @@ void library_close(Library *library)
     for (int direction = INVERSE; direction <= FORWARD; direction++) {
         local_plan_destroy(library->x_plans[direction]);
         local_plan_destroy(library->y_plans[direction]);
-        local_plan_destroy(library->z_plans[direction]);
+        local_plan_destroy(library->plane_plans[direction]);
     }
+    line_pairs_close(&library->pairs);
 }
 
 /* The x pass, a group of rows at a time. */
@@ -126,6 +140,11 @@ void library_close(Library *library)
 static char *element_at(const Library *library, const void *values, int64_t offset)
 {
     return (char *)values + offset * complex_bytes(library->setup->precision);
+}
+
+static size_t group_plane_bytes(const Library *library)
+{
+    return library->group.x_stride * complex_bytes(library->setup->precision);
 }
 
 static bool select_group(Library *library, int number)
@@ -163,8 +182,7 @@ static Status x_inverse(void *self, const void *fields, int field_count)
             TRY(local_plan_run(library->x_plans[INVERSE], group->values, group->values,
                                library->work));
             TRY(device_copy_rows(setup->device, column_row(columns, field, 0, group->rows.first),
-                                 columns->plane_stride, group->values,
-                                 (size_t)group->width * columns->row_stride,
+                                 columns->plane_stride, group->values, group_plane_bytes(library),
                                  (size_t)group->rows.count * columns->row_stride, nx));
         }
     return OK;
@@ -177,7 +195,7 @@ static Status gather_forward(Library *library, int field, int slot)
     const Columns *columns = &setup->columns;
     const RowGroup *group = &library->group;
     void *values = element_at(library, group->values, slot * group->field_stride);
-    TRY(device_copy_rows(setup->device, values, (size_t)group->width * columns->row_stride,
+    TRY(device_copy_rows(setup->device, values, group_plane_bytes(library),
                          column_row(columns, field, 0, group->rows.first), columns->plane_stride,
                          (size_t)group->rows.count * columns->row_stride, setup->modes.grid.n[X]));
     return local_plan_run(library->x_plans[FORWARD], values, values, library->work);
@@ -211,7 +229,7 @@ Status library_to_modes(Library *library, void *fields, int field_count)
 
 static char *spectrum_at(const Library *library, int field, int line)
 {
-    const int64_t length = spectrum_length(&library->setup->modes.grid);
+    const int64_t length = library->spectrum_pitch;
     return element_at(library, library->spectra, field * library->spectrum_stride + line * length);
 }
 
@@ -229,20 +247,33 @@ static Status along_y(Library *library, int direction, int field)
     return plan ? local_plan_run(plan, spectrum, spectrum, library->work) : OK;
 }
 
-static Status along_z(Library *library, int direction, void *spectrum, void *reals)
+/* The lines of the block that starts at `line`, of `line_count` in all. */
+static int lines_in_block(const Library *library, int line, int line_count)
 {
-    return local_plan_run(library->z_plans[direction], direction == FORWARD ? reals : spectrum,
+    return MIN(library->block_lines, line_count - line);
+}
+
+/* For pointwise work: a CPU leaves each two lines of the reals zipped together. */
+static Status along_z(Library *library, int direction, int lines, void *spectrum, void *reals)
+{
+    if (library->setup->kind == CPU)
+        return (direction == FORWARD ? line_pairs_forward
+                                     : line_pairs_inverse)(&library->pairs, lines, spectrum, reals);
+    return local_plan_run(library->plane_plans[direction], direction == FORWARD ? reals : spectrum,
                           direction == FORWARD ? spectrum : reals, library->work);
 }
 
 static Status y_inverse(void *self, const Rows *rows, int planes, int field_count)
 {
     Library *library = self;
-    const Modes *modes = &library->setup->modes;
-    const Index padded = {planes, modes->grid.n[Y], spectrum_length(&modes->grid)};
+    const Setup *setup = library->setup;
+    const Modes *modes = &setup->modes;
+    const Index padded = {planes, modes->grid.n[Y],
+                          setup->kind == GPU ? library->spectrum_pitch : modes->count[Z]};
     for (int field = 0; field < field_count; field++) {
-        const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, field, 0), NULL};
-        TRY(library->kernels->pad_planes(library->setup->device, padded, &copy));
+        const PlaneCopy copy = {
+            *modes, *rows, field, library->spectrum_pitch, spectrum_at(library, field, 0), NULL};
+        TRY(library->kernels->pad_planes(setup->device, padded, &copy));
         TRY(along_y(library, INVERSE, field));
     }
     return OK;
@@ -252,7 +283,8 @@ static Status multiply_lines(Library *library, int line_count, double *fastest)
 {
     const Setup *setup = library->setup;
     const System *system = &setup->system;
-    const Index extent = {1, line_count, setup->modes.grid.n[Z]};
+    const Index extent = {1, round_up(line_count, setup->kind == CPU ? 2 : 1),
+                          setup->modes.grid.n[Z]};
     LineProducts lines = {.group = system->groups[0],
                           .fields = library->reals,
                           .products = reals_at(library, first_product_slot(system), 0),
@@ -274,12 +306,13 @@ static Status z_products(void *self, int planes, double *fastest)
     const System *system = &library->setup->system;
     const int line_count = planes * library->setup->modes.grid.n[Y];
     for (int line = 0; line < line_count; line += library->block_lines) {
+        const int lines = lines_in_block(library, line, line_count);
         for (int field = 0; field < system->field_count; field++)
-            TRY(along_z(library, INVERSE, spectrum_at(library, field, line),
+            TRY(along_z(library, INVERSE, lines, spectrum_at(library, field, line),
                         reals_at(library, field, 0)));
-        TRY(multiply_lines(library, MIN(library->block_lines, line_count - line), fastest));
+        TRY(multiply_lines(library, lines, fastest));
         for (int product = 0; product < system->product_count; product++)
-            TRY(along_z(library, FORWARD, spectrum_at(library, product, line),
+            TRY(along_z(library, FORWARD, lines, spectrum_at(library, product, line),
                         reals_at(library, first_product_slot(system) + product, 0)));
     }
     return OK;
@@ -288,7 +321,11 @@ static Status z_products(void *self, int planes, double *fastest)
 static Status cut_planes(Library *library, const Rows *rows, int planes, int field, Flux flux)
 {
     const Modes *modes = &library->setup->modes;
-    const PlaneCopy copy = {*modes, *rows, field, spectrum_at(library, flux.last, 0),
+    const PlaneCopy copy = {*modes,
+                            *rows,
+                            field,
+                            library->spectrum_pitch,
+                            spectrum_at(library, flux.last, 0),
                             flux.paired ? spectrum_at(library, flux.last - 1, 0) : NULL};
     const Index retained = {planes, modes->count[Y], modes->count[Z]};
     return library->kernels->cut_planes(library->setup->device, retained, &copy);
@@ -309,9 +346,13 @@ static Status y_forward(void *self, const Rows *rows, int planes)
 static Status whole_batch_along_z(Library *library, int direction, int field)
 {
     const int line_count = library->batch_planes * library->setup->modes.grid.n[Y];
+    if (library->setup->kind == GPU)
+        return along_z(library, direction, line_count, spectrum_at(library, field, 0),
+                       reals_at(library, field, 0));
     for (int line = 0; line < line_count; line += library->block_lines)
-        TRY(along_z(library, direction, spectrum_at(library, field, line),
-                    reals_at(library, field, line)));
+        TRY((direction == FORWARD ? line_pairs_forward_in_order : line_pairs_inverse_in_order)(
+            &library->pairs, lines_in_block(library, line, line_count),
+            spectrum_at(library, field, line), reals_at(library, field, line)));
     return OK;
 }
 

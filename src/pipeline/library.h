@@ -6,6 +6,7 @@
 
 #include "fft/local.h"
 #include "pipeline/library_kernels.h"
+#include "pipeline/line_pairs.h"
 #include "pipeline/passes.h"
 #include "pipeline/pipeline.h"
 
@@ -16,11 +17,15 @@ typedef struct {
     const LibraryKernels *kernels;
     RowGroup group;
     int batch_planes;
-    int block_lines;         /* the z lines that one call transforms */
-    char *spectra, *reals;   /* [field][plane][y][z] */
+    int block_lines;       /* the z lines that one call transforms */
+    char *spectra, *reals; /* [field][plane][y][z] */
+    int spectrum_pitch;
     int64_t spectrum_stride; /* from one field to the next, in elements */
     int64_t real_stride;
-    LocalPlan *x_plans[2], *y_plans[2], *z_plans[2];
+    LocalPlan *x_plans[2];
+    LocalPlan *plane_plans[2]; /* a GPU's, along y and z at once */
+    LocalPlan *y_plans[2];     /* a CPU's, with its pairs along z */
+    LinePairs pairs;
     void *work;
 } Library;
 

@@ -6,7 +6,7 @@
 
 FORMULA Complex *group_value(const RowGroup *group, int64_t x, int64_t row, int64_t mz)
 {
-    return (Complex *)group->values + (x * group->width + row) * group->modes.pitch + mz;
+    return (Complex *)group->values + x * group->x_stride + row * group->modes.pitch + mz;
 }
 
 /* Over (row of the group, x, mz). */
@@ -44,20 +44,23 @@ FORMULA void update_row_at(const RowUpdate *rows, Index at)
     update_mode(&rows->update, mode, fluxes, rows->group.field_stride);
 }
 
-FORMULA int64_t spectrum_offset(const Grid *grid, int64_t plane, int64_t y, int64_t mz)
+FORMULA int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y, int64_t mz)
 {
-    return (plane * grid->n[Y] + y) * (grid->n[Z] / 2 + 1) + mz;
+    return (plane * copy->modes.grid.n[Y] + y) * copy->pitch + mz;
 }
 
-/* Over the spectra. */
+/* Over the spectra, but with the rows in their stored order, which a CPU reads faster, and the rows
+ * of zeros last. */
 FORMULA void pad_plane_at(const PlaneCopy *copy, Index at)
 {
     const Modes *modes = &copy->modes;
-    const int my = number_at((int)at.j, modes->grid.n[Y]);
-    const Complex *row = (const Complex *)find_row(
-        &copy->rows, copy->field, (int)at.i, row_of(modes, is_retained(modes, Y, my) ? my : 0));
-    ((Complex *)copy->spectra)[spectrum_offset(&modes->grid, at.i, at.j, at.k)] =
-        is_retained(modes, Y, my) && at.k < modes->count[Z] ? row[at.k] : complex_of(0, 0);
+    const bool is_stored = at.j < modes->count[Y];
+    const int64_t y = is_stored ? place_of(number_in_row(modes, (int)at.j), modes->grid.n[Y])
+                                : at.j - modes->cut[Y];
+    const Complex *row =
+        (const Complex *)find_row(&copy->rows, copy->field, (int)at.i, is_stored ? (int)at.j : 0);
+    ((Complex *)copy->spectra)[spectrum_offset(copy, at.i, y, at.k)] =
+        is_stored && at.k < modes->count[Z] ? row[at.k] : complex_of(0, 0);
 }
 
 /* Over (plane, global row, mz). */
@@ -65,7 +68,7 @@ FORMULA void cut_plane_at(const PlaneCopy *copy, Index at)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
-    const int64_t from = spectrum_offset(&modes->grid, at.i, place_of(my, modes->grid.n[Y]), at.k);
+    const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), at.k);
     Complex value = ((const Complex *)copy->spectra)[from];
     if (copy->paired_with)
         value = paired_flux((Real)(modes->unit[Y] * my), ((const Complex *)copy->paired_with)[from],

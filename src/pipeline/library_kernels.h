@@ -9,7 +9,7 @@
 typedef struct {
     Modes modes;
     void *values;
-    int64_t field_stride;
+    int64_t field_stride, x_stride;
     int width; /* the rows that it has room for */
     Slab rows; /* those that it holds, within the rank's slab */
 } RowGroup;
@@ -25,11 +25,11 @@ typedef struct {
     Update update;
 } RowUpdate;
 
-/* Between rows and a batch of spectra, complex [plane][y][nz / 2 + 1]. */
+/* Between rows and a batch of spectra, complex [plane][y][pitch]. */
 typedef struct {
     Modes modes;
     Rows rows;
-    int field;
+    int field, pitch;
     void *spectra;
     const void *paired_with; /* the spectra of a flux's other product, or NULL */
 } PlaneCopy;
