@@ -47,7 +47,7 @@ Status check_singular(Exam *exam, const Task *task, Finding *finding);
 Status check_exchange(Exam *exam, const Task *task, Finding *finding);
 Status check_roundtrip(Exam *exam, const Task *task, Finding *finding);
 
-/* The verifiers of the checks that take no Algebra. They read host memory. */
+/* The verifiers of the addition and the all-to-all. They read host memory. */
 void verify_sums(const double *sums, int64_t count, Finding *finding);
 /* A rank's inbox has `words` from each other rank, starting with the one before it. */
 void verify_inbox(const uint64_t *inbox, int64_t words, int rank, int ranks, Finding *finding);

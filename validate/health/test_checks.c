@@ -171,7 +171,7 @@ static void just_the_singular_matrix_must_be_reported(void **state)
 static void lapack_passes_the_same_checks(void **state)
 {
     (void)state;
-    Algebra lapack;
+    Algebra lapack = {0};
     if (test_device.kind == GPU || algebra_of_lapack(&lapack) != OK)
         skip();
     assert_int_equal(run(check_lu, (Task){.order = 172, .batch = 2}, lapack).verdict, PASS);
