@@ -10,6 +10,7 @@ from pathlib import Path
 import matplotlib
 
 from .common import BadInput, Columns
+from .gpu import gpu_pictures, read_gpus
 from .intermittency import density_picture, intermittency_pictures
 from .reference import Reference, read_reference
 from .results import View, last_slices, read_series, read_sweep, statistics_views
@@ -79,7 +80,8 @@ def run_pictures(directory: Path, reference_path: Path | None, start: float | No
     runs = {"Whorl": series} if series else {}
     views = statistics_views(directory, start, TIMES_SHOWN)
     slices = last_slices(directory)
-    if not (runs or views or slices):
+    gpus = read_gpus(directory)
+    if not (runs or views or slices or gpus):
         raise BadInput(f"{directory} has no series.csv, statistics.h5, slices or sweep.csv to draw")
     reference = find_reference(reference_path, runs, views)
     report_averages(runs, views, start)
@@ -90,6 +92,7 @@ def run_pictures(directory: Path, reference_path: Path | None, start: float | No
         yield from physics_pictures(views[-1])
     if slices:
         yield from slice_pictures(slices)
+    yield from gpu_pictures(gpus)
 
 
 def run_label(row: dict[str, str]) -> str:
