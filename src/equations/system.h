@@ -52,11 +52,16 @@ typedef struct {
 
 System system_of(const Physics *physics, const Grid *grid);
 
+FORMULA double hyperviscous_rate(const Equation *equation, double k_squared)
+{
+    double rate = equation->hyperviscosity.coefficient;
+    for (int power = 0; power < equation->hyperviscosity.order; power++)
+        rate *= k_squared;
+    return rate;
+}
+
 /* The rate at which diffusion damps a mode. */
 FORMULA double damping_rate(const Equation *equation, double k_squared)
 {
-    double hyperviscous = equation->hyperviscosity.coefficient;
-    for (int power = 0; power < equation->hyperviscosity.order; power++)
-        hyperviscous *= k_squared;
-    return equation->diffusivity * k_squared + hyperviscous;
+    return equation->diffusivity * k_squared + hyperviscous_rate(equation, k_squared);
 }

@@ -24,6 +24,7 @@ static Status allocate(Flow *flow, int ranks, int rank)
     flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
     flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
+    forcing_allocate(flow);
     return flow->pool.status;
 }
 

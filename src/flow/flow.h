@@ -2,6 +2,7 @@
  * Every call that takes a Flow is collective. */
 #pragma once
 
+#include "flow/forcing.h"
 #include "flow/scheme.h"
 #include "pipeline/pipeline.h"
 
@@ -11,12 +12,13 @@ typedef struct {
     ExchangeKind exchange;
     Path path;
     Physics physics;
+    Forcing forcing;
     SchemeKind scheme;
     double step; /* a fixed step, or 0 to follow `cfl` */
     double cfl;
 } FlowSettings;
 
-typedef struct {
+typedef struct Flow {
     FlowSettings settings;
     MPI_Comm comm;
     Device *device;
@@ -29,6 +31,8 @@ typedef struct {
     void *rate; /* the scheme's second register; between steps, scratch for anyone */
     double
         *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane */
+
+    Force force;
 
     double time;
     int64_t steps;    /* since t = 0 */
@@ -60,6 +64,14 @@ Status flow_make_hermitian(Flow *flow);
  * a gradient (see equations/momentum.h). */
 Status flow_advection(Flow *flow);
 
-/* Takes one step, shortened if need be to land on `until` exactly. It is FAILED, on all ranks and
- * with the CFL number in the message, if the state that it starts from is not finite. */
+/* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
+ * FAILED, on all ranks and with the CFL number in the message, if the state that it starts from is
+ * not finite. */
 Status flow_step(Flow *flow, double until);
+
+/* Sees the state that a stage starts from. It must leave the state and the rate alone. */
+typedef Status (*StageWatcher)(void *context, Flow *flow, int stage);
+Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *context);
+
+/* A stage of no length, which finds the force's power. */
+Status flow_idle_stage(Flow *flow, double *power);

@@ -1,7 +1,8 @@
 #include "flow/flow_kernels.h"
 
 #include "base/loop.h"
-#include "equations/vectors.h"
+#include "equations/shells.h"
+#include "flow/noise.h"
 
 /* Where mz = 0, k and -k are both stored, and rounding parts them. A force would amplify that. */
 FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
@@ -82,11 +83,35 @@ FORMULA void add_point_square(const PlaneField *field, Index at, double *total)
     *total += value * value;
 }
 
+FORMULA void store_scaled(const RandomField *field, Index at, double factor, Complex v[3])
+{
+    for (int axis = X; axis <= Z; axis++)
+        v[axis] = scale((Real)factor, v[axis]);
+    store_mode(&field->modes, field->values, at, 3, v);
+}
+
+FORMULA void fill_unit_noise_at(const RandomField *field, Index at)
+{
+    Complex v[3];
+    solenoidal_noise(field->key, &field->modes, at, v);
+    const bool is_mean = mode_k_squared(&field->modes, at) == 0;
+    store_scaled(field, at, is_mean ? 0 : 1 / sqrt(vector_inner(v, v)), v);
+}
+
+FORMULA void scale_shells_at(const RandomField *field, Index at)
+{
+    Complex v[3];
+    load_mode(&field->modes, field->values, at, 3, v);
+    store_scaled(field, at, field->amplitudes[shell_of(&field->modes, at)], v);
+}
+
 LOOP(make_hermitian, ModeFields, make_hermitian_at)
 LOOP(project_modes, ModeFields, project_at)
 REDUCTION(sum_mode_squares, ModeFields, add_mode_square, 1, 0)
 LOOP(fill_named, PlaneField, fill_named_at)
 REDUCTION(sum_point_squares, PlaneField, add_point_square, 1, 0)
+LOOP(fill_unit_noise, RandomField, fill_unit_noise_at)
+LOOP(scale_shells, RandomField, scale_shells_at)
 
 const FlowKernels VARIANT(flow_kernels) = {make_hermitian, project_modes, sum_mode_squares,
-                                           fill_named, sum_point_squares};
+                                           fill_named, sum_point_squares, fill_unit_noise, scale_shells};

@@ -22,6 +22,14 @@ typedef struct {
     int component; /* u, v, w, bx, by, bz */
 } PlaneField;
 
+/* Three fields of modes, on their way to a spectrum. */
+typedef struct {
+    Modes modes;
+    void *values;
+    uint64_t key;
+    double *amplitudes; /* on the device, by shell */
+} RandomField;
+
 typedef struct {
     /* Over the modes with mz = 0. */
     Status (*make_hermitian)(const Device *, Index, const ModeFields *);
@@ -30,6 +38,9 @@ typedef struct {
     Status (*sum_mode_squares)(const Device *, Index, const ModeFields *, double *);
     Status (*fill_named)(const Device *, Index, const PlaneField *);
     Status (*sum_point_squares)(const Device *, Index, const PlaneField *, double *);
+    /* Gives each mode but the mean a length of 1, and then its shell's amplitude. */
+    Status (*fill_unit_noise)(const Device *, Index, const RandomField *);
+    Status (*scale_shells)(const Device *, Index, const RandomField *);
 } FlowKernels;
 
 DECLARE_VARIANTS(FlowKernels, flow_kernels)

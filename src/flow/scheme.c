@@ -38,3 +38,11 @@ Stage scheme_stage(SchemeKind scheme, int number, double step)
                    .carry = schemes[scheme].a[number + 1],
                    .rate_is_zero = number == 0};
 }
+
+double scheme_stage_share(SchemeKind scheme, int number)
+{
+    double share = 0;
+    for (int i = schemes[scheme].stage_count - 1; i >= number; i--)
+        share = schemes[scheme].b[i] + schemes[scheme].a[i + 1] * share;
+    return share;
+}

@@ -48,9 +48,10 @@ static Status read_field(Reading reading, double *mean_square)
     return OK;
 }
 
-static Status mean_square_of(Flow *flow, const ModeFields *vector, double *mean_square)
+Status flow_mean_square(Flow *flow, int field, double *mean_square)
 {
-    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), vector,
+    const ModeFields vector = {flow->modes, flow_field(flow, flow->state, field), 3};
+    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), &vector,
                                            flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
 }
@@ -61,9 +62,9 @@ static Status make_solenoidal(Flow *flow, int field, const double *squares, Remo
     const ModeFields vector = {flow->modes, flow_field(flow, flow->state, field), 3};
     double retained = 0;
     double solenoidal = 0;
-    TRY(mean_square_of(flow, &vector, &retained));
+    TRY(flow_mean_square(flow, field, &retained));
     TRY(kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector));
-    TRY(mean_square_of(flow, &vector, &solenoidal));
+    TRY(flow_mean_square(flow, field, &solenoidal));
     const double whole = squares[field + X] + squares[field + Y] + squares[field + Z];
     if (whole > 0)
         *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,

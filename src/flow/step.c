@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Waves hold their energy in the large scales, so they need more than stability. With this, the
+/* Waves and forces act on the large scales, so they need more than stability. With this, the
  * default CFL number of rk4 gives the fastest wave 21 steps a period. */
 static const double WAVE_MARGIN = 4;
 
@@ -20,7 +20,11 @@ static Status choose_step(Flow *flow, double fastest, double until)
                     "lower time.%s",
                     flow->time, (long)flow->steps, flow->last_cfl,
                     settings->step > 0 ? "step" : "cfl");
-    const double pace = fmax(fastest, WAVE_MARGIN * wave_frequency(&settings->physics));
+    double frequency = 0;
+    if (settings->step == 0 && forcing_is_on(flow))
+        TRY(forcing_frequency(flow, &frequency));
+    frequency = fmax(frequency, wave_frequency(&settings->physics));
+    const double pace = fmax(fastest, WAVE_MARGIN * frequency);
     const double step = settings->step > 0 ? settings->step : settings->cfl / pace;
     const double remaining = until - flow->time;
     flow->last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
@@ -28,24 +32,54 @@ static Status choose_step(Flow *flow, double fastest, double until)
     return OK;
 }
 
-Status flow_step(Flow *flow, double until)
+/* The second half of a stage. `power` is the force's. */
+static Status update(Flow *flow, Stage stage, double *power)
+{
+    /* Buoyancy adds to the velocity's rate before the velocity's own update. */
+    if (stage.rate_is_zero && flow->settings.physics.buoyancy.present) {
+        TRY(flow_zero(flow, flow->rate));
+        stage.rate_is_zero = false;
+    }
+    *power = 0;
+    if (!forcing_is_on(flow))
+        return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+    TRY(forcing_before_update(flow, &stage));
+    TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
+    return forcing_after_update(flow, &stage, power);
+}
+
+Status flow_idle_stage(Flow *flow, double *power)
+{
+    TRY(pipeline_products(flow->pipeline, flow->state, NULL));
+    TRY(update(flow, (Stage){.rate_is_zero = true}, power));
+    return flow_make_hermitian(flow);
+}
+
+Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *context)
 {
     const SchemeKind scheme = flow->settings.scheme;
-    /* A force is added to the rate before the update, so the rate has to hold its zeros. */
-    const bool is_forced = flow->settings.physics.buoyancy.present;
-    if (is_forced)
-        TRY(flow_zero(flow, flow->rate));
-
+    until = forcing_landing(flow, until);
+    double mean_power = 0;
     for (int i = 0; i < scheme_stage_count(scheme); i++) {
+        if (watcher)
+            TRY(watcher(context, flow, i));
         double fastest = 0;
         TRY(pipeline_products(flow->pipeline, flow->state, i == 0 ? &fastest : NULL));
         if (i == 0)
             TRY(choose_step(flow, fastest, until));
-        Stage stage = scheme_stage(scheme, i, flow->last_step);
-        stage.rate_is_zero = stage.rate_is_zero && !is_forced;
-        TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
+        double power = 0;
+        TRY(update(flow, scheme_stage(scheme, i, flow->last_step),                   &power));
+        mean_power += scheme_stage_share(scheme, i) * power;
     }
+    flow->force.injection = mean_power;
+    if (forcing_is_on(flow))
+        TRY(forcing_end_step(flow));
     flow->time = flow->last_step == until - flow->time ? until : flow->time + flow->last_step;
     flow->steps++;
     return flow_make_hermitian(flow);
+}
+
+Status flow_step(Flow *flow, double until)
+{
+    return flow_step_watched(flow, until, NULL, NULL);
 }

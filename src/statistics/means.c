@@ -1,18 +1,91 @@
 #include "statistics/means.h"
 
 #include "base/ranks.h"
+#include "equations/shells.h"
 #include "statistics/means_kernels.h"
+
+static Status sum_field(Flow *flow, MeansKernel kernel, const Equation *equation, int sums,
+                        int maxima, double *totals)
+{
+    const MeansWork work = {flow->modes, *equation, flow->state,
+                            flow_field(flow, flow->state, equation->field)};
+    TRY(kernel(flow->device, modes_extent(&flow->modes), &work, flow->planes));
+    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, sums, maxima, totals);
+}
+
+static double ratio(double above, double below)
+{
+    return below == 0 ? 0 : above / below;
+}
+
+/* As for isotropic turbulence, from the velocity less its mean. */
+static void find_scales(const Flow *flow, const double *totals, Means *means)
+{
+    const double viscosity = flow->settings.physics.viscosity;
+    const double speed_squared = totals[VECTOR_FLUCTUATION] / 3;
+    means->integral_scale = ratio(PI / 4 * totals[VELOCITY_LENGTH], speed_squared);
+    means->taylor_scale = sqrt(ratio(15 * speed_squared, totals[VECTOR_CURL]));
+    means->kolmogorov_scale = sqrt(ratio(viscosity, sqrt(totals[VECTOR_CURL])));
+    means->reynolds_lambda = ratio(sqrt(speed_squared) * means->taylor_scale, viscosity);
+    means->kmax_eta = largest_wavenumber(&flow->modes) * means->kolmogorov_scale;
+}
+
+static Status measure_velocity(Flow *flow, MeansKernel kernel, const Equation *equation,
+                               Means *means)
+{
+    double totals[VECTOR_SUMS + 1];
+    TRY(sum_field(flow, kernel, equation, VECTOR_SUMS, 1, totals));
+    means->energy = totals[VECTOR_SQUARE] / 2;
+    means->enstrophy = totals[VECTOR_CURL] / 2;
+    means->dissipation = equation->diffusivity * totals[VECTOR_CURL];
+    means->hyperviscous_dissipation = totals[VELOCITY_HYPERVISCOUS];
+    means->helicity = totals[VECTOR_HELICITY];
+    means->divergence = sqrt(totals[VECTOR_DIVERGENCE]);
+    find_scales(flow, totals, means);
+    return OK;
+}
+
+static Status measure_magnetic(Flow *flow, MeansKernel kernel, const Equation *equation,
+                               Means *means)
+{
+    double totals[VECTOR_SUMS + 1];
+    TRY(sum_field(flow, kernel, equation, VECTOR_SUMS, 1, totals));
+    means->magnetic.energy = totals[VECTOR_SQUARE] / 2;
+    means->magnetic.dissipation = equation->diffusivity * totals[VECTOR_CURL];
+    means->magnetic.helicity = totals[VECTOR_HELICITY];
+    means->magnetic.cross_helicity = totals[MAGNETIC_CROSS];
+    means->magnetic.divergence = sqrt(totals[VECTOR_DIVERGENCE]);
+    return OK;
+}
+
+static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equation, Means *means)
+{
+    double totals[SCALAR_SUMS];
+    TRY(sum_field(flow, kernel, equation, SCALAR_SUMS, 0, totals));
+    means->fields[equation->field] =
+        (ScalarMeans){.variance = totals[SCALAR_FLUCTUATION],
+                      .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT],
+                      .production = 2 * totals[SCALAR_SOURCE]};
+    if (equation->is_buoyancy) {
+        means->buoyancy_flux = totals[SCALAR_LIFT];
+        means->potential_energy = ratio(totals[SCALAR_SQUARE], 2 * equation->gradient[Z]);
+    }
+    return OK;
+}
 
 Status flow_means(Flow *flow, Means *means)
 {
-    const ModeFields velocity = {flow->modes, flow->state, 3};
-    double sums[VELOCITY_SUMS];
-    TRY(means_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_velocity(flow->device, modes_extent(&flow->modes), &velocity, flow->planes));
-    TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, VELOCITY_SUMS, 0, sums));
-    *means = (Means){.energy = sums[VELOCITY_SQUARED] / 2,
-                     .enstrophy = sums[VORTICITY_SQUARED] / 2,
-                     .dissipation = flow->settings.physics.viscosity * sums[VORTICITY_SQUARED],
-                     .helicity = sums[HELICITY]};
+    const MeansKernels *kernels = means_kernels(flow->device->kind, flow->settings.precision);
+    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
+    *means = (Means){0};
+    for (int i = 0; i < system.equation_count; i++) {
+        const Equation *equation = &system.equations[i];
+        if (equation->law == MOMENTUM)
+            TRY(measure_velocity(flow, kernels->sum_velocity, equation, means));
+        else if (equation->law == INDUCTION)
+            TRY(measure_magnetic(flow, kernels->sum_magnetic, equation, means));
+        else
+            TRY(measure_scalar(flow, kernels->sum_scalar, equation, means));
+    }
     return OK;
 }

@@ -1,13 +1,37 @@
-/* Means over the box, from one pass over the modes. */
+/* Means over the box, from one pass over each field's modes. docs/series.md defines them. */
 #pragma once
 
 #include "flow/flow.h"
 
+/* Of c', a scalar less its mean:  d variance / dt = production - dissipation. */
+typedef struct {
+    double variance;    /* <c'²> */
+    double dissipation; /* 2 × diffusivity × <grad c . grad c> */
+    double production;  /* -2 gradient.<u c'> */
+} ScalarMeans;
+
+/* A scale that the flow does not have, at rest or without viscosity, is 0. */
 typedef struct {
     double energy;      /* <u.u>/2 */
     double enstrophy;   /* <ω.ω>/2 */
     double dissipation; /* 2ν × enstrophy */
-    double helicity;    /* <u.ω> */
+    double hyperviscous_dissipation;
+    double helicity;   /* <u.ω> */
+    double divergence; /* the largest |k.û| */
+
+    double integral_scale, taylor_scale, kolmogorov_scale;
+    double reynolds_lambda, kmax_eta;
+
+    struct {
+        double energy, dissipation;
+        double helicity;       /* <A.B> */
+        double cross_helicity; /* <u.B> */
+        double divergence;
+    } magnetic; /* all without the mean field */
+
+    double buoyancy_flux;    /* <wθ> */
+    double potential_energy; /* <θ²> / 2N² */
+    ScalarMeans fields[MAX_FIELDS]; /* for the buoyancy and the scalars, by their field's number */
 } Means;
 
 /* Collective. The bits do not depend on the rank count. */

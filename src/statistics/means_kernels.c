@@ -1,19 +1,71 @@
 #include "statistics/means_kernels.h"
 
 #include "base/loop.h"
-#include "equations/vectors.h"
+#include "equations/scalar.h"
 
-FORMULA void add_velocity(const ModeFields *flow, Index at, double *totals)
+/* What the velocity and the magnetic field have in common. Returns the mode's v.curl v. */
+FORMULA double add_vector(Vector k, const Complex v[3], double weight, double *totals)
 {
-    const Vector k = wavevector(&flow->modes, at);
-    Complex u[3];
-    load_mode(&flow->modes, flow->fields, at, 3, u);
-    const Complex vorticity[3] = {curl(k, u, X), curl(k, u, Y), curl(k, u, Z)};
-    totals[VELOCITY_SQUARED] += mode_weight(at) * vector_inner(u, u);
-    totals[VORTICITY_SQUARED] += mode_weight(at) * vector_inner(vorticity, vorticity);
-    totals[HELICITY] += mode_weight(at) * vector_inner(u, vorticity);
+    const Complex twist[3] = {curl(k, v, X), curl(k, v, Y), curl(k, v, Z)};
+    const Complex divergence = dot(k, v);
+    const double square = weight * vector_inner(v, v);
+    totals[VECTOR_SQUARE] += square;
+    totals[VECTOR_FLUCTUATION] += length_squared(k) > 0 ? square : 0;
+    totals[VECTOR_CURL] += weight * vector_inner(twist, twist);
+    totals[VECTOR_DIVERGENCE] = larger(totals[VECTOR_DIVERGENCE], inner(divergence, divergence));
+    return weight * vector_inner(v, twist);
 }
 
-REDUCTION(sum_velocity, ModeFields, add_velocity, VELOCITY_SUMS, 0)
+FORMULA void add_velocity(const MeansWork *work, Index at, double *totals)
+{
+    const Vector k = wavevector(&work->modes, at);
+    const double k_squared = length_squared(k);
+    Complex u[3];
+    load_mode(&work->modes, work->fields, at, 3, u);
+    const double square = mode_weight(at) * vector_inner(u, u);
+    totals[VECTOR_HELICITY] += add_vector(k, u, mode_weight(at), totals);
+    totals[VELOCITY_LENGTH] += k_squared > 0 ? square / sqrt(k_squared) : 0;
+    totals[VELOCITY_HYPERVISCOUS] += hyperviscous_rate(&work->equation, k_squared) * square;
+}
 
-const MeansKernels VARIANT(means_kernels) = {sum_velocity};
+FORMULA void add_magnetic(const MeansWork *work, Index at, double *totals)
+{
+    const Vector k = wavevector(&work->modes, at);
+    const double k_squared = length_squared(k);
+    Complex u[3];
+    Complex b[3];
+    load_mode(&work->modes, work->velocity, at, 3, u);
+    load_mode(&work->modes, work->fields, at, 3, b);
+    /* The vector potential is curl B / |k|². */
+    const double current_helicity = add_vector(k, b, mode_weight(at), totals);
+    totals[VECTOR_HELICITY] += k_squared > 0 ? current_helicity / k_squared : 0;
+    totals[MAGNETIC_CROSS] += mode_weight(at) * vector_inner(u, b);
+}
+
+FORMULA void add_scalar(const MeansWork *work, Index at, double *totals)
+{
+    const Equation *equation = &work->equation;
+    const double k_squared = length_squared(wavevector(&work->modes, at));
+    const double weight = mode_weight(at);
+    Complex c;
+    load_mode(&work->modes, work->fields, at, 1, &c);
+    /* Only those components of the velocity that count are read. */
+    Complex u[3] = {{0, 0}, {0, 0}, {0, 0}};
+    for (int axis = X; axis <= Z; axis++)
+        if (equation->gradient[axis] != 0 || (axis == Z && equation->is_buoyancy))
+            u[axis] = ((const Complex *)work->velocity)[axis * modes_per_field(&work->modes) +
+                                                        mode_offset(&work->modes, at)];
+    totals[SCALAR_SQUARE] += weight * inner(c, c);
+    totals[SCALAR_LIFT] += weight * inner(u[Z], c);
+    if (k_squared == 0)
+        return;
+    totals[SCALAR_FLUCTUATION] += weight * inner(c, c);
+    totals[SCALAR_GRADIENT] += weight * inner(c, c) * k_squared;
+    totals[SCALAR_SOURCE] += weight * inner(c, gradient_source(vector_of(equation->gradient), u));
+}
+
+REDUCTION(sum_velocity, MeansWork, add_velocity, VECTOR_SUMS, 1)
+REDUCTION(sum_magnetic, MeansWork, add_magnetic, VECTOR_SUMS, 1)
+REDUCTION(sum_scalar, MeansWork, add_scalar, SCALAR_SUMS, 0)
+
+const MeansKernels VARIANT(means_kernels) = {sum_velocity, sum_magnetic, sum_scalar};

@@ -1,0 +1,47 @@
+#include "flow/band.h"
+
+/* The box's rows are the flow's first, and then its last, which has my = 0. */
+static Slab rows_within(const Modes *modes, int cut)
+{
+    const int end = modes->rows.first + modes->rows.count;
+    const int first = MIN(modes->rows.first, 2 * cut);
+    const bool has_last = modes->rows.count > 0 && end == modes->count[Y];
+    return (Slab){first, MIN(end, 2 * cut) + has_last - first};
+}
+
+Band band_of(const Modes *modes, const double range[2])
+{
+    const double low = range[0] * (1 - EDGE_SLACK);
+    const double high = range[1] * (1 + EDGE_SLACK);
+    Modes box = *modes;
+    for (int axis = X; axis <= Z; axis++) {
+        box.cut[axis] = (int)fmin(modes->cut[axis], high / modes->unit[axis]);
+        box.count[axis] = (axis == Z ? 1 : 2) * box.cut[axis] + 1;
+    }
+    box.pitch = box.count[Z];
+    box.rows = rows_within(modes, box.cut[Y]);
+    return (Band){box, low * low, high * high};
+}
+
+/* Those with mz of either sign, beside a wavevector in the plane. */
+static int count_along_z(const Band *band, double planar_squared)
+{
+    if (planar_squared > band->high_squared)
+        return 0;
+    const double unit = band->box.unit[Z];
+    const double first = ceil(sqrt(fmax(band->low_squared - planar_squared, 0)) / unit);
+    const double last =
+        fmin(floor(sqrt(band->high_squared - planar_squared) / unit), band->box.cut[Z]);
+    return 2 * (int)fmax(last - fmax(first, 1) + 1, 0) + (first == 0 && planar_squared > 0);
+}
+
+int64_t band_mode_count(const Band *band)
+{
+    const Modes *box = &band->box;
+    int64_t count = 0;
+    for (int mx = 0; mx <= box->cut[X]; mx++)
+        for (int my = 0; my <= box->cut[Y]; my++)
+            count += (mx > 0 ? 2 : 1) * (my > 0 ? 2 : 1) *
+                     count_along_z(band, numbers_k_squared(box, mx, my, 0));
+    return count;
+}

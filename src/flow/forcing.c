@@ -1,0 +1,210 @@
+#include "flow/forcing.h"
+
+#include "base/random.h"
+#include "base/ranks.h"
+#include "flow/forcing_kernels.h"
+#include "flow/start.h"
+
+/* A band with less than this share of the energy may hold nothing but single precision's rounding.
+ */
+static const double EMPTY_BAND = 1e-12;
+
+/* Times that differ by less than this share are the same, as 0.3 and 3 × 0.1 are. */
+static const double SAME_TIME = 1e-12;
+
+static const ForcingKernels *kernels_of(const Flow *flow)
+{
+    return forcing_kernels(flow->device->kind, flow->settings.precision);
+}
+
+static size_t vector_bytes(const Flow *flow)
+{
+    return 3 * modes_per_field(&flow->force.band.box) * complex_bytes(flow->settings.precision);
+}
+
+void forcing_allocate(Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    if (forcing->kind == UNFORCED)
+        return;
+    Force *force = &flow->force;
+    force->band = band_of(&flow->modes, forcing->band);
+    force->mode_count = band_mode_count(&force->band);
+    force->kept = pool_take(&flow->pool, 2 * vector_bytes(flow));
+    if (forcing->kind == RANDOM_FORCE)
+        force->random = pool_take(&flow->pool, vector_bytes(flow));
+}
+
+/* For the state between two steps. */
+static BandWork work_on(const Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    return (BandWork){.modes = flow->modes,
+                      .band = flow->force.band,
+                      .state = flow->state,
+                      .rate = flow->rate,
+                      .velocity = flow->force.kept,
+                      .earlier_rate = (char *)flow->force.kept + vector_bytes(flow),
+                      .force = flow->force.random ? flow->force.random : flow->force.kept,
+                      .momentum = system_of(&settings->physics, &settings->grid).equations[0],
+                      .stage = {.rate_is_zero = true}};
+}
+
+static Index box_extent(const Flow *flow)
+{
+    return modes_extent(&flow->force.band.box);
+}
+
+static Status sum_band(Flow *flow, const BandWork *work, double sums[BAND_SUMS])
+{
+    const Index box = box_extent(flow);
+    TRY(kernels_of(flow)->sum(flow->device, box, work, flow->planes));
+    return reduce_planes(flow->comm, flow->planes, (int)box.i, BAND_SUMS, 0, sums);
+}
+
+static Status measure_band(Flow *flow, double sums[BAND_SUMS])
+{
+    const BandWork work = work_on(flow);
+    TRY(kernels_of(flow)->keep(flow->device, box_extent(flow), &work));
+    return sum_band(flow, &work, sums);
+}
+
+static Status hold_energy(Flow *flow)
+{
+    double sums[BAND_SUMS];
+    TRY(measure_band(flow, sums));
+    BandWork work = work_on(flow);
+    work.gain = sqrt(2 * flow->force.energy / sums[BAND_SQUARE]);
+    return kernels_of(flow)->rescale(flow->device, box_extent(flow), &work);
+}
+
+/* <f.f> */
+static double random_variance(const Forcing *forcing)
+{
+    return forcing->power / forcing->correlation_time;
+}
+
+/* The Ornstein-Uhlenbeck process after a time, exactly. `number` is the step that it is for. */
+static Status renew_force(Flow *flow, int64_t number, double time)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    const double age = time / forcing->correlation_time;
+    const double mode_variance = random_variance(forcing) / (double)flow->force.mode_count;
+    BandWork work = work_on(flow);
+    work.draw = (Draw){.key = random_key(random_key(forcing->seed, FORCE_STREAM), number),
+                       .memory = exp(-age),
+                       .spread = sqrt(-expm1(-2 * age) * mode_variance)};
+    return kernels_of(flow)->renew(flow->device, box_extent(flow), &work);
+}
+
+static Status find_band_energy(Flow *flow, double *energy)
+{
+    const double *band = flow->settings.forcing.band;
+    double sums[BAND_SUMS];
+    double whole = 0;
+    TRY(measure_band(flow, sums));
+    TRY(flow_mean_square(flow, VELOCITY_FIELD, &whole));
+    *energy = sums[BAND_SQUARE] / 2;
+    if (sums[BAND_SQUARE] > EMPTY_BAND * whole)
+        return OK;
+    return FAIL(BAD_INPUT,
+                "forcing.band [%g, %g] has no energy to amplify at the start. Choose another band "
+                "or start, or forcing.kind: random",
+                band[0], band[1]);
+}
+
+Status forcing_start(Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    if (forcing->kind == UNFORCED)
+        return OK;
+    double energy = 0;
+    TRY(forcing->kind == RANDOM_FORCE ? renew_force(flow, 0, INFINITY)
+                                      : find_band_energy(flow, &energy));
+    if (forcing->kind == CONSTANT_ENERGY) {
+        flow->force.energy = forcing->energy > 0 ? forcing->energy : energy;
+        TRY(hold_energy(flow));
+    }
+    return flow_idle_stage(flow, &flow->force.injection);
+}
+
+static double end_of(const Forcing *forcing)
+{
+    return forcing->until > 0 ? forcing->until : INFINITY;
+}
+
+bool forcing_is_on(const Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    return forcing->kind != UNFORCED && flow->time < end_of(forcing) * (1 - SAME_TIME);
+}
+
+double forcing_landing(const Flow *flow, double goal)
+{
+    const double end = end_of(&flow->settings.forcing);
+    return forcing_is_on(flow) && goal > end * (1 + SAME_TIME) ? end : goal;
+}
+
+/* From rest, a force f moves the fluid across a cell in about sqrt(spacing / f). */
+static double random_frequency(const Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    const Grid *grid = &flow->settings.grid;
+    double cells = 0;
+    for (int axis = X; axis <= Z; axis++)
+        cells += grid->n[axis] / grid->length[axis];
+    return fmax(1 / forcing->correlation_time, sqrt(sqrt(random_variance(forcing)) * cells) / 2);
+}
+
+Status forcing_frequency(Flow *flow, double *frequency)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    if (forcing->kind == RANDOM_FORCE) {
+        *frequency = random_frequency(flow);
+        return OK;
+    }
+    /* The band's rate of growth. Constant-energy's transfer is as slow as the flow itself. */
+    double sums[BAND_SUMS];
+    TRY(measure_band(flow, sums));
+    *frequency =
+        (forcing->kind == CONSTANT_POWER ? forcing->power : sums[BAND_LOSS]) / sums[BAND_SQUARE];
+    return OK;
+}
+
+Status forcing_before_update(Flow *flow, Stage *stage)
+{
+    /* Constant-energy finds the stage's other terms in the rate, so the last stage must store that too. */
+    if (flow->settings.forcing.kind == CONSTANT_ENERGY && stage->carry == 0)
+        stage->carry = 1;
+    BandWork work = work_on(flow);
+    work.stage = *stage;
+    return kernels_of(flow)->keep(flow->device, box_extent(flow), &work);
+}
+
+static double power_of(const Forcing *forcing, const double sums[BAND_SUMS])
+{
+    if (forcing->kind == CONSTANT_POWER)
+        return forcing->power;
+    return forcing->kind == RANDOM_FORCE ? sums[BAND_FORCE] : sums[BAND_LOSS] - sums[BAND_GAINED];
+}
+
+Status forcing_after_update(Flow *flow, const Stage *stage, double *power)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    BandWork work = work_on(flow);
+    work.stage = *stage;
+    double sums[BAND_SUMS];
+    TRY(sum_band(flow, &work, sums));
+    *power = power_of(forcing, sums);
+    work.gain = forcing->kind == RANDOM_FORCE ? 1 : *power / sums[BAND_SQUARE];
+    return kernels_of(flow)->push(flow->device, box_extent(flow), &work);
+}
+
+Status forcing_end_step(Flow *flow)
+{
+    const ForcingKind kind = flow->settings.forcing.kind;
+    if (kind == RANDOM_FORCE)
+        return renew_force(flow, flow->steps + 1, flow->last_step);
+    /* The scheme holds the energy to its order. This keeps that error from adding up. */
+    return kind == CONSTANT_ENERGY ? hold_energy(flow) : OK;
+}

@@ -1,0 +1,53 @@
+#include "statistics/budget.h"
+
+typedef struct {
+    double amounts[MAX_FIELDS];
+    double rates[MAX_FIELDS]; /* without the force's */
+} Accounts;
+
+static Status take_accounts(Flow *flow, Accounts *accounts)
+{
+    Means means;
+    TRY(flow_means(flow, &means));
+    for (int field = 0; field < MAX_FIELDS; field++) {
+        accounts->amounts[field] = means.fields[field].variance;
+        accounts->rates[field] = means.fields[field].production - means.fields[field].dissipation;
+    }
+    accounts->amounts[VELOCITY_FIELD] = means.energy + means.magnetic.energy;
+    accounts->rates[VELOCITY_FIELD] = means.buoyancy_flux - means.dissipation -
+                                      means.hyperviscous_dissipation - means.magnetic.dissipation;
+    return OK;
+}
+
+/* Gathers the amounts at the step's start, and the mean rates. */
+static Status watch_stage(void *context, Flow *flow, int stage)
+{
+    Accounts *step = context;
+    Accounts now;
+    TRY(take_accounts(flow, &now));
+    for (int field = 0; field < MAX_FIELDS; field++) {
+        if (stage == 0)
+            step->amounts[field] = now.amounts[field];
+        step->rates[field] += scheme_stage_share(flow->settings.scheme, stage) * now.rates[field];
+    }
+    return OK;
+}
+
+Status audited_step(Flow *flow, double until, Budget *budget)
+{
+    Accounts step = {0};
+    Accounts end;
+    TRY(flow_step_watched(flow, until, watch_stage, &step));
+    TRY(take_accounts(flow, &end));
+    step.rates[VELOCITY_FIELD] += flow->force.injection;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        budget->residuals[field] =
+            (end.amounts[field] - step.amounts[field]) / flow->last_step - step.rates[field];
+    return OK;
+}
+
+Status step_with_budget(Flow *flow, double until, Budget *budget)
+{
+    return flow->steps % AUDIT_EVERY == 0 ? audited_step(flow, until, budget)
+                                          : flow_step(flow, until);
+}

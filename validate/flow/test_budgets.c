@@ -1,0 +1,190 @@
+/* The budgets close, and the invariants hold, to the scheme's order. */
+#include "flow/spectrum.h"
+#include "statistics/budget.h"
+#include "support/flows.h"
+
+#include <stdlib.h>
+
+static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1, 2}, .seed = 3};
+
+/* Halving the step must divide an error by 2^order. The next term of the error is smaller by about
+ * step × frequency, which is under 0.1 here. An error of a higher order passes too. */
+static void assert_order(double coarse, double fine, double order)
+{
+    print_message("%g %g %g want %g\n",coarse,fine,log2(fabs(coarse/fine)),order);
+    assert_near(fmin(log2(fabs(coarse / fine)), order), order, 0.2);
+    assert_true(fabs(fine) > 0);
+}
+
+/* Noise in every field, but with no mean in u or B, and with a good share in the forced band. */
+static Flow *broadband(const FlowSettings *settings)
+{
+    const Spectrum spectrum = {.model = {.energy = 0.2, .peak = 2.5}};
+    Flow *flow = flow_from_noise(MPI_COMM_WORLD, settings);
+    assert_ok(flow_start_spectrum(flow, VELOCITY_FIELD, &spectrum, 1));
+    if (settings->physics.magnetic.present)
+        assert_ok(flow_start_spectrum(flow, MAGNETIC_FIELD, &spectrum, 1));
+    assert_ok(forcing_start(flow));
+    return flow;
+}
+
+/* Each field's residual, as a root mean square over the steps to t = 0.5. */
+static Budget residuals_with(FlowSettings settings, int steps)
+{
+    settings.step = 0.5 / steps;
+    Flow *flow = broadband(&settings);
+    Budget all = {{0}};
+    while (flow->time < 0.5) {
+        Budget budget;
+        assert_ok(audited_step(flow, 0.5, &budget));
+        for (int field = 0; field < MAX_FIELDS; field++)
+            all.residuals[field] = hypot(all.residuals[field], budget.residuals[field] / sqrt(steps));
+    }
+    flow_destroy(flow);
+    return all;
+}
+
+static void every_budget_closes_under_each_forcing(void **state)
+{
+    (void)state;
+    FlowSettings settings = settings_for(9, 11, 14);
+    settings.forcing = FORCING;
+    for (int i = 0; i < 16; i++) {
+        settings.forcing.kind = i % 4;
+        settings.scheme = i / 4 % 2;
+        settings.physics = i / 8 ? all_the_physics() : (Physics){.viscosity = 0.05};
+        const Budget coarse = residuals_with(settings, 16);
+        const Budget fine = residuals_with(settings, 32);
+        const double order = settings.scheme == RK4 ? 4 : 3;
+        assert_order(coarse.residuals[VELOCITY_FIELD], fine.residuals[VELOCITY_FIELD], order);
+        for (int field = buoyancy_field(&settings.physics); field < field_count(&settings.physics);
+             field++)
+            assert_order(coarse.residuals[field], fine.residuals[field], order);
+    }
+}
+
+static double *forced_noise(ForcingKind kind, int steps)
+{
+    FlowSettings settings = settings_for(9, 11, 14);
+    settings.physics.viscosity = 0.05;
+    settings.forcing = FORCING;
+    settings.forcing.kind = kind;
+    settings.step = 0.25 / steps;
+    Flow *flow = broadband(&settings);
+    advance_to(flow, 0.25);
+    double *fields = physical_fields(flow, flow->state);
+    flow_destroy(flow);
+    return fields;
+}
+
+static void a_forced_flow_converges_at_the_order_of_the_scheme(void **state)
+{
+    (void)state;
+    for (ForcingKind kind = CONSTANT_POWER; kind <= CONSTANT_ENERGY; kind++) {
+        double *fields[] = {forced_noise(kind, 16), forced_noise(kind, 32), forced_noise(kind, 64)};
+        const size_t count = (size_t)3 * 9 * 11 * 14;
+        assert_order(relative_distance(fields[0], fields[1], count),
+                     relative_distance(fields[1], fields[2], count), 4);
+        for (int i = 0; i < COUNT_OF(fields); i++)
+            free(fields[i]);
+    }
+}
+
+typedef double (*Invariant)(const Means *means);
+
+static double total_energy(const Means *means)
+{
+    return means->energy + means->magnetic.energy + means->potential_energy;
+}
+
+static double salt_variance(const Means *means)
+{
+    const Physics physics = all_the_physics();
+    return means->fields[scalar_field(&physics, 1)].variance;
+}
+
+static double cross_helicity(const Means *means)
+{
+    return means->magnetic.cross_helicity;
+}
+
+static double magnetic_helicity(const Means *means)
+{
+    return means->magnetic.helicity;
+}
+
+static double drift(const Physics *physics, SchemeKind scheme, int steps, Invariant invariant)
+{
+    FlowSettings settings = settings_for(12, 12, 12);
+    settings.grid.length[Y] = 7;
+    settings.physics = *physics;
+    settings.scheme = scheme;
+    settings.step = 0.25 / steps;
+    Flow *flow = broadband(&settings);
+    const Means before = means_of(flow);
+    advance_to(flow, 0.25);
+    const Means after = means_of(flow);
+    /* A mode is below 0.1 and |k| below 6, and a projection leaves a few roundings of that. */
+    assert_near(after.magnetic.divergence, 0, 4 * 0.6 * precision_epsilon(DOUBLE));
+    assert_true(fabs(after.enstrophy / before.enstrophy - 1) > 1e-3);
+    flow_destroy(flow);
+    return invariant(&after) - invariant(&before);
+}
+
+static void assert_conserved(const Physics *physics, Invariant invariant)
+{
+    for (SchemeKind scheme = RK4; scheme <= RK3; scheme++)
+        assert_order(drift(physics, scheme, 16, invariant), drift(physics, scheme, 32, invariant),
+                     scheme == RK4 ? 4 : 3);
+}
+
+static void noise_without_diffusion_keeps_its_invariants(void **state)
+{
+    (void)state;
+    Physics all = all_the_physics();
+    all.viscosity = all.hyperviscosity.coefficient = 0;
+    all.buoyancy.diffusivity = all.magnetic.diffusivity = all.scalars[1].diffusivity = 0;
+    assert_conserved(&all, total_energy);
+    assert_conserved(&all, salt_variance);
+    const Physics plain_mhd = {.magnetic.present = true};
+    assert_conserved(&plain_mhd, cross_helicity);
+    assert_conserved(&plain_mhd, magnetic_helicity);
+}
+
+/* Modes that were not those of a real field would hold energy that the points lack. */
+static void a_forced_flow_stays_real_and_divergence_free(void **state)
+{
+    (void)state;
+    for (ForcingKind kind = CONSTANT_POWER; kind <= RANDOM_FORCE; kind++) {
+        FlowSettings settings = settings_for(16, 16, 16);
+        settings.physics.viscosity = 0.05;
+        settings.forcing = FORCING;
+        settings.forcing.kind = kind;
+        settings.forcing.power = 0.1;
+        settings.forcing.energy = 0.3;
+        Flow *flow = broadband(&settings);
+        advance_to(flow, 500);
+        const Means means = means_of(flow);
+        double *u = physical_fields(flow, flow->state);
+        double energy = 0;
+        for (size_t i = 0; i < physical_count(&settings); i++)
+            energy += u[i] * u[i] / 2 / (double)grid_points(&settings.grid);
+        /* A sum of 12288 terms rounds by about sqrt(12288) epsilon. */
+        assert_near(means.energy / energy, 1, 111 * precision_epsilon(DOUBLE));
+        assert_near(means.energy, 0.55, 0.45);
+        assert_near(means.divergence, 0, 4 * precision_epsilon(DOUBLE));
+        free(u);
+        flow_destroy(flow);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_budget_closes_under_each_forcing),
+        cmocka_unit_test(a_forced_flow_converges_at_the_order_of_the_scheme),
+        cmocka_unit_test(noise_without_diffusion_keeps_its_invariants),
+        cmocka_unit_test(a_forced_flow_stays_real_and_divergence_free),
+    };
+    return RUN_TESTS(argc, argv, tests);
+}
