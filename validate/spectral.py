@@ -2,6 +2,12 @@
 
 import numpy as np
 
+EPSILON = np.finfo(float).eps
+
+
+def modes_of(fields):
+    return np.fft.fftn(fields, axes=(-3, -2, -1), norm="forward")
+
 
 class Box:
     def __init__(self, grid, lengths):
@@ -12,7 +18,7 @@ class Box:
         self.width = 2 * np.pi / max(lengths)
 
     def modes(self, fields):
-        return np.fft.fftn(fields, axes=(-3, -2, -1), norm="forward") * self.retained
+        return modes_of(fields) * self.retained
 
     def points(self, modes):
         return np.fft.ifftn(modes, axes=(-3, -2, -1), norm="forward").real

@@ -1,6 +1,7 @@
 /* A case: every setting of one run. The table in keys.c says which key fills which member. */
 #pragma once
 
+#include "flow/spectrum.h"
 #include "statistics/derived.h"
 
 #include <math.h>
@@ -16,6 +17,8 @@ typedef enum {
     INITIAL_TAYLOR_GREEN,
     INITIAL_ABC,
     INITIAL_CHECKPOINT,
+    INITIAL_SPECTRUM,
+    INITIAL_ORSZAG_TANG,
 } InitialKind;
 
 /* An output's interval is a positive simulation time, or one of these. */
@@ -37,10 +40,16 @@ typedef struct {
     DeviceChoice device;
     FlowSettings flow; /* a round trip takes its grid, precision and exchange from here too */
     double reynolds;   /* as given, or 0; it has set the viscosity */
+    double kmax_eta;   /* likewise */
+    bool has_hyperviscosity;
     struct {
         InitialKind kind;
         char path[PATH_SIZE]; /* absolute, or empty */
         int64_t seed;
+        int64_t column;      /* of E(k) in a table; 0 if not given */
+        ModelSpectrum model; /* for a spectrum without a table */
+        bool has_magnetic_seed;
+        ModelSpectrum magnetic;
     } initial;
     struct {
         double end;

@@ -20,6 +20,12 @@ const Entry *given_entry(const Given *given, const char *name)
     return entry && strcmp(entry->key->name, name) == 0 ? entry : NULL;
 }
 
+Node where_given(const Given *given, const char *name)
+{
+    const Entry *entry = given_entry(given, name);
+    return entry ? entry->value : (Node){0};
+}
+
 void given_put(Given *given, Entry entry)
 {
     const Entry *rival = given_rival(given, entry.key);
@@ -78,6 +84,18 @@ static Status add_sweep(Source *source, Node place, Node value)
     return OK;
 }
 
+/* An empty section would leave out what the user has asked for by naming it. */
+static Status check_not_empty(const char *section, Node place, Node value)
+{
+    for (const Key *key = keys; key < keys + key_count && node_count(value) == 0; key++) {
+        const size_t length = strlen(section);
+        if (key->presence && strncasecmp(key->name, section, length) == 0 &&
+            key->name + length == strrchr(key->name, '.'))
+            return REFUSE(place, "%s is empty; give %s, or leave it out", section, key->name);
+    }
+    return OK;
+}
+
 Status source_add(Source *source, const char *name, Node place, Node value)
 {
     if (same_word(name, "sweep"))
@@ -92,8 +110,10 @@ Status source_add(Source *source, const char *name, Node place, Node value)
         describe_unknown(own);
         return REFUSE(place, "%s%s", swept ? "sweep: " : "", failure_message());
     }
-    if (node_is_map(value) || node_is_empty(value))
+    if (node_is_map(value) || node_is_empty(value)) {
+        TRY(check_not_empty(own, place, value));
         return add_section(source, name, value);
+    }
     return REFUSE(place, "%s must hold `key: value` pairs, with a space after each colon",
                   *name ? name : "a case");
 }
@@ -149,6 +169,10 @@ static Status set_aside(const Entry *entry, const Given *given, Case *settings)
 Status given_to_case(const Given *given, const char *file, Case *settings)
 {
     memset(settings, 0, sizeof *settings);
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
+        if (entry->key->presence)
+            *(bool *)((char *)settings + entry->key->presence) = true;
+    }
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (key == key_in_use(settings, key->name))
             TRY(fill(key, given, file, settings));

@@ -30,6 +30,8 @@ Status source_add(Source *source, const char *name, Node place, Node value);
 const Entry *given_rival(const Given *given, const Key *key);
 /* The entry for this key itself, or NULL. */
 const Entry *given_entry(const Given *given, const char *name);
+/* Where the user gave a key, for REFUSE. */
+Node where_given(const Given *given, const char *name);
 /* Adds an entry, in place of its rival if it has one. */
 void given_put(Given *given, Entry entry);
 void given_put_all(Given *given, const Given *later);
@@ -39,3 +41,5 @@ Status given_to_case(const Given *given, const char *file, Case *settings);
 
 /* The defaults and the checks that depend on more than one key. */
 Status apply_rules(const Given *given, const char *file, Case *settings);
+/* Those of a flow's start, physics and forcing. */
+Status apply_physics_rules(const Given *given, Case *settings);

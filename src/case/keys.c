@@ -5,6 +5,10 @@
 #define WHEN(key, words) .when = {key, words}
 #define FOR_FLOW WHEN("problem", BIT(PROBLEM_FLOW))
 #define FOR_ROUNDTRIP WHEN("problem", BIT(PROBLEM_ROUNDTRIP))
+#define FOR_SPECTRUM WHEN("initial.kind", BIT(INITIAL_SPECTRUM))
+#define FOR_FORCE(kinds) WHEN("forcing.kind", kinds)
+#define ANY_FORCE (BIT(CONSTANT_POWER) | BIT(CONSTANT_ENERGY) | BIT(RANDOM_FORCE))
+#define PART_OF(flag) FOR_FLOW, .presence = offsetof(Case, flag)
 
 typedef const char *const Words[];
 
@@ -21,11 +25,14 @@ static Words extras = {[EXTRA_VORTICITY] = "vorticity", [EXTRA_PRESSURE] = "pres
 static Words roundtrip_starts = {
     [INITIAL_SINE] = "sine", [INITIAL_NOISE] = "noise", [INITIAL_FILE] = "file"};
 static Words flow_starts = {
-    [INITIAL_FILE] = "file",
-    [INITIAL_TAYLOR_GREEN] = "taylor-green",
-    [INITIAL_ABC] = "abc",
-    [INITIAL_CHECKPOINT] = "checkpoint",
+    [INITIAL_FILE] = "file",         [INITIAL_TAYLOR_GREEN] = "taylor-green",
+    [INITIAL_ABC] = "abc",           [INITIAL_CHECKPOINT] = "checkpoint",
+    [INITIAL_SPECTRUM] = "spectrum", [INITIAL_ORSZAG_TANG] = "orszag-tang",
 };
+static Words forces = {[UNFORCED] = "none",
+                       [CONSTANT_POWER] = "constant-power",
+                       [CONSTANT_ENERGY] = "constant-energy",
+                       [RANDOM_FORCE] = "random"};
 
 /* In the order of case.yaml, so the keys of a section stay together. */
 const Key keys[] = {
@@ -53,13 +60,66 @@ const Key keys[] = {
     {"initial.path", &input_path_type, AT(initial.path), .flags = REQUIRED,
      WHEN("initial.kind", BIT(INITIAL_FILE) | BIT(INITIAL_CHECKPOINT)),
      .help = "The HDF5 file to start from."},
+    {"initial.path", &input_path_type, AT(initial.path), FOR_SPECTRUM,
+     .help = "A table of k and E(k), in place of the model spectrum."},
+    {"initial.column", &whole_type, AT(initial.column), FOR_SPECTRUM,
+     .help = "The table's column of E(k), counted from 1, if that is in doubt."},
+    {"initial.energy", &positive_type, AT(initial.model.energy), FOR_SPECTRUM,
+     .help = "The energy of the model spectrum: by default 0.5."},
+    {"initial.peak", &positive_type, AT(initial.model.peak), FOR_SPECTRUM,
+     .help = "The wavenumber at which the model spectrum peaks: by default the second shell's."},
     {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
      .help = "The seed of the random numbers."},
+    {"initial.magnetic.energy", &positive_type, AT(initial.magnetic.energy), .flags = REQUIRED,
+     PART_OF(initial.has_magnetic_seed),
+     .help = "The energy of a random magnetic field, for a start that has none."},
+    {"initial.magnetic.peak", &positive_type, AT(initial.magnetic.peak),
+     PART_OF(initial.has_magnetic_seed),
+     .help = "The wavenumber at which its spectrum peaks: by default the second shell's."},
 
     {"physics.viscosity", &non_negative_type, AT(flow.physics.viscosity), .flags = REQUIRED,
      .choice = "viscosity", FOR_FLOW, .help = "The kinematic viscosity."},
     {"physics.reynolds", &positive_type, AT(reynolds), .flags = SHORTHAND, .choice = "viscosity",
      FOR_FLOW, .help = "1 / viscosity."},
+    {"physics.kmax_eta", &positive_type, AT(kmax_eta), .flags = SHORTHAND, .choice = "viscosity",
+     FOR_FLOW,
+     .help = "The resolution that constant-power forcing is to reach; it sets the viscosity."},
+    {"physics.hyperviscosity.coefficient", &non_negative_type,
+     AT(flow.physics.hyperviscosity.coefficient), .flags = REQUIRED, PART_OF(has_hyperviscosity),
+     .help = "The velocity decays faster by coefficient × |k|^(2 × order)."},
+    {"physics.hyperviscosity.order", &order_type, AT(flow.physics.hyperviscosity.order),
+     .flags = REQUIRED, PART_OF(has_hyperviscosity), .help = "The power of the Laplacian."},
+    {"physics.rotation", &vector_type, AT(flow.physics.rotation), FOR_FLOW,
+     .help = "The angular velocity of the frame."},
+    {"physics.buoyancy.frequency", &non_negative_type, AT(flow.physics.buoyancy.frequency),
+     .flags = REQUIRED, PART_OF(flow.physics.buoyancy.present),
+     .help = "The Brunt-Väisälä frequency of a stable stratification along z."},
+    {"physics.buoyancy.diffusivity", &non_negative_type, AT(flow.physics.buoyancy.diffusivity),
+     PART_OF(flow.physics.buoyancy.present),
+     .help = "The buoyancy's diffusivity: by default the viscosity."},
+    {"physics.magnetic.diffusivity", &non_negative_type, AT(flow.physics.magnetic.diffusivity),
+     PART_OF(flow.physics.magnetic.present),
+     .help = "The magnetic diffusivity: by default the viscosity."},
+    {"physics.magnetic.mean", &vector_type, AT(flow.physics.magnetic.mean), .fallback = "[0, 0, 0]",
+     PART_OF(flow.physics.magnetic.present),
+     .help = "The mean magnetic field, as an Alfvén velocity."},
+    {"physics.scalars", &scalars_type, AT(flow.physics.scalar_count), FOR_FLOW,
+     .help =
+         "Passive scalars. A diffusivity is by default the viscosity, and a mean gradient zero."},
+
+    {"forcing.kind", &word_type, AT(flow.forcing.kind), WORDS(forces), .fallback = "none", FOR_FLOW,
+     .help = "The force that drives the flow."},
+    {"forcing.power", &positive_type, AT(flow.forcing.power), .flags = REQUIRED,
+     FOR_FORCE(BIT(CONSTANT_POWER) | BIT(RANDOM_FORCE)),
+     .help = "The rate of energy input. A random force's variance is power / correlation_time."},
+    {"forcing.correlation_time", &positive_type, AT(flow.forcing.correlation_time), .fallback = "1",
+     FOR_FORCE(BIT(RANDOM_FORCE)), .help = "The time in which the random force forgets its past."},
+    {"forcing.energy", &positive_type, AT(flow.forcing.energy), FOR_FORCE(BIT(CONSTANT_ENERGY)),
+     .help = "The energy that the band is held to: by default what it has at the start."},
+    {"forcing.band", &band_type, AT(flow.forcing.band), .fallback = "[1, 2]", FOR_FORCE(ANY_FORCE),
+     .help = "The force acts on the modes with low <= |k| <= high."},
+    {"forcing.until", &end_type, AT(flow.forcing.until), .fallback = "never", FOR_FORCE(ANY_FORCE),
+     .help = "The time at which the force ends."},
 
     {"time.end", &non_negative_type, AT(time.end), .flags = REQUIRED | MAY_CHANGE, FOR_FLOW,
      .help = "The time at which the flow ends."},

@@ -30,6 +30,11 @@ extern const Type duration_type;     /* double: seconds, or NEVER */
 extern const Type wall_limit_type;   /* double: seconds, NEVER or JOB_LIMIT */
 extern const Type sides_type;        /* int[3] */
 extern const Type lengths_type;      /* double[3] */
+extern const Type vector_type;       /* double[3] */
+extern const Type band_type;         /* double[2] */
+extern const Type end_type;          /* double: a positive time, with 0 for never */
+extern const Type order_type;        /* int */
+extern const Type scalars_type;      /* the scalar_count of a Physics, and with it its scalars */
 extern const Type input_path_type;   /* char[PATH_SIZE] */
 extern const Type output_path_type;  /* char[PATH_SIZE] */
 
@@ -59,6 +64,9 @@ struct Key {
     unsigned flags;
     const char *choice; /* keys with the same choice are alternatives */
     Condition when;
+    /* If not 0, the key is of a section that is either there as a whole or not at all. This is the
+     * offset of the bool that says which; giving any of the section's keys sets it. */
+    size_t presence;
     const char *help;
 };
 

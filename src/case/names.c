@@ -42,10 +42,16 @@ static bool holds(Condition condition, const Case *settings)
     return decider && condition.words & BIT(*(const int *)((char *)settings + decider->offset));
 }
 
+static bool applies(const Key *key, const Case *settings)
+{
+    return holds(key->when, settings) &&
+           (!key->presence || *(const bool *)((const char *)settings + key->presence));
+}
+
 const Key *key_in_use(const Case *settings, const char *name)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
-        if (strcmp(key->name, name) == 0 && holds(key->when, settings))
+        if (strcmp(key->name, name) == 0 && applies(key, settings))
             return key;
     }
     return NULL;
@@ -71,8 +77,8 @@ bool key_is_set(const Key *key, const Case *settings)
 {
     static const Case unset;
     const char *member = (const char *)settings + key->offset;
-    return holds(key->when, settings) &&
-           (key->fallback || key->flags & REQUIRED || memcmp(member, &unset, key->size) != 0);
+    return applies(key, settings) && (key->fallback || key->presence || key->flags & REQUIRED ||
+                                      memcmp(member, &unset, key->size) != 0);
 }
 
 const char *case_word(const char *name, int value)

@@ -11,13 +11,6 @@
 /* A spectrum has a shell for each wave along the longest side, down to the shortest wave. */
 #define MAX_SHELLS 1e6
 
-/* Where the user gave a key, for REFUSE. */
-static Node where_given(const Given *given, const char *name)
-{
-    const Entry *entry = given_entry(given, name);
-    return entry ? entry->value : (Node){0};
-}
-
 static void name_directory(const char *file, Case *settings)
 {
     const char *slash = strrchr(file, '/');
@@ -28,14 +21,17 @@ static void name_directory(const char *file, Case *settings)
              (int)(has_stem ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-/* The named starts are made of modes with |m| = 1, which are kept only if 3 < n. */
+/* A mode is kept only if 3|m| < n. The named starts have |m| = 1, and orszag-tang also 2. */
 static Status check_start_fits(const Given *given, const Case *settings)
 {
     const int *n = settings->flow.grid.n;
     const InitialKind kind = settings->initial.kind;
-    if ((kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC) && MIN(n[X], MIN(n[Y], n[Z])) < 4)
-        return REFUSE(where_given(given, "grid"), "grid must be at least 4 on each side for %s",
-                      case_word("initial.kind", (int)kind));
+    const int least = kind == INITIAL_ORSZAG_TANG                           ? 7
+                      : kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC ? 4
+                                                                            : 1;
+    if (MIN(n[X], MIN(n[Y], n[Z])) < least)
+        return REFUSE(where_given(given, "grid"), "grid must be at least %d on each side for %s",
+                      least, case_word("initial.kind", (int)kind));
     return OK;
 }
 
@@ -68,12 +64,11 @@ static Status check_shell_count(const Given *given, const Case *settings)
 static Status apply_flow_rules(const Given *given, Case *settings)
 {
     FlowSettings *flow = &settings->flow;
-    if (settings->reynolds > 0)
-        flow->physics.viscosity = 1 / settings->reynolds;
     if (flow->step == 0 && flow->cfl == 0)
         flow->cfl = flow->scheme == RK4 ? 1.2 : 0.6;
     TRY(check_start_fits(given, settings));
     TRY(check_shell_count(given, settings));
+    TRY(apply_physics_rules(given, settings));
     return check_step_count(given, settings);
 }
 

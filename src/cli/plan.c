@@ -63,19 +63,28 @@ static void print_disk(const Case *settings)
     printf("\n");
 }
 
+static void print_turbulence(const FlowSettings *flow)
+{
+    const Turbulence expected = expected_turbulence(flow);
+    printf("turbulence:  Reλ near %.0f, a turnover time near %.2g, and kmax·η = %.3g, with a "
+           "viscosity of %.6g\n",
+           expected.reynolds_lambda, expected.turnover_time, expected.kmax_eta,
+           flow->physics.viscosity);
+}
+
 static void print_resolution(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
-    double kmax = INFINITY;
-    for (int axis = X; axis <= Z; axis++)
-        kmax = MIN(kmax, modes.cut[axis] * modes.unit[axis]);
+    const double kmax = largest_wavenumber(&modes);
     printf("resolution:  kmax = %.6g, with modes up to |m| = %d, %d, %d\n", kmax, modes.cut[X],
            modes.cut[Y], modes.cut[Z]);
     /* η = (ν³/ε)^¼ */
     if (flow->physics.viscosity > 0)
         printf("             kmax·η is at least 1 while the dissipation is at most %.3g\n",
                pow(flow->physics.viscosity, 3) * pow(kmax, 4));
+    if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0)
+        print_turbulence(flow);
     printf("steps:       %s%.0f of %d stages%s\n", flow->step > 0 ? "" : "about ",
            expected_steps(settings), scheme_stage_count(flow->scheme),
            flow->step > 0 ? "" : ", if the top speed is 1");

@@ -113,5 +113,6 @@ REDUCTION(sum_point_squares, PlaneField, add_point_square, 1, 0)
 LOOP(fill_unit_noise, RandomField, fill_unit_noise_at)
 LOOP(scale_shells, RandomField, scale_shells_at)
 
-const FlowKernels VARIANT(flow_kernels) = {make_hermitian, project_modes, sum_mode_squares,
-                                           fill_named, sum_point_squares, fill_unit_noise, scale_shells};
+const FlowKernels VARIANT(flow_kernels) = {make_hermitian, project_modes,     sum_mode_squares,
+                                           fill_named,     sum_point_squares, fill_unit_noise,
+                                           scale_shells};

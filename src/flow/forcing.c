@@ -173,7 +173,8 @@ Status forcing_frequency(Flow *flow, double *frequency)
 
 Status forcing_before_update(Flow *flow, Stage *stage)
 {
-    /* Constant-energy finds the stage's other terms in the rate, so the last stage must store that too. */
+    /* Constant-energy finds the stage's other terms in the rate, so the last stage must store that
+     * too. */
     if (flow->settings.forcing.kind == CONSTANT_ENERGY && stage->carry == 0)
         stage->carry = 1;
     BandWork work = work_on(flow);

@@ -26,8 +26,8 @@ typedef struct {
     void *kept; /* on the device: six fields of the band's box, from before a stage's update */
 
     /* The rest is state, which a checkpoint must carry. */
-    void *random;      /* on the device: the next step's random force, as three fields of the box */
-    double energy;     /* what constant-energy holds the band to */
+    void *random;     /* on the device: the next step's random force, as three fields of the box */
+    double energy;    /* what constant-energy holds the band to */
     double injection; /* <u.f>, as a mean over the last step; at the start, its value then */
 } Force;
 

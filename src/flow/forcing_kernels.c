@@ -1,7 +1,7 @@
 #include "flow/forcing_kernels.h"
 
 #include "base/loop.h"
-#include "flow/fields_inner.h"
+#include "flow/gathering.h"
 #include "flow/noise.h"
 
 FORMULA void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
@@ -48,7 +48,8 @@ FORMULA void add_band_sums(const BandWork *work, Index at, double *totals)
     if (!is_in_band(&work->band, at))
         return;
     const Modes *box = &work->band.box;
-    const double square = mode_weight(at) * fields_inner(box, work->velocity, work->velocity, 3, at);
+    const double square =
+        mode_weight(at) * fields_inner(box, work->velocity, work->velocity, 3, at);
     totals[BAND_SQUARE] += square;
     totals[BAND_LOSS] += square * band_damping(work, at);
     totals[BAND_FORCE] += mode_weight(at) * fields_inner(box, work->velocity, work->force, 3, at);
@@ -84,7 +85,8 @@ FORMULA void renew_at(const BandWork *work, Index at)
     load_mode(&work->band.box, work->force, at, 3, force);
     solenoidal_noise(work->draw.key, &work->band.box, at, noise);
     for (int axis = X; axis <= Z; axis++)
-        force[axis] = mix((Real)work->draw.memory, force[axis], (Real)work->draw.spread, noise[axis]);
+        force[axis] =
+            mix((Real)work->draw.memory, force[axis], (Real)work->draw.spread, noise[axis]);
     store_mode(&work->band.box, work->force, at, 3, force);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Modes modes;
     Band band;
-    void *state, *rate;  /* the flow's */
+    void *state, *rate;            /* the flow's */
     void *velocity, *earlier_rate; /* the band's, from before the update */
     void *force;                   /* over the gain: the random force, or else `velocity` */
     Equation momentum;

@@ -25,11 +25,6 @@ int scheme_stage_count(SchemeKind scheme)
     return schemes[scheme].stage_count;
 }
 
-double scheme_stage_time(SchemeKind scheme, int number)
-{
-    return schemes[scheme].c[number];
-}
-
 Stage scheme_stage(SchemeKind scheme, int number, double step)
 {
     const double *c = schemes[scheme].c;

@@ -11,8 +11,5 @@ int scheme_stage_count(SchemeKind scheme);
 /* Stage `number` of a step of this length, for a rate that starts the step at zero. */
 Stage scheme_stage(SchemeKind scheme, int number, double step);
 
-/* When that stage's right-hand side is taken, as a share of the step. */
-double scheme_stage_time(SchemeKind scheme, int number);
-
 /* Its weight in the mean of a quantity over the step, to the scheme's order. */
 double scheme_stage_share(SchemeKind scheme, int number);

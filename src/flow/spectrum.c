@@ -38,7 +38,7 @@ static double between(SpectrumPoint a, SpectrumPoint b, double k)
     return a.density + (b.density - a.density) * (k - a.k) / (b.k - a.k);
 }
 
-static double table_density(const Spectrum *table, double k)
+double table_density(const Spectrum *table, double k)
 {
     for (int i = 0; i < table->count; i++) {
         const SpectrumPoint point = table->points[i];
@@ -50,15 +50,16 @@ static double table_density(const Spectrum *table, double k)
     return 0;
 }
 
-void spectrum_energies(const Spectrum *spectrum, const Modes *modes, double *energies)
+/* E(s Δk) Δk for each shell s, from 0 to last_filled_shell. */
+static void spectrum_energies(const Spectrum *spectrum, const Modes *modes, double *energies)
 {
     const double width = shell_width(modes);
     const double scale = spectrum->count > 0 ? width : model_scale(&spectrum->model, width);
     energies[0] = 0;
     for (int shell = 1; shell <= last_filled_shell(modes); shell++)
-        energies[shell] = scale * (spectrum->count > 0
-                                       ? table_density(spectrum, shell * width)
-                                       : model_shape(&spectrum->model, shell * width));
+        energies[shell] =
+            scale * (spectrum->count > 0 ? table_density(spectrum, shell * width)
+                                         : model_shape(&spectrum->model, shell * width));
 }
 
 /* `amplitudes` and `squares` are on the host, with a zero for each shell. */

@@ -23,8 +23,7 @@ typedef struct {
 /* The last shell that a start fills: the one at the largest of the three cut-offs. */
 int last_filled_shell(const Modes *modes);
 
-/* Sets energies[s] to the energy of each shell, E(s Δk) Δk, from 0 to last_filled_shell. */
-void spectrum_energies(const Spectrum *spectrum, const Modes *modes, double *energies);
+double table_density(const Spectrum *table, double k);
 
 /* Sets the velocity or the magnetic field to random phases and directions, divergence-free, with
  * each shell's energy shared evenly among its modes. One seed gives the same modes on every grid

@@ -68,7 +68,7 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
         if (i == 0)
             TRY(choose_step(flow, fastest, until));
         double power = 0;
-        TRY(update(flow, scheme_stage(scheme, i, flow->last_step),                   &power));
+        TRY(update(flow, scheme_stage(scheme, i, flow->last_step), &power));
         mean_power += scheme_stage_share(scheme, i) * power;
     }
     flow->force.injection = mean_power;

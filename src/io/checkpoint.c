@@ -42,6 +42,27 @@ static Array modes_array(const Modes *modes, Precision precision)
     return (Array){COMPLEX_VALUES, precision, 3, {count[Y], count[X], count[Z]}};
 }
 
+void carry_modes(Cargo *cargo, const char *name, const Flow *flow, const Modes *modes, void *fields,
+                 int field)
+{
+    const Array array = modes_array(modes, flow->settings.precision);
+    carry_array(cargo, name, array, NULL);
+    cargo->items[cargo->count - 1].rows =
+        (Part){.device = flow->device,
+               .values = (char *)fields + field * modes_per_field(modes) * value_bytes(&array),
+               .first = modes->rows.first,
+               .count = modes->rows.count,
+               .pitch = modes->pitch};
+}
+
+static Status write_carried(Output *output, const Carried *item)
+{
+    if (!item->rows.device)
+        return output_whole(output, item->name, &item->array, item->values);
+    TRY(output_define(output, item->name, &item->array));
+    return output_write(output, item->name, item->array.precision, &item->rows);
+}
+
 double checkpoint_bytes(const FlowSettings *settings)
 {
     const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
@@ -56,20 +77,12 @@ static Status write_contents(Output *output, const Flow *flow, const Cargo *carg
     TRY(output_number(output, "time", flow->time));
     TRY(output_whole(output, "grid", &GRID_ARRAY, (int64_t[]){n[X], n[Y], n[Z]}));
     TRY(output_whole(output, "box", &BOX_ARRAY, settings->grid.length));
-    for (const Carried *item = cargo->items; item < cargo->items + cargo->count; item++)
-        TRY(output_whole(output, item->name, &item->array, item->values));
-
-    const Array array = modes_array(&flow->modes, settings->precision);
-    for (int field = 0; field < field_count(&settings->physics); field++) {
-        const FilePath name = modes_name(&settings->physics, field);
-        const Part part = {.device = flow->device,
-                           .values = flow_field(flow, flow->state, field),
-                           .first = flow->modes.rows.first,
-                           .count = flow->modes.rows.count,
-                           .pitch = flow->modes.pitch};
-        TRY(output_define(output, name.text, &array));
-        TRY(output_write(output, name.text, settings->precision, &part));
-    }
+    Cargo all = *cargo;
+    for (int field = 0; field < field_count(&settings->physics); field++)
+        carry_modes(&all, modes_name(&settings->physics, field).text, flow, &flow->modes,
+                    flow->state, field);
+    for (int i = 0; i < all.count; i++)
+        TRY(write_carried(output, &all.items[i]));
     return output_require_finite(output);
 }
 
@@ -209,7 +222,8 @@ Status checkpoint_read_cargo(MPI_Comm comm, const Input *input, const Cargo *car
     for (int i = 0; i < cargo->count && status == OK; i++) {
         const Carried *item = &cargo->items[i];
         if (input_has(input, item->name))
-            status = read_whole(input, item->name, &item->array, item->values);
+            status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)
+                                       : read_whole(input, item->name, &item->array, item->values);
     }
     return agree(comm, status);
 }

@@ -7,14 +7,15 @@
 #include "flow/flow.h"
 #include "io/input.h"
 
-/* A number or a small array on the host, the same on all ranks. */
+/* A number or a small array on the host, the same on all ranks; or else a field of modes. */
 typedef struct {
-    char name[64];
+    char name[16 + SCALAR_NAME_SIZE];
     Array array;
     void *values;
+    Part rows; /* of a field of modes, this rank's; otherwise it has no device */
 } Carried;
 
-enum { MAX_CARRIED = 32 };
+enum { MAX_CARRIED = 32 + MAX_FIELDS };
 
 typedef struct {
     int count;
@@ -24,6 +25,9 @@ typedef struct {
 void carry_array(Cargo *cargo, const char *name, Array array, void *values);
 void carry_real(Cargo *cargo, const char *name, double *value);
 void carry_integer(Cargo *cargo, const char *name, int64_t *value);
+/* One of some fields on the flow's device that are laid out as `modes` says. */
+void carry_modes(Cargo *cargo, const char *name, const Flow *flow, const Modes *modes, void *fields,
+                 int field);
 
 /* About the size of the file. This is not collective. */
 double checkpoint_bytes(const FlowSettings *settings);

@@ -200,11 +200,17 @@ Status directory_check(MPI_Comm comm, const char *path, Results kind, bool fresh
     return share_results(directory, status);
 }
 
+static FilePath parent_of(FilePath path)
+{
+    return file_path("%s", dirname(path.text));
+}
+
 static Status create_and_lock(Directory *directory)
 {
     const char *path = directory->path.text;
     TRY(check_writable(path));
-    directory->is_new = !file_exists(path);
+    for (FilePath above = directory->path; !file_exists(above.text); directory->new_levels++)
+        above = parent_of(above);
     Status status = make_directories(path);
     if (status == OK)
         status = lock_take(path, &directory->lock);
@@ -225,8 +231,9 @@ void directory_close(Directory *directory)
     if (directory->lock <= 0)
         return;
     lock_release(directory->path.text, directory->lock);
-    if (directory->is_new)
-        rmdir(directory->path.text);
+    FilePath path = directory->path;
+    for (int level = 0; level < directory->new_levels && rmdir(path.text) == 0; level++)
+        path = parent_of(path);
     directory->lock = 0;
 }
 

@@ -26,14 +26,14 @@ typedef struct {
     MPI_Comm comm;
     FilePath path;
     Results results; /* what it holds from earlier runs */
-    bool is_new;     /* on rank 0 */
+    int new_levels;  /* on rank 0: how many directories were created for it, itself included */
     int lock;        /* on rank 0, a descriptor; 0 for none */
 } Directory;
 
 /* Creates the directory if need be, and locks it until directory_close or the process's end. One
  * that cannot be written, or that another run holds, is BAD_INPUT. Validate all else first. */
 Status directory_open(MPI_Comm comm, const char *path, Directory *directory);
-/* Removes a new directory that has stayed empty. Also takes a zeroed Directory, or one that failed
+/* Removes new directories that have stayed empty. Also takes a zeroed Directory, or one that failed
  * to open. */
 void directory_close(Directory *directory);
 

@@ -95,3 +95,27 @@ double disk_bytes(const Case *settings)
     return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
            checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings);
 }
+
+/* Eddies of the band's wavenumber k and of speed u lose the power to the cascade and to viscosity:
+ *     power = (a u k + b ν k²) u²
+ * The factors are fitted to config/forced.yaml on 24³ and 64³ points. */
+Turbulence expected_turbulence(const FlowSettings *flow)
+{
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+    const double *band = flow->forcing.band;
+    const double lowest = shell_width(&modes);
+    const double k = (fmax(band[0], lowest) + band[1]) / 2;
+    const double power = flow->forcing.power;
+    const double viscosity = flow->physics.viscosity;
+    double speed = 1;
+    /* Each round at least halves the error of its logarithm. */
+    for (int round = 0; round < 50; round++)
+        speed = sqrt(power / (0.24 * speed * k + 1.36 * viscosity * k * k));
+    const double reynolds = speed * speed * sqrt(15 / (viscosity * power));
+    /* It is longest with all the energy in the lowest modes. */
+    const double integral_scale = fmin(1.9 + 14 / reynolds, 3 * PI / 4 * k / lowest) / k;
+    return (Turbulence){.reynolds_lambda = reynolds,
+                        .turnover_time = integral_scale / speed,
+                        .kmax_eta =
+                            largest_wavenumber(&modes) * pow(pow(viscosity, 3) / power, 0.25)};
+}

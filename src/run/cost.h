@@ -17,3 +17,9 @@ double output_count(const Case *settings, double interval);
 double snapshot_bytes(const Case *settings);
 /* All of a run's HDF5 files together. */
 double disk_bytes(const Case *settings);
+
+/* What constant-power forcing will come to, once the flow is stationary. */
+typedef struct {
+    double reynolds_lambda, turnover_time, kmax_eta;
+} Turbulence;
+Turbulence expected_turbulence(const FlowSettings *flow);

@@ -17,6 +17,21 @@ static double interval(const FlowRun *run, int output)
     return *(const double *)((const char *)run->settings + WRITERS[output]->every);
 }
 
+/* Under hyperviscosity, η says nothing of the smallest scales. */
+static void warn_of_resolution(FlowRun *run)
+{
+    const double kmax_eta = run->means.kmax_eta;
+    if (run->has_warned || kmax_eta == 0 || kmax_eta >= 1 ||
+        run->settings->flow.physics.hyperviscosity.coefficient > 0)
+        return;
+    run->has_warned = true;
+    run_say(
+        run->run,
+        "warning: kmax·η is %.3f at t = %g. Below 1 the smallest eddies are not resolved: raise "
+        "the grid or the viscosity",
+        floor(kmax_eta * 1000) / 1000, run->flow->time);
+}
+
 Status measure_means(FlowRun *run)
 {
     Flow *flow = run->flow;
@@ -25,12 +40,13 @@ Status measure_means(FlowRun *run)
     const double began = clock_seconds();
     TRY(flow_means(flow, &run->means));
     run->spent.means += clock_seconds() - began;
-    if (!isfinite(run->means.energy) || !isfinite(run->means.enstrophy))
+    if (!means_are_finite(&run->means))
         return FAIL(FAILED,
                     "the flow is not finite at t = %g, after a step with the CFL number %.3g. "
                     "Lower time.step or time.cfl.",
                     flow->time, flow->last_cfl);
     run->means_step = flow->steps;
+    warn_of_resolution(run);
     return OK;
 }
 

@@ -9,6 +9,19 @@
 
 static const char *const CHECKPOINTS[] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
 
+static void carry_force(Flow *flow, Cargo *cargo)
+{
+    Force *force = &flow->force;
+    if (flow->settings.forcing.kind == UNFORCED)
+        return;
+    carry_real(cargo, "force/injection", &force->injection);
+    if (flow->settings.forcing.kind == CONSTANT_ENERGY)
+        carry_real(cargo, "force/energy", &force->energy);
+    for (int axis = X; axis <= Z && force->random; axis++)
+        carry_modes(cargo, file_path("force/%c", 'x' + axis).text, flow, &force->band.box,
+                    force->random, axis);
+}
+
 /* All that a run needs, besides its modes, to go on as if it had never stopped. */
 static void list_cargo(FlowRun *run, Cargo *cargo)
 {
@@ -18,6 +31,10 @@ static void list_cargo(FlowRun *run, Cargo *cargo)
     carry_integer(cargo, "steps", &flow->steps);
     carry_real(cargo, "last_step", &flow->last_step);
     carry_real(cargo, "last_cfl", &flow->last_cfl);
+    carry_array(cargo, "residuals",
+                (Array){REAL_VALUES, DOUBLE, 1, {field_count(&flow->settings.physics)}},
+                run->budget.residuals);
+    carry_force(flow, cargo);
     outputs_carry(run, cargo);
 }
 

@@ -8,7 +8,7 @@
 #include "io/report.h"
 #include "io/series.h"
 #include "run/run.h"
-#include "statistics/means.h"
+#include "statistics/budget.h"
 
 enum { MAX_WRITERS = 8 };
 
@@ -28,6 +28,8 @@ typedef struct {
 
     Means means;        /* of the state after `means_step` steps */
     int64_t means_step; /* -1 before any */
+    Budget budget;
+    bool has_warned; /* of too low a resolution */
 
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
@@ -90,6 +92,13 @@ void statistics_close(FlowRun *run);
 /* Finds what is wrong with the file that a case starts from, if it has one. */
 Status start_check(const Run *run);
 Status start_flow(FlowRun *run);
+
+/* ---- flow_spectrum.c ---- */
+
+Status spectrum_check(const Run *run);
+Status start_from_spectrum(FlowRun *run);
+/* Gives a start without a magnetic field the one of `initial.magnetic`. */
+Status seed_magnetic_field(FlowRun *run);
 
 /* ---- flow_resume.c ---- */
 

@@ -3,10 +3,14 @@
 #include "run/flow_run.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+enum { SCALAR_COLUMNS = 4 };
 
 typedef struct {
     int count;
     const char *names[MAX_COLUMNS];
+    char scalar_names[MAX_FIELDS][SCALAR_COLUMNS][SCALAR_NAME_SIZE + 16];
     double values[MAX_COLUMNS];
 } Columns;
 
@@ -14,6 +18,42 @@ static void add(Columns *columns, const char *name, double value)
 {
     columns->names[columns->count] = name;
     columns->values[columns->count++] = value;
+}
+
+static void add_scalar(const FlowRun *run, int field, Columns *columns)
+{
+    static const char *const SUFFIXES[SCALAR_COLUMNS] = {"variance", "dissipation", "production",
+                                                         "residual"};
+    const ScalarMeans *means = &run->means.fields[field];
+    const double values[SCALAR_COLUMNS] = {means->variance, means->dissipation, means->production,
+                                           run->budget.residuals[field]};
+    for (int i = 0; i < SCALAR_COLUMNS; i++) {
+        char *name = columns->scalar_names[field][i];
+        snprintf(name, sizeof columns->scalar_names[field][i], "%s_%s",
+                 field_name(&run->settings->flow.physics, field), SUFFIXES[i]);
+        add(columns, name, values[i]);
+    }
+}
+
+static void add_physics(const FlowRun *run, Columns *columns)
+{
+    const Physics *physics = &run->settings->flow.physics;
+    const Means *means = &run->means;
+    if (run->settings->has_hyperviscosity)
+        add(columns, "hyperviscous_dissipation", means->hyperviscous_dissipation);
+    if (physics->magnetic.present) {
+        add(columns, "magnetic_energy", means->magnetic.energy);
+        add(columns, "magnetic_dissipation", means->magnetic.dissipation);
+        add(columns, "magnetic_helicity", means->magnetic.helicity);
+        add(columns, "cross_helicity", means->magnetic.cross_helicity);
+        add(columns, "magnetic_divergence", means->magnetic.divergence);
+    }
+    if (physics->buoyancy.present) {
+        add(columns, "potential_energy", means->potential_energy);
+        add(columns, "buoyancy_flux", means->buoyancy_flux);
+    }
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+        add_scalar(run, field, columns);
 }
 
 /* The table of columns. Which there are may depend on the case, but not on the state. */
@@ -29,6 +69,16 @@ static void list_columns(const FlowRun *run, Columns *columns)
     add(columns, "helicity", means->helicity);
     add(columns, "time_step", run->flow->last_step);
     add(columns, "cfl", run->flow->last_cfl);
+    if (run->settings->flow.forcing.kind != UNFORCED)
+        add(columns, "injection", run->flow->force.injection);
+    add(columns, "budget_residual", run->budget.residuals[VELOCITY_FIELD]);
+    add(columns, "reynolds_lambda", means->reynolds_lambda);
+    add(columns, "integral_scale", means->integral_scale);
+    add(columns, "taylor_scale", means->taylor_scale);
+    add(columns, "kolmogorov_scale", means->kolmogorov_scale);
+    add(columns, "kmax_eta", means->kmax_eta);
+    add(columns, "divergence", means->divergence);
+    add_physics(run, columns);
 }
 
 static bool keeps_series(const FlowRun *run)

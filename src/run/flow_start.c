@@ -42,6 +42,8 @@ static Status check_checkpoint(const Run *run, const Input *input)
 Status start_check(const Run *run)
 {
     const InitialKind kind = run->settings->initial.kind;
+    if (kind == INITIAL_SPECTRUM)
+        return spectrum_check(run);
     if (kind != INITIAL_FILE && kind != INITIAL_CHECKPOINT)
         return OK;
     Input *input = NULL;
@@ -112,13 +114,17 @@ static Status start_from_path(FlowRun *run, Status (*start)(FlowRun *run, const 
     return status;
 }
 
-Status start_flow(FlowRun *run)
+static Status start_fields(FlowRun *run)
 {
     switch (run->settings->initial.kind) {
     case INITIAL_TAYLOR_GREEN:
         return flow_start_named(run->flow, TAYLOR_GREEN);
     case INITIAL_ABC:
         return flow_start_named(run->flow, ABC);
+    case INITIAL_ORSZAG_TANG:
+        return flow_start_named(run->flow, ORSZAG_TANG);
+    case INITIAL_SPECTRUM:
+        return start_from_spectrum(run);
     case INITIAL_FILE:
         return start_from_path(run, start_from_fields);
     case INITIAL_CHECKPOINT:
@@ -126,4 +132,11 @@ Status start_flow(FlowRun *run)
     default:
         return FAIL(BAD_INPUT, "initial.kind: a flow cannot start from that");
     }
+}
+
+Status start_flow(FlowRun *run)
+{
+    TRY(start_fields(run));
+    TRY(seed_magnetic_field(run));
+    return forcing_start(run->flow);
 }

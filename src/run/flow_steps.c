@@ -92,7 +92,10 @@ static Status say_progress(FlowRun *run, Clocks *clocks)
 static Status take_step(FlowRun *run)
 {
     const double began = clock_seconds();
-    TRY(flow_step(run->flow, outputs_landing(run)));
+    const double until = outputs_landing(run);
+    TRY(run->settings->output.series_every == NEVER
+            ? flow_step(run->flow, until)
+            : step_with_budget(run->flow, until, &run->budget));
     TRY(device_wait(run->flow->device));
     *(run->steps_taken++ == 0 ? &run->spent.first_step : &run->spent.steps) +=
         clock_seconds() - began;

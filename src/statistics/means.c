@@ -89,3 +89,11 @@ Status flow_means(Flow *flow, Means *means)
     }
     return OK;
 }
+
+bool means_are_finite(const Means *means)
+{
+    double sum = means->energy + means->enstrophy + means->magnetic.energy;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        sum += means->fields[field].variance;
+    return isfinite(sum);
+}

@@ -1,4 +1,4 @@
-/* Means over the box, from one pass over each field's modes. docs/series.md defines them. */
+/* Means over the box, from one pass over each field's modes. docs/files.md defines them. */
 #pragma once
 
 #include "flow/flow.h"
@@ -29,10 +29,13 @@ typedef struct {
         double divergence;
     } magnetic; /* all without the mean field */
 
-    double buoyancy_flux;    /* <wθ> */
-    double potential_energy; /* <θ²> / 2N² */
+    double buoyancy_flux;           /* <wθ> */
+    double potential_energy;        /* <θ²> / 2N² */
     ScalarMeans fields[MAX_FIELDS]; /* for the buoyancy and the scalars, by their field's number */
 } Means;
 
 /* Collective. The bits do not depend on the rank count. */
 Status flow_means(Flow *flow, Means *means);
+
+/* Whether every field is. */
+bool means_are_finite(const Means *means);

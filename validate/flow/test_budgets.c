@@ -11,7 +11,6 @@ static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1,
  * step × frequency, which is under 0.1 here. An error of a higher order passes too. */
 static void assert_order(double coarse, double fine, double order)
 {
-    print_message("%g %g %g want %g\n",coarse,fine,log2(fabs(coarse/fine)),order);
     assert_near(fmin(log2(fabs(coarse / fine)), order), order, 0.2);
     assert_true(fabs(fine) > 0);
 }
@@ -38,7 +37,8 @@ static Budget residuals_with(FlowSettings settings, int steps)
         Budget budget;
         assert_ok(audited_step(flow, 0.5, &budget));
         for (int field = 0; field < MAX_FIELDS; field++)
-            all.residuals[field] = hypot(all.residuals[field], budget.residuals[field] / sqrt(steps));
+            all.residuals[field] =
+                hypot(all.residuals[field], budget.residuals[field] / sqrt(steps));
     }
     flow_destroy(flow);
     return all;
@@ -53,8 +53,8 @@ static void every_budget_closes_under_each_forcing(void **state)
         settings.forcing.kind = i % 4;
         settings.scheme = i / 4 % 2;
         settings.physics = i / 8 ? all_the_physics() : (Physics){.viscosity = 0.05};
-        const Budget coarse = residuals_with(settings, 16);
-        const Budget fine = residuals_with(settings, 32);
+        const Budget coarse = residuals_with(settings, 32);
+        const Budget fine = residuals_with(settings, 64);
         const double order = settings.scheme == RK4 ? 4 : 3;
         assert_order(coarse.residuals[VELOCITY_FIELD], fine.residuals[VELOCITY_FIELD], order);
         for (int field = buoyancy_field(&settings.physics); field < field_count(&settings.physics);
@@ -134,7 +134,7 @@ static double drift(const Physics *physics, SchemeKind scheme, int steps, Invari
 static void assert_conserved(const Physics *physics, Invariant invariant)
 {
     for (SchemeKind scheme = RK4; scheme <= RK3; scheme++)
-        assert_order(drift(physics, scheme, 16, invariant), drift(physics, scheme, 32, invariant),
+        assert_order(drift(physics, scheme, 24, invariant), drift(physics, scheme, 48, invariant),
                      scheme == RK4 ? 4 : 3);
 }
 

@@ -161,7 +161,8 @@ static void a_flow_near_rest_takes_steps_that_its_force_allows(void **state)
         FlowSettings settings = forced(i < 2 ? RANDOM_FORCE : CONSTANT_POWER, 12, 12, 12);
         settings.forcing.correlation_time = i == 0 ? 0.1 : 100;
         settings.forcing.power = 1e4;
-        Flow *flow = started(i < 2 ? at_rest(&settings) : flow_from_noise(MPI_COMM_WORLD, &settings));
+        Flow *flow =
+            started(i < 2 ? at_rest(&settings) : flow_from_noise(MPI_COMM_WORLD, &settings));
         const double before = means_of(flow).energy;
         Budget budget;
         assert_ok(audited_step(flow, 1000, &budget));
@@ -185,7 +186,8 @@ static void the_bits_do_not_depend_on_the_ranks(void **state)
         double *fields[2];
         double injections[2];
         for (int alone = 0; alone <= 1; alone++) {
-            Flow *flow = started(flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings));
+            Flow *flow =
+                started(flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings));
             advance_to(flow, 0.3);
             injections[alone] = flow->force.injection;
             fields[alone] = physical_fields(flow, flow->state);

@@ -118,7 +118,8 @@ static void a_shear_wave_stirs_a_mean_gradient(void **state)
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, wave_value, &wave);
     advance_to(flow, wave.time = 1);
     for (int axis = X; axis <= Z; axis++)
-        wave.cosine[scalar_field(&physics, 0)] -= physics.scalars[0].gradient[axis] * wave.cosine[axis];
+        wave.cosine[scalar_field(&physics, 0)] -=
+            physics.scalars[0].gradient[axis] * wave.cosine[axis];
     assert_near(error_against(flow, wave_value, &wave), 0, 50 * precision_epsilon(DOUBLE));
     flow_destroy(flow);
 }

@@ -7,6 +7,9 @@ add_python_test(restarts GPU)
 add_c_test(cgroup LINK whorl_run)
 add_python_test(sweep GPU)
 add_python_test(statistics GPU)
+add_python_test(forcing GPU)
+add_python_test(spectrum_start GPU)
+add_python_test(physics GPU)
 
 # A library that the test has loaded already is the one that dlopen finds under that name.
 add_library(fake_nvml SHARED fake_nvml.c)

@@ -1,0 +1,108 @@
+/* The rules that tie the start, the physics and the forcing together. */
+#include "case/given.h"
+
+static const double DEFAULT_ENERGY = 0.5;
+static const double DEFAULT_PEAK = 2; /* in shells */
+
+static Status set_viscosity(const Given *given, const Modes *modes, Case *settings)
+{
+    FlowSettings *flow = &settings->flow;
+    if (settings->reynolds > 0)
+        flow->physics.viscosity = 1 / settings->reynolds;
+    if (settings->kmax_eta == 0)
+        return OK;
+    const Node place = where_given(given, "physics.kmax_eta");
+    if (flow->forcing.kind != CONSTANT_POWER)
+        return REFUSE(place, "physics.kmax_eta needs forcing.kind: constant-power, which sets the "
+                             "dissipation; otherwise give physics.viscosity");
+    /* η = (ν³/ε)^¼, and the dissipation ε will come to equal the power. */
+    const double eta = settings->kmax_eta / largest_wavenumber(modes);
+    flow->physics.viscosity = cbrt(flow->forcing.power * pow(eta, 4));
+    if (!isnormal(flow->physics.viscosity))
+        return REFUSE(place, "physics.kmax_eta gives no usable viscosity on a grid with kmax = %g",
+                      largest_wavenumber(modes));
+    return OK;
+}
+
+static void default_diffusivities(const Given *given, Physics *physics)
+{
+    if (physics->buoyancy.present && !given_entry(given, "physics.buoyancy.diffusivity"))
+        physics->buoyancy.diffusivity = physics->viscosity;
+    if (physics->magnetic.present && !given_entry(given, "physics.magnetic.diffusivity"))
+        physics->magnetic.diffusivity = physics->viscosity;
+    for (int i = 0; i < physics->scalar_count; i++)
+        if (isnan(physics->scalars[i].diffusivity))
+            physics->scalars[i].diffusivity = physics->viscosity;
+}
+
+static Status check_band(const Given *given, const Modes *modes, const Forcing *forcing)
+{
+    const Band band = band_of(modes, forcing->band);
+    if (forcing->kind == UNFORCED || band_mode_count(&band) > 0)
+        return OK;
+    const char *culprit = given_entry(given, "forcing.band") ? "forcing.band" : "forcing.kind";
+    return REFUSE(where_given(given, culprit),
+                  "forcing.band [%g, %g] has no modes in it. Wavenumbers are 2π m / side: here "
+                  "they start at %g, and kmax is %g",
+                  forcing->band[0], forcing->band[1], shell_width(modes),
+                  largest_wavenumber(modes));
+}
+
+static Status set_peak(const Given *given, const char *name, const Modes *modes, double *peak)
+{
+    const double width = shell_width(modes);
+    const double highest = fmax(last_filled_shell(modes), DEFAULT_PEAK) * width;
+    if (*peak == 0)
+        *peak = DEFAULT_PEAK * width;
+    if (*peak < width / 2 || *peak > highest * (1 + EDGE_SLACK))
+        return REFUSE(where_given(given, name), "%s must be from %g to %g on this grid, not %g",
+                      name, width / 2, highest, *peak);
+    return OK;
+}
+
+static Status set_spectrum(const Given *given, const Modes *modes, Case *settings)
+{
+    static const char *const MODEL_KEYS[] = {"initial.energy", "initial.peak"};
+    ModelSpectrum *model = &settings->initial.model;
+    if (*settings->initial.path) {
+        for (int i = 0; i < COUNT_OF(MODEL_KEYS); i++)
+            if (given_entry(given, MODEL_KEYS[i]))
+                return REFUSE(where_given(given, MODEL_KEYS[i]),
+                              "%s is for the model spectrum, but initial.path gives a table",
+                              MODEL_KEYS[i]);
+        return OK;
+    }
+    if (settings->initial.column > 0)
+        return REFUSE(where_given(given, "initial.column"),
+                      "initial.column needs a table in initial.path");
+    if (model->energy == 0)
+        model->energy = DEFAULT_ENERGY;
+    return set_peak(given, "initial.peak", modes, &model->peak);
+}
+
+static Status set_magnetic_start(const Given *given, const Modes *modes, Case *settings)
+{
+    const bool has_field = settings->flow.physics.magnetic.present;
+    if (settings->initial.kind == INITIAL_ORSZAG_TANG && !has_field)
+        return REFUSE(where_given(given, "initial.kind"),
+                      "initial.kind: orszag-tang needs physics.magnetic");
+    if (!settings->initial.has_magnetic_seed)
+        return OK;
+    if (!has_field)
+        return REFUSE(where_given(given, "initial.magnetic.energy"),
+                      "initial.magnetic needs physics.magnetic");
+    return set_peak(given, "initial.magnetic.peak", modes, &settings->initial.magnetic.peak);
+}
+
+Status apply_physics_rules(const Given *given, Case *settings)
+{
+    FlowSettings *flow = &settings->flow;
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+    flow->forcing.seed = settings->initial.seed;
+    TRY(set_viscosity(given, &modes, settings));
+    default_diffusivities(given, &flow->physics);
+    TRY(check_band(given, &modes, &flow->forcing));
+    if (settings->initial.kind == INITIAL_SPECTRUM)
+        TRY(set_spectrum(given, &modes, settings));
+    return set_magnetic_start(given, &modes, settings);
+}

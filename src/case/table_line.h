@@ -1,0 +1,21 @@
+/* One line of a table of numbers, as people and spreadsheets write it. */
+#pragma once
+
+#include "base/common.h"
+
+enum { MAX_CELLS = 64 };
+
+typedef struct {
+    int count; /* up to the last that is not empty; MAX_CELLS + 1 if there are too many */
+    char *text[MAX_CELLS];
+} Cells;
+
+/* Whether the line is meant as a row of numbers, however well it is typed. */
+bool looks_like_row(const char *line);
+
+/* What parts a row's cells: a semicolon, a bar, a comma, or ' ' for any blanks. Beside another
+ * separator, a comma is a decimal mark. */
+char separator_of(const char *row);
+
+/* Cuts the line up in place. A cell has no blanks or quotes around it. */
+Cells split_line(char *line, char separator);
