@@ -30,15 +30,17 @@ static Status skip_if_too_large(Part *part, Status status)
     return OK;
 }
 
-static bool is_plain(const Physics *physics)
+static bool is_plain(const FlowSettings *flow)
 {
+    const Physics *physics = &flow->physics;
     return field_count(physics) == 3 && wave_frequency(physics) == 0 &&
-           physics->hyperviscosity.coefficient == 0;
+           physics->hyperviscosity.coefficient == 0 && flow->forcing.kind == UNFORCED;
 }
 
 static Bench made_plain(Bench bench)
 {
     bench.flow.physics = (Physics){.viscosity = bench.flow.physics.viscosity};
+    bench.flow.forcing = (Forcing){.kind = UNFORCED};
     return bench;
 }
 
@@ -46,7 +48,7 @@ static Bench made_plain(Bench bench)
 static Status time_together(const Bench *bench, FirstStep *plain, Results *results)
 {
     TRY(time_stage(bench, &results->stage, plain, &results->profile));
-    if (!is_plain(&bench->flow.physics)) {
+    if (!is_plain(&bench->flow)) {
         const Bench plain_bench = made_plain(*bench);
         TRY(time_stage(&plain_bench, &results->plain_stage, plain, NULL));
     }
@@ -91,6 +93,7 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow};
     bench.flow.step = 0;
     bench.flow.cfl = CFL;
+    bench.flow.forcing.until = 0;
     FirstStep plain;
     TRY(time_together(&bench, &plain, results));
 

@@ -77,6 +77,7 @@ static Status check_and_time(Flow *flow, Part *part, FirstStep *first, Profile *
     TRY(spectra_fill(site_of(flow), &spectra));
     TRY(flow_advection(flow));
     TRY(check_conservation(site_of(flow), &spectra, &part->check));
+    TRY(forcing_start(flow));
     TRY(take_step(flow));
     first->length = flow->last_step;
     TRY(take_fingerprint(site_of(flow), &spectra, &first->velocity));

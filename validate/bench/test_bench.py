@@ -67,6 +67,22 @@ def test_ranks_without_planes_and_a_flow_that_dies_out(whorl):
     assert page["ranks"] == 3
 
 
+@pytest.mark.parametrize(
+    ("keys", "fields"),
+    [
+        (["physics.rotation=[0,1,2]"], 3),
+        (["physics.hyperviscosity={order: 2, coefficient: 0.001}"], 3),
+        (["forcing={kind: constant-power, power: 0.1}"], 3),
+        (["physics.magnetic.mean=[1,0,0]", "physics.buoyancy.frequency=2"], 7),
+    ],
+)
+def test_more_physics_is_timed_beside_the_plain_flow(whorl, device, keys, fields):
+    page = bench(whorl, "grid=12", f"device={device}", *keys)
+    assert page["fields"] == fields
+    stage = page["stage"]
+    assert stage["plain_stages"] == quotient(median(stage), median(page["plain_stage"]))
+
+
 @pytest.mark.gpu
 def test_the_fused_stage_agrees_with_the_textbook(whorl):
     assert bench(whorl, "grid=[64,96,128]", "device=gpu")["pipeline"] == "fused"
