@@ -9,6 +9,17 @@ def modes_of(fields):
     return np.fft.fftn(fields, axes=(-3, -2, -1), norm="forward")
 
 
+# A value has been through up to five transforms, each good to about log2(points) = 11 roundings
+# of the field's size, and a sixth power multiplies that by six.
+ROUNDINGS = 5 * 11 * 6
+
+
+def assert_close(found, expected, name, precision="double", scale=None):
+    assert np.shape(found) == np.shape(expected), name
+    bound = ROUNDINGS * np.finfo(precision).eps * (scale or np.max(abs(expected)))
+    assert np.max(abs(found - expected)) <= bound, name
+
+
 class Box:
     def __init__(self, grid, lengths):
         self.grid, self.lengths = grid, np.array(lengths, dtype=float)

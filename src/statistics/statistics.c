@@ -12,6 +12,8 @@ void statistics_list(const FlowSettings *settings, Sample *sample)
     sample_add(sample, "time", "", (Shape){0});
     sample_add(sample, "energy", "", (Shape){0});
     sample_add(sample, "dissipation", "", (Shape){0});
+    if (settings->physics.hyperviscosity.coefficient > 0)
+        sample_add(sample, "hyperviscous_", "dissipation", (Shape){0});
     sample_add_axis(sample, "order", ORDERS);
     for (int i = 0; i < COUNT_OF(STATISTICS); i++)
         STATISTICS[i]->list(&modes, &settings->physics, sample);
@@ -22,6 +24,8 @@ Status statistics_measure(Flow *flow, const Means *means, const Sample *sample)
     *sample_values(sample, "time", "") = flow->time;
     *sample_values(sample, "energy", "") = means->energy;
     *sample_values(sample, "dissipation", "") = means->dissipation;
+    if (flow->settings.physics.hyperviscosity.coefficient > 0)
+        *sample_values(sample, "hyperviscous_", "dissipation") = means->hyperviscous_dissipation;
     sample_space_evenly(sample, "order", LOWEST_ORDER, 1);
     for (int i = 0; i < COUNT_OF(STATISTICS); i++)
         TRY(STATISTICS[i]->measure(flow, sample));

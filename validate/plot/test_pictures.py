@@ -12,6 +12,8 @@ from matplotlib.image import imread
 from outputs import datasets, files, noisy_case, series
 from whorl_plot.command import run_pictures, sweep_pictures
 
+from run.test_physics import FIELDS, full_case
+
 SERIES = {"series", "energy", "dissipation"}
 STATISTICS = {"spectrum", "flux", "pdfs", "structure"}
 
@@ -65,6 +67,20 @@ def test_the_curves_are_the_files_values(out):
     plane = datasets(out / "slices" / "000001.h5")
     vorticity = np.linalg.norm([plane[f"x/vorticity_{axis}"] for axis in "xyz"], axis=0)
     assert np.allclose(figures["vorticity"].axes[0].images[0].get_array(), vorticity.T)
+
+
+def test_each_field_is_drawn(whorl):
+    whorl("run", full_case(whorl), "output.slices_every=ends", "time.end=0.01")
+    out = whorl.folder / "out"
+    figures = dict(run_pictures(out, None, None))
+    statistics = datasets(out / "statistics.h5")
+    prefixes = ["energy_", "magnetic_", "buoyancy_", *(f"scalars/{name}/" for name in FIELDS[7:])]
+    for line, prefix in enumerate(prefixes):
+        spectrum = np.nan_to_num(curve(figures["field_spectra"], 0, line)[1])
+        assert np.allclose(spectrum, statistics[prefix + "spectrum"][-1, 1:])
+    drawn = figures["anisotropy"].axes[0].collections[0].get_array().filled(-np.inf)
+    assert np.allclose(10 ** drawn.ravel(), statistics["energy_anisotropic_spectrum"][-1].T.ravel())
+    assert set(FIELDS[6:]) <= {axes.get_ylabel() for axes in figures["slices"].axes}
 
 
 def test_it_draws_a_run_that_is_going_on(whorl):

@@ -16,3 +16,4 @@ add_library(fake_nvml SHARED fake_nvml.c)
 set_target_properties(fake_nvml PROPERTIES
   OUTPUT_NAME nvidia-ml SOVERSION 1 C_VISIBILITY_PRESET default)
 add_c_test(gpu_log LINK whorl_run fake_nvml RANKS 1 3)
+add_python_test(field_statistics GPU)

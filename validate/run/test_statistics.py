@@ -21,6 +21,7 @@ from outputs import (
     snapshots,
     velocity,
 )
+from spectral import assert_close
 
 EVERYTHING = {
     "statistics_every": 0.2,
@@ -29,16 +30,7 @@ EVERYTHING = {
 }
 VORTICITY = ["vorticity_x", "vorticity_y", "vorticity_z"]
 
-# A value has been through up to five transforms, each good to about log2(points) = 11 roundings
-# of the field's size, and a sixth power multiplies that by six.
-ROUNDINGS = 5 * 11 * 6
 box = spectral.Box(GRID, BOX)
-
-
-def assert_close(found, expected, name, precision="double", scale=None):
-    assert np.shape(found) == np.shape(expected), name
-    bound = ROUNDINGS * np.finfo(precision).eps * (scale or np.max(abs(expected)))
-    assert np.max(abs(found - expected)) <= bound, name
 
 
 def expected_row(u, statistics):

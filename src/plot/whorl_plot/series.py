@@ -16,7 +16,11 @@ LABELS = {
     "reynolds_lambda": r"$Re_\lambda$",
     "kmax_eta": r"$k_\mathrm{max}\,\eta$",
     "cfl": "CFL number",
+    "taylor_scale": r"Taylor scale $\lambda$",
+    "kolmogorov_scale": r"Kolmogorov scale $\eta$",
 }
+# These describe the step before a row, which the first row lacks.
+OF_A_STEP = ("time_step", "cfl")
 
 
 def quantities(series: Columns) -> list[str]:
@@ -38,8 +42,9 @@ def draw_quantity(
 ) -> None:
     for (label, series), colour in zip(runs.items(), colours(len(runs)), strict=True):
         if name in series:
-            marker = "o" if len(series[name]) == 1 else None
-            axes.plot(series["time"], series[name], color=colour, marker=marker, label=label)
+            rows = slice(int(name in OF_A_STEP), None)
+            time, values = series["time"][rows], series[name][rows]
+            axes.plot(time, values, "o" if len(time) == 1 else "-", color=colour, label=label)
             if start is not None:
                 draw_average(axes, series, name, start, colour if len(runs) > 1 else "black")
     if name in reference.series:
