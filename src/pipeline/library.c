@@ -6,7 +6,9 @@
 /* A GPU takes a batch of planes through a two-dimensional plan; the batch only has to fill it.
  * A CPU takes one plane along y, leaving out the columns that dealiasing zeroes, and then a few
  * lines at a time to physical space and back while they are in its cache. */
-enum { GPU_BATCH_BYTES = 64 << 20, FEWEST_BATCHES = 16 };
+enum { STAGE_BATCH_BYTES = 256 << 20, FEWEST_BATCHES = 16 };
+/* Visits alone are rare, so there a batch spares memory rather than time. */
+enum { VISIT_BATCH_BYTES = 64 << 20 };
 
 /* Rows that are an odd number of a CPU's cache lines apart fall into different cache sets. Without
  * this, a transform across rows of 2^a values takes up to eight times as long. */
@@ -15,9 +17,10 @@ static int skew(const Setup *setup)
     return setup->kind == CPU ? ROW_ALIGNMENT / 2 / (int)complex_bytes(setup->precision) : 0;
 }
 
-static int batch_size(const Setup *setup, int64_t elements_each, int count)
+static int batch_size(const Setup *setup, bool visits_alone, int64_t elements_each, int count)
 {
-    const int64_t fit = GPU_BATCH_BYTES / (elements_each * complex_bytes(setup->precision));
+    const int64_t bytes = visits_alone ? VISIT_BATCH_BYTES : STAGE_BATCH_BYTES;
+    const int64_t fit = bytes / (elements_each * complex_bytes(setup->precision));
     return setup->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
 }
 
@@ -27,7 +30,8 @@ static void allocate_group(Library *library, bool visits_alone, Pool *pool)
     const Modes *modes = &setup->modes;
     RowGroup *group = &library->group;
     group->modes = *modes;
-    group->width = batch_size(setup, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
+    group->width =
+        batch_size(setup, visits_alone, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
     group->x_stride = (int64_t)group->width * modes->pitch + skew(setup);
     group->field_stride = modes->grid.n[X] * group->x_stride;
     const int groups = visits_alone ? 1 : MAX_EQUATION_FLUXES;
@@ -39,7 +43,8 @@ static void allocate_batch(Library *library, bool visits_alone, Pool *pool)
     const Setup *setup = library->setup;
     const int *n = setup->modes.grid.n;
     const size_t element = complex_bytes(setup->precision);
-    library->batch_planes = batch_size(setup, (int64_t)n[Y] * library->spectrum_pitch, n[X]);
+    library->batch_planes =
+        batch_size(setup, visits_alone, (int64_t)n[Y] * library->spectrum_pitch, n[X]);
     const int batch_lines = library->batch_planes * n[Y];
     library->block_lines = setup->kind == GPU ? batch_lines : library->pairs.block_lines;
     const int64_t lines = round_up(batch_lines, library->block_lines);
