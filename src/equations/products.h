@@ -12,8 +12,8 @@
                                                     : 0))
 #define PRODUCT_COUNT(coupling)                                                                    \
     ((coupling) == WITH_MAGNETIC ? MOMENTUM_PRODUCTS + INDUCTION_PRODUCTS                          \
-     : (coupling) == WITH_SCALAR ? SCALAR_PRODUCTS                                                 \
-                                 : MOMENTUM_PRODUCTS)
+     : (coupling) == WITH_SCALAR ? (int)SCALAR_PRODUCTS                                            \
+                                 : (int)MOMENTUM_PRODUCTS)
 
 enum { MAX_INPUTS = INPUT_COUNT(WITH_MAGNETIC) };
 
