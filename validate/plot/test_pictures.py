@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from conftest import PROGRAM
 from matplotlib.image import imread
-from outputs import datasets, files, noisy_case, series
+from outputs import datasets, files, noisy_case, series, write_datasets
 from whorl_plot.command import run_pictures, sweep_pictures
 
 from run.test_physics import FIELDS, full_case
@@ -94,6 +94,15 @@ def test_it_draws_a_run_that_is_going_on(whorl):
     plot(out)
     assert process.poll() is None
     assert pictures_in(out) == SERIES | STATISTICS
+
+
+@pytest.mark.parametrize("grid", [(1, 1, 1), (6, 5, 4)])
+def test_a_flow_at_rest_is_drawn_too(whorl, grid):
+    case = noisy_case(whorl, physics={"rotation": [0, 0, 1]}, time={"end": 0})
+    write_datasets(whorl.folder / "start.h5", **dict.fromkeys("uvw", np.zeros(grid)))
+    whorl("run", case, f"grid={list(grid)}", "output.series_every=never")
+    plot(whorl.folder / "out")
+    assert pictures_in(whorl.folder / "out") == STATISTICS | {"anisotropy"}
 
 
 def test_a_row_that_is_half_written_is_left_out(out):

@@ -17,7 +17,7 @@ from .results import View, last_slices, read_series, read_sweep, statistics_view
 from .series import average_lines, series_pictures
 from .slices import slice_pictures
 from .spectra import physics_pictures, spectral_pictures
-from .style import SETTINGS, Pictures, literal
+from .style import SETTINGS, Pictures, literal, settle_empty_axes
 
 TIMES_SHOWN = 5
 NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
@@ -128,6 +128,7 @@ def draw(directory: Path, reference_path: Path | None, start: float | None) -> N
     pictures = sweep_pictures if (directory / "sweep.csv").exists() else run_pictures
     for name, figure in pictures(directory, reference_path, start):
         path = directory / f"{name}.png"
+        settle_empty_axes(figure)
         figure.savefig(path)
         print(path)
 

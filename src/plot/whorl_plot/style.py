@@ -69,6 +69,15 @@ def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
         axes.fill_between(x, y - error, y + error, color=curve.get_color(), alpha=0.25, linewidth=0)
 
 
+def settle_empty_axes(figure: Any) -> None:
+    """A field that is all zeros leaves a logarithmic axis with no range, which cannot be drawn."""
+    for axes in figure.axes:
+        for name in "xy":
+            is_logarithmic = getattr(axes, f"get_{name}scale")() == "log"
+            if is_logarithmic and min(getattr(axes, f"get_{name}lim")()) <= 0:
+                axes.set(**{f"{name}lim": (1, 10)})
+
+
 def positive(values: Values, floor: float = 0) -> Values:
     """For a logarithmic axis: gaps for what is not above `floor` times the largest."""
     return np.where(values > floor * np.max(values, initial=0), values, np.nan)
