@@ -22,7 +22,9 @@ typedef struct {
     Spectrum *table;
     int64_t chosen;
     int line;
-    char *header; /* the last words before the first row, or NULL */
+    /* The last lines of words above the first row, or NULL: any, and one that is no comment. */
+    char *header, *title;
+    int title_line;
     int width, columns[2];
     /* A line with each sort of decimal mark, or 0. The comma of 1,234 may mark thousands. */
     int point, comma, doubtful_comma;
@@ -50,18 +52,15 @@ static int named_column(const Cells *header, int quantity)
     return found;
 }
 
-static Status choose_columns(Reader *reader, const Cells *row, char separator)
+static Status choose_columns(Reader *reader, const Cells *row, const Cells *header)
 {
-    Cells header = reader->header ? split_line(reader->header, separator) : (Cells){0};
-    if (header.count != row->count)
-        header.count = 0;
     int first = 0;
     while (!*row->text[first])
         first++;
     const int width = row->count - first;
-    int k = named_column(&header, K);
+    int k = named_column(header, K);
     int density = reader->chosen ? (int)MIN(reader->chosen, MAX_CELLS + 1) - 1
-                                 : named_column(&header, DENSITY);
+                                 : named_column(header, DENSITY);
     if (width < 2)
         return FAIL(BAD_INPUT, "a row needs two numbers, k and E(k)");
     if (width > 2 && !reader->chosen && (k < 0 || density < 0))
@@ -76,6 +75,32 @@ static Status choose_columns(Reader *reader, const Cells *row, char separator)
     reader->columns[K] = k;
     reader->columns[DENSITY] = density;
     return OK;
+}
+
+/* A first row whose k is "n/a" must not pass for a title, and be dropped. */
+static Status check_title(Reader *reader, const Cells *title)
+{
+    if (title->count != reader->width || named_column(title, K) >= 0)
+        return OK;
+    const char *density = title->text[reader->columns[DENSITY]];
+    if (!*density || density[strspn(density, "0123456789+-.,eEdD")] ||
+        !strpbrk(density, "0123456789"))
+        return OK;
+    reader->line = reader->title_line;
+    return FAIL(BAD_INPUT,
+                "k must be a number, not \"%.40s\". If this line is a title, put # before it",
+                title->text[reader->columns[K]]);
+}
+
+static Status read_heading(Reader *reader, const Cells *row, char separator)
+{
+    const Cells header = reader->header ? split_line(reader->header, separator) : (Cells){0};
+    TRY(choose_columns(reader, row, header.count == row->count ? &header : &(Cells){0}));
+    if (!reader->title)
+        return OK;
+    const Cells title =
+        reader->title == reader->header ? header : split_line(reader->title, separator);
+    return check_title(reader, &title);
 }
 
 static Status read_number(Reader *reader, const char *text, int quantity, double *value)
@@ -108,7 +133,7 @@ static Status read_row(Reader *reader, char *line)
     if (row.count == 0)
         return OK;
     if (table->count == 0)
-        TRY(choose_columns(reader, &row, separator));
+        TRY(read_heading(reader, &row, separator));
     if (row.count != reader->width)
         return FAIL(BAD_INPUT, "this row has %d columns, but the first has %d", row.count,
                     reader->width);
@@ -122,19 +147,33 @@ static Status read_row(Reader *reader, char *line)
     return OK;
 }
 
+static bool is_spreadsheet_error(const char *text)
+{
+    static const char *const ERRORS[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (int i = 0; i < COUNT_OF(ERRORS); i++)
+        if (strncmp(text, ERRORS[i], strlen(ERRORS[i])) == 0)
+            return true;
+    return false;
+}
+
 /* A header may be a comment, as NumPy writes it. */
 static Status read_line(Reader *reader, char *line)
 {
     static const char *const COMMENT = "#%!";
     char *start = line + strspn(line, " \t");
-    const bool is_comment = *start && (strchr(COMMENT, *start) || strncmp(start, "//", 2) == 0);
-    if (is_comment || (reader->table->count == 0 && !looks_like_row(line))) {
-        start += is_comment ? strspn(start, "#%!/") : 0;
-        if (start[strspn(start, " \t,;|\"-=:")])
-            reader->header = start;
+    const bool is_comment = *start && strchr(COMMENT, *start) && !is_spreadsheet_error(start);
+    if (is_comment || (reader->table->count == 0 && !starts_with_number(line))) {
+        start += is_comment ? strspn(start, COMMENT) : 0;
+        if (!start[strspn(start, " \t,;|\"-=:")])
+            return OK;
+        reader->header = start;
+        if (!is_comment) {
+            reader->title = start;
+            reader->title_line = reader->line;
+        }
         return OK;
     }
-    /* Only after a blank, so that 5% and #N/A are not cut down to something else. */
+    /* Only after a blank, so that 5% is not read as 5. */
     for (char *at = start; *at; at++)
         if (strchr(" \t", at[0]) && at[1] && strchr(COMMENT, at[1]))
             at[1] = '\0';

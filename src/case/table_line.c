@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define BLANKS " \t"
 #define QUOTES "\"'"
@@ -12,23 +11,12 @@
 
 enum { WORD_SIZE = 64 };
 
-static const char *next_word(const char *text, char word[WORD_SIZE])
+bool starts_with_number(const char *line)
 {
-    text += strspn(text, BREAKS);
-    const size_t length = strcspn(text, BREAKS);
-    snprintf(word, WORD_SIZE, "%.*s", (int)MIN(length, WORD_SIZE), text);
-    return text + length;
-}
-
-/* A first row with a slip in it must not pass for a title, and be dropped. */
-bool looks_like_row(const char *line)
-{
-    char first[WORD_SIZE];
-    char second[WORD_SIZE];
-    next_word(next_word(line, first), second);
-    double value = 0;
-    const bool is_numeric = strpbrk(first, "0123456789") || strcasecmp(first, "nan") == 0;
-    return number_parse(first, &value) || (is_numeric && number_parse(second, &value));
+    line += strspn(line, BREAKS);
+    char word[WORD_SIZE];
+    snprintf(word, sizeof word, "%.*s", (int)MIN(strcspn(line, BREAKS), WORD_SIZE), line);
+    return number_parse(word, &(double){0});
 }
 
 char separator_of(const char *row)

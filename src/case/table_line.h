@@ -10,8 +10,7 @@ typedef struct {
     char *text[MAX_CELLS];
 } Cells;
 
-/* Whether the line is meant as a row of numbers, however well it is typed. */
-bool looks_like_row(const char *line);
+bool starts_with_number(const char *line);
 
 /* What parts a row's cells: a semicolon, a bar, a comma, or ' ' for any blanks. Beside another
  * separator, a comma is a decimal mark. */

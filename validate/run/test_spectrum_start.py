@@ -90,7 +90,7 @@ def test_a_table_is_read_as_people_save_it(whorl, tmp_path, form):
 
 
 def test_a_column_can_be_chosen(whorl, tmp_path):
-    (tmp_path / "table.txt").write_text(lines("{} 9 {}"))
+    (tmp_path / "table.txt").write_text("k 42 98\n" + lines("{} 9 {}"))
     found = spectrum(start(whorl, "initial.path=table.txt", "initial.column=3"))
     assert found[:6] == pytest.approx(DENSITIES, abs=20 * EPSILON)
     chosen = ("initial.path=table.txt", "initial.column=4")
@@ -112,6 +112,8 @@ def test_a_column_can_be_chosen(whorl, tmp_path):
         ("1 1\n2\n3 1\n", "table.txt:2: this row has 1 columns"),
         ("1 nan\n2 1\n", 'table.txt:1: E(k) must be a number, not "nan"'),
         ("O.5 1\n2 1\n", "table.txt:1: k must be a number"),
+        ("k,E\nn/a,1\n# note\n2,1\n", 'table.txt:2: k must be a number, not "n/a"'),
+        ("1,1\n#N/A,1\n3,1\n", "table.txt:2: k must be a number"),
         ("1 1\nstation 2\n2 1\n", "table.txt:2: k must be a number"),
         ("1\n2\n", "a row needs two numbers"),
         ("k E\n", "has no rows"),
