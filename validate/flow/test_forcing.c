@@ -42,7 +42,8 @@ static void a_band_counts_the_modes_that_it_forces(void **state)
             for (int64_t place = 0; place < box.i * box.j * box.k; place++) {
                 const Index at = {place / box.k / box.j, place / box.k % box.j, place % box.k};
                 count += is_in_band(&band, at) ? (int)mode_weight(at) : 0;
-                assert_in_range(place_in_flow(&band, &modes, at).i, 0, modes.rows.count - 1);
+                const int64_t row = place_in_flow(&band, &modes, at).i;
+                assert_true(row >= 0 && row < modes.rows.count);
             }
         }
         const Modes modes = modes_of(&grid, DOUBLE, 1, 0);
