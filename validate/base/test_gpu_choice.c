@@ -52,7 +52,7 @@ static int physical_gpu(Launcher launcher, Listing listing, int gpus, int rank)
                                i ? "," : "", listing == BY_UUID ? "GPU-5e1f" : "", seen[i]);
     }
     const int chosen = gpu_for_rank(environment, count);
-    assert_in_range(chosen, 0, count - 1);
+    assert_true(chosen >= 0 && chosen < count);
     return seen[chosen];
 }
 
@@ -95,7 +95,8 @@ static void no_launcher_or_an_odd_value_still_gives_a_gpu(void **state)
     process.launcher = LAUNCHERS[0];
     for (int i = 0; i < COUNT_OF(values); i++) {
         snprintf(process.local_rank, sizeof process.local_rank, "%s", values[i]);
-        assert_in_range(gpu_for_rank(environment, 3), 0, 2);
+        const int chosen = gpu_for_rank(environment, 3);
+        assert_true(chosen >= 0 && chosen < 3);
     }
 }
 
