@@ -26,6 +26,7 @@ set(WHORL_FOLDERS
     cli
     plot)
 add_folders(src)
+include(cmake/Package.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
