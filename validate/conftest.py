@@ -34,8 +34,9 @@ def session_members(session):
 class Whorl:
     """Launches whorl in a folder: alone, or under the launcher if `ranks` is given."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, launcher=LAUNCHER):
         self.folder = folder
+        self.launcher = launcher
         self.started = []
 
     def __call__(self, *arguments, ranks=None, status=0, timeout=120, env=None):
@@ -54,7 +55,7 @@ class Whorl:
 
     def start(self, *arguments, ranks=None, env=None):
         """Starts a launch and returns its Popen. It is killed when the test ends."""
-        launcher = [*LAUNCHER, str(ranks)] if ranks else []
+        launcher = [*self.launcher, str(ranks)] if ranks else []
         process = subprocess.Popen(
             [*launcher, PROGRAM, *map(str, arguments)],
             cwd=self.folder,

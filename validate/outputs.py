@@ -46,6 +46,10 @@ def report(directory):
     return yaml.safe_load((directory / "report.yaml").read_text())
 
 
+def hosts_of(directory):
+    return [rank["host"] for rank in report(directory)["placement"]]
+
+
 def datasets(path):
     """Every dataset of a file, by its name."""
     found = {}
