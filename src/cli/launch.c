@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "io/hdf.h"
 #include "run/meeting.h"
+#include "run/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,6 +93,7 @@ int launch_end(Status status)
     if (has_mpi) {
         if (!all_arrive(spare, status))
             end_all_ranks(status);
+        stop_guard_exit();
         status = agree(spare, status);
     }
     if (status != OK && (!has_mpi || rank_of(spare) == 0))

@@ -31,6 +31,11 @@ void stop_listen(void)
     signal(SIGXFSZ, SIG_IGN); /* a file past its size limit then fails as on a full disk */
 }
 
+void stop_guard_exit(void)
+{
+    signal(SIGTERM, SIG_IGN);
+}
+
 bool stop_signalled(void)
 {
     return signalled;
@@ -62,7 +67,12 @@ static double job_seconds_left(void)
         return strtod(end, NULL) - (double)time(NULL);
     if (!is_digits(getenv("SLURM_JOB_ID")))
         return HUGE_VAL;
-    FILE *squeue = popen("squeue -h -j \"$SLURM_JOB_ID\" -o %L 2>/dev/null", "r");
+    /* The job ID of an array's last task would list its siblings too. */
+    const char *command =
+        is_digits(getenv("SLURM_ARRAY_TASK_ID"))
+            ? "squeue -h -j \"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\" -o %L 2>/dev/null"
+            : "squeue -h -j \"$SLURM_JOB_ID\" -o %L 2>/dev/null";
+    FILE *squeue = popen(command, "r");
     if (!squeue)
         return HUGE_VAL;
     char line[64];

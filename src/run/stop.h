@@ -10,6 +10,10 @@ void stop_listen(void);
 /* Whether this process has had SIGUSR1. */
 bool stop_signalled(void);
 
+/* Call it before the ranks agree on their exit status. srun sends SIGTERM to the others once one
+ * has left with 3, and would return 143 if that ended any of them. */
+void stop_guard_exit(void);
+
 /* The clock_seconds() by which the launch must have ended; infinite if there is no limit.
  * `wall_limit` is in seconds from the launch's start, NEVER, or JOB_LIMIT. */
 double stop_deadline(double wall_limit);
