@@ -50,7 +50,8 @@ class Whorl:
         """Asserts exit status 2, and one message that holds `words`. Returns standard error."""
         err = self(*arguments, status=2, **options).stderr
         assert words in err
-        assert sum(line.startswith("whorl: ") for line in err.splitlines()) == 1, err
+        lines = err.replace("\0", "").splitlines()  # Open MPI 5 ends its own notices with a NUL
+        assert sum(line.startswith("whorl: ") for line in lines) == 1, err
         return err
 
     def start(self, *arguments, ranks=None, env=None):

@@ -23,11 +23,11 @@ EVERYTHING = {
 FIELDS = ["u", "v", "w", "bx", "by", "bz", "buoyancy", "dye", "sél_2.b"]
 
 
-def full_case(whorl, device="cpu"):
+def full_case(whorl, device="cpu", grid=outputs.GRID):
     forcing = {"kind": "random", "power": 0.3, "band": [1, 3.3]}
     time = {"end": 0.3, "cfl": 0.4}
     case = outputs.noisy_case(whorl, device, physics=EVERYTHING, forcing=forcing, time=time)
-    noise = np.random.default_rng(1).normal(size=(len(FIELDS), *outputs.GRID))
+    noise = np.random.default_rng(1).normal(size=(len(FIELDS), *grid))
     outputs.write_datasets(whorl.folder / "start.h5", **dict(zip(FIELDS, noise, strict=True)))
     return case
 
@@ -42,6 +42,26 @@ def test_a_restart_with_everything_keeps_the_bits(whorl, tmp_path, device):
     assert yaml.safe_load((tmp_path / "out" / "case.yaml").read_text())["physics"] == EVERYTHING
     whorl.refuses("run", case, "physics.scalars=[]", words="physics.scalars is not set")
     whorl.refuses("run", case, "physics.rotation=[0, 0, 1]", words="physics.rotation is")
+
+
+@pytest.mark.gpu
+def test_the_fused_path_with_everything_agrees_with_the_cpu_and_restarts(whorl, tmp_path):
+    grid = [64, 96, 64]
+    case = (full_case(whorl, grid=grid), f"grid={grid}", "time.end=0.008")
+    fused = (*case, "device=gpu", "pipeline=fused")
+    whorl("run", *case, "output.directory=cpu")
+    whorl("run", *fused, "output.directory=whole")
+    whorl("run", *fused, "time.max_steps=1", ranks=2, status=3)
+    whorl("run", *fused, ranks=3)
+    assert outputs.results(tmp_path / "out") == outputs.results(tmp_path / "whole")
+
+    # On each device a stage takes a transform each way, and so does the trip from file to file.
+    report = outputs.report(tmp_path / "cpu")
+    trips = report["steps"] * report["stages_per_step"] + 1
+    tolerance = 4 * trips * EPSILON * np.log2(np.prod(grid))
+    ours, theirs = (outputs.datasets(outputs.snapshots(tmp_path / d)[-1]) for d in ("out", "cpu"))
+    for name in FIELDS:
+        assert np.linalg.norm(ours[name] - theirs[name]) < tolerance * np.linalg.norm(theirs[name])
 
 
 def test_each_field_is_written_and_its_columns_equal_numpy(whorl, tmp_path, device):

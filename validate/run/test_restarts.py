@@ -154,7 +154,8 @@ def test_with_no_whole_checkpoint_a_run_does_not_start_over(whorl):
 def test_killed_runs_finish_as_an_undisturbed_one(whorl, device):
     # Checkpoints at every step take most of the time, so most kills fall within one.
     output = dict.fromkeys(("fields_every", "statistics_every", "slices_every"), 0.1)
-    case = noisy_case(whorl, device, output={**output, "checkpoint_every": "step"})
+    output["checkpoint_every"] = "step"
+    case = noisy_case(whorl, device, output=output, forcing={"kind": "random", "power": 0.3})
     expected = undisturbed(whorl, case, ranks=2)
     seconds = report(whorl.folder / "whole")["timers"]["total"]["max"]
     dice = random.Random(4)
