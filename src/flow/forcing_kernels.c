@@ -53,14 +53,16 @@ FORMULA void add_band_sums(const BandWork *work, Index at, double *totals)
     totals[BAND_SQUARE] += square;
     totals[BAND_LOSS] += square * band_damping(work, at);
     totals[BAND_FORCE] += mode_weight(at) * fields_inner(box, work->velocity, work->force, 3, at);
-    if (work->stage.carry == 0)
+    /* The share of the rate that the update has stored. Stiff damping leaves none. */
+    const double stored = work->stage.carry * stage_decay(work, at);
+    if (stored == 0)
         return;
     Complex u[3];
     Complex rate[3];
     load_mode(box, work->velocity, at, 3, u);
     load_from_flow(work, work->rate, at, rate);
     totals[BAND_GAINED] +=
-        mode_weight(at) * (vector_inner(u, rate) / (work->stage.carry * stage_decay(work, at)) -
+        mode_weight(at) * (vector_inner(u, rate) / stored -
                            fields_inner(box, work->velocity, work->earlier_rate, 3, at));
 }
 

@@ -117,6 +117,21 @@ static void constant_energy_holds_the_band(void **state)
     flow_destroy(flow);
 }
 
+/* Within a stage, the band's smallest scales decay to less than the least double. The ABC flow has
+ * |k| = 1 and an energy of 1.5, and rk4 errs by less than (rate × step)^4. */
+static void constant_energy_bears_stiff_damping_in_its_band(void **state)
+{
+    (void)state;
+    FlowSettings settings = forced(CONSTANT_ENERGY, 9, 11, 14);
+    settings.physics.hyperviscosity = (Hyperviscosity){8, 0.001};
+    settings.forcing.band[1] = 5;
+    settings.step = 0.1;
+    Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
+    advance_to(flow, 0.2);
+    assert_near(flow->force.injection, 2 * 0.051 * 1.5, pow(0.051 * 0.1, 4));
+    flow_destroy(flow);
+}
+
 static void a_band_without_energy_is_refused(void **state)
 {
     (void)state;
@@ -208,6 +223,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(constant_power_feeds_abc_until_it_ends),
         cmocka_unit_test(the_end_of_the_force_leaves_no_sliver),
         cmocka_unit_test(constant_energy_holds_the_band),
+        cmocka_unit_test(constant_energy_bears_stiff_damping_in_its_band),
         cmocka_unit_test(a_band_without_energy_is_refused),
         cmocka_unit_test(the_random_force_has_its_variance_and_its_memory),
         cmocka_unit_test(a_flow_near_rest_takes_steps_that_its_force_allows),
