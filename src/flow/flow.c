@@ -86,6 +86,15 @@ Status flow_zero(Flow *flow, void *fields)
                        field_count(&flow->settings.physics) * field_bytes(flow));
 }
 
+Status flow_mean_square(Flow *flow, int field, double *mean_square)
+{
+    const int count = field < buoyancy_field(&flow->settings.physics) ? 3 : 1;
+    const ModeFields fields = {flow->modes, flow_field(flow, flow->state, field), count};
+    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
+            ->sum_mode_squares(flow->device, modes_extent(&flow->modes), &fields, flow->planes));
+    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
+}
+
 Status flow_make_hermitian(Flow *flow)
 {
     const ModeFields state = {flow->modes, flow->state, field_count(&flow->settings.physics)};

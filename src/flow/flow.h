@@ -57,6 +57,9 @@ void *flow_field(const Flow *flow, void *fields, int field);
 /* Clears the state or the rate. */
 Status flow_zero(Flow *flow, void *fields);
 
+/* <u.u>, <B.B> or <c²>, for the vector or the scalar that starts at this field of the state. */
+Status flow_mean_square(Flow *flow, int field, double *mean_square);
+
 /* Makes the state real again, as it is but for rounding. Every step ends with this. */
 Status flow_make_hermitian(Flow *flow);
 

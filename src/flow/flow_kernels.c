@@ -1,7 +1,7 @@
 #include "flow/flow_kernels.h"
 
 #include "base/loop.h"
-#include "equations/shells.h"
+#include "flow/gathering.h"
 #include "flow/noise.h"
 
 /* Where mz = 0, k and -k are both stored, and rounding parts them. A force would amplify that. */
@@ -34,9 +34,8 @@ FORMULA void project_at(const ModeFields *flow, Index at)
 
 FORMULA void add_mode_square(const ModeFields *flow, Index at, double *total)
 {
-    Complex u[3];
-    load_mode(&flow->modes, flow->fields, at, 3, u);
-    *total += mode_weight(at) * vector_inner(u, u);
+    *total +=
+        mode_weight(at) * fields_inner(&flow->modes, flow->fields, flow->fields, flow->count, at);
 }
 
 FORMULA double taylor_green(int component, const double x[3])

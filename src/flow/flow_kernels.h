@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     /* Over the modes with mz = 0. */
     Status (*make_hermitian)(const Device *, Index, const ModeFields *);
-    /* The next two are over the modes of three fields. */
+    /* The next two are over the modes. Projecting takes three fields. */
     Status (*project)(const Device *, Index, const ModeFields *);
     Status (*sum_mode_squares)(const Device *, Index, const ModeFields *, double *);
     Status (*fill_named)(const Device *, Index, const PlaneField *);

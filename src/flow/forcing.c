@@ -145,22 +145,20 @@ double forcing_landing(const Flow *flow, double goal)
     return forcing_is_on(flow) && goal > end * (1 + SAME_TIME) ? end : goal;
 }
 
-/* From rest, a force f moves the fluid across a cell in about sqrt(spacing / f). */
-static double random_frequency(const Flow *flow)
+double push_frequency(const Grid *grid, double mean_square)
 {
-    const Forcing *forcing = &flow->settings.forcing;
-    const Grid *grid = &flow->settings.grid;
     double cells = 0;
     for (int axis = X; axis <= Z; axis++)
         cells += grid->n[axis] / grid->length[axis];
-    return fmax(1 / forcing->correlation_time, sqrt(sqrt(random_variance(forcing)) * cells) / 2);
+    return sqrt(sqrt(mean_square) * cells) / 2;
 }
 
 Status forcing_frequency(Flow *flow, double *frequency)
 {
     const Forcing *forcing = &flow->settings.forcing;
     if (forcing->kind == RANDOM_FORCE) {
-        *frequency = random_frequency(flow);
+        *frequency = fmax(1 / forcing->correlation_time,
+                          push_frequency(&flow->settings.grid, random_variance(forcing)));
         return OK;
     }
     /* The band's rate of growth. Constant-energy's transfer is as slow as the flow itself. */

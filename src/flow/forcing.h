@@ -46,6 +46,8 @@ Status forcing_start(Flow *flow);
 bool forcing_is_on(const Flow *flow);
 /* `goal`, or the time at which the force ends if that comes first. */
 double forcing_landing(const Flow *flow, double goal);
+/* From rest, a force with this <f.f> moves the fluid across two cells or so in 1 / this time. */
+double push_frequency(const Grid *grid, double mean_square);
 /* The fastest rate, per unit time, at which the force changes or changes the flow. */
 Status forcing_frequency(Flow *flow, double *frequency);
 

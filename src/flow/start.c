@@ -48,14 +48,6 @@ static Status read_field(Reading reading, double *mean_square)
     return OK;
 }
 
-Status flow_mean_square(Flow *flow, int field, double *mean_square)
-{
-    const ModeFields vector = {flow->modes, flow_field(flow, flow->state, field), 3};
-    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), &vector,
-                                           flow->planes));
-    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
-}
-
 /* `squares` holds the mean square of each field as it was read. */
 static Status make_solenoidal(Flow *flow, int field, const double *squares, Removed *removed)
 {

@@ -7,9 +7,6 @@
 /* What one seed gives independent random numbers for. */
 typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM } Stream;
 
-/* <u.u> or <B.B>, for the vector that starts at this field of the state. */
-Status flow_mean_square(Flow *flow, int field, double *mean_square);
-
 Status flow_start_named(Flow *flow, NamedStart start);
 
 /* Fills `values`, real [plane][ny][nz] on the device, with one field on some planes. It is called

@@ -11,6 +11,21 @@ static const double WAVE_MARGIN = 4;
  */
 static const double STRETCH = 1e-6;
 
+/* Of the fastest wave or force. A flow at rest has no CFL number, so only this bounds its step. */
+static Status find_frequency(Flow *flow, double *frequency)
+{
+    const Physics *physics = &flow->settings.physics;
+    double forced = 0;
+    double lift_squared = 0;
+    if (forcing_is_on(flow))
+        TRY(forcing_frequency(flow, &forced));
+    if (physics->buoyancy.present)
+        TRY(flow_mean_square(flow, buoyancy_field(physics), &lift_squared));
+    *frequency = fmax(fmax(forced, push_frequency(&flow->settings.grid, lift_squared)),
+                      wave_frequency(physics));
+    return OK;
+}
+
 static Status choose_step(Flow *flow, double fastest, double until)
 {
     const FlowSettings *settings = &flow->settings;
@@ -21,9 +36,8 @@ static Status choose_step(Flow *flow, double fastest, double until)
                     flow->time, (long)flow->steps, flow->last_cfl,
                     settings->step > 0 ? "step" : "cfl");
     double frequency = 0;
-    if (settings->step == 0 && forcing_is_on(flow))
-        TRY(forcing_frequency(flow, &frequency));
-    frequency = fmax(frequency, wave_frequency(&settings->physics));
+    if (settings->step == 0)
+        TRY(find_frequency(flow, &frequency));
     const double pace = fmax(fastest, WAVE_MARGIN * frequency);
     const double step = settings->step > 0 ? settings->step : settings->cfl / pace;
     const double remaining = until - flow->time;

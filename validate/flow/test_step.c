@@ -48,6 +48,19 @@ static void a_flow_at_rest_steps_straight_to_its_goal(void **state)
     flow_destroy(flow);
 }
 
+/* A uniform buoyancy of 9 gives w = 9 t. The box has 25 cells to a unit of length, in all. */
+static void buoyancy_bounds_the_step_of_a_flow_at_rest(void **state)
+{
+    (void)state;
+    FlowSettings settings = {.grid = {{8, 10, 12}, {1, 2, 1}}, .cfl = 1.2};
+    settings.physics.buoyancy.present = true;
+    Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 0, 9});
+    assert_ok(flow_step(flow, 3));
+    assert_near(flow->time, 1.2 / (2 * sqrt(9 * 25)), 1e-15);
+    assert_near(means_of(flow).energy, pow(9 * flow->time, 2) / 2, 1e-15);
+    flow_destroy(flow);
+}
+
 static void a_step_too_long_fails_and_names_the_cfl_number(void **state)
 {
     (void)state;
@@ -80,6 +93,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_cfl_step_weighs_each_direction_by_its_spacing),
         cmocka_unit_test(steps_land_exactly_and_leave_no_sliver),
         cmocka_unit_test(a_flow_at_rest_steps_straight_to_its_goal),
+        cmocka_unit_test(buoyancy_bounds_the_step_of_a_flow_at_rest),
         cmocka_unit_test(a_step_too_long_fails_and_names_the_cfl_number),
         cmocka_unit_test(the_memory_sum_is_what_a_flow_takes),
     };
