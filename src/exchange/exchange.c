@@ -8,6 +8,7 @@
 #include "exchange/awareness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     DIRECT_WINDOW = 32,
@@ -27,7 +28,7 @@ typedef struct {
 /* One direction of travel. Message m uses request m % window and slot m % SLOTS. */
 typedef struct {
     Message *messages;
-    size_t capacity, count;
+    size_t count;
     size_t copied, posted, ended; /* how many have come this far; only sends are copied first */
     MPI_Request requests[DIRECT_WINDOW];
     Device queue; /* for the copies to or from the slots */
@@ -37,6 +38,7 @@ typedef struct {
 
 struct Exchange {
     MPI_Comm comm;
+    int rank, ranks;
     bool staged;
     size_t message_bytes, window, bytes_sent;
     Pool pool;
@@ -69,7 +71,7 @@ static void close_lane(Lane *lane)
 
 static Status open_lanes(Exchange *exchange)
 {
-    if (!exchange->staged || rank_count(exchange->comm) == 1)
+    if (!exchange->staged || exchange->ranks == 1)
         return OK;
     TRY(open_slots(exchange, &exchange->out));
     return open_slots(exchange, &exchange->in);
@@ -83,6 +85,8 @@ Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
     MPI_Comm_dup(comm, &own);
     if (made) {
         made->comm = own;
+        made->rank = rank_of(own);
+        made->ranks = rank_count(own);
         made->staged = kind == EXCHANGE_STAGED;
         made->message_bytes = message_bytes;
         made->window = made->staged ? STAGED_WINDOW : DIRECT_WINDOW;
@@ -131,43 +135,44 @@ size_t exchange_bytes_sent(const Exchange *exchange)
     return exchange->bytes_sent;
 }
 
-/* Appends a buffer to the lane, cut into messages of at most `cap` bytes. */
-static Status list_buffer(Lane *lane, Message whole, size_t cap)
+/* What a transfer moves in a lane's direction, and how far ahead or behind its peer is. */
+static Message message_of(const Exchange *exchange, const Lane *lane, const Transfer *transfer,
+                          int *shift)
 {
-    for (size_t done = 0; done < whole.bytes; done += cap) {
-        if (lane->count == lane->capacity) {
-            const size_t capacity = 2 * lane->capacity + DIRECT_WINDOW;
-            Message *grown = realloc(lane->messages, capacity * sizeof *grown);
-            if (!grown)
-                return FAIL(FAILED, "out of host memory for %zu messages", capacity);
-            lane->messages = grown;
-            lane->capacity = capacity;
-        }
-        lane->messages[lane->count++] =
-            (Message){whole.peer, whole.memory + done, MIN(cap, whole.bytes - done)};
-    }
-    return OK;
+    const bool is_out = lane == &exchange->out;
+    const int ahead = transfer->peer - exchange->rank;
+    *shift = (exchange->ranks + (is_out ? ahead : -ahead)) % exchange->ranks;
+    return is_out ? (Message){transfer->peer, (char *)transfer->send, transfer->send_bytes}
+                  : (Message){transfer->peer, transfer->receive, transfer->receive_bytes};
 }
 
-static Status list_messages(Exchange *exchange, const Transfer *transfers, int count)
+/* Cuts the buffers into messages, in the order of their shifts. It sorts by counting, since a
+ * search for each peer's transfers would outlast a stage's kernels on a thousand ranks. */
+static Status list_messages(const Exchange *exchange, Lane *lane, const Transfer *transfers,
+                            int count)
 {
-    const int rank = rank_of(exchange->comm);
-    const int ranks = rank_count(exchange->comm);
-    Lane *out = &exchange->out;
-    Lane *in = &exchange->in;
-    out->count = out->copied = out->posted = out->ended = 0;
-    in->count = in->posted = in->ended = 0;
-    for (int shift = 1; shift < ranks; shift++) {
-        const int ahead = (rank + shift) % ranks;
-        const int behind = (rank + ranks - shift) % ranks;
-        for (const Transfer *t = transfers; t < transfers + count; t++) {
-            if (t->peer == ahead)
-                TRY(list_buffer(out, (Message){ahead, (char *)t->send, t->send_bytes},
-                                exchange->message_bytes));
-            if (t->peer == behind)
-                TRY(list_buffer(in, (Message){behind, t->receive, t->receive_bytes},
-                                exchange->message_bytes));
-        }
+    const size_t cap = exchange->message_bytes;
+    size_t starts[exchange->ranks + 1];
+    memset(starts, 0, sizeof starts);
+    int shift = 0;
+    for (int i = 0; i < count; i++) {
+        const Message whole = message_of(exchange, lane, &transfers[i], &shift);
+        starts[shift + 1] += divide_up((int64_t)whole.bytes, (int64_t)cap);
+    }
+    for (shift = 0; shift < exchange->ranks; shift++)
+        starts[shift + 1] += starts[shift];
+
+    lane->count = starts[exchange->ranks];
+    lane->copied = lane->posted = lane->ended = 0;
+    free(lane->messages);
+    lane->messages = calloc(lane->count + 1, sizeof *lane->messages);
+    if (!lane->messages)
+        return FAIL(FAILED, "out of host memory for %zu messages", lane->count);
+    for (int i = 0; i < count; i++) {
+        const Message whole = message_of(exchange, lane, &transfers[i], &shift);
+        for (size_t done = 0; done < whole.bytes; done += cap)
+            lane->messages[starts[shift]++] =
+                (Message){whole.peer, whole.memory + done, MIN(cap, whole.bytes - done)};
     }
     return OK;
 }
@@ -236,7 +241,8 @@ Status exchange_run(Exchange *exchange, const Transfer *transfers, int count)
 {
     Lane *out = &exchange->out;
     Lane *in = &exchange->in;
-    TRY(list_messages(exchange, transfers, count));
+    TRY(list_messages(exchange, out, transfers, count));
+    TRY(list_messages(exchange, in, transfers, count));
     while (out->ended < out->count || in->ended < in->count) {
         if (exchange->staged)
             TRY(fill_free_slots(out));
