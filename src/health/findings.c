@@ -39,7 +39,7 @@ void finding_judge(Finding *finding, double error, double tolerance)
         finding_fault(finding, "the error is %.3g, over %.3g", error, tolerance);
 }
 
-double times_median(const Finding *all, int ranks, int rank)
+double median_seconds(const Finding *all, int ranks)
 {
     double median = NAN;
     for (int candidate = 0; candidate < ranks; candidate++) {
@@ -50,5 +50,5 @@ double times_median(const Finding *all, int ranks, int rank)
         if (2 * no_slower >= ranks)
             median = fmin(median, seconds);
     }
-    return all[rank].figures[SECONDS] / median;
+    return median;
 }

@@ -31,5 +31,5 @@ void finding_skip(Finding *finding, const char *reason);
 /* A fault, unless the error is a number within the tolerance. */
 void finding_judge(Finding *finding, double error, double tolerance);
 
-/* How many times the median rank's time a rank took. Of two middle ones, the faster counts. */
-double times_median(const Finding *all, int ranks, int rank);
+/* The median rank's time. Of two middle ones, the faster counts. */
+double median_seconds(const Finding *all, int ranks);

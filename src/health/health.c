@@ -112,6 +112,7 @@ static Status run_item(Health *health, const Item *item, Finding *finding)
 static void take_note(Health *health, const Item *item)
 {
     const int ranks = health->teller.ranks;
+    const double median = median_seconds(health->findings, ranks);
     bool failed = false;
     for (int rank = 0; rank < ranks; rank++) {
         const Finding *finding = &health->findings[rank];
@@ -121,7 +122,7 @@ static void take_note(Health *health, const Item *item)
         failed = failed || finding->verdict == FAULT;
         if (item->manner == TOGETHER || !(finding->figures[SECONDS] > TELLING_SECONDS))
             continue;
-        const double times = times_median(health->findings, ranks, rank);
+        const double times = finding->figures[SECONDS] / median;
         if (times > health->slowest[rank].times)
             health->slowest[rank] = (Slowness){times, item->name};
     }

@@ -28,10 +28,10 @@ enum { MOST_WARNINGS = 32, WARNING_SIZE = 1024 };
 
 typedef struct {
     char lines[MOST_WARNINGS][WARNING_SIZE];
-    int count;
+    int count, left_out;
 } Warnings;
 
-/* Those past the most are dropped. */
+/* Where the lines run out, the last one counts the rest. */
 void warn_of(Warnings *warnings, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* GPUs that are shared, unequal or already in use. */
 void warn_of_placement(const Identity *all, int ranks, Warnings *warnings);

@@ -10,8 +10,12 @@ static const double CONTEXT_GIB = 1.5;
 
 void warn_of(Warnings *warnings, const char *format, ...)
 {
-    if (warnings->count == MOST_WARNINGS)
+    if (warnings->count >= MOST_WARNINGS - 1) {
+        warnings->count = MOST_WARNINGS;
+        snprintf(warnings->lines[MOST_WARNINGS - 1], WARNING_SIZE, "and %d more, not shown",
+                 ++warnings->left_out);
         return;
+    }
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(warnings->lines[warnings->count++], WARNING_SIZE, format, arguments);

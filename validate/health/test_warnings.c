@@ -58,9 +58,10 @@ static void assert_speed(const double *seconds, int ranks, const char *words)
     Finding findings[RANKS];
     for (int rank = 0; rank < ranks; rank++)
         findings[rank].figures[SECONDS] = seconds[rank];
+    const double median = median_seconds(findings, ranks);
     Warnings warnings = {0};
     for (int rank = 0; rank < ranks; rank++)
-        warn_of_speed(gpus, ranks, rank, times_median(findings, ranks, rank), "LU", &warnings);
+        warn_of_speed(gpus, ranks, rank, seconds[rank] / median, "LU", &warnings);
     assert_only_warning(&warnings, words);
 }
 
@@ -76,6 +77,17 @@ static void a_far_slower_rank_is_named(void **state)
     assert_speed((double[]){2, 1}, 2, NULL);
 }
 
+static void warnings_that_are_left_out_are_counted(void **state)
+{
+    (void)state;
+    Warnings warnings = {0};
+    for (int rank = 0; rank < 100; rank++)
+        warn_of(&warnings, "rank %d", rank);
+    assert_int_equal(warnings.count, 32);
+    assert_string_equal(warnings.lines[30], "rank 30");
+    assert_string_equal(warnings.lines[31], "and 69 more, not shown");
+}
+
 /* NVIDIA gives 1555 GB/s for the A100 with 40 GB. */
 static void the_peak_follows_from_the_clock_and_the_bus(void **state)
 {
@@ -89,6 +101,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_odd_gpu_is_named, make_equal_gpus),
         cmocka_unit_test_setup(a_far_slower_rank_is_named, make_equal_gpus),
+        cmocka_unit_test(warnings_that_are_left_out_are_counted),
         cmocka_unit_test(the_peak_follows_from_the_clock_and_the_bus),
     };
     return RUN_TESTS(argc, argv, tests);
