@@ -216,11 +216,6 @@ Status pipeline_visit(Pipeline *pipeline, const Visit *visit)
     return library_to_modes(&pipeline->library, visit->to, visit->to_count);
 }
 
-int pipeline_batch_planes(const Pipeline *pipeline)
-{
-    return pipeline->library.batch_planes;
-}
-
 Path pipeline_path(const Pipeline *pipeline)
 {
     return pipeline->path;

@@ -63,9 +63,6 @@ typedef struct {
  * fails on one rank, all return its status. */
 Status pipeline_visit(Pipeline *pipeline, const Visit *visit);
 
-/* The most planes that a batch holds. */
-int pipeline_batch_planes(const Pipeline *pipeline);
-
 /* The choices that were made: never auto. */
 Path pipeline_path(const Pipeline *pipeline);
 ExchangeKind pipeline_exchange(const Pipeline *pipeline);
