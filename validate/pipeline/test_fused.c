@@ -95,7 +95,13 @@ static void try_sides(int longest, const int *axes, int axis_count, Physics phys
                     settings.grid.length[axis] = settings.grid.n[axis] * (0.1 + 0.02 * axis);
                 settings.precision = precision;
                 settings.physics = physics;
-                expect_agreement(settings);
+                settings.path = PATH_FUSED;
+                /* An A100's shared memory, for one, is too small for 4096 in double. */
+                if (3 * complex_bytes(precision) * side <= test_device.shared_bytes)
+                    expect_agreement(settings);
+                else
+                    assert_fails(flow_check_settings(&settings, &test_device), BAD_INPUT,
+                                 "shared memory");
             }
 }
 
