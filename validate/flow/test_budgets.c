@@ -12,7 +12,7 @@ static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1,
 static void assert_order(double coarse, double fine, double order)
 {
     assert_near(fmin(log2(fabs(coarse / fine)), order), order, 0.2);
-    assert_true(fabs(fine) > 0);
+    assert_true(isfinite(coarse / fine)); /* fmin drops a NaN */
 }
 
 /* Noise in every field, but with no mean in u or B, and with a good share in the forced band. */
