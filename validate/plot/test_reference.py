@@ -36,6 +36,17 @@ def test_a_spectrum_needs_no_header(tmp_path, above):
     assert (list(reference.k), list(reference.spectra["reference"])) == ([1, 2.5], [30, 60])
 
 
+@pytest.mark.parametrize("text", ["E,k\n30,1\n60,2.5\n", "# E(κ)  κ\n30 1,000\n60 2,5\n"])
+def test_k_is_found_by_its_name(tmp_path, text):
+    reference = read(tmp_path, text)
+    assert (list(reference.k), list(reference.spectra["reference"])) == ([1, 2.5], [30, 60])
+
+
+def test_a_header_may_name_spectra_by_numbers(tmp_path):
+    spectra = read(tmp_path, "k 42 98\n1 30 25\n").spectra
+    assert spectra == {"reference, 42": [30], "reference, 98": [25]}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -46,6 +57,16 @@ def test_a_spectrum_needs_no_header(tmp_path, above):
         ("time,energy,dissipation\n0,,1\n1,2,3\n", "table.txt:2"),
         ("time\tenergy\tdissipation\n0\t1\t2\n1\t\t3\n", "table.txt:3"),
         ("time energy energy\n0 1 2\n", "two columns"),
+        ("time,energy\nn/a,1\n1,2\n", "table.txt:2"),
+        ("k,E\n,1\n2,2\n", "table.txt:2"),
+        ("k,E\n1,#REF!\n2,2\n", "table.txt:2"),
+        ("k,E\n#DIV/0!,1\n2,2\n", "table.txt:2"),
+        ("k,E\n1,1\n#N/A,2\n3,3\n", "table.txt:3"),
+        ("time,energy\nNaN,1\n1,2\n", "time is not finite"),
+        ("k,E\n1,1\ninf,2\n", "k is not finite"),
+        ("k\tE\n1\t900\n2\t1,250\n", "table.txt:3: it is ambiguous"),
+        ("k;E\n0.5;12,5\n", "table.txt:2: it is ambiguous"),
+        ("# energy vs time\n1 2 3\n", "cannot tell"),
         ("time cost\n0 1\n", "none of"),
     ],
 )
