@@ -4,16 +4,40 @@
 #include "io/slices.h"
 #include "statistics/statistics.h"
 
-double expected_steps(const Case *settings)
+/* Takes off a sliver of rounding, which would count as one more part. */
+static const double BARELY = 1 - 1e-12;
+
+static double parts_in(double whole, double part)
 {
-    const FlowSettings *flow = &settings->flow;
+    return ceil(whole / part * BARELY);
+}
+
+static double expected_step(const FlowSettings *flow)
+{
     if (flow->step > 0)
-        return ceil(settings->time.end / flow->step);
+        return flow->step;
     /* The largest |u|/Δx + |v|/Δy + |w|/Δz of a unit vector. */
     double rate = 0;
     for (int axis = X; axis <= Z; axis++)
         rate = hypot(rate, flow->grid.n[axis] / flow->grid.length[axis]);
-    return ceil(settings->time.end * rate / flow->cfl);
+    return flow->cfl / rate;
+}
+
+/* Only the landings on the shortest of the outputs' intervals are counted. */
+double expected_steps(const Case *settings)
+{
+    const double end = settings->time.end;
+    const double intervals[] = {settings->output.series_every, settings->output.fields_every,
+                                settings->output.statistics_every, settings->output.slices_every,
+                                settings->output.checkpoint_every};
+    double shortest = end;
+    for (int i = 0; i < COUNT_OF(intervals); i++)
+        shortest = intervals[i] > 0 ? MIN(shortest, intervals[i]) : shortest;
+    if (end == 0)
+        return 0;
+    const double step = expected_step(&settings->flow);
+    const double landings = parts_in(end, shortest) - 1;
+    return landings * parts_in(shortest, step) + parts_in(end * BARELY - landings * shortest, step);
 }
 
 double expected_work(const Case *settings)
@@ -43,8 +67,7 @@ double output_count(const Case *settings, double interval)
         return 1;
     if (interval == EVERY_STEP)
         return 1 + expected_steps(settings);
-    /* The end counts once if it is a multiple of the interval but for rounding. */
-    return 1 + MAX(1, ceil(settings->time.end / interval * (1 - 1e-12)));
+    return 1 + MAX(1, parts_in(settings->time.end, interval));
 }
 
 static size_t point_bytes(const Case *settings, unsigned extras)

@@ -118,6 +118,19 @@ def test_plan_gives_the_memory_that_a_run_takes(whorl, tmp_path, settings, devic
     )
 
 
+@pytest.mark.parametrize(
+    "end, step, every, steps",
+    [(0.28, 0.04, "step", 7), (0.25, 0.04, 0.1, 8), (0.3, 1, 0.05, 6), (0, 1, 0.05, 0)],
+)
+def test_plan_counts_the_steps_that_a_run_takes(whorl, tmp_path, end, step, every, steps):
+    case = whorl.case(
+        **{**FLOW, "time": {"end": end, "step": step}}, output={"series_every": every}
+    )
+    assert figure(whorl("plan", case).stdout, r"steps: +(\d+)") == steps
+    whorl("run", case)
+    assert yaml.safe_load((tmp_path / "output/case/report.yaml").read_text())["steps"] == steps
+
+
 def test_plan_of_a_round_trip(whorl):
     plan = whorl("plan", whorl.case(problem="roundtrip", grid=1024), "--gpu-memory=80").stdout
     assert 16 <= figure(plan, r"([\d.]+) GiB per rank") <= 1.1 * 16
