@@ -114,6 +114,10 @@ Status source_add(Source *source, const char *name, Node place, Node value)
         TRY(check_not_empty(own, place, value));
         return add_section(source, name, value);
     }
+    if (swept && node_is_list(value))
+        return REFUSE(
+            place, "sweep: %s is a section; sweep the keys in it, or give a list of combinations",
+            own);
     return REFUSE(place, "%s must hold `key: value` pairs, with a space after each colon",
                   *name ? name : "a case");
 }

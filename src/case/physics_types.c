@@ -183,8 +183,12 @@ static void write_scalars(const Key *key, const void *member, FILE *out)
     fputs("[", out);
     for (int i = 0; i < physics->scalar_count; i++) {
         const Scalar *scalar = &physics->scalars[i];
-        fprintf(out, "%s{name: \"%s\", diffusivity: ", i > 0 ? ", " : "", scalar->name);
-        number_print(scalar->diffusivity, out);
+        fprintf(out, "%s{name: \"%s\"", i > 0 ? ", " : "", scalar->name);
+        /* A sweep writes its values as given, before the rules fill them in. */
+        if (!isnan(scalar->diffusivity)) {
+            fputs(", diffusivity: ", out);
+            number_print(scalar->diffusivity, out);
+        }
         fputs(", gradient: ", out);
         write_numbers(scalar->gradient, 3, out);
         fputs("}", out);

@@ -23,16 +23,43 @@ static const char *start_path(const Case *settings)
     return settings->initial.path[0] ? settings->initial.path : NULL;
 }
 
+static Status find_earlier(const Run *run, Earlier *earlier)
+{
+    Directory directory;
+    TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
+                        start_path(run->settings), &directory));
+    return resume_survey(run, &directory, earlier);
+}
+
 /* A run that has a checkpoint no longer needs the file that it started from. */
 Status flow_check(const Run *run)
 {
     TRY(agree(run->comm, flow_check_settings(&run->settings->flow, run->device)));
-    Directory directory;
-    TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
-                        start_path(run->settings), &directory));
     Earlier earlier;
-    TRY(resume_survey(run, &directory, &earlier));
+    TRY(find_earlier(run, &earlier));
     return earlier.finished || earlier.has_checkpoint ? OK : start_check(run);
+}
+
+Status flow_try_start(const Run *run)
+{
+    const FlowSettings *settings = &run->settings->flow;
+    if (settings->forcing.kind != CONSTANT_POWER && settings->forcing.kind != CONSTANT_ENERGY)
+        return OK;
+    Earlier earlier;
+    TRY(find_earlier(run, &earlier));
+    if (earlier.has_checkpoint)
+        return OK;
+    Run quiet = *run;
+    quiet.quiet = true;
+    FlowRun trial = {.run = &quiet, .settings = run->settings};
+    Status status = report_create(run->comm, run->device, &trial.report);
+    if (status == OK)
+        status = flow_create(run->comm, run->device, settings, &trial.flow);
+    if (status == OK)
+        status = start_flow(&trial);
+    flow_destroy(trial.flow);
+    report_destroy(trial.report);
+    return status;
 }
 
 static void describe_choices(const FlowRun *run)
@@ -131,6 +158,9 @@ static Status run_in_directory(FlowRun *run)
         return OK;
     }
     TRY(prepare(run, &earlier));
+    if (run->directory.results == FLOW_RESULTS && !earlier.has_checkpoint)
+        run_say(run->run, "the unfinished run in %s has no checkpoint, so it starts again",
+                run->directory.path.text);
     TRY(open_files(run));
     run->spent.start = clock_seconds() - began;
 

@@ -14,6 +14,7 @@ typedef struct {
     const Case *settings;
     bool fresh;        /* first remove Whorl's own files from the directory */
     const char *label; /* what starts each printed line: NULL, or a sweep's name for the run */
+    bool quiet;        /* print nothing */
     GpuLog *gpu_log;   /* run_case sets it */
 } Run;
 

@@ -6,7 +6,7 @@
 
 void run_say(const Run *run, const char *format, ...)
 {
-    if (rank_of(run->comm) != 0)
+    if (run->quiet || rank_of(run->comm) != 0)
         return;
     if (run->label)
         printf("%s: ", run->label);

@@ -4,6 +4,7 @@
 #include "base/ranks.h"
 #include "io/directory.h"
 #include "run/cost.h"
+#include "run/flow.h"
 #include "run/meeting.h"
 #include "run/stop.h"
 #include "run/sweep_schedule.h"
@@ -53,12 +54,15 @@ static Status act_on(Sweep *sweep, int number, Action act)
     return status == OK ? OK : FAIL(status, "%s: %s", run.label, failure_message());
 }
 
-/* All groups act side by side, and all return the same status. */
+/* All groups act side by side. All return the same status, unless a rank has failed alone. */
 static Status act_on_all(Sweep *sweep, Action act)
 {
     Status status = OK;
-    for (int i = sweep->group_number; i < sweep->count && status == OK; i += sweep->group_count)
+    for (int i = sweep->group_number; i < sweep->count && status == OK; i += sweep->group_count) {
         status = act_on(sweep, i, act);
+        if (!all_arrive(sweep->spare, status))
+            return status;
+    }
     return agree(sweep->launch->comm, status);
 }
 
@@ -82,7 +86,8 @@ static Status survey(Sweep *sweep, int number, const Run *run)
     MPI_Bcast(&finished, 1, MPI_INT, 0, run->comm);
     if (!finished) {
         sweep->work[number] = MAX(expected_work(run->settings), 1);
-        return run_check(run);
+        TRY(run_check(run));
+        return run->settings->problem == PROBLEM_FLOW ? flow_try_start(run) : OK;
     }
     if (run->settings->problem == PROBLEM_ROUNDTRIP)
         return agree(run->comm, rank_of(run->comm) == 0 ? check_same_roundtrip(run->settings) : OK);
@@ -202,8 +207,10 @@ static Status conclude(const Sweep *sweep, const int outcomes[OUTCOMES])
     if (outcomes[BROKEN] > 0)
         return FAIL(FAILED, "%d of %d run%s failed; see %s", outcomes[BROKEN], sweep->count,
                     plural(sweep->count), summary.text);
-    run_say(sweep->launch, "the sweep has %sfinished; see %s", outcomes[DONE] ? "" : "already ",
-            summary.text);
+    const bool whole = sweep->count == study_run_count(sweep->study);
+    run_say(sweep->launch, "%s has %sfinished; see %s",
+            whole ? "the sweep" : study_run_name(sweep->study, sweep->first),
+            outcomes[DONE] ? "" : "already ", summary.text);
     return OK;
 }
 

@@ -179,6 +179,30 @@ def test_a_pipeline_that_cannot_serve_a_run_is_found_first(whorl, tmp_path):
     assert not (tmp_path / "study").exists()
 
 
+@pytest.mark.parametrize("kind", ["constant-power", "constant-energy"])
+def test_a_band_with_no_energy_is_found_first(whorl, tmp_path, device, kind):
+    sweep = {"forcing.band": [[1, 2], [2, 3]]}
+    case = whorl.case(
+        **FLOW, grid=8, device=device, forcing={"kind": kind, "power": 1}, sweep=sweep
+    )
+    whorl.refuses("run", case, "--group-size", 2, words="[2, 3] has no energy to amplify", ranks=4)
+    assert not (tmp_path / "study").exists()
+    whorl("run", case, "forcing.band=[1, 2]")
+    assert statuses(tmp_path) == ["finished"]
+
+
+def test_one_index_names_its_run_and_the_table_has_scalars_as_given(whorl, tmp_path):
+    scalars = [[{"name": "dye"}], [{"name": "dye", "diffusivity": 2}]]
+    case = whorl.case(**FLOW, grid=8, device="cpu", sweep={"physics.scalars": scalars})
+    said = whorl("run", case, "--index", 1).stdout
+    rows = table(tmp_path)
+    assert said.splitlines()[-1].startswith(rows[1]["directory"] + " has finished")
+    assert [row["physics.scalars"] for row in rows] == [
+        '[{name: "dye", gradient: [0, 0, 0]}]',
+        '[{name: "dye", diffusivity: 2, gradient: [0, 0, 0]}]',
+    ]
+
+
 def test_fresh_keeps_a_case_file_at_the_top(whorl):
     case = whorl.case("study/case.yaml", **ROUNDTRIPS, sweep={"grid": [4]})
     whorl("run", case)
@@ -192,6 +216,7 @@ def test_fresh_keeps_a_case_file_at_the_top(whorl):
         ({"physics.reynold": [1]}, "unknown key physics.reynold; did you mean physics.reynolds?"),
         ({"grid": []}, "the list for grid is empty"),
         ({"grid": 8}, "grid needs a list"),
+        ({"forcing": [{"kind": "none"}]}, "forcing is a section"),
         ({}, "sweep is empty"),
         ([], "sweep is empty"),
         ([8, 16], "a combination must be"),
