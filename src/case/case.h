@@ -102,7 +102,7 @@ Status case_to_yaml(const Case *settings, char **yaml);
 
 /* Whether `later` may go on from the results of `earlier`: they differ only in keys that the table
  * lets change between launches. If not, it is BAD_INPUT, with the first such difference, as in
- * "physics.viscosity is 0.01, but was 0.02". */
+ * "physics.viscosity is 0.01, but was 0.02", and the names of the others. */
 Status case_continues(const Case *earlier, const Case *later);
 
 /* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */

@@ -48,6 +48,7 @@ static void format_or_unset(const Key *key, const Case *settings, char text[VALU
 
 Status case_continues(const Case *earlier, const Case *later)
 {
+    Status status = OK;
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (key->flags & MAY_CHANGE)
             continue;
@@ -57,12 +58,16 @@ Status case_continues(const Case *earlier, const Case *later)
         format_or_unset(key, later, is);
         if (strcmp(was, is) == 0)
             continue;
-        set_failure_message("%s is %.800s, but was %.800s", key->name, is, was);
+        /* The first may only follow from a later one, as time.cfl does from time.scheme. */
+        if (status != OK) {
+            set_failure_message("%s, and %s differs", failure_message(), key->name);
+            continue;
+        }
+        status = FAIL(BAD_INPUT, "%s is %.500s, but was %.500s", key->name, is, was);
         for (const Key *other = keys; other < keys + key_count; other++) {
             if (other->flags & SHORTHAND && keys_compete(key, other) && key_is_set(other, later))
                 set_failure_message("%s (%s sets it)", failure_message(), other->name);
         }
-        return BAD_INPUT;
     }
-    return OK;
+    return status;
 }

@@ -21,12 +21,19 @@ static const struct {
     Results shows;
     bool is_folder; /* of numbered files */
 } OWN_FILES[] = {
-    {REPORT_FILE, NO_RESULTS, false},           {PREVIOUS_CHECKPOINT_FILE, FLOW_RESULTS, false},
-    {CHECKPOINT_FILE, FLOW_RESULTS, false},     {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
-    {FIELDS_FOLDER, FLOW_RESULTS, true},        {SLICES_FOLDER, FLOW_RESULTS, true},
-    {XDMF_FILE, FLOW_RESULTS, false},           {STATISTICS_FILE, FLOW_RESULTS, false},
-    {SERIES_FILE, FLOW_RESULTS, false},         {SWEEP_FILE, SWEEP_RESULTS, false},
-    {ROUNDTRIP_FILE, ROUNDTRIP_RESULTS, false}, {CASE_FILE, NO_RESULTS, false},
+    {REPORT_FILE, NO_RESULTS, false},
+    {PREVIOUS_CHECKPOINT_FILE, FLOW_RESULTS, false},
+    {CHECKPOINT_FILE, FLOW_RESULTS, false},
+    {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
+    {FIELDS_FOLDER, FLOW_RESULTS, true},
+    {SLICES_FOLDER, FLOW_RESULTS, true},
+    {XDMF_FILE, FLOW_RESULTS, false},
+    {STATISTICS_FILE, FLOW_RESULTS, false},
+    {DAMAGED_STATISTICS_FILE, FLOW_RESULTS, false},
+    {SERIES_FILE, FLOW_RESULTS, false},
+    {SWEEP_FILE, SWEEP_RESULTS, false},
+    {ROUNDTRIP_FILE, ROUNDTRIP_RESULTS, false},
+    {CASE_FILE, NO_RESULTS, false},
 };
 
 static const char *const OWNERS[] = {
@@ -157,7 +164,7 @@ static Status check_claim(const Directory *directory, Results kind, bool fresh, 
                     "%s holds the results of %s. Give another output.directory, or --fresh to "
                     "remove them.",
                     path, OWNERS[directory->results]);
-    for (int row = 0; input && will_clear(directory, fresh) && row < COUNT_OF(OWN_FILES); row++)
+    for (int row = 0; input && row < COUNT_OF(OWN_FILES); row++)
         TRY(each_own(directory, row, refuse_input, input));
     return OK;
 }

@@ -17,6 +17,7 @@
 #define GPU_FILE "gpu.csv"
 #define SWEEP_FILE "sweep.csv"
 #define STATISTICS_FILE "statistics.h5"
+#define DAMAGED_STATISTICS_FILE "statistics.h5.damaged"
 #define FIELDS_FOLDER "fields"
 #define SLICES_FOLDER "slices"
 
@@ -39,8 +40,8 @@ void directory_close(Directory *directory);
 
 /* Makes way for a run that will write results of a kind. With `fresh`, or for one round trip
  * after another, it removes Whorl's own files and no others. Otherwise it leaves results of the
- * same kind to the caller, and refuses those of another. It also refuses to remove `input`, the
- * file that the run starts from, which may be NULL. */
+ * same kind to the caller, and refuses those of another. It also refuses an `input`, the file
+ * that the run starts from or NULL, that is one of Whorl's own there. */
 Status directory_claim(Directory *directory, Results kind, bool fresh, const char *input);
 
 /* Refuses what directory_open and directory_claim would, short of the lock, but changes nothing.

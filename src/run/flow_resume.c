@@ -57,11 +57,16 @@ Status save_checkpoint(FlowRun *run)
     return OK;
 }
 
-/* The case in the first checkpoint that opens: case.yaml may have been edited since. */
-static Status case_in_checkpoints(const Directory *directory, Case *made, bool *found)
+/* The case in the first HDF5 file that opens: case.yaml may have been edited since. */
+static Status case_in_results(const Directory *directory, Case *made, bool *found)
 {
-    for (int i = 0; i < COUNT_OF(CHECKPOINTS) && !*found; i++) {
-        const FilePath path = directory_file(directory, CHECKPOINTS[i]);
+    const FilePath paths[] = {directory_file(directory, CHECKPOINT_FILE),
+                              directory_file(directory, PREVIOUS_CHECKPOINT_FILE),
+                              directory_file(directory, STATISTICS_FILE),
+                              directory_numbered(directory, FIELDS_FOLDER, 0),
+                              directory_numbered(directory, SLICES_FOLDER, 0)};
+    for (int i = 0; i < COUNT_OF(paths) && !*found; i++) {
+        const FilePath path = paths[i];
         Input *input = NULL;
         if (input_open(path.text, &input) != OK) {
             if (input_is_newer(path.text))
@@ -83,7 +88,7 @@ static Status check_same_case(const Run *run, const Directory *directory, bool h
     const char *path = directory->path.text;
     Case made;
     bool found = false;
-    TRY(case_in_checkpoints(directory, &made, &found));
+    TRY(case_in_results(directory, &made, &found));
     if (!found && case_read(directory_file(directory, CASE_FILE).text, NO_OVERRIDES, &made) != OK)
         return FAIL(BAD_INPUT,
                     "%s holds the results of an unknown case (%s). Give another "

@@ -99,8 +99,10 @@ static Status start_from_checkpoint(FlowRun *run, const Input *input)
 {
     Grid grid;
     TRY(checkpoint_grid(run->run->comm, input, &grid));
-    run_say(run->run, "starting at t = 0 from %s, a checkpoint on %d x %d x %d points",
-            input_path(input), grid.n[X], grid.n[Y], grid.n[Z]);
+    double time = 0;
+    input_number(input, "time", &time);
+    run_say(run->run, "starting at t = 0 from %s, a checkpoint of t = %g on %d x %d x %d points",
+            input_path(input), time, grid.n[X], grid.n[Y], grid.n[Z]);
     return checkpoint_read_state(run->flow, input);
 }
 

@@ -27,7 +27,7 @@ static bool keeps_history(const FlowRun *run)
 static Status set_aside(FlowRun *run)
 {
     History *history = &run->history;
-    const FilePath aside = file_path("%s.damaged", history->path.text);
+    const FilePath aside = directory_file(&run->directory, DAMAGED_STATISTICS_FILE);
     run_say(run->run, "warning: %s; it is now %s", failure_message(), aside.text);
     if (rename(history->path.text, aside.text) != 0)
         return cannot_write(aside.text);

@@ -212,6 +212,9 @@ static void only_some_keys_may_change_between_launches(void **state)
                  "physics.viscosity is 0.02, but was 0.01 (physics.reynolds sets it)");
     later = parsed(FLOW, WITH("time.step=0.5"));
     assert_fails(case_continues(&first, &later), BAD_INPUT, "time.step is 0.5, but was not set");
+    later = parsed(FLOW, WITH("time.scheme=rk3"));
+    assert_fails(case_continues(&first, &later), BAD_INPUT,
+                 "time.cfl is 0.6, but was 1.2, and time.scheme differs");
 }
 
 /* What the parser and the writer take for granted of a new row. */

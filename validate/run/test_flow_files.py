@@ -190,6 +190,7 @@ def test_results_are_kept_unless_fresh_and_then_only_whorls_go(whorl):
     theirs = [out / name for name in ("notes.txt", "fields/mine.h5", "fields/1.h5", "plot.png")]
     for path in theirs:
         path.write_text("mine")
+    (out / "statistics.h5.damaged").write_text("Whorl's")
     before = files(out)
     trip = whorl.case("trip.yaml", problem="roundtrip", grid=4, output={"directory": "out"})
     whorl.refuses("run", trip, words="results of a flow")

@@ -102,6 +102,31 @@ def test_changed_physics_is_refused_with_the_way_to_branch(whorl):
     assert series(whorl.folder / "branch")["energy"][0] == series(out)["energy"][-1]
 
 
+@pytest.mark.parametrize("kept", ["statistics", "fields", "slices"])
+def test_an_edited_case_yaml_is_another_case_without_a_checkpoint_too(whorl, kept):
+    output = {f"{name}_every": "never" for name in ("checkpoint", "statistics", "fields")}
+    whorl("run", noisy_case(whorl, output={**output, f"{kept}_every": "ends"}))
+    edited = whorl.folder / "out/case.yaml"
+    edited.write_text(edited.read_text().replace("viscosity: 0.01", "viscosity: 0.02"))
+    whorl.refuses("run", edited, words="physics.viscosity is 0.02, but was 0.01")
+
+
+def test_a_run_that_starts_again_says_so_and_never_removes_its_start(whorl):
+    case = noisy_case(whorl, output={"checkpoint_every": "never", "statistics_every": "never"})
+    assert "starts again" not in whorl("run", case).stdout
+    out = whorl.folder / "out"
+    (out / "report.yaml").unlink()
+    assert "starts again" in whorl("run", case).stdout
+
+    (out / "report.yaml").unlink()
+    snapshots(out)[0].unlink()
+    edited = out / "case.yaml"
+    edited.write_text(edited.read_text().replace("start.h5", "out/fields/000003.h5"))
+    before = files(out)
+    whorl.refuses("run", edited, words="000003.h5, which it would remove")
+    assert files(out) == before
+
+
 def test_a_checkpoint_of_a_newer_format_is_refused(whorl):
     case = noisy_case(whorl, output={"checkpoint_every": "step"})
     whorl("run", case, "time.max_steps=3", status=3)
@@ -267,7 +292,8 @@ def test_a_checkpoint_starts_a_run_on_another_grid(whorl, device, grid, precisio
     whorl("run", case, ranks=2)
     start = ("initial.kind=checkpoint", "initial.path=out/checkpoint.h5", "output.directory=new")
     whorl.refuses("run", case, *start, "box=1", words="box")
-    whorl("run", case, *start, f"grid={list(grid)}", f"precision={precision}", ranks=3)
+    done = whorl("run", case, *start, f"grid={list(grid)}", f"precision={precision}", ranks=3)
+    assert "a checkpoint of t = 0.6 on" in done.stdout
 
     cuts = [(min(pair) - 1) // 3 for pair in zip(GRID, grid, strict=True)]
     old, new = snapshots(whorl.folder / "out")[-1], snapshots(whorl.folder / "new")[0]
