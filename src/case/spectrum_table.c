@@ -66,7 +66,13 @@ static Status choose_columns(Reader *reader, const Cells *row, const Cells *head
     if (width > 2 && !reader->chosen && (k < 0 || density < 0))
         return FAIL(BAD_INPUT,
                     "it is ambiguous which of the %d columns is E(k); give initial.column", width);
-    k = k >= 0 ? k : first + (width == 2 && density == first && !reader->chosen);
+    /* The line may be a title, such as "Spectrum table". */
+    if (k < 0 && density == first && !reader->chosen)
+        return FAIL(BAD_INPUT,
+                    "it is ambiguous whether the first column is k, since the line above calls it "
+                    "\"%.40s\"; name both columns there, as k and E",
+                    header->text[first]);
+    k = k >= 0 ? k : first;
     density = density >= 0 ? density : first + (k == first);
     if (density >= row->count || density == k)
         return FAIL(BAD_INPUT, "initial.column is %ld, but there are %d columns and k is column %d",

@@ -105,6 +105,7 @@ def test_a_column_can_be_chosen(whorl, tmp_path):
         ("1 1\r\n3 1\r\n2 1\r\n", "table.txt:3: the rows are out of order"),
         ("1 1\n1 2\n", "k must increase"),
         ("1 1 1\n2 1 1\n", "ambiguous which of the 3 columns"),
+        ("# Spectrum table\n1 2\n2 4\n", "table.txt:2: it is ambiguous whether the first column"),
         ("k E E\n1 1 1\n2 1 1\n", "give initial.column"),
         ("1,5,2,5\n2,5,1,5\n", "ambiguous which of the 4 columns"),
         ("1;1,234\n2;5\n", "table.txt:1: it is ambiguous whether the comma"),
