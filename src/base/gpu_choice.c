@@ -6,6 +6,7 @@ int gpu_for_rank(Environment environment, int count)
 {
     /* Slurm's comes last: ranks that mpirun starts inside a job all inherit it as 0. */
     static const char *const local_ranks[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                              "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
                                               "SLURM_LOCALID"};
     for (int i = 0; i < COUNT_OF(local_ranks); i++) {
         const char *value = environment(local_ranks[i]);

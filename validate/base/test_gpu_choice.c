@@ -17,6 +17,8 @@ static const Launcher LAUNCHERS[] = {
     {"OMPI_COMM_WORLD_LOCAL_RANK", true},
     {"MPI_LOCALRANKID", false},
     {"MPI_LOCALRANKID", true},
+    {"MV2_COMM_WORLD_LOCAL_RANK", true},
+    {"PALS_LOCAL_RANKID", false},
     {"SLURM_LOCALID", false},
 };
 
