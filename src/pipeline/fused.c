@@ -21,8 +21,7 @@ Status fused_serves(const Setup *setup)
             return FAIL(BAD_INPUT,
                         "pipeline: fused takes sides of 2^a or 3·2^a from %d to %d, not %d",
                         SHORTEST_FUSED_SIDE, LONGEST_FUSED_SIDE, n);
-        /* No kernel keeps more than three lines' worth for a line that it works on. */
-        const size_t needed = complex_bytes(setup->precision) * 3 * n;
+        const size_t needed = fused_shared_bytes(setup->precision, n);
         if (setup->device && needed > setup->device->shared_bytes)
             return FAIL(BAD_INPUT,
                         "pipeline: fused needs %zu KiB of shared memory for a side of %d, "

@@ -17,6 +17,12 @@ typedef struct {
 
 extern const Passes fused_passes;
 
+/* No kernel keeps more than three lines, with their padding, for a line that it works on. */
+static inline size_t fused_shared_bytes(Precision precision, int side)
+{
+    return complex_bytes(precision) * (3 * side + side / 16);
+}
+
 /* BAD_INPUT, with the reason, if the kernels cannot serve this setup. */
 Status fused_serves(const Setup *setup);
 

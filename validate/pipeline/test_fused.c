@@ -97,7 +97,7 @@ static void try_sides(int longest, const int *axes, int axis_count, Physics phys
                 settings.physics = physics;
                 settings.path = PATH_FUSED;
                 /* An A100's shared memory, for one, is too small for 4096 in double. */
-                if (3 * complex_bytes(precision) * side <= test_device.shared_bytes)
+                if (fused_shared_bytes(precision, side) <= test_device.shared_bytes)
                     expect_agreement(settings);
                 else
                     assert_fails(flow_check_settings(&settings, &test_device), BAD_INPUT,
