@@ -1,8 +1,8 @@
 /* The order of the parts. One takes its memory only when the one before has given its own back. */
 #include "bench/parts.h"
 
+#include "base/meeting.h"
 #include "base/ranks.h"
-#include "run/meeting.h"
 #include "run/words.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The start and the end of a launch. */
 #include "base/gpu_choice.h"
+#include "base/meeting.h"
 #include "base/ranks.h"
 #include "cli/cli.h"
 #include "io/hdf.h"
-#include "run/meeting.h"
 #include "run/stop.h"
 
 #include <stdio.h>

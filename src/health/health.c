@@ -1,10 +1,10 @@
 #include "health/health.h"
 
 #include "base/clock.h"
+#include "base/meeting.h"
 #include "base/ranks.h"
 #include "health/agenda.h"
 #include "health/tell.h"
-#include "run/meeting.h"
 
 #include <stdlib.h>
 #include <string.h>

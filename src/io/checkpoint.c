@@ -17,7 +17,7 @@ void carry_array(Cargo *cargo, const char *name, Array array, void *values)
     assert(cargo->count < MAX_CARRIED);
     Carried *item = &cargo->items[cargo->count++];
     *item = (Carried){.array = array, .values = values};
-    snprintf(item->name, sizeof item->name, "%s", name);
+    snprintf(item->name, sizeof item->name, "%.*s", (int)sizeof item->name - 1, name);
 }
 
 void carry_real(Cargo *cargo, const char *name, double *value)

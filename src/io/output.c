@@ -1,5 +1,6 @@
 #include "io/output.h"
 
+#include "base/meeting.h"
 #include "base/ranks.h"
 #include "io/checksum.h"
 #include "io/files.h"
@@ -24,6 +25,7 @@ typedef struct Dataset {
 
 struct Output {
     MPI_Comm comm;
+    MPI_Comm spare; /* for all_arrive */
     FilePath path, partial;
     hid_t file;
     int64_t reserved; /* bytes */
@@ -93,6 +95,7 @@ Status output_create(MPI_Comm comm, const char *path, const char *content, const
     if (!output)
         return FAIL(FAILED, "out of host memory for %s", path);
     *output = (Output){.comm = comm, .path = file_path("%s", path), .partial = partial_path(path)};
+    MPI_Comm_dup(comm, &output->spare);
 
     /* The ranks of a run that was killed may still be writing to the old one. */
     TRY(agree(comm, rank_of(comm) == 0 ? remove_file(output->partial.text) : OK));
@@ -258,6 +261,11 @@ Status output_close(Output *output, Status status, const char *previous)
 {
     if (!output)
         return status;
+    /* Closing is collective, so a rank that has failed alone must leave the file open. */
+    if (!all_arrive(output->spare, status))
+        return status;
+    status = agree(output->spare, status);
+    MPI_Comm_free(&output->spare);
     MPI_Comm comm = output->comm;
     status = close_datasets(output, status);
     const bool closed = output->file <= 0 || H5Fclose(output->file) >= 0;

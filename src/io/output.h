@@ -32,5 +32,6 @@ Status output_whole(Output *output, const char *name, const Array *array, const 
 Status output_require_finite(const Output *output);
 
 /* If `status` is OK, syncs the file and renames it into place, and moves a file that had its name
- * to `previous`, unless that is NULL. Otherwise it removes the file and returns `status`. */
+ * to `previous`, unless that is NULL. Otherwise it removes the file and returns `status`.
+ * That may be a failure of this rank's alone; see base/meeting.h. */
 Status output_close(Output *output, Status status, const char *previous);

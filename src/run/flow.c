@@ -1,9 +1,9 @@
 #include "run/flow.h"
 
 #include "base/clock.h"
+#include "base/meeting.h"
 #include "base/ranks.h"
 #include "run/flow_run.h"
-#include "run/meeting.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 #include "run/sweep.h"
 
 #include "base/clock.h"
+#include "base/meeting.h"
 #include "base/ranks.h"
 #include "io/directory.h"
 #include "run/cost.h"
 #include "run/flow.h"
-#include "run/meeting.h"
 #include "run/stop.h"
 #include "run/sweep_schedule.h"
 #include "run/sweep_summary.h"

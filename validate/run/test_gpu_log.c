@@ -1,6 +1,6 @@
 /* gpu.csv, from runs on CPUs that bear the UUIDs of fake_nvml.c. Ranks 0 and 2 share GPU-0. */
+#include "base/meeting.h"
 #include "base/symbols.h"
-#include "run/meeting.h"
 #include "run/run.h"
 #include "support/harness.h"
 

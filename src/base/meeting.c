@@ -1,4 +1,4 @@
-#include "run/meeting.h"
+#include "base/meeting.h"
 
 #include "base/clock.h"
 
