@@ -1,5 +1,7 @@
 #include "case/numbers.h"
 
+#include "base/digits.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -62,11 +64,7 @@ bool whole_parse(const char *text, int64_t *value)
 void number_print(double value, FILE *out)
 {
     char text[NUMBER_SIZE];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value)
-            break;
-    }
+    snprintf(text, sizeof text, "%.*g", exact_digits(value), value);
     /* To YAML 1.1, and so to PyYAML, 1e-05 is text and 1.0e-05 a number. */
     const int mantissa = (int)strcspn(text, "e");
     const bool needs_point = text[mantissa] && !strchr(text, '.');

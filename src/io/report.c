@@ -1,5 +1,6 @@
 #include "io/report.h"
 
+#include "base/digits.h"
 #include "base/gpu_choice.h"
 #include "base/ranks.h"
 #include "io/files.h"
@@ -229,7 +230,7 @@ void report_integer(Report *report, const char *key, int64_t value)
 
 void report_number(Report *report, const char *key, double value)
 {
-    put_number(report, report->current, key, value, 17);
+    put_number(report, report->current, key, value, exact_digits(value));
 }
 
 void report_quoted(Report *report, const char *key, const char *text)

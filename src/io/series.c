@@ -1,5 +1,7 @@
 #include "io/series.h"
 
+#include "base/digits.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -81,20 +83,14 @@ Status series_open(const char *path, const char *const *names, int count, int64_
     return series_sync(series);
 }
 
-/* 15 digits if they read back exactly, so that a time of 0.3 looks like one. */
-static int print_number(char *text, double value)
-{
-    const int length = snprintf(text, NUMBER_SIZE, "%.15g", value);
-    return strtod(text, NULL) == value ? length : snprintf(text, NUMBER_SIZE, "%.17g", value);
-}
-
 void series_append(Series *series, const double *values)
 {
     char row[MAX_COLUMNS * NUMBER_SIZE];
     size_t length = 0;
     for (int column = 0; column < series->width; column++) {
         const int source = series->sources[column];
-        length += print_number(row + length, source >= 0 ? values[source] : NAN);
+        const double value = source >= 0 ? values[source] : NAN;
+        length += snprintf(row + length, NUMBER_SIZE, "%.*g", exact_digits(value), value);
         row[length++] = column + 1 < series->width ? ',' : '\n';
     }
     append_text(series, row, length);
