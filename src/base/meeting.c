@@ -1,6 +1,7 @@
 #include "base/meeting.h"
 
 #include "base/clock.h"
+#include "base/ranks.h"
 
 #include <time.h>
 
@@ -18,6 +19,8 @@ void sleep_seconds(double seconds)
 
 bool all_arrive(MPI_Comm spare, Status status)
 {
+    if (rank_count(spare) == 1)
+        return true;
     if (gave_up)
         return false;
     const bool failed = status == FAILED || status == BAD_INPUT;
