@@ -20,6 +20,22 @@ int rank_count(MPI_Comm comm)
     return count;
 }
 
+Sharers count_sharers(MPI_Comm comm, const Device *device)
+{
+    MPI_Comm host;
+    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    Sharers sharers = {.on_host = rank_count(host)};
+    char uuids[sharers.on_host][sizeof device->uuid];
+    MPI_Allgather(device->uuid, sizeof *uuids, MPI_CHAR, uuids, sizeof *uuids, MPI_CHAR, host);
+    for (int rank = 0; rank < sharers.on_host; rank++) {
+        const bool shares = strcmp(uuids[rank], device->uuid) == 0;
+        sharers.on_gpu += shares;
+        sharers.before_on_gpu += shares && rank < rank_of(host);
+    }
+    MPI_Comm_free(&host);
+    return sharers;
+}
+
 Status agree(MPI_Comm comm, Status status)
 {
     int first = status == OK ? rank_count(comm) : rank_of(comm);

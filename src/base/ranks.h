@@ -1,12 +1,22 @@
 /* What the ranks of a communicator settle together. */
 #pragma once
 
+#include "base/device.h"
 #include "base/status.h"
 
 #include <mpi.h>
 
 int rank_of(MPI_Comm comm);
 int rank_count(MPI_Comm comm);
+
+/* The ranks on this rank's host and on its GPU, itself included. */
+typedef struct {
+    int on_host, on_gpu;
+    int before_on_gpu; /* those of lower rank */
+} Sharers;
+
+/* Collective. Every rank may see its GPU as number 0, so only the UUID tells which share one. */
+Sharers count_sharers(MPI_Comm comm, const Device *device);
 
 /* Collective. If any rank failed, all return the status and the message of the first that did. */
 Status agree(MPI_Comm comm, Status status);

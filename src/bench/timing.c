@@ -1,21 +1,15 @@
 #include "bench/timing.h"
 
+#include "base/median.h"
 #include "base/ranks.h"
 #include "pipeline/stopwatch.h"
 
-#include <stdlib.h>
-
 static const double ENOUGH_SECONDS = 0.25;
-
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 Timing timing_of(double *seconds, int count)
 {
-    qsort(seconds, count, sizeof *seconds, by_size);
-    return (Timing){.median = (seconds[(count - 1) / 2] + seconds[count / 2]) / 2,
+    const double lower = lower_median(seconds, count);
+    return (Timing){.median = (lower + seconds[count / 2]) / 2,
                     .least = seconds[0],
                     .most = seconds[count - 1],
                     .repeats = count};

@@ -71,6 +71,12 @@ typedef struct {
     char unused[256]; /* the keys that were given but have no effect on this case */
 } Case;
 
+/* The file that a run starts from, or NULL. */
+static inline const char *start_path(const Case *settings)
+{
+    return *settings->initial.path ? settings->initial.path : NULL;
+}
+
 static inline Precision fields_precision(const Case *settings)
 {
     const FieldsPrecision wanted = settings->output.fields_precision;

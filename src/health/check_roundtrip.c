@@ -42,9 +42,7 @@ Status check_roundtrip(Exam *exam, const Task *task, Finding *finding)
 {
     (void)task;
     const Run *run = &exam->run;
-    const TransformShape shape = {.grid = run->settings->flow.grid,
-                                  .precision = run->settings->flow.precision,
-                                  .unscaled_inverse = true};
+    const TransformShape shape = roundtrip_shape(run->settings);
     const Layout layout = transform_layout(&shape, rank_count(run->comm), rank_of(run->comm));
     Transform *transform = NULL;
     TRY(transform_create(run->comm, run->device, exam->exchange, &shape, &transform));

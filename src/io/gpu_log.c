@@ -118,19 +118,6 @@ static Status continue_file(const char *path, double *seconds)
     return truncate(path, kept) == 0 ? OK : cannot_write(path);
 }
 
-static bool is_first_on_gpu(MPI_Comm comm, const Device *device)
-{
-    MPI_Comm host;
-    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    char uuids[rank_count(host)][sizeof device->uuid];
-    MPI_Allgather(device->uuid, sizeof *uuids, MPI_CHAR, uuids, sizeof *uuids, MPI_CHAR, host);
-    bool is_first = true;
-    for (int rank = 0; rank < rank_of(host); rank++)
-        is_first = is_first && strcmp(uuids[rank], device->uuid) != 0;
-    MPI_Comm_free(&host);
-    return is_first;
-}
-
 static void name_source(GpuLog *log, int rank, const char *uuid)
 {
     char host[256] = "";
@@ -149,7 +136,8 @@ Status gpu_log_start(MPI_Comm comm, const Device *device, const char *path, doub
         return FAIL(FAILED, "this run is on the CPU");
     name_source(log, rank_of(comm), device->uuid);
     Gauges *gauges = NULL;
-    Status status = is_first_on_gpu(comm, device) ? gauges_open(device->uuid, &gauges) : OK;
+    const bool is_first_on_gpu = count_sharers(comm, device).before_on_gpu == 0;
+    Status status = is_first_on_gpu ? gauges_open(device->uuid, &gauges) : OK;
     int any_open = gauges != NULL;
     MPI_Allreduce(MPI_IN_PLACE, &any_open, 1, MPI_INT, MPI_LOR, comm);
 

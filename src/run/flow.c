@@ -18,11 +18,6 @@ Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
     return bytes;
 }
 
-static const char *start_path(const Case *settings)
-{
-    return settings->initial.path[0] ? settings->initial.path : NULL;
-}
-
 static Status find_earlier(const Run *run, Earlier *earlier)
 {
     Directory directory;

@@ -8,20 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Every rank may see its GPU as number 0, so only the UUID tells which ranks share one. */
-static void count_sharers(MPI_Comm comm, const Device *device, Room *room)
-{
-    MPI_Comm host;
-    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    room->host.ranks = rank_count(host);
-    char uuids[room->host.ranks][sizeof device->uuid];
-    MPI_Allgather(device->uuid, sizeof device->uuid, MPI_CHAR, uuids, sizeof device->uuid, MPI_CHAR,
-                  host);
-    for (int rank = 0; rank < room->host.ranks; rank++)
-        room->gpu.ranks += strcmp(uuids[rank], device->uuid) == 0;
-    MPI_Comm_free(&host);
-}
-
 static Status measure_free(const Device *device, Room *room)
 {
     size_t total = 0;
@@ -43,7 +29,9 @@ Status room_measure(MPI_Comm comm, const Device *device, Room *room)
     MPI_Get_processor_name(host, &length);
     snprintf(room->host.name, sizeof room->host.name, "host %s", host);
     snprintf(room->gpu.name, sizeof room->gpu.name, "GPU %d on %s", device->index, host);
-    count_sharers(comm, device, room);
+    const Sharers sharers = count_sharers(comm, device);
+    room->host.ranks = sharers.on_host;
+    room->gpu.ranks = sharers.on_gpu;
     return agree(comm, measure_free(device, room));
 }
 

@@ -7,6 +7,7 @@
 #include "io/report.h"
 #include "run/roundtrip_timing.h"
 #include "run/roundtrip_verify.h"
+#include "run/words.h"
 
 #include <stdlib.h>
 
@@ -32,23 +33,9 @@ typedef struct {
     bool exchanging;   /* after a failure: other ranks may be waiting for this one's messages */
 } Roundtrip;
 
-/* On one rank, dividing by the point count would cost a fourth pass over memory. The check does it
- * instead, since it reads the field anyway. */
-static TransformShape shape_of(const Case *settings)
-{
-    return (TransformShape){.grid = settings->flow.grid,
-                            .precision = settings->flow.precision,
-                            .unscaled_inverse = true};
-}
-
 static Array array_of(const Case *settings)
 {
     return array_on_grid(&settings->flow.grid, COMPLEX_VALUES, settings->flow.precision);
-}
-
-static const char *input_of(const Case *settings)
-{
-    return settings->initial.kind == INITIAL_FILE ? settings->initial.path : NULL;
 }
 
 static Status take_buffers(Roundtrip *trip, int ranks)
@@ -60,10 +47,10 @@ static Status take_buffers(Roundtrip *trip, int ranks)
 
 Bytes roundtrip_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    const TransformShape shape = shape_of(settings);
+    const TransformShape shape = roundtrip_shape(settings);
     Roundtrip trip = {.layout = transform_layout(&shape, ranks, 0), .verifier.settings = settings};
     take_buffers(&trip, ranks);
-    const bool has_files = input_of(settings) || settings->output.fields_every != NEVER;
+    const bool has_files = start_path(settings) || settings->output.fields_every != NEVER;
     return (Bytes){.device = trip.pool.bytes.device + transform_bytes(&shape, device, ranks).device,
                    .host = trip.pool.bytes.host + (has_files ? piece_bytes : 0) +
                            exchange_bytes(device, settings->flow.exchange, ranks).host};
@@ -74,12 +61,12 @@ Status roundtrip_check(const Run *run)
     const Case *settings = run->settings;
     Directory directory;
     TRY(directory_check(run->comm, settings->output.directory, ROUNDTRIP_RESULTS, run->fresh,
-                        input_of(settings), &directory));
-    if (!input_of(settings))
+                        start_path(settings), &directory));
+    if (!start_path(settings))
         return OK;
     const Array array = array_of(settings);
     Input *input = NULL;
-    Status status = agree(run->comm, input_open(input_of(settings), &input));
+    Status status = agree(run->comm, input_open(start_path(settings), &input));
     if (status == OK)
         status = input_validate(run->comm, input, FIELD_DATASET, &array);
     input_close(input);
@@ -92,12 +79,12 @@ static Status begin(Roundtrip *trip)
     const Run *run = trip->run;
     const Case *settings = run->settings;
     TRY(agree(run->comm, case_to_yaml(settings, &trip->case_text)));
-    if (input_of(settings))
-        TRY(agree(run->comm, input_open(input_of(settings), &trip->input)));
+    if (start_path(settings))
+        TRY(agree(run->comm, input_open(start_path(settings), &trip->input)));
     TRY(exchange_create(run->comm, run->device, settings->flow.exchange, &trip->exchange));
     TRY(report_create(run->comm, run->device, &trip->report));
     TRY(directory_open(run->comm, settings->output.directory, &trip->directory));
-    TRY(directory_claim(&trip->directory, ROUNDTRIP_RESULTS, run->fresh, input_of(settings)));
+    TRY(directory_claim(&trip->directory, ROUNDTRIP_RESULTS, run->fresh, start_path(settings)));
     return run_begin_record(run, &trip->directory, trip->case_text);
 }
 
@@ -111,8 +98,8 @@ static void announce(const Roundtrip *trip)
             case_word("precision", trip->shape.precision),
             (double)trip->layout.plane_bytes * n[X] / GIB);
     run_say(run, "device: %s (%s), %d rank%s, exchange: %s",
-            run->device->kind == GPU ? "gpu" : "cpu", run->device->name, ranks,
-            ranks == 1 ? "" : "s", case_word("exchange", exchange_kind(trip->exchange)));
+            run->device->kind == GPU ? "gpu" : "cpu", run->device->name, ranks, plural(ranks),
+            case_word("exchange", exchange_kind(trip->exchange)));
     if (report_warning(trip->report))
         run_say(run, "%s", report_warning(trip->report));
 }
@@ -227,7 +214,8 @@ static Status finish(Roundtrip *trip, Status status, double start)
 Status run_roundtrip(const Run *run)
 {
     const double start = clock_seconds();
-    Roundtrip trip = {.run = run, .shape = shape_of(run->settings), .pool.device = run->device};
+    Roundtrip trip = {
+        .run = run, .shape = roundtrip_shape(run->settings), .pool.device = run->device};
     trip.layout = transform_layout(&trip.shape, rank_count(run->comm), rank_of(run->comm));
     Status status = begin(&trip);
     if (status == OK) {

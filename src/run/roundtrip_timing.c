@@ -1,10 +1,9 @@
 #include "run/roundtrip_timing.h"
 
 #include "base/clock.h"
+#include "base/median.h"
 #include "base/ranks.h"
 #include "run/roundtrip_kernels.h"
-
-#include <stdlib.h>
 
 enum { MOST_TRIPS = 7 };
 #define ENOUGH_SECONDS 1.0
@@ -44,17 +43,6 @@ static Status time_one_way(const Traveller *t, bool forward, double *seconds)
     return OK;
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, int count)
-{
-    qsort(values, count, sizeof *values, by_size);
-    return values[(count - 1) / 2];
-}
-
 static Status time_trips(const Traveller *t, TripTimes *times)
 {
     const RoundtripKernels *kernels = roundtrip_kernels(t->device->kind, t->precision);
@@ -68,7 +56,7 @@ static Status time_trips(const Traveller *t, TripTimes *times)
         TRY(time_one_way(t, false, &inverse[trips]));
         spent += forward[trips] + inverse[trips];
     } while (++trips < MOST_TRIPS && spent < ENOUGH_SECONDS);
-    *times = (TripTimes){median(forward, trips), median(inverse, trips)};
+    *times = (TripTimes){lower_median(forward, trips), lower_median(inverse, trips)};
     return OK;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "case/case.h"
+#include "fft/layout.h"
 #include "io/input.h"
 #include "run/roundtrip_tables.h"
 
@@ -30,6 +31,15 @@ typedef struct {
     Check checks[MOST_CHECKS];
     int check_count;
 } Verifier;
+
+/* On one rank, dividing by the point count would cost a fourth pass over memory. The check does it
+ * instead, since it reads the field anyway. */
+static inline TransformShape roundtrip_shape(const Case *settings)
+{
+    return (TransformShape){.grid = settings->flow.grid,
+                            .precision = settings->flow.precision,
+                            .unscaled_inverse = true};
+}
 
 /* Takes its buffers from the pool. One without a device only counts. */
 Status verifier_prepare(Verifier *verifier, Pool *pool);

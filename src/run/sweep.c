@@ -106,8 +106,7 @@ static Status clear_folder(Sweep *sweep, int number, const Run *run)
     Directory directory;
     Status status = directory_open(run->comm, settings->output.directory, &directory);
     if (status == OK)
-        status = directory_claim(&directory, NO_RESULTS, true,
-                                 *settings->initial.path ? settings->initial.path : NULL);
+        status = directory_claim(&directory, NO_RESULTS, true, start_path(settings));
     directory_close(&directory);
     return status;
 }

@@ -27,11 +27,25 @@ static void planes_add_in_global_order_and_maxima_keep_nan(void **state)
     assert_true(isnan(totals[2]));
 }
 
+static void ranks_share_a_gpu_by_its_uuid(void **state)
+{
+    (void)state;
+    const int ranks = rank_count(MPI_COMM_WORLD);
+    const int rank = rank_of(MPI_COMM_WORLD);
+    const Device even = {.uuid = "GPU-even"};
+    const Device odd = {.uuid = "GPU-odd"};
+    const Sharers sharers = count_sharers(MPI_COMM_WORLD, rank % 2 ? &odd : &even);
+    assert_int_equal(sharers.on_host, ranks);
+    assert_int_equal(sharers.on_gpu, rank % 2 ? ranks / 2 : (ranks + 1) / 2);
+    assert_int_equal(sharers.before_on_gpu, rank / 2);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_ranks_get_the_first_failure),
         cmocka_unit_test(planes_add_in_global_order_and_maxima_keep_nan),
+        cmocka_unit_test(ranks_share_a_gpu_by_its_uuid),
     };
     return RUN_TESTS(argc, argv, tests);
 }
