@@ -19,8 +19,18 @@ set(WHORL_FOLDERS
     flow
     statistics
     case
-    io
+    hdf
+    formats
+    machine
+    directory
+    start
+    solver
+    output
     run
+    simulation
+    roundtrip
+    problem
+    sweep
     bench
     health
     cli

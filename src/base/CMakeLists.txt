@@ -1,6 +1,8 @@
 add_folder(base
-  SOURCES status.c ranks.c meeting.c clock.c device.c device_cpu.c gpu_choice.c pool.c symbols.c
-          gauges.c
+  SOURCES status.c ranks.c timed_barrier.c clock.c device.c device_cpu.c gpu_choice.c pool.c symbols.c
+          files.c log.c
   GPU_SOURCES device_gpu.c
   LINK MPI::MPI_C m ${CMAKE_DL_LIBS}
   GPU_LINK CUDA::cudart_static)
+# For fallocate.
+set_source_files_properties(files.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

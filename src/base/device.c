@@ -55,28 +55,28 @@ Status device_copy_now(const Device *device, void *to, const void *from, size_t 
     return device_wait(device);
 }
 
-Status mark_create(const Device *device, Mark **mark)
+Status event_create(const Device *device, Event **event)
 {
-    return device->ops->mark_create(mark);
+    return device->ops->event_create(event);
 }
 
-void mark_destroy(const Device *device, Mark *mark)
+void event_destroy(const Device *device, Event *event)
 {
-    if (mark)
-        device->ops->mark_destroy(mark);
+    if (event)
+        device->ops->event_destroy(event);
 }
 
-Status mark_set(const Device *device, Mark *mark)
+Status event_record(const Device *device, Event *event)
 {
-    return device->ops->mark_set(device, mark);
+    return device->ops->event_record(device, event);
 }
 
-Status mark_wait(const Device *device, Mark *mark)
+Status event_wait(const Device *device, Event *event)
 {
-    return device->ops->mark_wait(mark);
+    return device->ops->event_wait(event);
 }
 
-Status mark_seconds(const Device *device, Mark *from, Mark *to, double *seconds)
+Status event_seconds(const Device *device, Event *from, Event *to, double *seconds)
 {
-    return device->ops->mark_seconds(from, to, seconds);
+    return device->ops->event_seconds(from, to, seconds);
 }

@@ -29,7 +29,7 @@ typedef struct {
 } Device;
 
 /* A point in a device's queue. */
-typedef struct Mark Mark;
+typedef struct Event Event;
 
 /* Opens a queue on the CPU, or on the process's current GPU (see gpu_choice.h). Open it twice for
  * two queues that run side by side. Without a GPU, asking for one is BAD_INPUT. */
@@ -51,13 +51,13 @@ Status device_wait(const Device *device);
 /* A copy that has ended when the call returns. */
 Status device_copy_now(const Device *device, void *to, const void *from, size_t bytes);
 
-Status mark_create(const Device *device, Mark **mark);
-void mark_destroy(const Device *device, Mark *mark); /* takes NULL */
+Status event_create(const Device *device, Event **event);
+void event_destroy(const Device *device, Event *event); /* takes NULL */
 /* Puts the mark at the end of the queue. */
-Status mark_set(const Device *device, Mark *mark);
+Status event_record(const Device *device, Event *event);
 /* Returns when the work before the mark is done. */
-Status mark_wait(const Device *device, Mark *mark);
+Status event_wait(const Device *device, Event *event);
 /* The time between two marks that the device has passed. */
-Status mark_seconds(const Device *device, Mark *from, Mark *to, double *seconds);
+Status event_seconds(const Device *device, Event *from, Event *to, double *seconds);
 
 END_C

@@ -7,7 +7,7 @@
 
 enum { CACHE_LINE = 64 };
 
-struct Mark {
+struct Event {
     double seconds;
 };
 
@@ -68,31 +68,31 @@ static Status wait_cpu(const Device *device)
     return OK;
 }
 
-static Status create_mark(Mark **mark)
+static Status create_event(Event **event)
 {
-    *mark = calloc(1, sizeof **mark);
-    return *mark ? OK : FAIL(FAILED, "out of host memory");
+    *event = calloc(1, sizeof **event);
+    return *event ? OK : FAIL(FAILED, "out of host memory");
 }
 
-static void destroy_mark(Mark *mark)
+static void destroy_event(Event *event)
 {
-    free(mark);
+    free(event);
 }
 
-static Status set_mark(const Device *device, Mark *mark)
+static Status record_event(const Device *device, Event *event)
 {
     (void)device;
-    mark->seconds = clock_seconds();
+    event->seconds = clock_seconds();
     return OK;
 }
 
-static Status wait_for_mark(Mark *mark)
+static Status wait_for_event(Event *event)
 {
-    (void)mark;
+    (void)event;
     return OK;
 }
 
-static Status seconds_between(Mark *from, Mark *to, double *seconds)
+static Status seconds_between(Event *from, Event *to, double *seconds)
 {
     *seconds = to->seconds - from->seconds;
     return OK;
@@ -109,9 +109,9 @@ const DeviceOps cpu_ops = {
     .copy_rows = copy_rows,
     .zero = zero,
     .wait = wait_cpu,
-    .mark_create = create_mark,
-    .mark_destroy = destroy_mark,
-    .mark_set = set_mark,
-    .mark_wait = wait_for_mark,
-    .mark_seconds = seconds_between,
+    .event_create = create_event,
+    .event_destroy = destroy_event,
+    .event_record = record_event,
+    .event_wait = wait_for_event,
+    .event_seconds = seconds_between,
 };

@@ -94,30 +94,30 @@ static Status wait_gpu(const Device *device)
     return CUDA(cudaStreamSynchronize(device->stream));
 }
 
-static Status create_mark(Mark **mark)
+static Status create_event(Event **event)
 {
     cudaEvent_t event = NULL;
     TRY(CUDA(cudaEventCreate(&event)));
-    *mark = (Mark *)event;
+    *event = (Event *)event;
     return OK;
 }
 
-static void destroy_mark(Mark *mark)
+static void destroy_event(Event *event)
 {
-    cudaEventDestroy((cudaEvent_t)mark);
+    cudaEventDestroy((cudaEvent_t)event);
 }
 
-static Status set_mark(const Device *device, Mark *mark)
+static Status record_event(const Device *device, Event *event)
 {
-    return CUDA(cudaEventRecord((cudaEvent_t)mark, device->stream));
+    return CUDA(cudaEventRecord((cudaEvent_t)event, device->stream));
 }
 
-static Status wait_for_mark(Mark *mark)
+static Status wait_for_event(Event *event)
 {
-    return CUDA(cudaEventSynchronize((cudaEvent_t)mark));
+    return CUDA(cudaEventSynchronize((cudaEvent_t)event));
 }
 
-static Status seconds_between(Mark *from, Mark *to, double *seconds)
+static Status seconds_between(Event *from, Event *to, double *seconds)
 {
     float milliseconds = 0;
     TRY(CUDA(cudaEventElapsedTime(&milliseconds, (cudaEvent_t)from, (cudaEvent_t)to)));
@@ -136,9 +136,9 @@ const DeviceOps gpu_ops = {
     .copy_rows = copy_rows,
     .zero = zero,
     .wait = wait_gpu,
-    .mark_create = create_mark,
-    .mark_destroy = destroy_mark,
-    .mark_set = set_mark,
-    .mark_wait = wait_for_mark,
-    .mark_seconds = seconds_between,
+    .event_create = create_event,
+    .event_destroy = destroy_event,
+    .event_record = record_event,
+    .event_wait = wait_for_event,
+    .event_seconds = seconds_between,
 };

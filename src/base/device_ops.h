@@ -16,11 +16,11 @@ struct DeviceOps {
                         size_t from_stride, size_t row_bytes, size_t rows);
     Status (*zero)(const Device *device, void *memory, size_t bytes);
     Status (*wait)(const Device *device);
-    Status (*mark_create)(Mark **mark);
-    void (*mark_destroy)(Mark *mark);
-    Status (*mark_set)(const Device *device, Mark *mark);
-    Status (*mark_wait)(Mark *mark);
-    Status (*mark_seconds)(Mark *from, Mark *to, double *seconds);
+    Status (*event_create)(Event **event);
+    void (*event_destroy)(Event *event);
+    Status (*event_record)(const Device *device, Event *event);
+    Status (*event_wait)(Event *event);
+    Status (*event_seconds)(Event *from, Event *to, double *seconds);
 };
 
 extern const DeviceOps cpu_ops;

@@ -1,9 +1,9 @@
 /* The order of the parts. One takes its memory only when the one before has given its own back. */
 #include "bench/parts.h"
 
-#include "base/meeting.h"
 #include "base/ranks.h"
-#include "run/words.h"
+#include "base/timed_barrier.h"
+#include "case/phrases.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ Status bench_fits(const Bench *bench, size_t bytes)
                                          name_size((double)bench->free_bytes).text));
 }
 
-static Status skip_if_too_large(Part *part, Status status)
+static Status skip_if_too_large(Measurement *part, Status status)
 {
     if (status != BAD_INPUT)
         return status;
@@ -52,7 +52,7 @@ static Status time_together(const Bench *bench, FirstStep *plain, Results *resul
         const Bench plain_bench = made_plain(*bench);
         TRY(time_stage(&plain_bench, &results->plain_stage, plain, NULL));
     }
-    Part *transform = &results->transform;
+    Measurement *transform = &results->transform;
     return skip_if_too_large(transform, time_distributed_transform(bench, transform));
 }
 
@@ -60,9 +60,9 @@ static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstSt
                              Results *results)
 {
     results->copied_bytes = COPIED_BYTES[bench->device->kind];
-    Part *copy = &results->copy;
-    Part *bare = &results->bare_transform;
-    Part *textbook = &results->textbook_stage;
+    Measurement *copy = &results->copy;
+    Measurement *bare = &results->bare_transform;
+    Measurement *textbook = &results->textbook_stage;
     TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
     TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
     return skip_if_too_large(textbook, was_timed(bare)
@@ -72,7 +72,7 @@ static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstSt
 
 static Status time_alone(const Bench *bench, int ranks, const FirstStep *plain, Results *results)
 {
-    Part *stage = &results->one_rank_stage;
+    Measurement *stage = &results->one_rank_stage;
     FirstStep first;
     if (ranks > 1)
         TRY(skip_if_too_large(stage, time_stage(bench, stage, &first, NULL)));
@@ -85,10 +85,10 @@ static Status time_alone(const Bench *bench, int ranks, const FirstStep *plain, 
 Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *results)
 {
     *results = (Results){0};
-    Room room;
-    TRY(room_measure(comm, device, &room));
-    TRY(agree(comm, room_check(&room, settings, rank_count(comm))));
-    const Store *store = device->kind == GPU ? &room.gpu : &room.host;
+    AvailableMemory available;
+    TRY(memory_measure(comm, device, &available));
+    TRY(agree(comm, memory_check(&available, settings, rank_count(comm))));
+    const Memory *store = device->kind == GPU ? &available.gpu : &available.host;
 
     Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow};
     bench.flow.step = 0;
@@ -102,14 +102,14 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     MPI_Barrier(comm);
     const Status status =
         rank_of(comm) == 0 ? time_alone(&alone, rank_count(comm), &plain, results) : OK;
-    all_arrive(comm, OK);
+    timed_barrier(comm, OK);
     return agree(comm, status);
 }
 
 Status bench_verdict(const Results *results)
 {
     const struct {
-        const Part *part;
+        const Measurement *part;
         const char *fault;
     } checks[] = {
         {&results->copy, "the copy differs from its source"},

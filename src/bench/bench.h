@@ -4,7 +4,7 @@
 #include "bench/checks.h"
 #include "bench/timing.h"
 #include "pipeline/profile.h"
-#include "run/room.h"
+#include "problem/memory_check.h"
 
 /* One thing that is timed. If it has no repeats, it did not fit or was not called for. */
 typedef struct {
@@ -12,9 +12,9 @@ typedef struct {
     Check check;
     size_t device_bytes; /* that the fullest rank held */
     char skipped[256];   /* why, if it did not fit */
-} Part;
+} Measurement;
 
-static inline bool was_timed(const Part *part)
+static inline bool was_timed(const Measurement *part)
 {
     return part->time.repeats > 0;
 }
@@ -31,12 +31,12 @@ typedef struct {
 
 /* Complete on rank 0 only. */
 typedef struct {
-    Part copy;
+    Measurement copy;
     size_t copied_bytes;
-    Part bare_transform, transform;
-    Part textbook_stage, stage;
-    Part plain_stage;    /* with nothing but viscosity, if the case has more */
-    Part one_rank_stage; /* if there are several */
+    Measurement bare_transform, transform;
+    Measurement textbook_stage, stage;
+    Measurement plain_stage;    /* with nothing but viscosity, if the case has more */
+    Measurement one_rank_stage; /* if there are several */
     Profile profile;
 } Results;
 

@@ -22,11 +22,11 @@ typedef struct {
 } FirstStep;
 
 /* Without a profile, it only times whole steps. */
-Status time_stage(const Bench *bench, Part *part, FirstStep *first, Profile *profile);
-Status time_distributed_transform(const Bench *bench, Part *part);
+Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile);
+Status time_distributed_transform(const Bench *bench, Measurement *part);
 
 /* The rest are for one rank. */
-Status time_copy(const Bench *bench, size_t bytes, Part *part);
+Status time_copy(const Bench *bench, size_t bytes, Measurement *part);
 
 /* The library's own plans for a whole real field, in place. Start them zeroed. */
 typedef struct {
@@ -35,9 +35,9 @@ typedef struct {
 } BarePlans;
 
 /* Leaves the plans to the caller, to close whatever the status. */
-Status time_bare_transform(const Bench *bench, BarePlans *plans, Part *part);
+Status time_bare_transform(const Bench *bench, BarePlans *plans, Measurement *part);
 void bare_plans_close(BarePlans *plans);
 
 /* Checks itself against Whorl's first step. */
 Status time_textbook_stage(const Bench *bench, const BarePlans *plans, const FirstStep *first,
-                           Part *part);
+                           Measurement *part);

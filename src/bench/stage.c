@@ -7,7 +7,7 @@
 static Status take_step(void *context)
 {
     Flow *flow = context;
-    return flow_step(flow, flow->steps > 0 ? flow->time + flow->last_step : INFINITY);
+    return flow_step(flow, flow->now.steps > 0 ? flow->now.time + flow->now.last_step : INFINITY);
 }
 
 /* It reads and writes both registers. With a step of zero, it may be repeated. */
@@ -71,7 +71,7 @@ static Status time_exchange(Flow *flow, Profile *profile)
     return time_warm(flow, exchange_alone, 1, &profile->exchange_alone);
 }
 
-static Status check_and_time(Flow *flow, Part *part, FirstStep *first, Profile *profile)
+static Status check_and_time(Flow *flow, Measurement *part, FirstStep *first, Profile *profile)
 {
     const Spectra spectra = spectra_of(flow);
     TRY(spectra_fill(site_of(flow), &spectra));
@@ -79,7 +79,7 @@ static Status check_and_time(Flow *flow, Part *part, FirstStep *first, Profile *
     TRY(check_conservation(site_of(flow), &spectra, &part->check));
     TRY(forcing_start(flow));
     TRY(take_step(flow));
-    first->length = flow->last_step;
+    first->length = flow->now.last_step;
     TRY(take_fingerprint(site_of(flow), &spectra, &first->velocity));
 
     TRY(time_warm(flow, take_step, scheme_stage_count(flow->settings.scheme), &part->time));
@@ -90,7 +90,7 @@ static Status check_and_time(Flow *flow, Part *part, FirstStep *first, Profile *
     return rank_count(flow->comm) > 1 ? time_exchange(flow, profile) : OK;
 }
 
-Status time_stage(const Bench *bench, Part *part, FirstStep *first, Profile *profile)
+Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile)
 {
     Device *device = bench->device;
     TRY(bench_fits(bench, flow_bytes(&bench->flow, device->kind, rank_count(bench->comm)).device));

@@ -59,7 +59,7 @@ static Status take_stage(void *context)
     return kernels->update(device, modes_extent(&fields->velocity.modes), fields);
 }
 
-static Status check_and_time(Textbook *textbook, const FirstStep *first, Part *part)
+static Status check_and_time(Textbook *textbook, const FirstStep *first, Measurement *part)
 {
     const Bench *bench = textbook->bench;
     const Site site = {bench->comm, bench->device, bench->flow.precision};
@@ -77,7 +77,7 @@ static Status check_and_time(Textbook *textbook, const FirstStep *first, Part *p
 }
 
 Status time_textbook_stage(const Bench *bench, const BarePlans *plans, const FirstStep *first,
-                           Part *part)
+                           Measurement *part)
 {
     Textbook textbook = {.bench = bench, .plans = plans, .step = first->length};
     Pool counter = {0};

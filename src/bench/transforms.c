@@ -24,7 +24,7 @@ static Status copy(void *context)
     return device_copy(trip->site.device, trip->field.values, trip->other, trip->extent.i * MIB);
 }
 
-static Status time_copy_in(Pool *pool, const Bench *bench, size_t bytes, Part *part)
+static Status time_copy_in(Pool *pool, const Bench *bench, size_t bytes, Measurement *part)
 {
     const int64_t per_mib = (int64_t)(MIB / real_bytes(bench->flow.precision));
     Trip trip = {
@@ -40,7 +40,7 @@ static Status time_copy_in(Pool *pool, const Bench *bench, size_t bytes, Part *p
     return points_error(trip.site, trip.extent, &trip.field, &part->check.error);
 }
 
-Status time_copy(const Bench *bench, size_t bytes, Part *part)
+Status time_copy(const Bench *bench, size_t bytes, Measurement *part)
 {
     TRY(bench_fits(bench, 2 * bytes));
     Pool pool = {.device = bench->device};
@@ -76,7 +76,7 @@ static Status refill(void *context)
 }
 
 static Status time_trips(const Bench *bench, Trip *trip, Status (*there_and_back)(void *),
-                         Part *part)
+                         Measurement *part)
 {
     const Work work = {bench->comm, bench->device, refill, there_and_back, trip, .units = 2};
     TRY(time_work(&work, &part->time));
@@ -102,7 +102,7 @@ static Status plan_bare(const Bench *bench, bool forward, LocalPlan **plan, size
     return OK;
 }
 
-Status time_bare_transform(const Bench *bench, BarePlans *plans, Part *part)
+Status time_bare_transform(const Bench *bench, BarePlans *plans, Measurement *part)
 {
     const TransformShape shape = shape_of(bench);
     plans->field_bytes = transform_layout(&shape, 1, 0).field_bytes;
@@ -134,7 +134,7 @@ static Status distributed_trip(void *context)
     return transform_inverse(trip->transform, trip->other, trip->field.values);
 }
 
-Status time_distributed_transform(const Bench *bench, Part *part)
+Status time_distributed_transform(const Bench *bench, Measurement *part)
 {
     const TransformShape shape = shape_of(bench);
     const DeviceKind kind = bench->device->kind;

@@ -6,7 +6,7 @@ add_folder(cli
           keys.c
           plan.c
           run.c
-  LINK whorl_health whorl_run whorl_bench)
+  LINK whorl_health whorl_sweep whorl_bench)
 
 add_executable(whorl main.c)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")

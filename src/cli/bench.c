@@ -48,7 +48,7 @@ static void print_timing(int depth, const char *key, Timing time)
 }
 
 /* Returns whether there is more to say. */
-static bool print_part(const char *name, const Part *part)
+static bool print_part(const char *name, const Measurement *part)
 {
     if (was_timed(part) || *part->skipped)
         printf("%s:\n", name);
@@ -62,13 +62,13 @@ static bool print_part(const char *name, const Part *part)
     return true;
 }
 
-static void print_ratio(const char *key, const Part *part, const Part *unit)
+static void print_ratio(const char *key, const Measurement *part, const Measurement *unit)
 {
     if (was_timed(part) && was_timed(unit))
         print_number(1, key, part->time.median / unit->time.median);
 }
 
-static void print_stage(const Page *page, const char *name, const Part *part, int ranks)
+static void print_stage(const Page *page, const char *name, const Measurement *part, int ranks)
 {
     if (!print_part(name, part))
         return;

@@ -1,7 +1,7 @@
 /* whorl check: verifies an HDF5 file, and compares it with another. Ranks share the work. */
 #include "base/ranks.h"
 #include "cli/cli.h"
-#include "io/input.h"
+#include "hdf/input.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -23,7 +23,7 @@ Status command_devices(Arguments arguments)
                             "--gpus-per-node=4, or give device=cpu to check the CPU.",
                             failure_message());
     if (status == OK)
-        status = health_examine(MPI_COMM_WORLD, &device, &settings, stdout);
+        status = health_check(MPI_COMM_WORLD, &device, &settings, stdout);
     device_close(&device);
     return status;
 }

@@ -1,10 +1,10 @@
 /* The start and the end of a launch. */
 #include "base/gpu_choice.h"
-#include "base/meeting.h"
 #include "base/ranks.h"
+#include "base/timed_barrier.h"
 #include "cli/cli.h"
-#include "io/hdf.h"
-#include "run/stop.h"
+#include "hdf/hdf.h"
+#include "machine/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,7 +91,7 @@ int launch_end(Status status)
     if (!has_mpi && is_later_rank())
         return OK;
     if (has_mpi) {
-        if (!all_arrive(spare, status))
+        if (!timed_barrier(spare, status))
             end_all_ranks(status);
         stop_guard_exit();
         status = agree(spare, status);

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "run/stop.h"
+#include "machine/stop.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,10 @@
 #include "base/gpu_choice.h"
-#include "case/study.h"
+#include "case/phrases.h"
+#include "case/sweep.h"
 #include "cli/cli.h"
-#include "run/cost.h"
-#include "run/run.h"
-#include "run/words.h"
+#include "problem/cost.h"
+#include "problem/memory_check.h"
+#include "problem/runners.h"
 
 #include <string.h>
 
@@ -104,10 +105,10 @@ static void print_ranks(const Case *settings)
         printf("this host:   %s\n", failure_message());
 }
 
-static Status plan_case(const Study *study, const Plan *plan)
+static Status plan_case(const Sweep *sweep, const Plan *plan)
 {
     Case settings;
-    TRY(study_case(study, 0, &settings));
+    TRY(sweep_case(sweep, 0, &settings));
     printf("a %s in %s precision, into %s\n", name_run(&settings).text,
            case_word("precision", (int)settings.flow.precision), settings.output.directory);
     print_memory(&settings, plan->ranks);
@@ -121,10 +122,10 @@ static Status plan_case(const Study *study, const Plan *plan)
     return OK;
 }
 
-static Status plan_sweep(const Study *study, const Plan *plan)
+static Status plan_sweep(const Sweep *sweep, const Plan *plan)
 {
-    const int count = study_run_count(study);
-    printf("a sweep of %d run%s, into %s\n", count, plural(count), study_directory(study));
+    const int count = sweep_run_count(sweep);
+    printf("a sweep of %d run%s, into %s\n", count, plural(count), sweep_directory(sweep));
     printf("%5s  %15s  %15s  %9s  %s\n", "index", "memory per rank", "disk", "work", "folder");
     int largest = 0;
     double most = 0;
@@ -132,11 +133,11 @@ static Status plan_sweep(const Study *study, const Plan *plan)
     double work = 0;
     Case settings;
     for (int run = 0; run < count; run++) {
-        TRY(study_case(study, run, &settings));
+        TRY(sweep_case(sweep, run, &settings));
         const double bytes = rank_bytes(&settings, plan->ranks);
         printf("%5d  %15s  %15s  %9.2e  %s\n", run, name_size(bytes).text,
                name_size(disk_bytes(&settings)).text, expected_work(&settings),
-               study_run_name(study, run));
+               sweep_run_name(sweep, run));
         largest = bytes > most ? run : largest;
         most = MAX(most, bytes);
         disk += disk_bytes(&settings);
@@ -144,8 +145,8 @@ static Status plan_sweep(const Study *study, const Plan *plan)
     }
     printf("total:       %s of disk, and work of %.2e points × stages\n", name_size(disk).text,
            work);
-    printf("largest run: %s\n", study_run_name(study, largest));
-    TRY(study_case(study, largest, &settings));
+    printf("largest run: %s\n", sweep_run_name(sweep, largest));
+    TRY(sweep_case(sweep, largest, &settings));
     print_memory(&settings, plan->ranks);
     print_gpus(&settings, plan);
     print_ranks(&settings);
@@ -161,14 +162,14 @@ Status command_plan(Arguments arguments)
     };
     const char *path = NULL;
     Overrides overrides;
-    Study *study = NULL;
+    Sweep *sweep = NULL;
     TRY(take_options(&arguments, options, COUNT_OF(options)));
     if (plan.ranks > MAX_SIDE)
         return FAIL(BAD_INPUT, "--ranks must be at most %d, the most planes of a grid", MAX_SIDE);
     TRY(take_case(arguments, &path, &overrides));
-    TRY(study_read(path, overrides, &study));
+    TRY(sweep_read(path, overrides, &sweep));
     const Status status =
-        study_is_sweep(study) ? plan_sweep(study, &plan) : plan_case(study, &plan);
-    study_destroy(study);
+        sweep_is_given(sweep) ? plan_sweep(sweep, &plan) : plan_case(sweep, &plan);
+    sweep_destroy(sweep);
     return status;
 }

@@ -1,6 +1,6 @@
 /* The Fourier modes that a flow retains, and where each is stored.
  *
- * A field is u(x) = sum of û(k) exp(i k.x) over the mode numbers with 3|m| < n in each direction.
+ * A field is u(x) = sum of û(k) exp(i k.x) over the mode numbers with |m| <= cut in each direction.
  * It is real, so only mz >= 0 is stored. A rank holds complex [row][mx][mz]:
  *   rows  are its slab of my, in the order 1, -1, 2, -2, ..., 0, so that k and -k share a rank;
  *   mx    runs 0, 1, ..., cut, -cut, ..., -1;
@@ -23,12 +23,13 @@ typedef struct {
 
 enum { ROW_ALIGNMENT = 128 }; /* bytes: a GPU's cache line */
 
-FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
+FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precision, int ranks,
+                           int rank)
 {
     Modes modes;
     modes.grid = *grid;
     for (int axis = X; axis <= Z; axis++) {
-        modes.cut[axis] = (grid->n[axis] - 1) / 3;
+        modes.cut[axis] = cut[axis];
         modes.count[axis] = (axis == Z ? 1 : 2) * modes.cut[axis] + 1;
         modes.unit[axis] = 2 * PI / grid->length[axis];
     }
@@ -37,6 +38,15 @@ FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int ran
     const Slab all = {0, modes.count[Y]};
     modes.rows = slab_piece(all, modes.slab_width, rank);
     return modes;
+}
+
+/* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode. */
+FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
+{
+    int cut[3];
+    for (int axis = X; axis <= Z; axis++)
+        cut[axis] = (grid->n[axis] - 1) / 3;
+    return modes_within(grid, cut, precision, ranks, rank);
 }
 
 /* This rank's modes, for a loop. */

@@ -43,7 +43,7 @@ FORMULA Real product_value(Coupling coupling, int product, const Real *inputs)
 }
 
 /* The cells that a signal crosses in unit time. Times the step, its maximum is the CFL number. */
-FORMULA Real crossing_rate(Coupling coupling, const ProductGroup *group, const Real *inputs)
+FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, const Real *inputs)
 {
     Real rate = 0;
     for (int axis = X; axis <= Z; axis++) {

@@ -33,7 +33,7 @@ typedef struct {
     MPI_Request requests[DIRECT_WINDOW];
     Device queue; /* for the copies to or from the slots */
     char *slots[SLOTS];
-    Mark *slot_copied[SLOTS];
+    Event *slot_copied[SLOTS];
 } Lane;
 
 struct Exchange {
@@ -56,7 +56,7 @@ static Status open_slots(Exchange *exchange, Lane *lane)
     TRY(device_open(exchange->pool.device->kind, &lane->queue));
     for (int slot = 0; slot < SLOTS; slot++) {
         lane->slots[slot] = pool_take_host(&exchange->pool, exchange->message_bytes);
-        TRY(mark_create(&lane->queue, &lane->slot_copied[slot]));
+        TRY(event_create(&lane->queue, &lane->slot_copied[slot]));
     }
     return exchange->pool.status;
 }
@@ -64,7 +64,7 @@ static Status open_slots(Exchange *exchange, Lane *lane)
 static void close_lane(Lane *lane)
 {
     for (int slot = 0; slot < SLOTS; slot++)
-        mark_destroy(&lane->queue, lane->slot_copied[slot]);
+        event_destroy(&lane->queue, lane->slot_copied[slot]);
     device_close(&lane->queue);
     free(lane->messages);
 }
@@ -177,10 +177,10 @@ static Status list_messages(const Exchange *exchange, Lane *lane, const Transfer
     return OK;
 }
 
-static Status copy_and_mark(Lane *lane, size_t slot, void *to, const void *from, size_t bytes)
+static Status copy_and_record(Lane *lane, size_t slot, void *to, const void *from, size_t bytes)
 {
     TRY(device_copy(&lane->queue, to, from, bytes));
-    return mark_set(&lane->queue, lane->slot_copied[slot]);
+    return event_record(&lane->queue, lane->slot_copied[slot]);
 }
 
 static Status fill_free_slots(Lane *out)
@@ -188,7 +188,7 @@ static Status fill_free_slots(Lane *out)
     for (; out->copied < MIN(out->count, out->ended + SLOTS); out->copied++) {
         const Message *message = &out->messages[out->copied];
         const size_t slot = out->copied % SLOTS;
-        TRY(copy_and_mark(out, slot, out->slots[slot], message->memory, message->bytes));
+        TRY(copy_and_record(out, slot, out->slots[slot], message->memory, message->bytes));
     }
     return OK;
 }
@@ -200,7 +200,7 @@ static Status post(Exchange *exchange, Lane *lane)
         Message message = lane->messages[lane->posted];
         MPI_Request *request = &lane->requests[lane->posted % exchange->window];
         if (exchange->staged) {
-            TRY(mark_wait(&lane->queue, lane->slot_copied[lane->posted % SLOTS]));
+            TRY(event_wait(&lane->queue, lane->slot_copied[lane->posted % SLOTS]));
             message.memory = lane->slots[lane->posted % SLOTS];
         }
         const int bytes = (int)message.bytes;
@@ -233,7 +233,7 @@ static Status end_one(Exchange *exchange)
     const size_t slot = in->ended % SLOTS;
     const Message *message = &in->messages[in->ended++];
     return exchange->staged
-               ? copy_and_mark(in, slot, message->memory, in->slots[slot], message->bytes)
+               ? copy_and_record(in, slot, message->memory, in->slots[slot], message->bytes)
                : OK;
 }
 

@@ -23,9 +23,9 @@ static Status plan_piece(const Device *device, LocalShape *shape, size_t allowan
     }
 }
 
-Status batch_create(const Device *device, LocalShape shape, size_t allowance, Batch *batch)
+Status batch_create(const Device *device, LocalShape shape, size_t allowance, BatchedPlan *batch)
 {
-    *batch = (Batch){0};
+    *batch = (BatchedPlan){0};
     const int64_t count = shape.count;
     if (count == 0)
         return OK;
@@ -41,14 +41,14 @@ Status batch_create(const Device *device, LocalShape shape, size_t allowance, Ba
     return OK;
 }
 
-void batch_destroy(Batch *batch)
+void batch_destroy(BatchedPlan *batch)
 {
     local_plan_destroy(batch->piece);
     local_plan_destroy(batch->rest);
-    *batch = (Batch){0};
+    *batch = (BatchedPlan){0};
 }
 
-Status batch_run(const Batch *batch, void *values, void *work)
+Status batch_run(const BatchedPlan *batch, void *values, void *work)
 {
     char *next = values;
     for (int64_t i = 0; i < batch->pieces; i++, next += batch->piece_bytes)

@@ -10,10 +10,10 @@ typedef struct {
     int64_t pieces;     /* whole ones, before the rest */
     size_t piece_bytes; /* from one piece to the next */
     size_t work_bytes;  /* over the allowance only if smaller pieces would need no less */
-} Batch;
+} BatchedPlan;
 
 /* Whatever this returns, end with batch_destroy. */
-Status batch_create(const Device *device, LocalShape shape, size_t allowance, Batch *batch);
-void batch_destroy(Batch *batch);
+Status batch_create(const Device *device, LocalShape shape, size_t allowance, BatchedPlan *batch);
+void batch_destroy(BatchedPlan *batch);
 
-Status batch_run(const Batch *batch, void *values, void *work);
+Status batch_run(const BatchedPlan *batch, void *values, void *work);

@@ -14,9 +14,9 @@
 
 /* The plans of one direction. */
 typedef struct {
-    Batch volume;             /* all three axes at once, on one rank; or else the others */
-    Batch chunk, short_chunk; /* y and z */
-    Batch lines;              /* x */
+    BatchedPlan volume;             /* all three axes at once, on one rank; or else the others */
+    BatchedPlan chunk, short_chunk; /* y and z */
+    BatchedPlan lines;              /* x */
 } Plans;
 
 struct Transform {
@@ -30,7 +30,7 @@ struct Transform {
     Pool pool;
     void *work, *first_packed;
     Transfer *transfers;
-    Mark *chunk_packed;
+    Event *chunk_packed;
 };
 
 static LocalShape lines_shape(const Transform *t, bool forward)
@@ -85,7 +85,7 @@ static Status prepare(Transform *t)
     t->transfers = calloc(t->ranks, sizeof *t->transfers);
     if (!t->transfers)
         return FAIL(FAILED, "out of host memory");
-    TRY(mark_create(t->device, &t->chunk_packed));
+    TRY(event_create(t->device, &t->chunk_packed));
     TRY(create_plans(t, true, &t->forward));
     TRY(create_plans(t, false, &t->inverse));
     t->work = pool_take(&t->pool, MAX(work_bytes(&t->forward), work_bytes(&t->inverse)));
@@ -119,7 +119,7 @@ void transform_destroy(Transform *transform)
         return;
     destroy_plans(&transform->forward);
     destroy_plans(&transform->inverse);
-    mark_destroy(transform->device, transform->chunk_packed);
+    event_destroy(transform->device, transform->chunk_packed);
     pool_release(&transform->pool);
     free(transform->transfers);
     free(transform);
@@ -213,9 +213,9 @@ Status transform_forward(Transform *t, void *field, void *spectrum)
         return run_alone(t, &t->forward, field, spectrum);
     TRY(transform_and_pack(t, field, spectrum, 0));
     for (int number = 0; number < t->layout.chunk_count; number++) {
-        TRY(mark_set(t->device, t->chunk_packed));
+        TRY(event_record(t->device, t->chunk_packed));
         TRY(transform_and_pack(t, field, spectrum, number + 1)); /* the one past the end is empty */
-        TRY(mark_wait(t->device, t->chunk_packed));
+        TRY(event_wait(t->device, t->chunk_packed));
         TRY(exchange_chunk(t, field, spectrum, number, true));
     }
     return batch_run(&t->forward.lines, spectrum, t->work);

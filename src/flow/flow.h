@@ -2,6 +2,7 @@
  * Every call that takes a Flow is collective. */
 #pragma once
 
+#include "equations/flow_time.h"
 #include "flow/forcing.h"
 #include "flow/scheme.h"
 #include "pipeline/pipeline.h"
@@ -34,10 +35,7 @@ typedef struct Flow {
 
     Force force;
 
-    double time;
-    int64_t steps;    /* since t = 0 */
-    double last_step; /* the length and the CFL number of the last step */
-    double last_cfl;
+    FlowTime now;
 } Flow;
 
 enum { MAX_FLOW_TOTALS = 32 };

@@ -1,8 +1,8 @@
 #include "flow/flow_kernels.h"
 
 #include "base/loop.h"
-#include "flow/gathering.h"
 #include "flow/noise.h"
+#include "flow/shell_modes.h"
 
 /* Where mz = 0, k and -k are both stored, and rounding parts them. A force would amplify that. */
 FORMULA void make_hermitian_at(const ModeFields *flow, Index at)

@@ -136,7 +136,7 @@ static double end_of(const Forcing *forcing)
 bool forcing_is_on(const Flow *flow)
 {
     const Forcing *forcing = &flow->settings.forcing;
-    return forcing->kind != UNFORCED && flow->time < end_of(forcing) * (1 - SAME_TIME);
+    return forcing->kind != UNFORCED && flow->now.time < end_of(forcing) * (1 - SAME_TIME);
 }
 
 double forcing_landing(const Flow *flow, double goal)
@@ -203,7 +203,7 @@ Status forcing_end_step(Flow *flow)
 {
     const ForcingKind kind = flow->settings.forcing.kind;
     if (kind == RANDOM_FORCE)
-        return renew_force(flow, flow->steps + 1, flow->last_step);
+        return renew_force(flow, flow->now.steps + 1, flow->now.last_step);
     /* The scheme holds the energy to its order. This keeps that error from adding up. */
     return kind == CONSTANT_ENERGY ? hold_energy(flow) : OK;
 }

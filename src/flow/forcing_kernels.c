@@ -1,8 +1,8 @@
 #include "flow/forcing_kernels.h"
 
 #include "base/loop.h"
-#include "flow/gathering.h"
 #include "flow/noise.h"
+#include "flow/shell_modes.h"
 
 FORMULA void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
 {

@@ -2,7 +2,7 @@
 
 #include "base/loop.h"
 #include "equations/shells.h"
-#include "flow/gathering.h"
+#include "flow/shell_modes.h"
 
 /* Each place gathers its own modes, since scattering them would add in no fixed order. */
 FORMULA void gather_shell(const ShellProducts *products, Index place)

@@ -26,23 +26,23 @@ static Status find_frequency(Flow *flow, double *frequency)
     return OK;
 }
 
-static Status choose_step(Flow *flow, double fastest, double until)
+static Status choose_step(Flow *flow, double cfl_rate, double until)
 {
     const FlowSettings *settings = &flow->settings;
-    if (!isfinite(fastest))
+    if (!isfinite(cfl_rate))
         return FAIL(FAILED,
                     "the flow is not finite at t = %g, after step %ld with a CFL number of %.3g; "
                     "lower time.%s",
-                    flow->time, (long)flow->steps, flow->last_cfl,
+                    flow->now.time, (long)flow->now.steps, flow->now.last_cfl,
                     settings->step > 0 ? "step" : "cfl");
     double frequency = 0;
     if (settings->step == 0)
         TRY(find_frequency(flow, &frequency));
-    const double pace = fmax(fastest, WAVE_MARGIN * frequency);
+    const double pace = fmax(cfl_rate, WAVE_MARGIN * frequency);
     const double step = settings->step > 0 ? settings->step : settings->cfl / pace;
-    const double remaining = until - flow->time;
-    flow->last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
-    flow->last_cfl = flow->last_step * fastest;
+    const double remaining = until - flow->now.time;
+    flow->now.last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
+    flow->now.last_cfl = flow->now.last_step * cfl_rate;
     return OK;
 }
 
@@ -77,19 +77,21 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
     for (int i = 0; i < scheme_stage_count(scheme); i++) {
         if (watcher)
             TRY(watcher(context, flow, i));
-        double fastest = 0;
-        TRY(pipeline_products(flow->pipeline, flow->state, i == 0 ? &fastest : NULL));
+        double cfl_rate = 0;
+        TRY(pipeline_products(flow->pipeline, flow->state, i == 0 ? &cfl_rate : NULL));
         if (i == 0)
-            TRY(choose_step(flow, fastest, until));
+            TRY(choose_step(flow, cfl_rate, until));
         double power = 0;
-        TRY(update(flow, scheme_stage(scheme, i, flow->last_step), &power));
+        TRY(update(flow, scheme_stage(scheme, i, flow->now.last_step), &power));
         mean_power += scheme_stage_share(scheme, i) * power;
     }
     flow->force.injection = mean_power;
     if (forcing_is_on(flow))
         TRY(forcing_end_step(flow));
-    flow->time = flow->last_step == until - flow->time ? until : flow->time + flow->last_step;
-    flow->steps++;
+    flow->now.time = flow->now.last_step == until - flow->now.time
+                         ? until
+                         : flow->now.time + flow->now.last_step;
+    flow->now.steps++;
     return flow_make_hermitian(flow);
 }
 

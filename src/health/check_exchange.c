@@ -1,6 +1,6 @@
 /* An all-to-all in which every word tells its sender, its receiver and its place. */
 #include "base/ranks.h"
-#include "health/exam.h"
+#include "health/checks.h"
 
 /* What each rank sends in all. */
 static const size_t OUTBOX_BYTES[] = {[CPU] = 8 * MIB, [GPU] = 128 * MIB};
@@ -70,12 +70,12 @@ static Status send_all(const void *context)
     return exchange_run(all->exchange, all->transfers, all->peers);
 }
 
-Status check_exchange(Exam *exam, const Task *task, Finding *finding)
+Status check_exchange(Checker *checker, const Task *task, Finding *finding)
 {
-    const Run *run = &exam->run;
+    const Run *run = &checker->run;
     const int ranks = rank_count(run->comm);
-    if (ranks == 1 ||
-        (task->exchange == EXCHANGE_DIRECT && exchange_kind(exam->exchange) != EXCHANGE_DIRECT)) {
+    if (ranks == 1 || (task->exchange == EXCHANGE_DIRECT &&
+                       exchange_kind(checker->exchange) != EXCHANGE_DIRECT)) {
         finding_skip(finding, ranks == 1 ? "one rank has nobody to send to"
                                          : "MPI may not take GPU memory; exchange=direct tries it");
         return OK;
@@ -83,10 +83,10 @@ Status check_exchange(Exam *exam, const Task *task, Finding *finding)
     AllToAll all = {.run = run, .peers = ranks - 1};
     all.words = (int64_t)(OUTBOX_BYTES[run->device->kind] / sizeof(uint64_t) / all.peers);
     all.bytes = sizeof(uint64_t) * all.words * all.peers;
-    TRY(agree(run->comm, pack(&all, &exam->pool)));
+    TRY(agree(run->comm, pack(&all, &checker->pool)));
     TRY(exchange_create(run->comm, run->device, task->exchange, &all.exchange));
     const Trial trial = {line_up, send_all, &all, all.inbox, all.bytes, all.on_host};
-    const Status status = trial_run(exam, &trial, finding);
+    const Status status = trial_run(checker, &trial, finding);
     exchange_destroy(all.exchange);
     TRY(status);
     verify_inbox(all.on_host, all.words, rank_of(run->comm), ranks, finding);

@@ -1,6 +1,6 @@
 /* Batched LU factorisation and solve. */
 #include "base/clock.h"
-#include "health/exam.h"
+#include "health/checks.h"
 
 #include <float.h>
 #include <string.h>
@@ -28,12 +28,12 @@ static Systems systems_in(void *block, const Task *task)
     return systems;
 }
 
-static Status prepare(Exam *exam, const Task *task, Solving *s)
+static Status prepare(Checker *checker, const Task *task, Solving *s)
 {
-    Pool *pool = &exam->pool;
+    Pool *pool = &checker->pool;
     const size_t list_bytes = sizeof(double *) * 2 * task->batch;
-    *s = (Solving){.algebra = &exam->algebra,
-                   .device = exam->run.device,
+    *s = (Solving){.algebra = &checker->algebra,
+                   .device = checker->run.device,
                    .addresses = pool_take_host(pool, list_bytes),
                    .bytes = sizeof(double) * value_count(task) +
                             sizeof(int) * task->batch * (task->order + 1)};
@@ -177,26 +177,26 @@ static Status time_lapack(const Algebra *lapack, const Solving *s, double *secon
     return OK;
 }
 
-Status check_lu(Exam *exam, const Task *task, Finding *finding)
+Status check_lu(Checker *checker, const Task *task, Finding *finding)
 {
     Solving s;
-    TRY(prepare(exam, task, &s));
+    TRY(prepare(checker, task, &s));
     const Trial trial = {upload, solve, &s, s.on_device.matrices, s.bytes, s.found.matrices};
-    TRY(trial_run(exam, &trial, finding));
+    TRY(trial_run(checker, &trial, finding));
     verify_reports(&s.found, -1, finding);
     verify_solutions(&s, finding);
     if (s.device->kind == GPU)
         TRY(time_with_transfers(&s, &finding->figures[SECONDS_WITH_TRANSFERS]));
-    if (exam->lapack.factor)
-        TRY(time_lapack(&exam->lapack, &s, &finding->figures[LAPACK_SECONDS]));
+    if (checker->lapack.factor)
+        TRY(time_lapack(&checker->lapack, &s, &finding->figures[LAPACK_SECONDS]));
     return OK;
 }
 
 /* A column of zeros stays exactly zero through the elimination, whatever the rounding. */
-Status check_singular(Exam *exam, const Task *task, Finding *finding)
+Status check_singular(Checker *checker, const Task *task, Finding *finding)
 {
     Solving s;
-    TRY(prepare(exam, task, &s));
+    TRY(prepare(checker, task, &s));
     const int singular = 2 * task->batch / 3;
     double *last_column = matrix_of(&s.given, singular + 1) - task->order;
     memset(last_column, 0, sizeof(double) * task->order);

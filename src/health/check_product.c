@@ -1,5 +1,5 @@
 /* A matrix product, against sums in long double. */
-#include "health/exam.h"
+#include "health/checks.h"
 
 /* The last rows and columns are where a kernel's tiles hang over the edge. */
 enum { SAMPLES = 1000, EDGE = 2 };
@@ -89,23 +89,23 @@ static Matrix take_matrix(Pool *pool, const Task *task, Matrix shape, void **on_
     return shape;
 }
 
-Status check_product(Exam *exam, const Task *task, Finding *finding)
+Status check_product(Checker *checker, const Task *task, Finding *finding)
 {
-    Multiplication m = {.algebra = &exam->algebra, .precision = task->precision};
+    Multiplication m = {.algebra = &checker->algebra, .precision = task->precision};
     Product *p = &m.product;
-    Pool *pool = &exam->pool;
+    Pool *pool = &checker->pool;
     p->a = take_matrix(pool, task, (Matrix){NULL, task->rows, task->terms, 1}, &m.rows_of_a);
     p->b = take_matrix(pool, task, (Matrix){NULL, task->terms, task->columns, 2}, &m.columns_of_b);
     p->c = take_matrix(pool, task, (Matrix){NULL, task->rows, task->columns, 0}, &m.result);
     TRY(memory_taken(pool));
 
-    const Device *device = exam->run.device;
+    const Device *device = checker->run.device;
     const HealthKernels *kernels = health_kernels(device->kind, task->precision);
     TRY(kernels->fill_matrix(device, matrix_extent(&p->a), &p->a));
     TRY(kernels->fill_matrix(device, matrix_extent(&p->b), &p->b));
     const int64_t entries = p->c.rows * p->c.columns;
     const size_t bytes = entries * real_bytes(task->precision);
-    TRY(trial_run(exam, &(Trial){NULL, multiply, &m, p->c.values, bytes, m.result}, finding));
+    TRY(trial_run(checker, &(Trial){NULL, multiply, &m, p->c.values, bytes, m.result}, finding));
 
     remake_operands(&m);
     finding_judge(finding, largest_error(&m), task->terms * precision_epsilon(task->precision));

@@ -1,8 +1,8 @@
 /* The distributed transform and back, held to the bounds of `problem: roundtrip`. */
 #include "base/ranks.h"
-#include "health/exam.h"
-#include "run/roundtrip_timing.h"
-#include "run/roundtrip_verify.h"
+#include "health/checks.h"
+#include "roundtrip/timing.h"
+#include "roundtrip/verify.h"
 
 /* The finding takes the figures of the check that came nearest to its bound. */
 static void judge(const Verifier *verifier, Finding *finding)
@@ -16,14 +16,14 @@ static void judge(const Verifier *verifier, Finding *finding)
     finding_judge(finding, worst->error, worst->tolerance);
 }
 
-static Status travel(Exam *exam, const Layout *layout, Transform *transform, Finding *finding)
+static Status travel(Checker *checker, const Layout *layout, Transform *transform, Finding *finding)
 {
-    const Run *run = &exam->run;
+    const Run *run = &checker->run;
     Verifier verifier = {.comm = run->comm, .device = run->device, .settings = run->settings};
-    void *field = pool_take(&exam->pool, layout->field_bytes);
+    void *field = pool_take(&checker->pool, layout->field_bytes);
     void *spectrum =
-        rank_count(run->comm) == 1 ? field : pool_take(&exam->pool, layout->spectrum_bytes);
-    TRY(agree(run->comm, verifier_prepare(&verifier, &exam->pool)));
+        rank_count(run->comm) == 1 ? field : pool_take(&checker->pool, layout->spectrum_bytes);
+    TRY(agree(run->comm, verifier_prepare(&verifier, &checker->pool)));
 
     TRY(verifier_fill(&verifier, field));
     TRY(transform_forward(transform, field, spectrum));
@@ -38,15 +38,15 @@ static Status travel(Exam *exam, const Layout *layout, Transform *transform, Fin
     return OK;
 }
 
-Status check_roundtrip(Exam *exam, const Task *task, Finding *finding)
+Status check_roundtrip(Checker *checker, const Task *task, Finding *finding)
 {
     (void)task;
-    const Run *run = &exam->run;
+    const Run *run = &checker->run;
     const TransformShape shape = roundtrip_shape(run->settings);
     const Layout layout = transform_layout(&shape, rank_count(run->comm), rank_of(run->comm));
     Transform *transform = NULL;
-    TRY(transform_create(run->comm, run->device, exam->exchange, &shape, &transform));
-    const Status status = travel(exam, &layout, transform, finding);
+    TRY(transform_create(run->comm, run->device, checker->exchange, &shape, &transform));
+    const Status status = travel(checker, &layout, transform, finding);
     transform_destroy(transform);
     return status;
 }

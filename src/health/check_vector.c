@@ -1,5 +1,5 @@
 /* sin² + cos² = 1, at the speed of the memory. */
-#include "health/exam.h"
+#include "health/checks.h"
 
 #include <float.h>
 
@@ -30,24 +30,24 @@ void verify_sums(const double *sums, int64_t count, Finding *finding)
     finding_judge(finding, error, 6 * DBL_EPSILON);
 }
 
-Status check_vector(Exam *exam, const Task *task, Finding *finding)
+Status check_vector(Checker *checker, const Task *task, Finding *finding)
 {
     (void)task;
-    const Device *device = exam->run.device;
+    const Device *device = checker->run.device;
     Addition addition = {device, {ROWS[device->kind], 1, ROW_PAIRS}, {.row_pairs = ROW_PAIRS}};
     const int64_t count = 2 * addition.extent.i * ROW_PAIRS;
     const size_t bytes = count * sizeof(double);
     Vectors *vectors = &addition.vectors;
-    vectors->a = pool_take(&exam->pool, bytes);
-    vectors->b = pool_take(&exam->pool, bytes);
-    vectors->sum = pool_take(&exam->pool, bytes);
-    double *sums = pool_take_host(&exam->pool, bytes);
-    TRY(memory_taken(&exam->pool));
+    vectors->a = pool_take(&checker->pool, bytes);
+    vectors->b = pool_take(&checker->pool, bytes);
+    vectors->sum = pool_take(&checker->pool, bytes);
+    double *sums = pool_take_host(&checker->pool, bytes);
+    TRY(memory_taken(&checker->pool));
 
     TRY(health_kernels(device->kind, DOUBLE)->fill_squares(device, addition.extent, vectors));
-    TRY(trial_run(exam, &(Trial){NULL, add, &addition, vectors->sum, bytes, sums}, finding));
+    TRY(trial_run(checker, &(Trial){NULL, add, &addition, vectors->sum, bytes, sums}, finding));
     verify_sums(sums, count, finding);
     finding->figures[BANDWIDTH] = 3e-9 * (double)bytes / finding->figures[SECONDS];
-    finding->figures[SHARE_OF_PEAK] = 100 * finding->figures[BANDWIDTH] / exam->peak_bandwidth;
+    finding->figures[SHARE_OF_PEAK] = 100 * finding->figures[BANDWIDTH] / checker->peak_bandwidth;
     return OK;
 }

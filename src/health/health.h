@@ -9,4 +9,4 @@
 
 /* Collective. Rank 0 writes the table to `out`, and the same to DEVICES_FILE in the settings'
  * directory. FAILED if any check fails on any rank. */
-Status health_examine(MPI_Comm comm, Device *device, const HealthSettings *settings, FILE *out);
+Status health_check(MPI_Comm comm, Device *device, const HealthSettings *settings, FILE *out);

@@ -1,6 +1,7 @@
 #include "health/inventory.h"
 
 #include "base/ranks.h"
+#include "problem/memory_check.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,7 +40,8 @@ Status identify(const Run *run, Identity *identity)
     memcpy(identity->name, device->name, sizeof identity->name);
     memcpy(identity->uuid, device->uuid, sizeof identity->uuid);
     TRY(device_memory(device, &identity->free_bytes, &identity->total_bytes));
-    identity->free_bytes = (device->kind == GPU ? run->room->gpu : run->room->host).free_bytes;
+    identity->free_bytes =
+        (device->kind == GPU ? run->available->gpu : run->available->host).free_bytes;
     if (device->kind == GPU)
         identify_gpu(identity);
     return OK;
@@ -63,7 +65,7 @@ Status largest_flow(const Run *run, Precision precision, int *side)
     *side = 0;
     for (int n = 4; n <= MAX_SIDE; n += n % 3 == 0 ? n / 3 : n / 2) {
         flow.flow.grid.n[X] = flow.flow.grid.n[Y] = flow.flow.grid.n[Z] = n;
-        if (room_check(run->room, &flow, rank_count(run->comm)) != OK)
+        if (memory_check(run->available, &flow, rank_count(run->comm)) != OK)
             break;
         *side = n;
     }

@@ -92,13 +92,13 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
                                                                            field_count);
 }
 
-static Status z_products(void *self, int planes, double *fastest)
+static Status z_products(void *self, int planes, double *cfl_rate)
 {
     const Fused *fused = self;
     const System *system = &fused->setup->system;
     ZProducts *launch = is_double(fused) ? z_products_gpu_double : z_products_gpu_single;
     for (int group = 0; group < system->group_count; group++)
-        TRY(launch(fused, &system->groups[group], planes, group == 0 ? fastest : NULL));
+        TRY(launch(fused, &system->groups[group], planes, group == 0 ? cfl_rate : NULL));
     return OK;
 }
 

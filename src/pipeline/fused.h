@@ -32,7 +32,7 @@ BEGIN_C
 typedef Status XInverse(const Fused *fused, const void *fields, int field_count);
 typedef Status YInverse(const Fused *fused, const Rows *rows, int planes, int field_count);
 typedef Status ZProducts(const Fused *fused, const ProductGroup *group, int planes,
-                         double *fastest);
+                         double *cfl_rate);
 typedef Status YForward(const Fused *fused, const Rows *rows, int planes);
 typedef Status XForward(const Fused *fused, const Update *update);
 

@@ -95,11 +95,11 @@ FORMULA void products_at(Coupling coupling, const LineProducts *lines, Index at)
             product_value(coupling, i, inputs);
 }
 
-FORMULA void fastest_at(Coupling coupling, const LineProducts *lines, Index at)
+FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 {
     Real inputs[MAX_INPUTS];
     load_inputs(coupling, lines, at, inputs);
-    raise_to(lines->fastest, crossing_rate(coupling, &lines->group, inputs));
+    raise_to(lines->cfl_rate, local_cfl_rate(coupling, &lines->group, inputs));
 }
 
 /* A loop for which the coupling is a constant. */
@@ -118,8 +118,8 @@ LOOP(cut_planes, PlaneCopy, cut_plane_at)
 COUPLED_LOOP(velocity_products, products_at, VELOCITY_ALONE)
 COUPLED_LOOP(magnetic_products, products_at, WITH_MAGNETIC)
 COUPLED_LOOP(scalar_products, products_at, WITH_SCALAR)
-COUPLED_LOOP(velocity_fastest, fastest_at, VELOCITY_ALONE)
-COUPLED_LOOP(magnetic_fastest, fastest_at, WITH_MAGNETIC)
+COUPLED_LOOP(velocity_cfl_rate, cfl_rate_at, VELOCITY_ALONE)
+COUPLED_LOOP(magnetic_cfl_rate, cfl_rate_at, WITH_MAGNETIC)
 
 const LibraryKernels VARIANT(library_kernels) = {
     pad_rows,
@@ -128,5 +128,5 @@ const LibraryKernels VARIANT(library_kernels) = {
     pad_planes,
     cut_planes,
     {velocity_products, magnetic_products, scalar_products},
-    {velocity_fastest, magnetic_fastest},
+    {velocity_cfl_rate, magnetic_cfl_rate},
 };

@@ -40,7 +40,7 @@ typedef struct {
     const void *fields;
     void *products;
     int64_t field_stride, line_length;
-    double *fastest;
+    double *cfl_rate;
 } LineProducts;
 
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     Status (*cut_planes)(const Device *, Index, const PlaneCopy *);
     /* These two are indexed by Coupling. */
     Status (*products[3])(const Device *, Index, const LineProducts *);
-    Status (*find_fastest[2])(const Device *, Index, const LineProducts *);
+    Status (*find_cfl_rate[2])(const Device *, Index, const LineProducts *);
 } LibraryKernels;
 
 DECLARE_VARIANTS(LibraryKernels, library_kernels)

@@ -5,7 +5,7 @@
 
 Status library_x_inverse(void *self, const void *fields, int field_count);
 Status library_y_inverse(void *self, const Rows *rows, int planes, int field_count);
-Status library_z_products(void *self, int planes, double *fastest);
+Status library_z_products(void *self, int planes, double *cfl_rate);
 Status library_y_forward(void *self, const Rows *rows, int planes);
 Status library_x_forward(void *self, const Update *update);
 

@@ -53,7 +53,7 @@ Status library_y_inverse(void *self, const Rows *rows, int planes, int field_cou
     return OK;
 }
 
-static Status multiply_lines(Library *library, int line_count, double *fastest)
+static Status multiply_lines(Library *library, int line_count, double *cfl_rate)
 {
     const Setup *setup = library->setup;
     const System *system = &setup->system;
@@ -65,9 +65,9 @@ static Status multiply_lines(Library *library, int line_count, double *fastest)
                           .products = reals_at(library, first_product_slot(system), 0),
                           .field_stride = library->real_stride,
                           .line_length = extent.k};
-    lines.fastest = fastest;
-    if (fastest)
-        TRY(library->kernels->find_fastest[lines.group.coupling](setup->device, extent, &lines));
+    lines.cfl_rate = cfl_rate;
+    if (cfl_rate)
+        TRY(library->kernels->find_cfl_rate[lines.group.coupling](setup->device, extent, &lines));
     for (int group = 0; group < system->group_count; group++) {
         lines.group = system->groups[group];
         TRY(library->kernels->products[lines.group.coupling](setup->device, extent, &lines));
@@ -75,7 +75,7 @@ static Status multiply_lines(Library *library, int line_count, double *fastest)
     return OK;
 }
 
-Status library_z_products(void *self, int planes, double *fastest)
+Status library_z_products(void *self, int planes, double *cfl_rate)
 {
     Library *library = self;
     const System *system = &library->setup->system;
@@ -85,7 +85,7 @@ Status library_z_products(void *self, int planes, double *fastest)
         for (int field = 0; field < system->field_count; field++)
             TRY(along_z(library, INVERSE, lines, spectrum_at(library, field, line),
                         reals_at(library, field, 0)));
-        TRY(multiply_lines(library, lines, fastest));
+        TRY(multiply_lines(library, lines, cfl_rate));
         for (int product = 0; product < system->product_count; product++)
             TRY(along_z(library, FORWARD, lines, spectrum_at(library, product, line),
                         reals_at(library, first_product_slot(system) + product, 0)));

@@ -21,7 +21,7 @@ typedef struct {
     Status (*x_inverse)(void *self, const void *fields, int field_count);
     Status (*y_inverse)(void *self, const Rows *rows, int planes, int field_count);
     /* To physical space, the products, and back. Raises `*fastest`, on the device, unless NULL. */
-    Status (*z_products)(void *self, int planes, double *fastest);
+    Status (*z_products)(void *self, int planes, double *cfl_rate);
     /* From products to fluxes. */
     Status (*y_forward)(void *self, const Rows *rows, int planes);
     /* From one equation's fluxes in the columns to its update. */

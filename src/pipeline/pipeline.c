@@ -20,9 +20,9 @@ struct Pipeline {
     void *self;
     int batch_planes;
 
-    double *fastest;      /* on the device */
-    double *fastest_here; /* its copy on the host */
-    bool seeks_fastest;
+    double *cfl_rate;      /* on the device */
+    double *cfl_rate_here; /* its copy on the host */
+    bool seeks_cfl_rate;
     Stopwatch *stopwatch;
 };
 
@@ -42,8 +42,8 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
     TRY(library_open(&pipeline->library, setup, is_fused, pool));
     transpose_allocate(&pipeline->transpose, setup, ranks, rank,
                        is_fused ? 1 : pipeline->library.batch_planes, pool);
-    pipeline->fastest = pool_take(pool, sizeof(double));
-    pipeline->fastest_here = pool_take_host(pool, sizeof(double));
+    pipeline->cfl_rate = pool_take(pool, sizeof(double));
+    pipeline->cfl_rate_here = pool_take_host(pool, sizeof(double));
     if (is_fused)
         TRY(fused_open(&pipeline->fused, setup, pipeline->transpose.chunk_planes, pool));
     pipeline->passes = is_fused ? &fused_passes : &library_passes;
@@ -133,38 +133,38 @@ void pipeline_destroy(Pipeline *pipeline)
 static Status multiply_chunk(void *context, const Chunk *chunk)
 {
     Pipeline *pipeline = context;
-    double *fastest = pipeline->seeks_fastest ? pipeline->fastest : NULL;
+    double *cfl_rate = pipeline->seeks_cfl_rate ? pipeline->cfl_rate : NULL;
     for (int first = 0; first < chunk->planes.count; first += pipeline->batch_planes) {
         const int planes = MIN(pipeline->batch_planes, chunk->planes.count - first);
         const Rows in = rows_from(chunk->in, first);
         const Rows out = rows_from(chunk->out, first);
         RUN_PASS(pipeline, Y_INVERSE, y_inverse, &in, planes, pipeline->setup.system.field_count);
-        RUN_PASS(pipeline, Z_PRODUCTS, z_products, planes, fastest);
+        RUN_PASS(pipeline, Z_PRODUCTS, z_products, planes, cfl_rate);
         RUN_PASS(pipeline, Y_FORWARD, y_forward, &out, planes);
     }
     return OK;
 }
 
-static Status collect_fastest(Pipeline *pipeline, double *fastest)
+static Status collect_cfl_rate(Pipeline *pipeline, double *cfl_rate)
 {
     const Device *device = pipeline->setup.device;
-    TRY(device_copy_now(device, pipeline->fastest_here, pipeline->fastest, sizeof(double)));
+    TRY(device_copy_now(device, pipeline->cfl_rate_here, pipeline->cfl_rate, sizeof(double)));
     /* MPI's maximum may drop a NaN. */
-    *fastest = isnan(*pipeline->fastest_here) ? INFINITY : *pipeline->fastest_here;
-    MPI_Allreduce(MPI_IN_PLACE, fastest, 1, MPI_DOUBLE, MPI_MAX, pipeline->comm);
+    *cfl_rate = isnan(*pipeline->cfl_rate_here) ? INFINITY : *pipeline->cfl_rate_here;
+    MPI_Allreduce(MPI_IN_PLACE, cfl_rate, 1, MPI_DOUBLE, MPI_MAX, pipeline->comm);
     return OK;
 }
 
-Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest)
+Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate)
 {
     const System *system = &pipeline->setup.system;
-    pipeline->seeks_fastest = fastest != NULL;
-    if (fastest)
-        TRY(device_zero(pipeline->setup.device, pipeline->fastest, sizeof(double)));
+    pipeline->seeks_cfl_rate = cfl_rate != NULL;
+    if (cfl_rate)
+        TRY(device_zero(pipeline->setup.device, pipeline->cfl_rate, sizeof(double)));
     RUN_PASS(pipeline, X_INVERSE, x_inverse, state, system->field_count);
     TRY(transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
                           multiply_chunk, pipeline));
-    return fastest ? collect_fastest(pipeline, fastest) : OK;
+    return cfl_rate ? collect_cfl_rate(pipeline, cfl_rate) : OK;
 }
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)

@@ -33,8 +33,8 @@ Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *se
 void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
 
 /* A stage, in two halves. The first takes the state to physical space, and its products most of the
- * way back. If `fastest` is not NULL, it receives the largest crossing_rate in the box. */
-Status pipeline_products(Pipeline *pipeline, const void *state, double *fastest);
+ * way back. If `fastest` is not NULL, it receives the largest local_cfl_rate in the box. */
+Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
 /* The second finishes their transform and updates the modes. No visit may come between the two. */
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
 

@@ -1,10 +1,10 @@
 #include "pipeline/stopwatch.h"
 
-static Status set(const Device *device, Mark **mark)
+static Status set(const Device *device, Event **event)
 {
-    if (!*mark)
-        TRY(mark_create(device, mark));
-    return mark_set(device, *mark);
+    if (!*event)
+        TRY(event_create(device, event));
+    return event_record(device, *event);
 }
 
 Status stopwatch_start(Stopwatch *stopwatch, int task)
@@ -27,8 +27,8 @@ Status stopwatch_read(Stopwatch *stopwatch)
     TRY(device_wait(stopwatch->device));
     for (int lap = 0; lap < stopwatch->lap_count; lap++) {
         double seconds = 0;
-        TRY(mark_seconds(stopwatch->device, stopwatch->laps[lap].start, stopwatch->laps[lap].end,
-                         &seconds));
+        TRY(event_seconds(stopwatch->device, stopwatch->laps[lap].start, stopwatch->laps[lap].end,
+                          &seconds));
         stopwatch->seconds[stopwatch->laps[lap].task] += seconds;
     }
     stopwatch->lap_count = 0;
@@ -38,7 +38,7 @@ Status stopwatch_read(Stopwatch *stopwatch)
 void stopwatch_close(Stopwatch *stopwatch)
 {
     for (int lap = 0; lap < STOPWATCH_LAPS; lap++) {
-        mark_destroy(stopwatch->device, stopwatch->laps[lap].start);
-        mark_destroy(stopwatch->device, stopwatch->laps[lap].end);
+        event_destroy(stopwatch->device, stopwatch->laps[lap].start);
+        event_destroy(stopwatch->device, stopwatch->laps[lap].end);
     }
 }

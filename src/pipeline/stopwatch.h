@@ -11,7 +11,7 @@ typedef struct {
     double seconds[STOPWATCH_TASKS]; /* up to date after stopwatch_read */
     int lap_count;
     struct {
-        Mark *start, *end;
+        Event *start, *end;
         int task;
     } laps[STOPWATCH_LAPS];
 } Stopwatch;

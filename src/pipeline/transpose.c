@@ -56,7 +56,7 @@ Status transpose_connect(Transpose *transpose, MPI_Comm comm, ExchangeKind kind)
 {
     Device *device = transpose->setup->device;
     for (int i = 0; i < 2; i++)
-        TRY(agree(comm, mark_create(device, &transpose->done[i])));
+        TRY(agree(comm, event_create(device, &transpose->done[i])));
     return exchange_create(comm, device, kind, &transpose->exchange);
 }
 
@@ -64,7 +64,7 @@ void transpose_close(Transpose *transpose)
 {
     exchange_destroy(transpose->exchange);
     for (int i = 0; i < 2; i++)
-        mark_destroy(transpose->setup->device, transpose->done[i]);
+        event_destroy(transpose->setup->device, transpose->done[i]);
 }
 
 static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, int round)
@@ -148,11 +148,11 @@ Status transpose_through(Transpose *transpose, int fields_in, int fields_out, Ch
     int round = 0;
     for (; chunk_of(transpose, 0, round).count > 0; round++) {
         TRY(work_on(transpose, round, work, context));
-        TRY(mark_set(device, transpose->done[round % 2]));
+        TRY(event_record(device, transpose->done[round % 2]));
         if (!transpose->overlaps)
             TRY(device_wait(device));
         if (round > 0)
-            TRY(mark_wait(device, transpose->done[(round - 1) % 2]));
+            TRY(event_wait(device, transpose->done[(round - 1) % 2]));
         TRY(exchange_around(transpose, round, fields_in, fields_out));
     }
     TRY(device_wait(device));

@@ -21,7 +21,7 @@ typedef struct {
     Columns inboxes[2], outboxes[2];
     Exchange *exchange;
     Transfer *transfers;
-    Mark *done[2];
+    Event *done[2];
     bool overlaps;
 } Transpose;
 

@@ -1,7 +1,7 @@
 #include "statistics/anisotropy_kernels.h"
 
 #include "base/loop.h"
-#include "flow/gathering.h"
+#include "flow/shell_modes.h"
 
 FORMULA double square_at(const ModeFields *fields, int64_t row, int mx, int64_t mz)
 {

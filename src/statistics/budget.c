@@ -42,12 +42,12 @@ Status audited_step(Flow *flow, double until, Budget *budget)
     step.rates[VELOCITY_FIELD] += flow->force.injection;
     for (int field = 0; field < MAX_FIELDS; field++)
         budget->residuals[field] =
-            (end.amounts[field] - step.amounts[field]) / flow->last_step - step.rates[field];
+            (end.amounts[field] - step.amounts[field]) / flow->now.last_step - step.rates[field];
     return OK;
 }
 
 Status step_with_budget(Flow *flow, double until, Budget *budget)
 {
-    return flow->steps % AUDIT_EVERY == 0 ? audited_step(flow, until, budget)
-                                          : flow_step(flow, until);
+    return flow->now.steps % AUDIT_EVERY == 0 ? audited_step(flow, until, budget)
+                                              : flow_step(flow, until);
 }

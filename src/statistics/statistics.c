@@ -21,7 +21,7 @@ void statistics_list(const FlowSettings *settings, Sample *sample)
 
 Status statistics_measure(Flow *flow, const Means *means, const Sample *sample)
 {
-    *sample_values(sample, "time", "") = flow->time;
+    *sample_values(sample, "time", "") = flow->now.time;
     *sample_values(sample, "energy", "") = means->energy;
     *sample_values(sample, "dissipation", "") = means->dissipation;
     if (flow->settings.physics.hyperviscosity.coefficient > 0)

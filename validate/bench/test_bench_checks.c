@@ -15,10 +15,10 @@ static Bench small_bench(Precision precision)
 }
 
 static Status textbook_after(const Bench *bench, const FirstStep *first, size_t free_bytes,
-                             Part *textbook)
+                             Measurement *textbook)
 {
     BarePlans plans = {0};
-    Part bare = {0};
+    Measurement bare = {0};
     assert_ok(time_bare_transform(bench, &plans, &bare));
     assert_true(check_holds(bare.check));
     Bench cramped = *bench;
@@ -30,7 +30,7 @@ static Status textbook_after(const Bench *bench, const FirstStep *first, size_t 
 
 static bool textbook_agrees(const Bench *bench, const FirstStep *first)
 {
-    Part textbook = {0};
+    Measurement textbook = {0};
     assert_ok(textbook_after(bench, first, GIB, &textbook));
     return check_holds(textbook.check);
 }
@@ -41,7 +41,7 @@ static void the_textbook_stage_notices_another_step_or_viscosity(void **state)
     for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
         Bench bench = small_bench(precision);
         const double slightly = 1 + 1e5 * precision_epsilon(precision);
-        Part stage = {0};
+        Measurement stage = {0};
         FirstStep first;
         assert_ok(time_stage(&bench, &stage, &first, NULL));
         assert_true(textbook_agrees(&bench, &first));
@@ -56,7 +56,7 @@ static void a_part_that_does_not_fit_says_so_and_takes_nothing(void **state)
 {
     (void)state;
     const Bench bench = small_bench(DOUBLE);
-    Part textbook = {0};
+    Measurement textbook = {0};
     assert_fails(textbook_after(&bench, &(FirstStep){0}, 1000, &textbook), BAD_INPUT, "it needs");
     assert_false(was_timed(&textbook));
     assert_int_equal(test_device.allocated, 0);
@@ -110,9 +110,9 @@ static void any_wrong_part_fails_the_verdict(void **state)
 {
     (void)state;
     Results results = {0};
-    Part *const parts[] = {&results.copy,          &results.bare_transform, &results.transform,
-                           &results.stage,         &results.plain_stage,    &results.one_rank_stage,
-                           &results.textbook_stage};
+    Measurement *const parts[] = {
+        &results.copy,        &results.bare_transform, &results.transform,     &results.stage,
+        &results.plain_stage, &results.one_rank_stage, &results.textbook_stage};
     for (int i = 0; i < COUNT_OF(parts); i++) {
         parts[i]->check = (Check){2e-15, 1e-15};
         assert_fails(bench_verdict(&results), FAILED, "the error is 2e-15");

@@ -44,19 +44,19 @@ Status local_plan_run(const LocalPlan *plan, void *in, void *out, void *work)
 }
 
 /* Returns the batch's work area and whole pieces. */
-static Batch check_visits(TransformKind kind, size_t allowance)
+static BatchedPlan check_visits(TransformKind kind, size_t allowance)
 {
     const LocalShape shape = {.kind = kind,
                               .count = COUNT,
                               .in.distance = DISTANCE * (kind == REAL_FORWARD ? 2 : 1),
                               .out.distance = DISTANCE * (kind == REAL_INVERSE ? 2 : 1)};
     double values[2 * DISTANCE * (COUNT + 1)] = {0};
-    Batch batch;
+    BatchedPlan batch;
     assert_ok(batch_create(&test_device, shape, allowance, &batch));
     assert_ok(batch_run(&batch, values, NULL));
     for (int i = 0; i < COUNT_OF(values); i++)
         assert_near(values[i], i % (2 * DISTANCE) == 0 && i < 2 * DISTANCE * COUNT, 0);
-    const Batch figures = {.pieces = batch.pieces, .work_bytes = batch.work_bytes};
+    const BatchedPlan figures = {.pieces = batch.pieces, .work_bytes = batch.work_bytes};
     batch_destroy(&batch);
     return figures;
 }

@@ -33,7 +33,7 @@ static Budget residuals_with(FlowSettings settings, int steps)
     settings.step = 0.5 / steps;
     Flow *flow = broadband(&settings);
     Budget all = {{0}};
-    while (flow->time < 0.5) {
+    while (flow->now.time < 0.5) {
         Budget budget;
         assert_ok(audited_step(flow, 0.5, &budget));
         for (int field = 0; field < MAX_FIELDS; field++)

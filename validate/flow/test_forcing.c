@@ -71,7 +71,7 @@ static void constant_power_feeds_abc_until_it_ends(void **state)
         Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
         assert_near(flow->force.injection, 0.1, 0);
         advance_to(flow, 1);
-        assert_int_equal(flow->steps, 8 + 3);
+        assert_int_equal(flow->now.steps, 8 + 3);
         assert_near(means_of(flow).energy, (1 + 0.5 * exp(-0.075)) * exp(-0.025),
                     1e-8 + 100 * precision_epsilon(precision));
         assert_near(flow->force.injection, 0, 0);
@@ -89,7 +89,7 @@ static void the_end_of_the_force_leaves_no_sliver(void **state)
         Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
         advance_to(flow, 0.3);
         advance_to(flow, 0.4);
-        assert_int_equal(flow->steps, 4);
+        assert_int_equal(flow->now.steps, 4);
         assert_near(flow->force.injection, 0, 0);
         flow_destroy(flow);
     }
@@ -182,12 +182,13 @@ static void a_flow_near_rest_takes_steps_that_its_force_allows(void **state)
         const double before = means_of(flow).energy;
         Budget budget;
         assert_ok(audited_step(flow, 1000, &budget));
-        assert_true(flow->time <= 0.3 * settings.forcing.correlation_time);
+        assert_true(flow->now.time <= 0.3 * settings.forcing.correlation_time);
         /* The fastest rate times the step is 0.3, and the error is below its fourth power. */
-        assert_near(budget.residuals[0] * flow->time / (means_of(flow).energy - before), 0, 0.008);
-        const double first = flow->last_step;
+        assert_near(budget.residuals[0] * flow->now.time / (means_of(flow).energy - before), 0,
+                    0.008);
+        const double first = flow->now.last_step;
         assert_ok(flow_step(flow, 1000));
-        assert_true(flow->last_cfl / flow->last_step * first < settings.cfl);
+        assert_true(flow->now.last_cfl / flow->now.last_step * first < settings.cfl);
         flow_destroy(flow);
     }
 }

@@ -59,7 +59,7 @@ static void a_stream_carries_a_wave_through_an_uneven_box(void **state)
     settings.physics.viscosity = 0.02;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, carried_wave, &(double){0});
     advance_to(flow, 0.5);
-    assert_near(error_against(flow, carried_wave, &flow->time), 0, 50 * pow(0.0213, 5) / 120);
+    assert_near(error_against(flow, carried_wave, &flow->now.time), 0, 50 * pow(0.0213, 5) / 120);
     flow_destroy(flow);
 }
 

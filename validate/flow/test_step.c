@@ -18,8 +18,8 @@ static void the_cfl_step_weighs_each_direction_by_its_spacing(void **state)
     settings.grid.length[Z] = 4;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){1, -2, 3});
     assert_ok(flow_step(flow, 10));
-    assert_near(flow->time, 1.2 / (1 * 8 + 2 * 5 + 3 * 3), 1e-15);
-    assert_near(flow->last_cfl, 1.2, 1e-15);
+    assert_near(flow->now.time, 1.2 / (1 * 8 + 2 * 5 + 3 * 3), 1e-15);
+    assert_near(flow->now.last_cfl, 1.2, 1e-15);
     flow_destroy(flow);
 }
 
@@ -30,11 +30,11 @@ static void steps_land_exactly_and_leave_no_sliver(void **state)
     settings.step = 0.1;
     Flow *flow = flow_from_name(MPI_COMM_WORLD, &settings, TAYLOR_GREEN);
     advance_to(flow, 1); /* ten times 0.1 is less than 1 */
-    assert_near(flow->time, 1, 0);
-    assert_int_equal(flow->steps, 10);
+    assert_near(flow->now.time, 1, 0);
+    assert_int_equal(flow->now.steps, 10);
     advance_to(flow, 1.25);
-    assert_near(flow->time, 1.25, 0);
-    assert_int_equal(flow->steps, 13);
+    assert_near(flow->now.time, 1.25, 0);
+    assert_int_equal(flow->now.steps, 13);
     flow_destroy(flow);
 }
 
@@ -44,7 +44,7 @@ static void a_flow_at_rest_steps_straight_to_its_goal(void **state)
     const FlowSettings settings = settings_for(8, 8, 8);
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 0});
     assert_ok(flow_step(flow, 3));
-    assert_near(flow->time, 3, 0);
+    assert_near(flow->now.time, 3, 0);
     flow_destroy(flow);
 }
 
@@ -56,8 +56,8 @@ static void buoyancy_bounds_the_step_of_a_flow_at_rest(void **state)
     settings.physics.buoyancy.present = true;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 0, 9});
     assert_ok(flow_step(flow, 3));
-    assert_near(flow->time, 1.2 / (2 * sqrt(9 * 25)), 1e-15);
-    assert_near(means_of(flow).energy, pow(9 * flow->time, 2) / 2, 1e-15);
+    assert_near(flow->now.time, 1.2 / (2 * sqrt(9 * 25)), 1e-15);
+    assert_near(means_of(flow).energy, pow(9 * flow->now.time, 2) / 2, 1e-15);
     flow_destroy(flow);
 }
 
@@ -68,7 +68,7 @@ static void a_step_too_long_fails_and_names_the_cfl_number(void **state)
     settings.step = 5;
     Flow *flow = flow_from_noise(MPI_COMM_WORLD, &settings);
     Status status = OK;
-    while (status == OK && flow->steps < 100)
+    while (status == OK && flow->now.steps < 100)
         status = flow_step(flow, INFINITY);
     assert_fails(status, FAILED, "CFL number");
     flow_destroy(flow);

@@ -129,7 +129,7 @@ static double first_step(Physics physics)
     const FlowSettings settings = {.grid = GRID, .physics = physics, .cfl = 1.2};
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, wave_value, &(Wave){0});
     assert_ok(flow_step(flow, 100));
-    const double step = flow->time;
+    const double step = flow->now.time;
     flow_destroy(flow);
     return step;
 }

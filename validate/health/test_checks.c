@@ -1,10 +1,10 @@
 /* Each check passes on a sound device, and fails when its result is spoiled. */
-#include "health/exam.h"
+#include "health/checks.h"
 #include "support/harness.h"
 
 #include <string.h>
 
-typedef Status (*CheckFunction)(Exam *exam, const Task *task, Finding *finding);
+typedef Status (*CheckFunction)(Checker *checker, const Task *task, Finding *finding);
 
 typedef enum { NOTHING, WRONG_VALUE, NOT_A_NUMBER, DRIFT } Harm;
 
@@ -91,10 +91,10 @@ static int close_algebra(void **state)
 
 static Finding run(CheckFunction check, Task task, Algebra algebra)
 {
-    Exam exam = {.run.device = &test_device, .algebra = algebra, .pool.device = &test_device};
+    Checker checker = {.run.device = &test_device, .algebra = algebra, .pool.device = &test_device};
     Finding finding = finding_blank();
-    assert_ok(check(&exam, &task, &finding));
-    pool_release(&exam.pool);
+    assert_ok(check(&checker, &task, &finding));
+    pool_release(&checker.pool);
     return finding;
 }
 
@@ -203,14 +203,14 @@ static void a_change_in_the_last_word_of_a_large_result_fails(void **state)
 {
     (void)state;
     const size_t bytes = TRIAL_BYTES + 3 * sizeof(int);
-    Exam exam = {.run.device = &test_device, .pool.device = &test_device};
-    char *result = pool_take(&exam.pool, bytes);
-    void *copy = pool_take_host(&exam.pool, bytes);
+    Checker checker = {.run.device = &test_device, .pool.device = &test_device};
+    char *result = pool_take(&checker.pool, bytes);
+    void *copy = pool_take_host(&checker.pool, bytes);
     const Trial trial = {NULL, write_count, result + bytes - sizeof(int), result, bytes, copy};
     Finding finding = finding_blank();
-    assert_ok(trial_run(&exam, &trial, &finding));
+    assert_ok(trial_run(&checker, &trial, &finding));
     assert_fault(finding, "changes between repeats");
-    pool_release(&exam.pool);
+    pool_release(&checker.pool);
 }
 
 static void a_wrong_word_names_its_sender(void **state)

@@ -1,7 +1,7 @@
 /* One rank's bad memory fails the whole examination, and is named. */
 #include "base/device_ops.h"
+#include "base/files.h"
 #include "health/health.h"
-#include "io/files.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static void a_flipped_bit_on_the_last_rank_fails_all(void **state)
     device.ops = &ops;
     char table[8192] = "";
     FILE *out = fmemopen(table, sizeof table - 1, "w");
-    assert_fails(health_examine(MPI_COMM_WORLD, &device, &settings, out), FAILED,
+    assert_fails(health_check(MPI_COMM_WORLD, &device, &settings, out), FAILED,
                  "1 of 11 checks failed; the first is vector addition, rank 1 on ");
     fclose(out);
     if (rank != 0)

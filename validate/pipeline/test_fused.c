@@ -59,7 +59,7 @@ static Result one_step(FlowSettings settings, Path path)
     result.advection = copy_of(flow, flow->rate, result.count);
     assert_ok(flow_step(flow, INFINITY));
     result.state = copy_of(flow, flow->state, result.count);
-    result.time = flow->time;
+    result.time = flow->now.time;
     flow_destroy(flow);
     return result;
 }

@@ -98,7 +98,7 @@ Flow *flow_from_name(MPI_Comm comm, const FlowSettings *settings, NamedStart sta
 
 void advance_to(Flow *flow, double time)
 {
-    while (flow->time < time)
+    while (flow->now.time < time)
         assert_ok(flow_step(flow, time));
 }
 

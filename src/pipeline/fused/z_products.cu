@@ -67,23 +67,23 @@ struct Inputs {
 };
 
 template <class Shape, Coupling COUPLING>
-DEVICE void raise_fastest(Inputs<Shape> &inputs, const ProductGroup &group, double *fastest)
+DEVICE void raise_cfl_rate(Inputs<Shape> &inputs, const ProductGroup &group, double *cfl_rate)
 {
     double rate = 0;
     unrolled<Shape::Line::POINTS>([&](auto i) {
         const Complex rates = inputs.apply(
-            i, [&](const Real *point) { return crossing_rate(COUPLING, &group, point); });
+            i, [&](const Real *point) { return local_cfl_rate(COUPLING, &group, point); });
         rate = larger(rate, larger(rates.re, rates.im));
     });
     rate = combine_warp(rate, false);
     if (threadIdx.x % WARP == 0)
-        raise_to(fastest, rate);
+        raise_to(cfl_rate, rate);
 }
 
 template <class Shape, Coupling COUPLING>
 __global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS)
     z_products(ProductGroup group, const Complex *fields, Complex *products, int64_t field_stride,
-               int pitch, const Complex *roots, double *fastest)
+               int pitch, const Complex *roots, double *cfl_rate)
 {
     using Line = typename Shape::Line;
     const int team = threadIdx.x % Shape::THREADS / Line::THREADS;
@@ -106,8 +106,8 @@ __global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS)
                                              input_value(COUPLING, &group, input, values[i].im));
         });
     });
-    if (COUPLING != WITH_SCALAR && fastest)
-        raise_fastest<Shape, COUPLING>(inputs, group, fastest);
+    if (COUPLING != WITH_SCALAR && cfl_rate)
+        raise_cfl_rate<Shape, COUPLING>(inputs, group, cfl_rate);
 
 #pragma unroll 1
     for (int product = 0; product < Shape::PRODUCTS; product++) {
@@ -126,7 +126,7 @@ __global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS)
 }
 
 template <Coupling COUPLING>
-Status launch_group(const Fused *fused, const ProductGroup *group, int planes, double *fastest)
+Status launch_group(const Fused *fused, const ProductGroup *group, int planes, double *cfl_rate)
 {
     const Modes &modes = fused->setup->modes;
     return for_side(modes.grid.n[Z], [&](auto n) {
@@ -135,18 +135,18 @@ Status launch_group(const Fused *fused, const ProductGroup *group, int planes, d
         return launch(fused, z_products<Shaped, COUPLING>, planes * modes.grid.n[Y] / Shaped::LINES,
                       Shaped::THREADS, Shaped::SHARED_BYTES, *group, (const Complex *)fused->fields,
                       (Complex *)fused->products, fused->field_stride, modes.pitch,
-                      (const Complex *)fused->roots[Z], fastest);
+                      (const Complex *)fused->roots[Z], cfl_rate);
     });
 }
 
 } // namespace
 
 Status VARIANT(z_products)(const Fused *fused, const ProductGroup *group, int planes,
-                           double *fastest)
+                           double *cfl_rate)
 {
     if (group->coupling == WITH_MAGNETIC)
-        return launch_group<WITH_MAGNETIC>(fused, group, planes, fastest);
+        return launch_group<WITH_MAGNETIC>(fused, group, planes, cfl_rate);
     if (group->coupling == WITH_SCALAR)
-        return launch_group<WITH_SCALAR>(fused, group, planes, fastest);
-    return launch_group<VELOCITY_ALONE>(fused, group, planes, fastest);
+        return launch_group<WITH_SCALAR>(fused, group, planes, cfl_rate);
+    return launch_group<VELOCITY_ALONE>(fused, group, planes, cfl_rate);
 }

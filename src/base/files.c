@@ -1,0 +1,118 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+FilePath file_path(const char *format, ...)
+{
+    FilePath path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+FilePath partial_path(const char *path)
+{
+    return file_path("%s" PARTIAL_SUFFIX, path);
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+Status cannot_write(const char *path)
+{
+    return FAIL(FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+Status make_directories(const char *path)
+{
+    FilePath start = file_path("%s/", path);
+    for (char *slash = start.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (!file_exists(start.text) && mkdir(start.text, 0777) != 0 && errno != EEXIST)
+            return cannot_write(path);
+        *slash = '/';
+    }
+    return OK;
+}
+
+Status remove_file(const char *path)
+{
+    if (unlink(path) != 0 && errno != ENOENT)
+        return FAIL(FAILED, "cannot remove %s: %s", path, strerror(errno));
+    return OK;
+}
+
+Status sync_file(const char *path)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return cannot_write(path);
+    /* EINVAL: this file system has nothing to sync. */
+    const Status status = fsync(file) == 0 || errno == EINVAL ? OK : cannot_write(path);
+    close(file);
+    return status;
+}
+
+Status publish_file(const char *path)
+{
+    if (rename(partial_path(path).text, path) != 0)
+        return cannot_write(path);
+    FilePath copy = file_path("%s", path);
+    return sync_file(dirname(copy.text));
+}
+
+Status save_text(const char *path, const char *text)
+{
+    const FilePath partial = partial_path(path);
+    FILE *file = fopen(partial.text, "w");
+    if (!file)
+        return cannot_write(path);
+    Status status = fputs(text, file) >= 0 && fflush(file) == 0 ? OK : cannot_write(path);
+    if (fclose(file) != 0)
+        status = cannot_write(path);
+    if (status == OK)
+        status = sync_file(partial.text);
+    if (status == OK)
+        return publish_file(path);
+    unlink(partial.text);
+    return status;
+}
+
+Status reserve_space(const char *path, int64_t bytes)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0)
+        return cannot_write(path);
+    /* posix_fallocate would write to every block where this is not supported. */
+    const bool refused =
+        fallocate(file, 0, 0, bytes) != 0 && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG);
+    const Status status = refused ? cannot_write(path) : OK;
+    close(file);
+    return status;
+}
+
+bool find_line(const char *path, const char *start, char *rest, size_t size)
+{
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return false;
+    char line[LINE_MAX];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, start, strlen(start)) == 0;
+    fclose(file);
+    if (found)
+        snprintf(rest, size, "%s", line + strlen(start));
+    return found;
+}

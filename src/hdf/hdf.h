@@ -1,0 +1,30 @@
+/* What reading and writing HDF5 have in common. */
+#pragma once
+
+#include "hdf/pieces.h"
+
+#include <hdf5.h>
+
+/* Raise it when an older build would misread a file. Every earlier format stays readable. */
+enum { FORMAT_VERSION = 1 };
+
+#define FORMAT_ATTRIBUTE "format_version"
+#define CHECKSUM_ATTRIBUTE "checksum"
+
+/* Keeps HDF5 from printing its error stack. Call it before any other use of HDF5, and in a program
+ * also before MPI_Init, or else HDF5 hooks its clean-up to MPI_Finalize. */
+void hdf_silence(void);
+
+/* Closes anything that HDF5 has opened, but takes a failure's negative id too. */
+void hdf_close(hid_t id);
+
+/* The type of an array's values in memory. Close it. */
+hid_t hdf_type(const Array *array);
+
+/* A piece's place in its dataset and in an unpadded buffer. */
+typedef struct {
+    hid_t in_file, in_memory;
+} Selection;
+
+Selection hdf_select(hid_t dataset, const Piece *piece);
+void hdf_deselect(Selection selection);

@@ -1,0 +1,291 @@
+#include "hdf/input.h"
+
+#include "base/files.h"
+#include "hdf/hdf.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Input {
+    FilePath path;
+    hid_t file;
+};
+
+static Status open_file(const char *path, Input *input)
+{
+    hdf_silence();
+    *input = (Input){.path = file_path("%s", path)};
+    struct stat facts;
+    if (stat(path, &facts) != 0 || access(path, R_OK) != 0)
+        return FAIL(BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    if (!S_ISREG(facts.st_mode))
+        return FAIL(BAD_INPUT, "%s is not a file", path);
+
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
+    input->file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    hdf_close(access);
+    if (input->file < 0)
+        return FAIL(BAD_INPUT, "%s is truncated or damaged, or is not an HDF5 file", path);
+    return OK;
+}
+
+static double format_of(const Input *input)
+{
+    double format = 0;
+    return input_number(input, FORMAT_ATTRIBUTE, &format) ? format : 0;
+}
+
+Status input_open(const char *path, Input **opened)
+{
+    *opened = NULL;
+    Input input;
+    TRY(open_file(path, &input));
+    const double format = format_of(&input);
+    if (format <= FORMAT_VERSION && (*opened = malloc(sizeof input))) {
+        **opened = input;
+        return OK;
+    }
+    hdf_close(input.file);
+    if (format <= FORMAT_VERSION)
+        return FAIL(FAILED, "out of host memory for %s", path);
+    return FAIL(BAD_INPUT,
+                "%s has format version %g, which is newer than this Whorl's (%d). "
+                "Use the Whorl that wrote it, or a later one.",
+                path, format, FORMAT_VERSION);
+}
+
+void input_close(Input *input)
+{
+    if (input)
+        hdf_close(input->file);
+    free(input);
+}
+
+bool input_is_newer(const char *path)
+{
+    Input input;
+    const bool newer = open_file(path, &input) == OK && format_of(&input) > FORMAT_VERSION;
+    hdf_close(input.file);
+    return newer;
+}
+
+const char *input_path(const Input *input)
+{
+    return input->path.text;
+}
+
+bool input_has(const Input *input, const char *name)
+{
+    return H5Lexists(input->file, name, H5P_DEFAULT) > 0;
+}
+
+/* Reads an attribute that holds one value. */
+static bool read_attribute(const Input *input, const char *object, const char *name, hid_t type,
+                           void *value)
+{
+    const hid_t attribute = H5Aopen_by_name(input->file, object, name, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t space = H5Aget_space(attribute);
+    const bool read =
+        H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
+    hdf_close(space);
+    hdf_close(attribute);
+    return read;
+}
+
+bool input_number(const Input *input, const char *name, double *value)
+{
+    return read_attribute(input, ".", name, H5T_NATIVE_DOUBLE, value);
+}
+
+bool input_checksum(const Input *input, const char *name, uint64_t *checksum)
+{
+    return read_attribute(input, name, CHECKSUM_ATTRIBUTE, H5T_NATIVE_UINT64, checksum);
+}
+
+char *input_text(const Input *input, const char *name)
+{
+    const hid_t attribute = H5Aopen(input->file, name, H5P_DEFAULT);
+    const hid_t type = H5Aget_type(attribute);
+    char *text = NULL;
+    char *variable = NULL; /* as h5py writes a string */
+    if (H5Tis_variable_str(type) > 0) {
+        if (read_attribute(input, ".", name, type, (void *)&variable) && variable)
+            text = strdup(variable);
+        H5free_memory(variable);
+    } else if (H5Tget_class(type) == H5T_STRING && (text = calloc(H5Tget_size(type) + 1, 1))) {
+        read_attribute(input, ".", name, type, text);
+    }
+    hdf_close(type);
+    hdf_close(attribute);
+    return text;
+}
+
+typedef struct {
+    DatasetVisitor visit;
+    void *context;
+    Status status;
+} Walk;
+
+static herr_t visit_link(hid_t root, const char *name, const H5L_info_t *link, void *context)
+{
+    Walk *walk = context;
+    if (link->type != H5L_TYPE_HARD)
+        return 0;
+    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    if (object < 0)
+        return -1;
+    const bool is_dataset = H5Iget_type(object) == H5I_DATASET;
+    hdf_close(object);
+    if (is_dataset)
+        walk->status = walk->visit(walk->context, name);
+    return walk->status != OK;
+}
+
+Status input_each(const Input *input, DatasetVisitor visit, void *context)
+{
+    Walk walk = {visit, context, OK};
+    if (H5Lvisit(input->file, H5_INDEX_NAME, H5_ITER_INC, visit_link, &walk) < 0)
+        return FAIL(BAD_INPUT, "%s is damaged: its datasets cannot be listed", input->path.text);
+    return walk.status;
+}
+
+static bool has_real_member(hid_t compound, const char *name)
+{
+    const int member = H5Tget_member_index(compound, name);
+    return member >= 0 && H5Tget_member_class(compound, member) == H5T_FLOAT;
+}
+
+static bool classify(hid_t type, Array *array)
+{
+    size_t number_bytes = H5Tget_size(type);
+    switch (H5Tget_class(type)) {
+    case H5T_INTEGER:
+        *array = (Array){.kind = INTEGER_VALUES, .precision = DOUBLE};
+        return true;
+    case H5T_FLOAT:
+        array->kind = REAL_VALUES;
+        break;
+    case H5T_COMPOUND:
+        if (H5Tget_nmembers(type) != 2 || !has_real_member(type, "r") ||
+            !has_real_member(type, "i"))
+            return false;
+        array->kind = COMPLEX_VALUES;
+        number_bytes /= 2;
+        break;
+    default:
+        return false;
+    }
+    array->precision = number_bytes > sizeof(float) ? DOUBLE : SINGLE;
+    return true;
+}
+
+bool input_is_not_numbers(const Input *input, const char *name)
+{
+    const hid_t dataset = H5Dopen2(input->file, name, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(dataset);
+    Array array;
+    const bool is_other = type >= 0 && !classify(type, &array);
+    hdf_close(type);
+    hdf_close(dataset);
+    return is_other;
+}
+
+static bool measure(hid_t space, Array *array)
+{
+    hsize_t n[H5S_MAX_RANK] = {0};
+    const bool is_null = H5Sget_simple_extent_type(space) == H5S_NULL;
+    array->axes = is_null ? 1 : H5Sget_simple_extent_dims(space, n, NULL);
+    double values = 1;
+    for (int axis = 0; axis < MIN(array->axes, MAX_AXES); axis++) {
+        array->n[axis] = (int64_t)n[axis];
+        values *= (double)MAX(n[axis], 1);
+    }
+    return array->axes >= 0 && array->axes <= MAX_AXES && values < 0x1p56;
+}
+
+Status input_array(const Input *input, const char *name, Array *array)
+{
+    *array = (Array){0};
+    const char *path = input->path.text;
+    const hid_t dataset = H5Dopen2(input->file, name, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(dataset);
+    const hid_t space = H5Dget_space(dataset);
+    Status status = OK;
+    if (dataset < 0)
+        status = FAIL(BAD_INPUT, "%s has no %sdataset /%s", path,
+                      input_has(input, name) ? "readable " : "", name);
+    else if (!classify(type, array))
+        status =
+            FAIL(BAD_INPUT, "%s: /%s has the wrong type: it is neither real nor complex {r, i}",
+                 path, name);
+    else if (!measure(space, array))
+        status = FAIL(BAD_INPUT, "%s: /%s has too many axes or values", path, name);
+    hdf_close(space);
+    hdf_close(type);
+    hdf_close(dataset);
+    return status;
+}
+
+Status input_matches(const Input *input, const char *name, const Array *array, Array *stored)
+{
+    TRY(input_array(input, name, stored));
+    if (!same_shape(stored, array))
+        return FAIL(BAD_INPUT, "%s: /%s has the shape %s, but must be %s", input->path.text, name,
+                    shape_text(stored).text, shape_text(array).text);
+    if (stored->kind == COMPLEX_VALUES && array->kind != COMPLEX_VALUES)
+        return FAIL(BAD_INPUT, "%s: /%s has the wrong type: it is complex, but must be real",
+                    input->path.text, name);
+    return OK;
+}
+
+/* Turns real numbers into complex ones, in place. */
+static void add_imaginary_parts(char *buffer, int64_t count, size_t width)
+{
+    for (int64_t i = count - 1; i >= 0; i--) {
+        memmove(buffer + 2 * i * width, buffer + i * width, width);
+        memset(buffer + (2 * i + 1) * width, 0, width);
+    }
+}
+
+Status input_piece(const Input *input, const char *name, const Array *array, const Piece *piece,
+                   void *buffer)
+{
+    Array read;
+    TRY(input_matches(input, name, array, &read));
+    const bool widen = array->kind == COMPLEX_VALUES && read.kind != COMPLEX_VALUES;
+    read.kind = widen ? REAL_VALUES : array->kind;
+    read.precision = array->precision;
+
+    const hid_t dataset = H5Dopen2(input->file, name, H5P_DEFAULT);
+    const hid_t type = hdf_type(&read);
+    const Selection at = hdf_select(dataset, piece);
+    const herr_t result = H5Dread(dataset, type, at.in_memory, at.in_file, H5P_DEFAULT, buffer);
+    hdf_deselect(at);
+    hdf_close(type);
+    hdf_close(dataset);
+    if (result < 0)
+        return FAIL(BAD_INPUT, "%s: /%s is damaged, or needs a filter that this HDF5 lacks",
+                    input->path.text, name);
+    if (widen)
+        add_imaginary_parts(buffer, piece->values, value_bytes(&read));
+    return OK;
+}
+
+Status input_read(const Input *input, const char *name, const Array *array, const Part *part)
+{
+    const Pieces pieces = pieces_of(array, part);
+    void *buffer = malloc(pieces.bytes);
+    Status status = buffer ? OK : FAIL(FAILED, "out of host memory for %s", input->path.text);
+    for (int64_t number = 0; number < pieces.count && status == OK; number++) {
+        const Piece piece = piece_at(&pieces, number);
+        status = input_piece(input, name, array, &piece, buffer);
+        if (status == OK)
+            status = piece_place(&piece, part, value_bytes(array), buffer);
+    }
+    free(buffer);
+    return status;
+}

@@ -1,0 +1,3 @@
+add_folder(output
+  SOURCES checkpoints.c outputs.c records.c schedule.c series.c slice_planes.c slices.c snapshots.c statistics.c
+  LINK whorl_solver whorl_directory)

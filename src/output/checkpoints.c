@@ -1,0 +1,33 @@
+#include "output/checkpoints.h"
+
+#include "base/clock.h"
+#include "output/records.h"
+
+void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
+{
+    outputs->solver->ops->list_contents(outputs->solver, contents);
+    const Array pair = {INTEGER_VALUES, DOUBLE, 1, {2}};
+    for (int i = 0; i < writer_count; i++)
+        contents_add_array(contents, file_path("written/%s", writers[i]->name).text, pair,
+                           &outputs->written[i]);
+}
+
+Status save_checkpoint(Outputs *outputs)
+{
+    const int64_t steps = outputs->solver->now->steps;
+    if (outputs->checkpoint_step == steps)
+        return OK;
+    TRY(measure_means(outputs));
+    const double began = clock_seconds();
+    TRY(sync_records(outputs));
+    CheckpointContents contents;
+    list_checkpoint_contents(outputs, &contents);
+    TRY(checkpoint_write(outputs->comm, &contents, outputs->case_text,
+                         directory_file(outputs->directory, CHECKPOINT_FILE).text,
+                         directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text));
+    outputs->checkpoint_step = steps;
+    const double seconds = clock_seconds() - began;
+    outputs->spent.checkpoints += seconds;
+    outputs->spent.longest_checkpoint = MAX(outputs->spent.longest_checkpoint, seconds);
+    return OK;
+}

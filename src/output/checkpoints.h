@@ -1,0 +1,9 @@
+/* checkpoint.h5 and the one before it. */
+#pragma once
+
+#include "output/writer.h"
+
+/* The solver's state, and how far each output has come. This is not collective. */
+void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents);
+/* Writes a checkpoint, unless this step has one. */
+Status save_checkpoint(Outputs *outputs);

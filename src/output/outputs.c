@@ -1,0 +1,100 @@
+#include "output/outputs.h"
+
+#include "output/checkpoints.h"
+#include "output/records.h"
+#include "output/schedule.h"
+
+/* The checkpoint counts as the output after the last writer. */
+#define CHECKPOINT writer_count
+
+static double interval(const Case *settings, int output)
+{
+    if (output == CHECKPOINT)
+        return settings->output.checkpoint_every;
+    return *(const double *)((const char *)settings + writers[output]->every);
+}
+
+size_t outputs_host_bytes(const Case *settings)
+{
+    size_t bytes = piece_bytes;
+    for (int i = 0; i < writer_count; i++)
+        if (writers[i]->host_bytes && interval(settings, i) != NEVER)
+            bytes += writers[i]->host_bytes(settings);
+    return bytes;
+}
+
+void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory,
+                  const char *case_text)
+{
+    *outputs = (Outputs){.comm = solver->comm,
+                         .settings = solver->settings,
+                         .case_text = case_text,
+                         .log = solver->log,
+                         .directory = directory,
+                         .solver = solver,
+                         .means_step = -1,
+                         .checkpoint_step = -1};
+    for (int i = 0; i < writer_count; i++)
+        outputs->written[i].last_step = -1;
+}
+
+static void plan_records(Outputs *outputs)
+{
+    for (int output = 0; output <= CHECKPOINT; output++)
+        outputs->next[output] =
+            next_multiple(interval(outputs->settings, output), outputs->solver->now->time);
+}
+
+Status outputs_open(Outputs *outputs)
+{
+    for (int i = 0; i < writer_count; i++)
+        TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
+    plan_records(outputs);
+    return OK;
+}
+
+void outputs_close(Outputs *outputs)
+{
+    for (int i = 0; i < writer_count; i++)
+        if (writers[i]->close)
+            writers[i]->close(outputs);
+}
+
+double outputs_landing(const Outputs *outputs)
+{
+    return next_landing(outputs->next, CHECKPOINT + 1, outputs->settings->time.end);
+}
+
+static bool is_due(const Outputs *outputs, int output)
+{
+    const FlowTime *now = outputs->solver->now;
+    const double every = interval(outputs->settings, output);
+    if (every == NEVER)
+        return false;
+    if (now->time >= outputs->settings->time.end)
+        return true;
+    if (now->steps == 0)
+        return output != CHECKPOINT;
+    return every == EVERY_STEP ||
+           (now->time >= outputs_landing(outputs) && same_time(outputs->next[output], now->time));
+}
+
+Status outputs_write_due(Outputs *outputs)
+{
+    for (int i = 0; i < writer_count; i++)
+        if (is_due(outputs, i))
+            TRY(write_record(outputs, i));
+    if (is_due(outputs, CHECKPOINT))
+        TRY(save_checkpoint(outputs));
+    if (outputs->solver->now->time >= outputs_landing(outputs))
+        plan_records(outputs);
+    return OK;
+}
+
+void outputs_report(const Outputs *outputs, Report *report)
+{
+    report_timer(report, "means", outputs->spent.means);
+    for (int i = 0; i < writer_count; i++)
+        report_timer(report, writers[i]->name, outputs->spent.writers[i]);
+    report_timer(report, "checkpoints", outputs->spent.checkpoints);
+}

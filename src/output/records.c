@@ -1,0 +1,44 @@
+#include "output/records.h"
+
+#include "base/clock.h"
+
+const Writer *const writers[] = {&series_writer, &snapshot_writer, &statistics_writer,
+                                 &slices_writer};
+const int writer_count = COUNT_OF(writers);
+
+_Static_assert(COUNT_OF(writers) <= MAX_WRITERS, "raise MAX_WRITERS");
+
+Status measure_means(Outputs *outputs)
+{
+    Solver *solver = outputs->solver;
+    if (outputs->means_step == solver->now->steps)
+        return OK;
+    const double began = clock_seconds();
+    const Status status = solver->ops->measure_means(solver);
+    outputs->spent.means += clock_seconds() - began;
+    TRY(status);
+    outputs->means_step = solver->now->steps;
+    return OK;
+}
+
+Status write_record(Outputs *outputs, int writer)
+{
+    const int64_t steps = outputs->solver->now->steps;
+    Written *written = &outputs->written[writer];
+    if (written->last_step == steps)
+        return OK;
+    TRY(measure_means(outputs));
+    const double began = clock_seconds();
+    TRY(writers[writer]->write(outputs, written->records));
+    *written = (Written){written->records + 1, steps};
+    outputs->spent.writers[writer] += clock_seconds() - began;
+    return OK;
+}
+
+Status sync_records(Outputs *outputs)
+{
+    for (int i = 0; i < writer_count; i++)
+        if (writers[i]->sync)
+            TRY(writers[i]->sync(outputs));
+    return OK;
+}

@@ -1,0 +1,16 @@
+/* All the writers together. */
+#pragma once
+
+#include "output/writer.h"
+
+/* They write in this order, and before the checkpoint that counts their records. */
+extern const Writer *const writers[];
+extern const int writer_count;
+
+/* Brings the solver's means up to date. It is FAILED if the state is not to be trusted. */
+Status measure_means(Outputs *outputs);
+
+/* Writes a record of the present step, unless the writer has one. */
+Status write_record(Outputs *outputs, int writer);
+/* Returns when every record is on the disk. */
+Status sync_records(Outputs *outputs);

@@ -1,0 +1,91 @@
+/* statistics.h5 */
+#include "base/ranks.h"
+#include "output/writer.h"
+#include "solver/kinds.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static size_t host_bytes(const Case *settings)
+{
+    Sample sample;
+    solver_for(settings)->list_statistics(settings, &sample);
+    return sample.width * sizeof(double) + history_bytes(&sample);
+}
+
+static bool keeps_history(const Outputs *outputs)
+{
+    return rank_of(outputs->comm) == 0;
+}
+
+/* A damaged file is no reason to give up a run, nor to destroy what is left of the file. */
+static Status set_aside(Outputs *outputs)
+{
+    History *history = &outputs->history;
+    const FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
+    log_line(outputs->log, "warning: %s; it is now %s", failure_message(), aside.text);
+    if (rename(history->path.text, aside.text) != 0)
+        return cannot_write(aside.text);
+    return history_open(history, 0, 0);
+}
+
+static Status open_history(Outputs *outputs, int64_t count)
+{
+    History *history = &outputs->history;
+    *history = (History){.path = directory_file(outputs->directory, STATISTICS_FILE),
+                         .case_text = outputs->case_text,
+                         .sample = &outputs->sample};
+    const Status status = history_open(history, count, outputs->solver->now->time);
+    TRY(status == BAD_INPUT ? set_aside(outputs) : status);
+    if (history->saved < count)
+        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
+                 history->path.text, count - history->saved, count);
+    return OK;
+}
+
+static Status roll_back(Outputs *outputs, int64_t *count)
+{
+    if (outputs->settings->output.statistics_every == NEVER)
+        return OK;
+    MPI_Comm comm = outputs->comm;
+    outputs->solver->ops->list_statistics(outputs->settings, &outputs->sample);
+    outputs->sample.values = calloc(outputs->sample.width, sizeof(double));
+    TRY(agree(comm,
+              outputs->sample.values ? OK : FAIL(FAILED, "out of host memory for statistics")));
+    TRY(agree(comm, keeps_history(outputs) ? open_history(outputs, *count) : OK));
+    *count = outputs->history.saved;
+    MPI_Bcast(count, 1, MPI_INT64_T, 0, comm);
+    return OK;
+}
+
+static Status write_row(Outputs *outputs, int64_t number)
+{
+    (void)number;
+    TRY(outputs->solver->ops->measure_statistics(outputs->solver, &outputs->sample));
+    return agree(outputs->comm, keeps_history(outputs) ? history_append(&outputs->history) : OK);
+}
+
+static Status sync_rows(Outputs *outputs)
+{
+    return agree(outputs->comm, history_save(&outputs->history));
+}
+
+/* Rows are left waiting only by a failure, and they may show what led to it. */
+static void close_history(Outputs *outputs)
+{
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s", failure_message());
+    history_save(&outputs->history);
+    set_failure_message("%s", message);
+    history_close(&outputs->history);
+    free(outputs->sample.values);
+}
+
+const Writer statistics_writer = {.name = "statistics",
+                                  .every = offsetof(Case, output.statistics_every),
+                                  .host_bytes = host_bytes,
+                                  .roll_back = roll_back,
+                                  .write = write_row,
+                                  .sync = sync_rows,
+                                  .close = close_history};

@@ -1,0 +1,58 @@
+/* A flow's outputs, and what each of them provides. In this folder every call that takes Outputs is
+ * collective, and all ranks return the same status. */
+#pragma once
+
+#include "directory/directory.h"
+#include "formats/history.h"
+#include "solver/solver.h"
+
+enum { MAX_WRITERS = 8 };
+
+/* How far an output has come. Checkpoints carry it. */
+typedef struct {
+    int64_t records;
+    int64_t last_step; /* of the last record; -1 before the first */
+} Written;
+
+typedef struct {
+    MPI_Comm comm;
+    const Case *settings;
+    const char *case_text;
+    Log log;
+    const Directory *directory;
+    Solver *solver;
+
+    int64_t means_step;      /* of the solver's means; -1 before any */
+    int64_t checkpoint_step; /* of the last checkpoint; -1 before any */
+    Written written[MAX_WRITERS];
+    double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
+    Series series;                /* on rank 0 */
+    Sample sample;                /* of the statistics */
+    History history;              /* on rank 0 */
+
+    /* In seconds, on this rank and in this launch. */
+    struct {
+        double means, checkpoints, longest_checkpoint;
+        double writers[MAX_WRITERS];
+    } spent;
+} Outputs;
+
+/* An output that gains a record at an interval of simulation time. A new one takes a Writer, a row
+ * in records.c's table, and one in directory.c's. */
+typedef struct {
+    const char *name; /* in the timers and the checkpoint */
+    size_t every;     /* the offset of its interval in a Case */
+    /* The host memory that it takes beside the solver's; NULL for none. Not collective. */
+    size_t (*host_bytes)(const Case *settings);
+    /* Starts a launch, also if the interval is NEVER: removes all but the first `records`, which a
+     * checkpoint vouches for. It may lower the count if some have gone missing. */
+    Status (*roll_back)(Outputs *outputs, int64_t *records);
+    /* Writes record `number`. The state is finite, and its means are measured. */
+    Status (*write)(Outputs *outputs, int64_t number);
+    /* Makes the records safe on the disk, before a checkpoint counts them; NULL if `write` does. */
+    Status (*sync)(Outputs *outputs);
+    /* Ends a launch, however it went; may be NULL. Not collective. */
+    void (*close)(Outputs *outputs);
+} Writer;
+
+extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer;

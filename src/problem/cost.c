@@ -1,0 +1,145 @@
+#include "problem/cost.h"
+
+#include "formats/checkpoint.h"
+#include "output/slice_planes.h"
+#include "solver/kinds.h"
+
+/* Takes off a sliver of rounding, which would count as one more part. */
+static const double BARELY = 1 - 1e-12;
+
+static double parts_in(double whole, double part)
+{
+    return ceil(whole / part * BARELY);
+}
+
+static double expected_step(const FlowSettings *flow)
+{
+    if (flow->step > 0)
+        return flow->step;
+    /* The largest |u|/Δx + |v|/Δy + |w|/Δz of a unit vector. */
+    double rate = 0;
+    for (int axis = X; axis <= Z; axis++)
+        rate = hypot(rate, flow->grid.n[axis] / flow->grid.length[axis]);
+    return flow->cfl / rate;
+}
+
+/* Only the landings on the shortest of the outputs' intervals are counted. */
+double expected_steps(const Case *settings)
+{
+    const double end = settings->time.end;
+    const double intervals[] = {settings->output.series_every, settings->output.fields_every,
+                                settings->output.statistics_every, settings->output.slices_every,
+                                settings->output.checkpoint_every};
+    double shortest = end;
+    for (int i = 0; i < COUNT_OF(intervals); i++)
+        shortest = intervals[i] > 0 ? MIN(shortest, intervals[i]) : shortest;
+    if (end == 0)
+        return 0;
+    const double step = expected_step(&settings->flow);
+    const double landings = parts_in(end, shortest) - 1;
+    return landings * parts_in(shortest, step) + parts_in(end * BARELY - landings * shortest, step);
+}
+
+double expected_work(const Case *settings)
+{
+    const double points = (double)grid_points(&settings->flow.grid);
+    if (settings->problem == PROBLEM_ROUNDTRIP)
+        return points;
+    return points * expected_steps(settings) * scheme_stage_count(settings->flow.scheme);
+}
+
+int useful_ranks(const Case *settings)
+{
+    enum { FEWEST_POINTS = 32 * 32 * 32 };
+    const Grid *grid = &settings->flow.grid;
+    /* A flow's rows of modes are shared out in pairs. */
+    const int y_shares = settings->problem == PROBLEM_FLOW
+                             ? modes_of(grid, settings->flow.precision, 1, 0).cut[Y] + 1
+                             : grid->n[Y];
+    return (int)MIN(MIN(grid->n[X], y_shares), MAX(grid_points(grid) / FEWEST_POINTS, 1));
+}
+
+double output_count(const Case *settings, double interval)
+{
+    if (interval == NEVER)
+        return 0;
+    if (settings->problem == PROBLEM_ROUNDTRIP || settings->time.end == 0)
+        return 1;
+    if (interval == EVERY_STEP)
+        return 1 + expected_steps(settings);
+    return 1 + MAX(1, parts_in(settings->time.end, interval));
+}
+
+static size_t point_bytes(const Case *settings, unsigned extras)
+{
+    return field_count_with(&settings->flow.physics, extras) *
+           real_bytes(fields_precision(settings));
+}
+
+double snapshot_bytes(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const size_t per_point = settings->problem == PROBLEM_ROUNDTRIP
+                                 ? 2 * complex_bytes(flow->precision)
+                                 : point_bytes(settings, settings->output.fields_extra);
+    return (double)per_point * (double)grid_points(&flow->grid);
+}
+
+/* While a checkpoint is written, the two before it are there too. */
+static double checkpoints_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW || settings->output.checkpoint_every == NEVER)
+        return 0;
+    const FlowSettings *flow = &settings->flow;
+    return 3 * checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
+}
+
+static double slices_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW)
+        return 0;
+    return output_count(settings, settings->output.slices_every) *
+           (double)point_bytes(settings, slices_extras(settings)) *
+           (double)slice_points(&settings->flow.grid);
+}
+
+/* While the file is saved, the one before it is there too. */
+static double statistics_file_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW || settings->output.statistics_every == NEVER)
+        return 0;
+    Sample sample;
+    solver_for(settings)->list_statistics(settings, &sample);
+    return 2 * output_count(settings, settings->output.statistics_every) *
+           (double)(sample.width * sizeof(double));
+}
+
+double disk_bytes(const Case *settings)
+{
+    return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
+           checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings);
+}
+
+/* Eddies of the band's wavenumber k and of speed u lose the power to the cascade and to viscosity:
+ *     power = (a u k + b ν k²) u²
+ * The factors are fitted to config/forced.yaml on 24³ and 64³ points. */
+Turbulence expected_turbulence(const FlowSettings *flow)
+{
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+    const double *band = flow->forcing.band;
+    const double lowest = shell_width(&modes);
+    const double k = (fmax(band[0], lowest) + band[1]) / 2;
+    const double power = flow->forcing.power;
+    const double viscosity = flow->physics.viscosity;
+    double speed = 1;
+    /* Each round at least halves the error of its logarithm. */
+    for (int round = 0; round < 50; round++)
+        speed = sqrt(power / (0.24 * speed * k + 1.36 * viscosity * k * k));
+    const double reynolds = speed * speed * sqrt(15 / (viscosity * power));
+    /* It is longest with all the energy in the lowest modes. */
+    const double integral_scale = fmin(1.9 + 14 / reynolds, 3 * PI / 4 * k / lowest) / k;
+    return (Turbulence){.reynolds_lambda = reynolds,
+                        .turnover_time = integral_scale / speed,
+                        .kmax_eta =
+                            largest_wavenumber(&modes) * pow(pow(viscosity, 3) / power, 0.25)};
+}

@@ -1,0 +1,77 @@
+#include "problem/memory_check.h"
+
+#include "case/phrases.h"
+#include "problem/runners.h"
+
+typedef size_t (*Need)(const Case *settings, DeviceKind device, int ranks);
+
+static size_t gpu_need(const Case *settings, DeviceKind device, int ranks)
+{
+    return run_bytes(settings, device, ranks).device;
+}
+
+static size_t host_need(const Case *settings, DeviceKind device, int ranks)
+{
+    const Bytes bytes = run_bytes(settings, device, ranks);
+    return bytes.host + (device == CPU ? bytes.device : 0);
+}
+
+/* More ranks than planes would leave the fullest one as full. */
+static int fewest_ranks(const Case *settings, DeviceKind device, Need need, size_t bytes)
+{
+    const int *n = settings->flow.grid.n;
+    for (int ranks = 1; ranks <= MAX(n[X], n[Y]); ranks++) {
+        if (need(settings, device, ranks) <= bytes)
+            return ranks;
+    }
+    return 0;
+}
+
+int fewest_gpus(const Case *settings, size_t free_bytes)
+{
+    return fewest_ranks(settings, GPU, gpu_need, free_bytes);
+}
+
+/* Adds to the message how many GPUs or hosts would do, at one rank each. */
+static void advise(const char *unit, int as_given, int in_single)
+{
+    if (as_given == 0)
+        set_failure_message("%s\n  No number of such %ss is enough", failure_message(), unit);
+    else
+        set_failure_message("%s\n  It fits on %d rank%s with such a %s each", failure_message(),
+                            as_given, plural(as_given), unit);
+    if (in_single > 0 && in_single != as_given)
+        set_failure_message("%s, %s %d with precision=single", failure_message(),
+                            as_given ? "or on" : "but it fits on", in_single);
+}
+
+static Status check_share(const Memory *memory, const Case *settings, DeviceKind device, int ranks,
+                          Need need)
+{
+    const size_t bytes = need(settings, device, ranks);
+    if (bytes <= memory->free_bytes / memory->ranks)
+        return OK;
+    Case single = *settings;
+    single.flow.precision = SINGLE;
+    const int as_given = fewest_ranks(settings, device, need, memory->free_bytes);
+    const int in_single = fewest_ranks(&single, device, need, memory->free_bytes);
+
+    set_failure_message("grid: a %s needs %s of memory", name_run(settings).text,
+                        name_size((double)bytes).text);
+    if (ranks > 1)
+        set_failure_message("%s on each of %d ranks", failure_message(), ranks);
+    set_failure_message("%s, but %s has %s free", failure_message(), memory->name,
+                        name_size((double)memory->free_bytes).text);
+    if (memory->ranks > 1)
+        set_failure_message("%s for %d ranks", failure_message(), memory->ranks);
+    set_failure_message("%s.", failure_message());
+    advise(need == gpu_need ? "GPU" : "host", as_given, in_single);
+    return FAIL(BAD_INPUT, "%s.", failure_message());
+}
+
+Status memory_check(const AvailableMemory *available, const Case *settings, int ranks)
+{
+    if (available->kind == GPU)
+        TRY(check_share(&available->gpu, settings, GPU, ranks, gpu_need));
+    return check_share(&available->host, settings, available->kind, ranks, host_need);
+}

@@ -1,0 +1,3 @@
+add_folder(simulation
+  SOURCES resume.c simulation.c steps.c survey.c
+  LINK whorl_output whorl_run)

@@ -1,0 +1,76 @@
+#include "simulation/resume.h"
+
+#include "base/ranks.h"
+#include "output/checkpoints.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static Status open_verified(MPI_Comm comm, const char *path, Input **input)
+{
+    Status status = agree(comm, input_open(path, input));
+    if (status == OK)
+        status = checkpoint_verify(comm, *input);
+    if (status != OK) {
+        input_close(*input);
+        *input = NULL;
+    }
+    return status;
+}
+
+/* Opens the newest checkpoint that is whole. If that is the previous one, `fault` says why. */
+static Status open_newest(const Outputs *outputs, Input **input, char fault[MESSAGE_SIZE])
+{
+    MPI_Comm comm = outputs->comm;
+    const FilePath newest = directory_file(outputs->directory, CHECKPOINT_FILE);
+    const FilePath previous = directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE);
+    const Status status = open_verified(comm, newest.text, input);
+    if (status != BAD_INPUT)
+        return status;
+    snprintf(fault, MESSAGE_SIZE, "%s", failure_message());
+    if (open_verified(comm, previous.text, input) == OK)
+        return OK;
+    return FAIL(BAD_INPUT, "no checkpoint is whole: %s; %s. Give --fresh to start over.", fault,
+                failure_message());
+}
+
+/* The next checkpoint would otherwise push the damaged one onto the only good one. */
+static Status set_damaged_aside(const Directory *directory)
+{
+    const FilePath newest = directory_file(directory, CHECKPOINT_FILE);
+    const FilePath aside = directory_file(directory, DAMAGED_CHECKPOINT_FILE);
+    if (file_exists(newest.text) && rename(newest.text, aside.text) != 0)
+        return cannot_write(aside.text);
+    const FilePath previous = directory_file(directory, PREVIOUS_CHECKPOINT_FILE);
+    return rename(previous.text, newest.text) == 0 ? OK : cannot_write(newest.text);
+}
+
+static Status load(Outputs *outputs, const Input *input, const char *fault)
+{
+    MPI_Comm comm = outputs->comm;
+    const FlowTime *now = outputs->solver->now;
+    CheckpointContents contents;
+    list_checkpoint_contents(outputs, &contents);
+    TRY(checkpoint_read_contents(comm, input, &contents));
+    if (now->time > outputs->settings->time.end)
+        return FAIL(BAD_INPUT, "time.end is %g, but %s is already at t = %g",
+                    outputs->settings->time.end, input_path(input), now->time);
+    outputs->checkpoint_step = now->steps;
+    if (*fault)
+        log_line(outputs->log, "warning: %s; using the checkpoint before it", fault);
+    log_line(outputs->log, "resuming from %s, at step %" PRId64 " and t = %g", input_path(input),
+             now->steps, now->time);
+    return OK;
+}
+
+Status resume_flow(Outputs *outputs)
+{
+    MPI_Comm comm = outputs->comm;
+    Input *input = NULL;
+    char fault[MESSAGE_SIZE] = "";
+    TRY(open_newest(outputs, &input, fault));
+    const Status status = load(outputs, input, fault);
+    input_close(input);
+    TRY(status);
+    return agree(comm, *fault && rank_of(comm) == 0 ? set_damaged_aside(outputs->directory) : OK);
+}

@@ -1,0 +1,199 @@
+#include "simulation/simulation.h"
+
+#include "base/clock.h"
+#include "base/ranks.h"
+#include "base/timed_barrier.h"
+#include "output/outputs.h"
+#include "simulation/resume.h"
+#include "simulation/steps.h"
+#include "simulation/survey.h"
+#include "solver/kinds.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Run *run;
+    const Case *settings;
+    char *case_text;
+    Directory directory;
+    Report *report;
+    Solver *solver;
+    Outputs outputs;
+    Steps steps;
+    double start_seconds;
+} Simulation;
+
+Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
+{
+    Bytes bytes = solver_for(settings)->bytes(settings, device, ranks);
+    bytes.host += outputs_host_bytes(settings);
+    return bytes;
+}
+
+static Status create_solver(Simulation *self)
+{
+    const Run *run = self->run;
+    const Solver base = {
+        solver_for(run->settings), run->comm, run->device, run->settings, run_log(run), NULL};
+    TRY(report_create(run->comm, run->device, &self->report));
+    TRY(base.ops->create(&base, self->report, &self->solver));
+    if (report_warning(self->report))
+        run_say(run, "%s", report_warning(self->report));
+    return OK;
+}
+
+static void release(Simulation *self)
+{
+    outputs_close(&self->outputs);
+    if (self->solver)
+        self->solver->ops->destroy(self->solver);
+    report_destroy(self->report);
+    free(self->case_text);
+    directory_close(&self->directory);
+}
+
+static Status find_previous_launches(const Run *run, PreviousLaunches *before)
+{
+    Directory directory;
+    TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
+                        start_path(run->settings), &directory));
+    return survey_directory(run, &directory, before);
+}
+
+/* A run that has a checkpoint no longer needs the file that it started from. */
+Status flow_check(const Run *run)
+{
+    const SolverOps *solver = solver_for(run->settings);
+    TRY(agree(run->comm, solver->check(run->settings, run->device)));
+    PreviousLaunches before;
+    TRY(find_previous_launches(run, &before));
+    return before.finished || before.has_checkpoint ? OK
+                                                    : solver->check_start(run->comm, run->settings);
+}
+
+Status flow_try_start(const Run *run)
+{
+    const FlowSettings *settings = &run->settings->flow;
+    if (settings->forcing.kind != CONSTANT_POWER && settings->forcing.kind != CONSTANT_ENERGY)
+        return OK;
+    PreviousLaunches before;
+    TRY(find_previous_launches(run, &before));
+    if (before.has_checkpoint)
+        return OK;
+    Run quiet = *run;
+    quiet.quiet = true;
+    Simulation trial = {.run = &quiet, .settings = run->settings};
+    Status status = create_solver(&trial);
+    if (status == OK)
+        status = trial.solver->ops->start(trial.solver, trial.report);
+    release(&trial);
+    return status;
+}
+
+/* All that can fail for lack of memory comes before anything is removed or written. */
+static Status prepare(Simulation *self, const PreviousLaunches *before)
+{
+    MPI_Comm comm = self->run->comm;
+    TRY(agree(comm, case_to_yaml(self->settings, &self->case_text)));
+    TRY(create_solver(self));
+    outputs_init(&self->outputs, self->solver, &self->directory, self->case_text);
+    TRY(before->has_checkpoint ? resume_flow(&self->outputs)
+                               : self->solver->ops->start(self->solver, self->report));
+    return directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
+                           start_path(self->settings));
+}
+
+static Status open_files(Simulation *self)
+{
+    MPI_Comm comm = self->run->comm;
+    const FilePath report = directory_file(&self->directory, REPORT_FILE);
+    TRY(agree(comm, rank_of(comm) == 0 ? remove_file(report.text) : OK));
+    TRY(run_begin_record(self->run, &self->directory, self->case_text));
+    return outputs_open(&self->outputs);
+}
+
+/* The first step counts only if it is alone. */
+static double seconds_per_step(const Simulation *self)
+{
+    double seconds = self->steps.count > 1
+                         ? self->steps.other_seconds / (double)(self->steps.count - 1)
+                         : self->steps.first_seconds;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, self->run->comm);
+    return seconds;
+}
+
+static Status save_report(const Simulation *self, Status outcome, double began)
+{
+    Report *report = self->report;
+    report_integer(report, "steps", self->solver->now->steps);
+    report_number(report, "time", self->solver->now->time);
+    report_integer(report, "steps_this_launch", self->steps.count);
+    report_integer(report, "stages_per_step", scheme_stage_count(self->settings->flow.scheme));
+    report_number(report, "seconds_per_step", seconds_per_step(self));
+    if (self->outputs.means_step == self->solver->now->steps) {
+        NamedMeans means;
+        self->solver->ops->list_means(self->solver, &means);
+        report_number(report, "energy", named_mean(&means, "energy"));
+        report_number(report, "dissipation", named_mean(&means, "dissipation"));
+    }
+    report_timer(report, "total", clock_seconds() - began);
+    report_timer(report, "start", self->start_seconds);
+    report_timer(report, "steps", self->steps.first_seconds + self->steps.other_seconds);
+    outputs_report(&self->outputs, report);
+    return run_end_record(self->run, &self->directory, report, outcome);
+}
+
+/* A failure keeps its own message, even if the report cannot be written either. */
+static Status conclude(const Simulation *self, Status outcome, double began)
+{
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s", failure_message());
+    const Status saved = save_report(self, outcome, began);
+    if (outcome != OK)
+        return FAIL(outcome, "%s", message);
+    TRY(saved);
+    run_say(self->run, "finished at t = %g after %" PRId64 " steps; the results are in %s",
+            self->solver->now->time, self->solver->now->steps, self->directory.path.text);
+    return OK;
+}
+
+static Status run_in_directory(Simulation *self)
+{
+    const double began = clock_seconds();
+    TRY(directory_open(self->run->comm, self->settings->output.directory, &self->directory));
+    PreviousLaunches before = {0};
+    if (!self->run->fresh)
+        TRY(survey_directory(self->run, &self->directory, &before));
+    if (before.finished) {
+        run_say(self->run,
+                "%s has already finished, at t = %g. Raise time.end to go on, or give --fresh to "
+                "start over.",
+                self->directory.path.text, before.time);
+        return OK;
+    }
+    TRY(prepare(self, &before));
+    if (self->directory.results == FLOW_RESULTS && !before.has_checkpoint)
+        run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",
+                self->directory.path.text);
+    TRY(open_files(self));
+    self->start_seconds = clock_seconds() - began;
+
+    /* The report is collective, so a rank that fails alone, as on a GPU's fault, must skip it. */
+    MPI_Comm spare;
+    MPI_Comm_dup(self->run->comm, &spare);
+    const Status outcome = advance_flow(&self->outputs, &self->steps);
+    if (!timed_barrier(spare, outcome))
+        return outcome;
+    MPI_Comm_free(&spare);
+    return conclude(self, outcome, began);
+}
+
+Status run_flow(const Run *launch)
+{
+    Simulation self = {.run = launch, .settings = launch->settings};
+    const Status status = run_in_directory(&self);
+    release(&self);
+    return status;
+}

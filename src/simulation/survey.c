@@ -1,0 +1,89 @@
+#include "simulation/survey.h"
+
+#include "base/ranks.h"
+#include "hdf/input.h"
+
+#include <stdlib.h>
+
+static const char *const CHECKPOINTS[] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
+
+/* The case in the first HDF5 file that opens: case.yaml may have been edited since. */
+static Status case_in_results(const Directory *directory, Case *made, bool *found)
+{
+    const FilePath paths[] = {directory_file(directory, CHECKPOINT_FILE),
+                              directory_file(directory, PREVIOUS_CHECKPOINT_FILE),
+                              directory_file(directory, STATISTICS_FILE),
+                              directory_numbered(directory, FIELDS_FOLDER, 0),
+                              directory_numbered(directory, SLICES_FOLDER, 0)};
+    for (int i = 0; i < COUNT_OF(paths) && !*found; i++) {
+        const FilePath path = paths[i];
+        Input *input = NULL;
+        if (input_open(path.text, &input) != OK) {
+            if (input_is_newer(path.text))
+                return BAD_INPUT;
+            continue;
+        }
+        char *text = input_text(input, "case");
+        input_close(input);
+        *found = text != NULL;
+        const Status status = text ? case_parse(path.text, text, NO_OVERRIDES, made) : OK;
+        free(text);
+        TRY(status);
+    }
+    return OK;
+}
+
+static Status check_same_case(const Run *run, const Directory *directory, bool has_checkpoint)
+{
+    const char *path = directory->path.text;
+    Case made;
+    bool found = false;
+    TRY(case_in_results(directory, &made, &found));
+    if (!found && case_read(directory_file(directory, CASE_FILE).text, NO_OVERRIDES, &made) != OK)
+        return FAIL(BAD_INPUT,
+                    "%s holds the results of an unknown case (%s). Give another "
+                    "output.directory, or --fresh to remove them.",
+                    path, failure_message());
+    if (case_continues(&made, run->settings) == OK)
+        return OK;
+    set_failure_message("%s holds the results of another case: %s. Give another output.directory, "
+                        "or --fresh to remove them.",
+                        path, failure_message());
+    if (has_checkpoint)
+        set_failure_message("%s To branch a new run from them, give another output.directory with "
+                            "initial.kind=checkpoint initial.path=%s/" CHECKPOINT_FILE,
+                            failure_message(), path);
+    return BAD_INPUT;
+}
+
+/* A launch removes the report as it starts, so one that says "finished" is the last word. */
+static Status survey(const Run *run, const Directory *directory, PreviousLaunches *before)
+{
+    for (int i = 0; i < COUNT_OF(CHECKPOINTS); i++)
+        before->has_checkpoint |= file_exists(directory_file(directory, CHECKPOINTS[i]).text);
+    TRY(check_same_case(run, directory, before->has_checkpoint));
+
+    const FilePath report = directory_file(directory, REPORT_FILE);
+    char time[64];
+    if (!find_line(report.text, "status: finished", NULL, 0) ||
+        !find_line(report.text, "time: ", time, sizeof time))
+        return OK;
+    before->time = strtod(time, NULL);
+    before->finished = before->time >= run->settings->time.end;
+    if (before->finished || before->has_checkpoint)
+        return OK;
+    return FAIL(BAD_INPUT,
+                "%s holds a run that finished at t = %g and has no checkpoint, so time.end cannot "
+                "be raised. Give another output.directory, or --fresh to start over.",
+                directory->path.text, before->time);
+}
+
+Status survey_directory(const Run *run, const Directory *directory, PreviousLaunches *before)
+{
+    *before = (PreviousLaunches){0};
+    if (directory->results != FLOW_RESULTS)
+        return OK;
+    TRY(agree(run->comm, rank_of(run->comm) == 0 ? survey(run, directory, before) : OK));
+    MPI_Bcast(before, sizeof *before, MPI_BYTE, 0, run->comm);
+    return OK;
+}

@@ -1,0 +1,3 @@
+add_folder(solver
+  SOURCES kinds.c named_means.c periodic.c periodic_means.c
+  LINK whorl_start)

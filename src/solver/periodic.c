@@ -1,0 +1,164 @@
+#include "solver/periodic.h"
+
+#include "solver/periodic_means.h"
+#include "start/start.h"
+#include "statistics/statistics.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Solver solver;
+    Flow *flow;
+    Diagnostics diagnostics;
+} Periodic;
+
+static Flow *flow_of(const Solver *solver)
+{
+    return ((const Periodic *)solver)->flow;
+}
+
+static Diagnostics *diagnostics_of(const Solver *solver)
+{
+    return &((Periodic *)solver)->diagnostics;
+}
+
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
+{
+    const Bytes flow = flow_bytes(&settings->flow, device, ranks);
+    if (settings->output.statistics_every == NEVER)
+        return flow;
+    const Bytes statistics = statistics_bytes(&settings->flow, ranks);
+    return (Bytes){flow.device + statistics.device, flow.host + statistics.host};
+}
+
+static Status check(const Case *settings, Device *device)
+{
+    return flow_check_settings(&settings->flow, device);
+}
+
+static void list_statistics(const Case *settings, Sample *sample)
+{
+    statistics_list(&settings->flow, sample);
+}
+
+static void describe_choices(const Solver *solver, Report *report)
+{
+    const Flow *flow = flow_of(solver);
+    const char *exchange = case_word("exchange", pipeline_exchange(flow->pipeline));
+    const char *pipeline = case_word("pipeline", pipeline_path(flow->pipeline));
+    const int *n = flow->settings.grid.n;
+    log_line(solver->log, "flow: %d x %d x %d in %s precision, exchange: %s, pipeline: %s", n[X],
+             n[Y], n[Z], case_word("precision", flow->settings.precision), exchange, pipeline);
+    report_text(report, "exchange", exchange);
+    report_text(report, "pipeline", pipeline);
+}
+
+static Status create(const Solver *base, Report *report, Solver **solver)
+{
+    Flow *flow = NULL;
+    TRY(flow_create(base->comm, base->device, &base->settings->flow, &flow));
+    Periodic *periodic = malloc(sizeof *periodic);
+    if (!periodic) {
+        flow_destroy(flow);
+        return FAIL(FAILED, "out of host memory");
+    }
+    *periodic = (Periodic){.solver = *base, .flow = flow};
+    periodic->solver.now = &flow->now;
+    *solver = &periodic->solver;
+    describe_choices(*solver, report);
+    return OK;
+}
+
+static void destroy(Solver *solver)
+{
+    flow_destroy(flow_of(solver));
+    free(solver);
+}
+
+static Status start(Solver *solver, Report *report)
+{
+    return start_flow(&(Start){solver->settings, flow_of(solver), solver->log, report});
+}
+
+static Status step(Solver *solver, double until)
+{
+    return solver->settings->output.series_every == NEVER
+               ? flow_step(flow_of(solver), until)
+               : step_with_budget(flow_of(solver), until, &diagnostics_of(solver)->budget);
+}
+
+static Status measure_means(Solver *solver)
+{
+    return diagnostics_measure(flow_of(solver), solver->log, diagnostics_of(solver));
+}
+
+static void list_means(const Solver *solver, NamedMeans *means)
+{
+    diagnostics_list(solver->settings, flow_of(solver), diagnostics_of(solver), means);
+}
+
+static Status measure_statistics(Solver *solver, const Sample *sample)
+{
+    return statistics_measure(flow_of(solver), &diagnostics_of(solver)->means, sample);
+}
+
+static Status each_group(Solver *solver, unsigned extras, GroupAction act, void *context)
+{
+    return each_field_group(flow_of(solver), extras, act, context);
+}
+
+static Status visit_fields(Solver *solver, const FieldGroup *group, Visitor visitor, void *context)
+{
+    const Visit visit = {
+        .from = group->modes, .from_count = group->count, .visitor = visitor, .context = context};
+    return pipeline_visit(flow_of(solver)->pipeline, &visit);
+}
+
+static ModesOnDevice modes_on_device(const Flow *flow, const Modes *modes, void *fields)
+{
+    return (ModesOnDevice){flow->device, flow->settings.precision, modes, fields};
+}
+
+static void list_force(Flow *flow, CheckpointContents *contents)
+{
+    Force *force = &flow->force;
+    if (flow->settings.forcing.kind == UNFORCED)
+        return;
+    contents_add_real(contents, "force/injection", &force->injection);
+    if (flow->settings.forcing.kind == CONSTANT_ENERGY)
+        contents_add_real(contents, "force/energy", &force->energy);
+    for (int axis = X; axis <= Z && force->random; axis++)
+        contents_add_modes(contents, file_path("force/%c", 'x' + axis).text,
+                           modes_on_device(flow, &force->band.box, force->random), axis);
+}
+
+static void list_contents(Solver *solver, CheckpointContents *contents)
+{
+    Flow *flow = flow_of(solver);
+    const Physics *physics = &flow->settings.physics;
+    contents_begin(contents, &flow->modes, &flow->now);
+    contents_add_array(contents, "residuals",
+                       (Array){REAL_VALUES, DOUBLE, 1, {field_count(physics)}},
+                       diagnostics_of(solver)->budget.residuals);
+    list_force(flow, contents);
+    for (int field = 0; field < field_count(physics); field++)
+        contents_add_modes(contents, modes_name(physics, field).text,
+                           modes_on_device(flow, &flow->modes, flow->state), field);
+}
+
+const SolverOps periodic_solver = {
+    .bytes = bytes,
+    .check = check,
+    .list_statistics = list_statistics,
+    .check_start = start_check,
+    .create = create,
+    .destroy = destroy,
+    .start = start,
+    .step = step,
+    .measure_means = measure_means,
+    .list_means = list_means,
+    .measure_statistics = measure_statistics,
+    .each_field_group = each_group,
+    .visit_fields = visit_fields,
+    .list_contents = list_contents,
+};

@@ -1,0 +1,94 @@
+#include "start/branch.h"
+
+#include "base/ranks.h"
+#include "formats/checkpoint.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In a box of other proportions, the modes would not be divergence-free. */
+Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
+{
+    Modes stored;
+    TRY(checkpoint_modes(comm, input, &stored));
+    const double *theirs = stored.grid.length;
+    const double *ours = settings->flow.grid.length;
+    for (int axis = X; axis <= Z; axis++)
+        if (!(fabs(theirs[axis] - ours[axis]) <= 1e-12 * ours[axis]))
+            return FAIL(BAD_INPUT, "box must be that of %s, which is [%.17g, %.17g, %.17g]",
+                        input_path(input), theirs[X], theirs[Y], theirs[Z]);
+    return checkpoint_verify(comm, input);
+}
+
+/* One row of modes on its way from a file to the device. */
+typedef struct {
+    Modes stored;
+    char *read, *placed; /* on the host: as the file has it, and as the flow does */
+    size_t placed_bytes;
+} RowBuffers;
+
+/* Mode numbers mean the same on every grid, and so do the values. */
+static Status read_row(const Flow *flow, const Input *input, const char *name, int my,
+                       RowBuffers *row)
+{
+    const Modes *modes = &flow->modes;
+    const Modes *stored = &row->stored;
+    const Array array = modes_array(stored, flow->settings.precision);
+    const Part part = {.values = row->read, .first = row_of(stored, my), .count = 1};
+    TRY(input_read(input, name, &array, &part));
+
+    const size_t bytes = value_bytes(&array);
+    const int cut = MIN(modes->cut[X], stored->cut[X]);
+    for (int mx = -cut; mx <= cut; mx++)
+        memcpy(row->placed + bytes * place_of(mx, modes->count[X]) * modes->pitch,
+               row->read + bytes * place_of(mx, stored->count[X]) * stored->count[Z],
+               bytes * MIN(modes->count[Z], stored->count[Z]));
+    return OK;
+}
+
+static Status read_field(Flow *flow, const Input *input, int field, RowBuffers *row)
+{
+    const Modes *modes = &flow->modes;
+    const FilePath name = modes_name(&flow->settings.physics, field);
+    char *values = flow_field(flow, flow->state, field);
+    TRY(device_zero(flow->device, values, modes->rows.count * row->placed_bytes));
+    if (!input_has(input, name.text))
+        return OK;
+    for (int i = 0; i < modes->rows.count; i++) {
+        const int my = number_in_row(modes, modes->rows.first + i);
+        if (!is_retained(&row->stored, Y, my))
+            continue;
+        TRY(read_row(flow, input, name.text, my, row));
+        TRY(device_copy_now(flow->device, values + i * row->placed_bytes, row->placed,
+                            row->placed_bytes));
+    }
+    return OK;
+}
+
+static Status read_state(Flow *flow, const Input *input, const Modes *stored)
+{
+    const size_t bytes = complex_bytes(flow->settings.precision);
+    RowBuffers row = {.stored = *stored,
+                      .placed_bytes = bytes * flow->modes.count[X] * flow->modes.pitch};
+    row.read = malloc(bytes * row.stored.count[X] * row.stored.count[Z]);
+    row.placed = calloc(row.placed_bytes, 1);
+    Status status =
+        row.read && row.placed ? OK : FAIL(FAILED, "out of host memory for %s", input_path(input));
+    for (int field = 0; field < field_count(&flow->settings.physics) && status == OK; field++)
+        status = read_field(flow, input, field, &row);
+    free(row.placed);
+    free(row.read);
+    return agree(flow->comm, status);
+}
+
+Status start_from_checkpoint(const Start *start, const Input *input)
+{
+    Modes stored;
+    TRY(checkpoint_modes(start->flow->comm, input, &stored));
+    const int *n = stored.grid.n;
+    double time = 0;
+    input_number(input, "time", &time);
+    log_line(start->log, "starting at t = 0 from %s, a checkpoint of t = %g on %d x %d x %d points",
+             input_path(input), time, n[X], n[Y], n[Z]);
+    return read_state(start->flow, input, &stored);
+}

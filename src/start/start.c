@@ -1,0 +1,60 @@
+#include "start/start.h"
+
+#include "base/ranks.h"
+#include "flow/start.h"
+#include "start/branch.h"
+#include "start/fields.h"
+#include "start/spectrum.h"
+
+Status start_check(MPI_Comm comm, const Case *settings)
+{
+    const InitialKind kind = settings->initial.kind;
+    if (kind == INITIAL_SPECTRUM)
+        return spectrum_check(comm, settings);
+    if (kind != INITIAL_FILE && kind != INITIAL_CHECKPOINT)
+        return OK;
+    Input *input = NULL;
+    Status status = agree(comm, input_open(settings->initial.path, &input));
+    if (status == OK)
+        status = (kind == INITIAL_FILE ? fields_check : branch_check)(comm, settings, input);
+    input_close(input);
+    return status;
+}
+
+static Status start_from_path(const Start *start,
+                              Status (*read)(const Start *start, const Input *input))
+{
+    Input *input = NULL;
+    Status status = agree(start->flow->comm, input_open(start->settings->initial.path, &input));
+    if (status == OK)
+        status = read(start, input);
+    input_close(input);
+    return status;
+}
+
+static Status start_fields(const Start *start)
+{
+    switch (start->settings->initial.kind) {
+    case INITIAL_TAYLOR_GREEN:
+        return flow_start_named(start->flow, TAYLOR_GREEN);
+    case INITIAL_ABC:
+        return flow_start_named(start->flow, ABC);
+    case INITIAL_ORSZAG_TANG:
+        return flow_start_named(start->flow, ORSZAG_TANG);
+    case INITIAL_SPECTRUM:
+        return start_from_spectrum(start);
+    case INITIAL_FILE:
+        return start_from_path(start, start_from_fields);
+    case INITIAL_CHECKPOINT:
+        return start_from_path(start, start_from_checkpoint);
+    default:
+        return FAIL(BAD_INPUT, "initial.kind: a flow cannot start from that");
+    }
+}
+
+Status start_flow(const Start *start)
+{
+    TRY(start_fields(start));
+    TRY(seed_magnetic_field(start));
+    return forcing_start(start->flow);
+}

@@ -1,0 +1,171 @@
+#include "support/harness.h"
+
+#include "base/files.h"
+#include "base/pool.h"
+#include "exchange/slab.h"
+#include "hdf/input.h"
+#include "hdf/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { NX = 5, NY = 6, NZ = 7, PITCH = 9, ROOM = 2 * NX * NY * PITCH };
+
+static const Grid GRID = {{NX, NY, NZ}, {1, 1, 1}};
+static char folder[] = "/tmp/whorl-datasets-XXXXXX";
+
+static FilePath scratch(void)
+{
+    return file_path("%s/file.h5", folder);
+}
+
+static Part own_part(int axis, int64_t pitch, void *values)
+{
+    const Slab slab = slab_of(GRID.n[axis], rank_count(MPI_COMM_WORLD), rank_of(MPI_COMM_WORLD));
+    return (Part){&test_device, values, axis, slab.first, slab.count, pitch};
+}
+
+/* Each number is its own place in the whole array. Padding stays zero. */
+static void fill(const Array *array, const Part *part, void *host)
+{
+    const int numbers = array->kind == COMPLEX_VALUES ? 2 : 1;
+    memset(host, 0, ROOM * sizeof(double));
+    int64_t line = 0;
+    for (int row = 0; row < NX * NY; row++) {
+        const int plane = part->axis == X ? row / NY : row % NY;
+        if (plane < part->first || plane >= part->first + part->count)
+            continue;
+        for (int k = 0; k < NZ * numbers; k++) {
+            const int64_t at = line * (part->pitch ? part->pitch : NZ) * numbers + k;
+            if (array->precision == DOUBLE)
+                ((double *)host)[at] = row * NZ * numbers + k;
+            else
+                ((float *)host)[at] = (float)(row * NZ * numbers + k);
+        }
+        line++;
+    }
+}
+
+static void write_file(const Array *stored, Precision precision, const Part *part)
+{
+    Output *output = NULL;
+    assert_ok(output_create(MPI_COMM_WORLD, scratch().text, "test", "a: <b>\n", &output));
+    assert_ok(output_define(output, "group/values", stored));
+    assert_ok(output_write(output, "group/values", precision, part));
+    assert_ok(output_close(output, OK, NULL));
+}
+
+/* Writes from slabs along one axis and one precision, and reads into slabs along the other. */
+static void there_and_back(Array stored, Precision precision, int axis, int64_t pitch)
+{
+    Pool pool = {.device = &test_device};
+    double expected[ROOM];
+    double found[ROOM];
+    const Part from = own_part(axis, pitch, pool_take(&pool, sizeof found));
+    const Part to = own_part(1 - axis, PITCH - pitch, pool_take(&pool, sizeof found));
+    assert_ok(pool.status);
+    const Array given = array_on_grid(&GRID, stored.kind, precision);
+    fill(&given, &from, expected);
+    assert_ok(device_copy_now(&test_device, from.values, expected, sizeof expected));
+    write_file(&stored, precision, &from);
+
+    Input *input = NULL;
+    assert_ok(input_open(scratch().text, &input));
+    Scan scan;
+    assert_ok(input_scan(MPI_COMM_WORLD, input, "group/values", &scan));
+    assert_true(scan.checksum_matches);
+    assert_int_equal(scan.array.precision, stored.precision);
+    assert_near(scan.most, NX * NY * NZ * (stored.kind == COMPLEX_VALUES ? 2 : 1) - 1, 0);
+    assert_ok(input_read(input, "group/values", &given, &to));
+    input_close(input);
+    assert_ok(device_copy_now(&test_device, found, to.values, sizeof found));
+    fill(&given, &to, expected);
+    assert_memory_equal(found, expected, sizeof found);
+    pool_release(&pool);
+}
+
+static void any_slabs_and_pieces_give_the_same_file(void **state)
+{
+    (void)state;
+    const size_t usual = piece_bytes;
+    const size_t caps[] = {NZ * 16, 4 * NZ * 16, 2 * NY * NZ * 16 + 1, usual};
+    for (int trial = 0; trial < 32; trial++) {
+        piece_bytes = caps[trial % 4];
+        const ValueKind kind = trial & 4 ? COMPLEX_VALUES : REAL_VALUES;
+        const Array stored = array_on_grid(&GRID, kind, trial % 3 ? DOUBLE : SINGLE);
+        there_and_back(stored, trial % 5 < 3 ? DOUBLE : SINGLE, trial & 8 ? Y : X,
+                       trial & 16 ? PITCH : 0);
+    }
+    piece_bytes = usual;
+}
+
+static void pieces_of_a_huge_array_are_bounded_and_cover_it(void **state)
+{
+    (void)state;
+    const Array array = {COMPLEX_VALUES, DOUBLE, 3, {4096, 4096, 4096}};
+    const Part part = {.axis = Y, .first = 100, .count = 1000};
+    const Pieces pieces = pieces_of(&array, &part);
+    assert_true(pieces.bytes <= piece_bytes);
+    int64_t values = 0;
+    for (int64_t number = 0; number <= pieces.count; number++) {
+        const Piece piece = piece_at(&pieces, number);
+        assert_true(piece.values * 16 <= (int64_t)pieces.bytes);
+        assert_true(piece.values == 0 || piece.skipped == values);
+        values += piece.values;
+    }
+    assert_int_equal(values, (int64_t)4096 * 1000 * 4096);
+}
+
+static void a_file_that_fails_leaves_the_old_one(void **state)
+{
+    (void)state;
+    const Array one = {.kind = REAL_VALUES};
+    for (int trial = 0; trial < 2; trial++) {
+        Output *output = NULL;
+        assert_ok(output_create(MPI_COMM_WORLD, scratch().text, "test", "", &output));
+        assert_ok(output_whole(output, "value", &one, &(double){trial ? NAN : 3}));
+        const Status status = output_close(output, output_require_finite(output), NULL);
+        assert_fails(status, trial ? FAILED : OK, trial ? "/value is not finite" : "");
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    assert_false(file_exists(partial_path(scratch().text).text));
+    Input *input = NULL;
+    assert_ok(input_open(scratch().text, &input));
+    double value = 0;
+    const Part all = whole_array(&one, &value);
+    assert_ok(input_read(input, "value", &one, &all));
+    assert_near(value, 3, 0);
+    input_close(input);
+}
+
+static void make_folder(void **state)
+{
+    (void)state;
+    if (rank_of(MPI_COMM_WORLD) == 0)
+        assert_non_null(mkdtemp(folder));
+    MPI_Bcast(folder, sizeof folder, MPI_CHAR, 0, MPI_COMM_WORLD);
+}
+
+static void nothing_else_is_left_behind(void **state)
+{
+    (void)state;
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank_of(MPI_COMM_WORLD) == 0) {
+        assert_ok(remove_file(scratch().text));
+        assert_int_equal(rmdir(folder), 0);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(make_folder),
+        cmocka_unit_test(any_slabs_and_pieces_give_the_same_file),
+        cmocka_unit_test(pieces_of_a_huge_array_are_bounded_and_cover_it),
+        cmocka_unit_test(a_file_that_fails_leaves_the_old_one),
+        cmocka_unit_test(nothing_else_is_left_behind),
+    };
+    return RUN_TESTS(argc, argv, tests);
+}

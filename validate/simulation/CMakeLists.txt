@@ -1,0 +1,3 @@
+add_python_test(restarts GPU)
+add_python_test(forcing GPU)
+add_python_test(physics GPU)
