@@ -34,7 +34,7 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
     sample_add_axis(sample, "k_par", shape.n[1]);
     const Families families = families_of(physics);
     for (int i = 0; i < families.count && !families.at[i].is_passive; i++)
-        sample_add(sample, families.at[i].prefix, SUFFIX, shape);
+        sample_add_along(sample, families.at[i].prefix, SUFFIX, (Axes){{"k_perp", "k_par"}});
 }
 
 static Status add_own_rows(const Flow *flow, const RingSquares *squares, double *table)

@@ -20,12 +20,14 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
     (void)modes, (void)physics;
     sample_add_axis(sample, "pdf_bin", BINS);
-    sample_add(sample, "gradient_moments", "", (Shape){{3, 3, ORDERS}});
+    sample_add_axis(sample, "component", 3);
+    sample_add_axis(sample, "direction", 3);
+    sample_add_along(sample, "gradient_moments", "", (Axes){{"component", "direction", "order"}});
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
         sample_add(sample, KINDS[kind].prefix, "rms", (Shape){0});
         sample_add(sample, KINDS[kind].prefix, "skewness", (Shape){0});
         sample_add(sample, KINDS[kind].prefix, "flatness", (Shape){0});
-        sample_add(sample, KINDS[kind].prefix, "pdf", (Shape){{BINS}});
+        sample_add_along(sample, KINDS[kind].prefix, "pdf", (Axes){{"pdf_bin"}});
     }
 }
 
@@ -102,6 +104,8 @@ static Status measure_with(Flow *flow, const Sample *sample, Pool *pool)
         TRY(point_means(flow, &sums, moments + (size_t)gradients.component * COMPONENT_MOMENTS));
     }
     TRY(device_copy_now(flow->device, counters, gradients.counters, COUNTERS * sizeof *counters));
+    sample_space_evenly(sample, "component", 0, 1);
+    sample_space_evenly(sample, "direction", 0, 1);
     sample_space_evenly(sample, "pdf_bin", -MIDDLE_BIN * BIN_WIDTH, BIN_WIDTH);
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
         describe_shape(sample, moments, kind);

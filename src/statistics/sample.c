@@ -33,6 +33,15 @@ static const Quantity *find(const Sample *sample, const char *prefix, const char
     return quantity;
 }
 
+void sample_add_along(Sample *sample, const char *prefix, const char *suffix, Axes axes)
+{
+    Shape shape = {0};
+    for (int axis = 0; axis < QUANTITY_AXES && axes.names[axis]; axis++)
+        shape.n[axis] = find(sample, axes.names[axis], "")->size;
+    sample_add(sample, prefix, suffix, shape);
+    sample->quantities[sample->count - 1].axes = axes;
+}
+
 double *sample_values(const Sample *sample, const char *prefix, const char *suffix)
 {
     return sample->values + find(sample, prefix, suffix)->offset;

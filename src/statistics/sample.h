@@ -12,9 +12,15 @@ typedef struct {
     int64_t n[QUANTITY_AXES];
 } Shape;
 
+/* The names of the axis quantities that label an array's dimensions. They outlive the sample. */
+typedef struct {
+    const char *names[QUANTITY_AXES];
+} Axes;
+
 typedef struct {
     char name[QUANTITY_NAME_SIZE];
     Shape shape;
+    Axes axes;            /* NULL where a dimension has no label, as in an axis itself */
     int64_t offset, size; /* in values */
     bool is_axis;         /* it labels other quantities, and is the same at all times */
 } Quantity;
@@ -29,6 +35,8 @@ typedef struct {
 /* A quantity's name is its prefix and its suffix, joined. */
 void sample_add(Sample *sample, const char *prefix, const char *suffix, Shape shape);
 void sample_add_axis(Sample *sample, const char *name, int64_t length);
+/* Its shape is that of its axes, which are listed before it. */
+void sample_add_along(Sample *sample, const char *prefix, const char *suffix, Axes axes);
 
 /* The values of a quantity that has been listed. */
 double *sample_values(const Sample *sample, const char *prefix, const char *suffix);

@@ -6,23 +6,24 @@
 
 #define LORENTZ "lorentz_"
 
-static void list_transfer(Sample *sample, const char *prefix, Shape shells)
+static const Axes SHELLS = {{"k"}};
+
+static void list_transfer(Sample *sample, const char *prefix)
 {
-    sample_add(sample, prefix, "transfer", shells);
-    sample_add(sample, prefix, "flux", shells);
+    sample_add_along(sample, prefix, "transfer", SHELLS);
+    sample_add_along(sample, prefix, "flux", SHELLS);
 }
 
 static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
-    const Shape shells = {{shell_count(modes)}};
     sample_add_axis(sample, "k", shell_count(modes));
     const Families families = families_of(physics);
     for (int i = 0; i < families.count; i++) {
-        sample_add(sample, families.at[i].prefix, "spectrum", shells);
-        list_transfer(sample, families.at[i].prefix, shells);
+        sample_add_along(sample, families.at[i].prefix, "spectrum", SHELLS);
+        list_transfer(sample, families.at[i].prefix);
     }
     if (physics->magnetic.present)
-        list_transfer(sample, LORENTZ, shells);
+        list_transfer(sample, LORENTZ);
 }
 
 /* factor × <state.other> of a family, per unit of wavenumber. */

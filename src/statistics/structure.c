@@ -26,7 +26,7 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
     for (int axis = Y; axis <= Z; axis++) {
         const int count = separation_count(modes->grid.n[axis]);
         sample_add_axis(sample, SEPARATIONS[axis], count);
-        sample_add(sample, FUNCTIONS[axis], "", (Shape){{ORDERS, count}});
+        sample_add_along(sample, FUNCTIONS[axis], "", (Axes){{"order", SEPARATIONS[axis]}});
     }
 }
 
