@@ -21,6 +21,9 @@ typedef enum {
     INITIAL_ORSZAG_TANG,
 } InitialKind;
 
+/* Where the clock of a branch from a checkpoint starts. */
+typedef enum { TIME_ZERO, TIME_KEEP } InitialTime;
+
 /* An output's interval is a positive simulation time, or one of these. */
 #define NEVER (-1.0)       /* "never" */
 #define EVERY_STEP 0.0     /* "step" */
@@ -45,6 +48,7 @@ typedef struct {
     struct {
         InitialKind kind;
         char path[PATH_SIZE]; /* absolute, or empty */
+        InitialTime time;
         int64_t seed;
         int64_t column;      /* of E(k) in a table; 0 if not given */
         ModelSpectrum model; /* for a spectrum without a table */
@@ -110,6 +114,16 @@ Status case_to_yaml(const Case *settings, char **yaml);
  * lets change between launches. If not, it is BAD_INPUT, with the first such difference, as in
  * "physics.viscosity is 0.01, but was 0.02", and the names of the others. */
 Status case_continues(const Case *earlier, const Case *later);
+
+/* A key whose value differs. The values are YAML on one line, or "not set". */
+typedef struct {
+    const char *key, *was, *is;
+    bool steers; /* it changes the steps, the force or the times of the outputs */
+} Change;
+
+typedef Status (*ChangeAction)(void *context, const Change *change);
+/* Every difference between two cases, in the order of case.yaml. */
+Status case_each_change(const Case *earlier, const Case *later, ChangeAction act, void *context);
 
 /* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */
 const char *case_word(const char *name, int value);

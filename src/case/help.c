@@ -54,7 +54,8 @@ static void print_key(const Key *key, FILE *out)
         fprintf(out, "\n    used if: %s is ", key->when.key);
         print_words(key_named(key->when.key), key->when.words, out);
     }
-    fprintf(out, "\n    may change on a rerun: %s\n", key->flags & MAY_CHANGE ? "yes" : "no");
+    fprintf(out, "\n    may change on a rerun: %s\n",
+            key->flags & (MAY_CHANGE | STEERS) ? "yes" : "no");
 }
 
 void keys_print_help(FILE *out)

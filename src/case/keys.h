@@ -43,6 +43,10 @@ enum {
     MAY_CHANGE = 1 << 1, /* between the launches of one run */
     SHORTHAND = 1 << 2,  /* rules.c turns it into its alternative, which is written and compared */
     PER_LAUNCH = 1 << 3, /* it cannot be swept */
+    STEERS = 1 << 4,     /* it may change too, and the results then differ from there on */
+    /* The first release lacked it. Its default leaves the member zero and is not written, so that
+     * a case that does not use it stays readable there. */
+    LATER_KEY = 1 << 5,
 };
 
 #define BIT(value) (1U << (value))
@@ -88,6 +92,8 @@ bool is_section(const char *name);
 bool keys_compete(const Key *a, const Key *b);
 /* Whether the case uses the key, and has a value for it. */
 bool key_is_set(const Key *key, const Case *settings);
+/* Whether case.yaml has it. */
+bool key_is_written(const Key *key, const Case *settings);
 /* Sets the message "unknown key ...", with the nearest name if one is near. */
 void describe_unknown(const char *name);
 
@@ -97,6 +103,10 @@ Status key_read(const Key *key, Node value, Case *settings);
 void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE]);
 /* BAD_INPUT: "time.end must be ..., not ...". */
 Status refuse_value(const Key *key, Node value);
+
+/* Whether two absolute paths name one input, which is no longer where it was: it was deleted, or
+ * it has moved with a folder that also holds the run's directory or the working directory. */
+bool input_has_moved(const char *was, const char *is, const char *directory);
 
 /* Every key, with its values, its default and its meaning. */
 void keys_print_help(FILE *out);

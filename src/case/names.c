@@ -77,8 +77,9 @@ bool key_is_set(const Key *key, const Case *settings)
 {
     static const Case unset;
     const char *member = (const char *)settings + key->offset;
-    return applies(key, settings) && (key->fallback || key->presence || key->flags & REQUIRED ||
-                                      memcmp(member, &unset, key->size) != 0);
+    const bool always =
+        (key->fallback || key->presence || key->flags & REQUIRED) && !(key->flags & LATER_KEY);
+    return applies(key, settings) && (always || memcmp(member, &unset, key->size) != 0);
 }
 
 const char *case_word(const char *name, int value)

@@ -1,6 +1,8 @@
 /* The values that are paths. */
 #include "case/keys.h"
 
+#include "base/files.h"
+
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +35,24 @@ static Status read_output_path(const Key *key, Node value, void *member)
     return read_from("", key, value, member);
 }
 
+/* As realpath, but the folders at the end need not exist. */
+static void resolve(const char *path, char resolved[PATH_SIZE])
+{
+    char head[PATH_SIZE];
+    size_t length = snprintf(head, sizeof head, "%s", path);
+    while (length > 0 && !realpath(head, resolved)) {
+        const char *slash = strrchr(head, '/');
+        length = slash ? (size_t)(slash - head) : 0;
+        head[length] = 0;
+    }
+    if (length == 0 && (*path == '/' || !realpath(".", resolved)))
+        *resolved = 0;
+    const char *rest = path + length + strspn(path + length, "/");
+    const size_t used = strlen(resolved);
+    if (*rest)
+        snprintf(resolved + used, PATH_SIZE - used, "%s%s", used == 1 ? "" : "/", rest);
+}
+
 /* Made absolute, so that case.yaml runs from anywhere, and two spellings of a path are equal. */
 static Status read_input_path(const Key *key, Node value, void *member)
 {
@@ -41,12 +61,40 @@ static Status read_input_path(const Key *key, Node value, void *member)
     TRY(read_from(dirname(scratch), key, value, member));
 
     char name[PATH_SIZE];
+    char folder[PATH_SIZE];
     memcpy(name, member, sizeof name);
     memcpy(scratch, member, sizeof scratch);
-    char *folder = realpath(dirname(scratch), NULL);
-    const Status status = folder ? join(key, value, folder, basename(name), member) : OK;
-    free(folder);
-    return status;
+    resolve(dirname(scratch), folder);
+    return join(key, value, folder, basename(name), member);
+}
+
+/* The end of an absolute path, from the slash after the folders that it shares with `place`. */
+static const char *part_below(const char *path, const char *place)
+{
+    char folder[PATH_SIZE];
+    resolve(place, folder);
+    const char *part = path;
+    for (size_t i = 0; path[i]; i++) {
+        if (path[i] == '/' && (folder[i] == '/' || !folder[i]))
+            part = path + i;
+        if (path[i] != folder[i])
+            break;
+    }
+    return part;
+}
+
+static bool ends_with(const char *text, const char *end)
+{
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+bool input_has_moved(const char *was, const char *is, const char *directory)
+{
+    if (!*was || *is != '/' || file_exists(was))
+        return false;
+    if (!file_exists(is))
+        return ends_with(was, strrchr(is, '/'));
+    return ends_with(was, part_below(is, directory)) || ends_with(was, part_below(is, "."));
 }
 
 static void write_path(const Key *key, const void *member, FILE *out)

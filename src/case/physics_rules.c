@@ -1,8 +1,18 @@
 /* The rules that tie the start, the physics and the forcing together. */
 #include "case/given.h"
+#include "case/numbers.h"
 
 static const double DEFAULT_ENERGY = 0.5;
 static const double DEFAULT_PEAK = 2; /* in shells */
+
+/* A case whose force is switched off keeps the viscosity that the force would have had. */
+static double power_for_resolution(const Given *given, const Forcing *forcing)
+{
+    double power = forcing->kind == CONSTANT_POWER ? forcing->power : 0;
+    if (forcing->kind == UNFORCED)
+        number_parse(node_text(where_given(given, "forcing.power")), &power);
+    return power;
+}
 
 static Status set_viscosity(const Given *given, const Modes *modes, Case *settings)
 {
@@ -12,12 +22,13 @@ static Status set_viscosity(const Given *given, const Modes *modes, Case *settin
     if (settings->kmax_eta == 0)
         return OK;
     const Node place = where_given(given, "physics.kmax_eta");
-    if (flow->forcing.kind != CONSTANT_POWER)
+    const double power = power_for_resolution(given, &flow->forcing);
+    if (power == 0)
         return REFUSE(place, "physics.kmax_eta needs forcing.kind: constant-power, which sets the "
                              "dissipation; otherwise give physics.viscosity");
     /* η = (ν³/ε)^¼, and the dissipation ε will come to equal the power. */
     const double eta = settings->kmax_eta / largest_wavenumber(modes);
-    flow->physics.viscosity = cbrt(flow->forcing.power * pow(eta, 4));
+    flow->physics.viscosity = cbrt(power * pow(eta, 4));
     if (!isnormal(flow->physics.viscosity))
         return REFUSE(place, "physics.kmax_eta gives no usable viscosity on a grid with kmax = %g",
                       largest_wavenumber(modes));

@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static double first_time(const Case *settings, const Input *input)
+{
+    double time = 0;
+    if (settings->initial.time == TIME_KEEP)
+        input_number(input, "time", &time);
+    return time;
+}
+
 /* In a box of other proportions, the modes would not be divergence-free. */
 Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
@@ -17,6 +25,9 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
         if (!(fabs(theirs[axis] - ours[axis]) <= 1e-12 * ours[axis]))
             return FAIL(BAD_INPUT, "box must be that of %s, which is [%.17g, %.17g, %.17g]",
                         input_path(input), theirs[X], theirs[Y], theirs[Z]);
+    if (!(first_time(settings, input) <= settings->time.end))
+        return FAIL(BAD_INPUT, "time.end is %g, but initial.time keeps the time of %s, t = %g",
+                    settings->time.end, input_path(input), first_time(settings, input));
     return checkpoint_verify(comm, input);
 }
 
@@ -88,7 +99,9 @@ Status start_from_checkpoint(const Start *start, const Input *input)
     const int *n = stored.grid.n;
     double time = 0;
     input_number(input, "time", &time);
-    log_line(start->log, "starting at t = 0 from %s, a checkpoint of t = %g on %d x %d x %d points",
-             input_path(input), time, n[X], n[Y], n[Z]);
+    start->flow->now.time = first_time(start->settings, input);
+    log_line(start->log,
+             "starting at t = %g from %s, a checkpoint of t = %g on %d x %d x %d points",
+             start->flow->now.time, input_path(input), time, n[X], n[Y], n[Z]);
     return read_state(start->flow, input, &stored);
 }

@@ -211,10 +211,27 @@ static void only_some_keys_may_change_between_launches(void **state)
     assert_fails(case_continues(&first, &later), BAD_INPUT,
                  "physics.viscosity is 0.02, but was 0.01 (physics.reynolds sets it)");
     later = parsed(FLOW, WITH("time.step=0.5"));
-    assert_fails(case_continues(&first, &later), BAD_INPUT, "time.step is 0.5, but was not set");
+    assert_ok(case_continues(&first, &later));
     later = parsed(FLOW, WITH("time.scheme=rk3"));
-    assert_fails(case_continues(&first, &later), BAD_INPUT,
-                 "time.cfl is 0.6, but was 1.2, and time.scheme differs");
+    assert_fails(case_continues(&first, &later), BAD_INPUT, "time.scheme is rk3, but was rk4");
+}
+
+static Status list_change(void *list, const Change *change)
+{
+    snprintf((char *)list + strlen(list), 100, "%s%s: %s to %s; ", change->steers ? "*" : "",
+             change->key, change->was, change->is);
+    return OK;
+}
+
+static void changes_are_listed(void **state)
+{
+    (void)state;
+    const Case first = parsed(FLOW, NO_OVERRIDES);
+    const Case later = parsed(FLOW, WITH("time.end=5", "time.step=0.5", "output.slices_every=2"));
+    char list[1000] = "";
+    assert_ok(case_each_change(&first, &later, list_change, list));
+    assert_string_equal(list, "time.end: 1 to 5; *time.step: not set to 0.5; *time.cfl: 1.2 to not "
+                              "set; *output.slices_every: never to 2; ");
 }
 
 /* What the parser and the writer take for granted of a new row. */
@@ -247,6 +264,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(input_paths_start_where_they_were_written),
         cmocka_unit_test(a_written_case_reads_back_with_the_same_bits),
         cmocka_unit_test(only_some_keys_may_change_between_launches),
+        cmocka_unit_test(changes_are_listed),
         cmocka_unit_test(the_table_is_in_order),
     };
     return RUN_TESTS(argc, argv, tests);

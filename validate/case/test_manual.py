@@ -31,7 +31,7 @@ def test_the_manual_lists_every_key_as_it_is(whorl, root):
             required = "required" in row.get("default", "")
             assert required or "default" not in row or f"`{row['default']}`" in default, name
             assert not required or "required" in default, name
-            assert rerun == row["may change on a rerun"], name
+            assert row["may change on a rerun"] in rerun, name
 
 
 def test_every_example_case_is_valid(whorl, root):
