@@ -31,6 +31,8 @@ Status write_record(Outputs *outputs, int writer)
     const double began = clock_seconds();
     TRY(writers[writer]->write(outputs, written->records));
     *written = (Written){written->records + 1, steps};
+    if (writers[writer] == &series_writer && outputs->solver->ops->end_row)
+        outputs->solver->ops->end_row(outputs->solver);
     outputs->spent.writers[writer] += clock_seconds() - began;
     return OK;
 }

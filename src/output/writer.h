@@ -51,6 +51,9 @@ typedef struct {
     Status (*write)(Outputs *outputs, int64_t number);
     /* Makes the records safe on the disk, before a checkpoint counts them; NULL if `write` does. */
     Status (*sync)(Outputs *outputs);
+    /* Makes the file whole as a launch ends, however it went, unless a rank has failed alone. It
+     * may take long, and may be NULL. */
+    Status (*finish)(Outputs *outputs);
     /* Ends a launch, however it went; may be NULL. Not collective. */
     void (*close)(Outputs *outputs);
 } Writer;

@@ -69,8 +69,11 @@ Status flow_check(const Run *run)
     TRY(agree(run->comm, solver->check(run->settings, run->device)));
     PreviousLaunches before;
     TRY(find_previous_launches(run, &before));
-    return before.finished || before.has_checkpoint ? OK
-                                                    : solver->check_start(run->comm, run->settings);
+    if (before.finished)
+        return OK;
+    if (solver->check_inputs)
+        TRY(solver->check_inputs(run->comm, run->settings));
+    return before.has_checkpoint ? OK : solver->check_start(run->comm, run->settings);
 }
 
 Status flow_try_start(const Run *run)
@@ -92,6 +95,12 @@ Status flow_try_start(const Run *run)
     return status;
 }
 
+static Status resume(Simulation *self)
+{
+    TRY(resume_flow(&self->outputs));
+    return self->solver->ops->resume ? self->solver->ops->resume(self->solver, self->report) : OK;
+}
+
 /* All that can fail for lack of memory comes before anything is removed or written. */
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
@@ -99,7 +108,7 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
     TRY(agree(comm, case_to_yaml(self->settings, &self->case_text)));
     TRY(create_solver(self));
     outputs_init(&self->outputs, self->solver, &self->directory, self->case_text);
-    TRY(before->has_checkpoint ? resume_flow(&self->outputs)
+    TRY(before->has_checkpoint ? resume(self)
                                : self->solver->ops->start(self->solver, self->report));
     return directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
                            start_path(self->settings));

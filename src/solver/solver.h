@@ -29,12 +29,16 @@ struct SolverOps {
 
     /* Refuses a file that the case cannot start from. It takes little memory. */
     Status (*check_start)(MPI_Comm comm, const Case *settings);
+    /* Likewise for what every launch reads, also one that resumes, such as a force. May be NULL. */
+    Status (*check_inputs)(MPI_Comm comm, const Case *settings);
 
     /* A flow at rest, from a Solver that lacks only `now`. It says what it chose. */
     Status (*create)(const Solver *base, Report *report, Solver **solver);
     void (*destroy)(Solver *solver);
     /* Sets the initial condition. */
     Status (*start)(Solver *solver, Report *report);
+    /* Takes the place of `start`, once a checkpoint has filled the contents. May be NULL. */
+    Status (*resume)(Solver *solver, Report *report);
     /* Takes one step, which lands on `until` rather than pass it. */
     Status (*step)(Solver *solver, double until);
 
@@ -42,6 +46,9 @@ struct SolverOps {
     Status (*measure_means)(Solver *solver);
     /* As last measured. The names depend on the case alone. This is not collective. */
     void (*list_means)(const Solver *solver, NamedMeans *means);
+    /* The series has taken a row, so means over time begin anew. What list_means gives must not
+     * change before the next step. This is not collective, and may be NULL. */
+    void (*end_row)(Solver *solver);
     /* Fills a sample of list_statistics, once the means are up to date. */
     Status (*measure_statistics)(Solver *solver, const Sample *sample);
 
