@@ -15,7 +15,9 @@ set(WHORL_FOLDERS
     exchange
     fft
     equations
+    jit
     pipeline
+    formula
     flow
     statistics
     case

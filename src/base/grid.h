@@ -10,6 +10,7 @@ enum { MAX_SIDE = 32768 };
 typedef struct {
     int n[3];
     double length[3];
+    bool is_2d; /* then n[Z] is 1, and length[Z] means nothing */
 } Grid;
 
 typedef enum { DOUBLE, SINGLE } Precision;
@@ -22,6 +23,12 @@ typedef struct {
 FORMULA int64_t grid_points(const Grid *grid)
 {
     return (int64_t)grid->n[X] * grid->n[Y] * grid->n[Z];
+}
+
+/* The axis whose points lie side by side. */
+FORMULA int last_axis(const Grid *grid)
+{
+    return grid->is_2d ? Y : Z;
 }
 
 FORMULA size_t real_bytes(Precision precision)

@@ -49,6 +49,12 @@ FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int ran
     return modes_within(grid, cut, precision, ranks, rank);
 }
 
+/* 1 / Δx, or 0 for a flat axis, along which nothing varies and so nothing is carried. */
+FORMULA double inverse_spacing(const Modes *modes, int axis)
+{
+    return modes->cut[axis] > 0 ? modes->grid.n[axis] / modes->grid.length[axis] : 0;
+}
+
 /* This rank's modes, for a loop. */
 FORMULA Index modes_extent(const Modes *modes)
 {

@@ -2,9 +2,19 @@
 
 #include <math.h>
 
+int component_count(const Physics *physics)
+{
+    return physics->is_2d ? 2 : 3;
+}
+
+int magnetic_field(const Physics *physics)
+{
+    return VELOCITY_FIELD + component_count(physics);
+}
+
 int buoyancy_field(const Physics *physics)
 {
-    return MAGNETIC_FIELD + (physics->magnetic.present ? 3 : 0);
+    return magnetic_field(physics) + (physics->magnetic.present ? component_count(physics) : 0);
 }
 
 int scalar_field(const Physics *physics, int scalar)
@@ -19,9 +29,9 @@ int field_count(const Physics *physics)
 
 const char *field_name(const Physics *physics, int field)
 {
-    static const char *const components[] = {"u", "v", "w", "bx", "by", "bz"};
+    static const char *const components[2][3] = {{"u", "v", "w"}, {"bx", "by", "bz"}};
     if (field < buoyancy_field(physics))
-        return components[field];
+        return components[field / component_count(physics)][field % component_count(physics)];
     const int scalar = field - scalar_field(physics, 0);
     return scalar < 0 ? "buoyancy" : physics->scalars[scalar].name;
 }

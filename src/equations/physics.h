@@ -8,7 +8,21 @@ enum { MAX_SCALARS = 8, SCALAR_NAME_SIZE = 64, MAX_FIELDS = 7 + MAX_SCALARS };
 typedef struct {
     int order;
     double coefficient; /* the velocity decays faster by coefficient × |k|^(2 × order) */
+    bool acts_on_all;   /* and so does every other field */
 } Hyperviscosity;
+
+typedef struct {
+    int order;
+    double coefficient; /* the velocity decays faster by coefficient / |k|^(2 × order), k ≠ 0 */
+} Hypoviscosity;
+
+typedef enum { NO_SUBGRID_MODEL, SMAGORINSKY, SPECTRAL_MODEL } SubgridModel;
+
+typedef struct {
+    SubgridModel model;
+    double constant; /* Smagorinsky's */
+    double prandtl;  /* the eddy viscosity over the eddy diffusivity of buoyancy and scalars */
+} Les;
 
 typedef struct {
     bool present;
@@ -35,14 +49,23 @@ typedef struct {
     Magnetic magnetic;
     int scalar_count;
     Scalar scalars[MAX_SCALARS];
+    double drag;
+    Hypoviscosity hypoviscosity;
+    Les les;
+    bool is_2d; /* vectors have two components */
 } Physics;
 
-/* The state holds u, v, w, then whichever are present of bx, by, bz, buoyancy and the scalars. */
+/* Of a vector. */
+int component_count(const Physics *physics);
+
+/* The state holds u, v, w, then whichever are present of bx, by, bz, buoyancy and the scalars.
+ * In two dimensions there is no w and no bz. */
 int field_count(const Physics *physics);
 const char *field_name(const Physics *physics, int field);
 
 /* Where each of those starts, or would start. */
 enum { VELOCITY_FIELD = 0, MAGNETIC_FIELD = 3 };
+int magnetic_field(const Physics *physics);
 int buoyancy_field(const Physics *physics);
 int scalar_field(const Physics *physics, int scalar);
 

@@ -8,7 +8,7 @@
 
 FORMULA double shell_width(const Modes *modes)
 {
-    return fmin(modes->unit[X], fmin(modes->unit[Y], modes->unit[Z]));
+    return fmin(modes->unit[X], fmin(modes->unit[Y], modes->unit[last_axis(&modes->grid)]));
 }
 
 /* A box with sides in a simple ratio has modes exactly on an edge. This share of |k| keeps them on
@@ -46,9 +46,14 @@ FORMULA int shell_count(const Modes *modes)
     return shell_at(modes, sqrt(numbers_k_squared(modes, cut[X], cut[Y], cut[Z]))) + 1;
 }
 
-/* kmax: the smallest of the three cut-offs. */
+/* kmax: the smallest of the cut-offs. A flat axis, which retains only its mean, has none. */
 FORMULA double largest_wavenumber(const Modes *modes)
 {
-    return fmin(modes->unit[X] * modes->cut[X],
-                fmin(modes->unit[Y] * modes->cut[Y], modes->unit[Z] * modes->cut[Z]));
+    double kmax = 0;
+    for (int axis = X; axis <= Z; axis++) {
+        const double cutoff = modes->unit[axis] * modes->cut[axis];
+        if (cutoff > 0 && (kmax == 0 || cutoff < kmax))
+            kmax = cutoff;
+    }
+    return kmax;
 }

@@ -12,6 +12,7 @@
 #include "equations/system.h"
 
 typedef struct {
+    double time, step; /* that of the state that it starts from, and the whole step's length */
     double weight, duration, carry;
     bool rate_is_zero; /* so it need not be read, nor even hold zeros */
     /* Only sets the rate to the nonlinear terms, less a gradient, and leaves the state alone. */

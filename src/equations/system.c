@@ -46,8 +46,9 @@ System system_of(const Physics *physics, const Grid *grid)
 {
     System system = {.group_count = 1};
     ProductGroup *velocity = &system.groups[0];
+    const Modes modes = modes_of(grid, DOUBLE, 1, 0);
     for (int axis = X; axis <= Z; axis++)
-        velocity->inverse_spacing[axis] = grid->n[axis] / grid->length[axis];
+        velocity->inverse_spacing[axis] = inverse_spacing(&modes, axis);
 
     Equation *momentum = add_equation(&system, MOMENTUM, physics->viscosity);
     momentum->hyperviscosity = physics->hyperviscosity;
