@@ -8,7 +8,14 @@
 #include "equations/stage.h"
 #include "flow/band.h"
 
-typedef enum { UNFORCED, CONSTANT_POWER, CONSTANT_ENERGY, RANDOM_FORCE } ForcingKind;
+typedef enum {
+    UNFORCED,
+    CONSTANT_POWER,
+    CONSTANT_ENERGY,
+    RANDOM_FORCE,
+    FORMULA_FORCE,
+    FILE_FORCE
+} ForcingKind;
 
 typedef struct {
     ForcingKind kind;
@@ -18,7 +25,16 @@ typedef struct {
     double band[2];
     double until; /* 0 for ever */
     int64_t seed;
+    double helicity; /* of a random force, relative: from -1 to 1 */
+    bool horizontal; /* a random force has no w */
+    unsigned
+        fields; /* bit f: a formula or a file may act on field f. Only memory is counted by it */
 } Forcing;
+
+static inline bool has_band(const Forcing *forcing)
+{
+    return forcing->kind >= CONSTANT_POWER && forcing->kind <= RANDOM_FORCE;
+}
 
 typedef struct {
     Band band;
