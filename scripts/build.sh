@@ -16,21 +16,14 @@ core_count() {
     echo "$cores"
 }
 
-# As in "80;90". CMake's own "native" needs 3.24, which Ubuntu 22.04 lacks.
-gpu_architectures() {
-    nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
-        grep -E '^[0-9]+\.[0-9]+$' | tr -d . | sort -u | paste -sd ';' || true
-}
+has_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == GPU* ]]; }
 
 first_configuration() {
-    local architectures
-    architectures=$(gpu_architectures)
     if ! has nvcc && [[ -x /usr/local/cuda/bin/nvcc ]]; then
         export CUDACXX=${CUDACXX:-/usr/local/cuda/bin/nvcc}
     fi
-    if [[ -n $architectures ]]; then
-        export CUDAARCHS=${CUDAARCHS:-$architectures}
-        has "${CUDACXX:-nvcc}" || say "this host has a GPU but no nvcc, so Whorl will use the CPU." \
+    if ! has "${CUDACXX:-nvcc}" && has_gpu; then
+        say "this host has a GPU but no nvcc, so Whorl will use the CPU." \
             "To change that, install or load the CUDA Toolkit and remove $build."
     fi
     has ninja && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}

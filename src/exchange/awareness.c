@@ -1,5 +1,6 @@
 #include "exchange/awareness.h"
 
+#include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
 #include <mpi-ext.h>
 #endif
 
-CudaAwareness mpi_cuda_awareness(void)
+static CudaAwareness ask_mpi(void)
 {
 #if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
     /* The library's own version counts, which may be newer than the header's. */
@@ -28,12 +29,9 @@ CudaAwareness mpi_cuda_awareness(void)
 #endif
 }
 
-Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind *chosen)
+/* An Open MPI that was built without CUDA says no, even over a UCX that takes device pointers. */
+CudaAwareness mpi_cuda_awareness(void)
 {
-    if (asked == EXCHANGE_DIRECT && awareness == UNAWARE)
-        return FAIL(BAD_INPUT, "exchange: direct needs a CUDA-aware MPI, and this one says that "
-                               "it is not; use exchange: staged");
-    const ExchangeKind safe = awareness == AWARE ? EXCHANGE_DIRECT : EXCHANGE_STAGED;
-    *chosen = asked == EXCHANGE_AUTO ? safe : asked;
-    return OK;
+    const char *vouched = getenv(AWARENESS_VARIABLE);
+    return vouched && strcmp(vouched, "1") == 0 ? AWARE : ask_mpi();
 }

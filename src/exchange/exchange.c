@@ -5,7 +5,6 @@
 #include "exchange/exchange.h"
 
 #include "base/ranks.h"
-#include "exchange/awareness.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +97,17 @@ Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
     if (status != OK)
         exchange_destroy(made);
     return status;
+}
+
+Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind *chosen)
+{
+    if (asked == EXCHANGE_DIRECT && awareness == UNAWARE)
+        return FAIL(BAD_INPUT, "exchange: direct needs a CUDA-aware MPI, and this one says that "
+                               "it is not; use exchange: staged, or set " AWARENESS_VARIABLE
+                               "=1 if you know better");
+    const ExchangeKind safe = awareness == AWARE ? EXCHANGE_DIRECT : EXCHANGE_STAGED;
+    *chosen = asked == EXCHANGE_AUTO ? safe : asked;
+    return OK;
 }
 
 Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange)

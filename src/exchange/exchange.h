@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "exchange/awareness.h"
 
 #include <mpi.h>
 
@@ -24,6 +25,9 @@ typedef struct Exchange Exchange;
 
 /* What exchange_create would take on each rank, at most. */
 Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks);
+
+/* Turns the kind that the user asked for into direct or staged, for buffers on a GPU. */
+Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind *chosen);
 
 /* Collective, and all ranks return the same status. */
 Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange);

@@ -5,26 +5,26 @@
 #include "health/settings.h"
 
 typedef enum {
-    ALONE,
-    WITH_ALGEBRA, /* alone too */
-    TOGETHER,     /* collective */
-} Manner;
+    LOCAL,
+    LOCAL_ALGEBRA, /* it needs cuBLAS on a GPU */
+    COLLECTIVE,    /* all ranks take part */
+} CheckKind;
 
 typedef struct {
     char name[64];
-    Status (*check)(Checker *checker, const Task *task, Finding *finding);
-    Manner manner;
+    Status (*run)(Checker *checker, const Task *task, Finding *finding);
+    CheckKind kind;
     Task task;
     const char *key; /* the setting that sizes it */
-} Item;
+} ListedCheck;
 
-enum { MOST_ITEMS = 16 + MOST_BATCHES };
+enum { MOST_CHECKS = 16 + MOST_BATCHES };
 
 typedef struct {
-    Item items[MOST_ITEMS];
+    ListedCheck checks[MOST_CHECKS];
     int count;
 } CheckList;
 
 void check_list_make(const HealthSettings *settings, DeviceKind device, CheckList *list);
-/* BAD_INPUT if a check needs more memory than this rank's share of the run's room. */
+/* BAD_INPUT if a check needs more memory than this rank's share of what is available. */
 Status check_list_fits(const CheckList *list, const Run *run);

@@ -22,16 +22,16 @@ static void report_known(Report *report, const char *key, double value)
         report_number(report, key, value);
 }
 
-static void show_gpu(const CheckReport *page, const Identity *gpu, int sharers)
+static void show_gpu(const CheckReport *output, const Identity *gpu, int sharers)
 {
-    fprintf(page->out,
+    fprintf(output->out,
             "  GPU %d, %s: memory clock %d MHz, bus %d bits, peak %.0f GB/s\n"
             "  driver %s (CUDA %d), CUDA runtime %d, cuFFT %d, cuBLAS %d\n",
             gpu->index, gpu->uuid, gpu->memory_khz / 1000, gpu->bus_bits, peak_bandwidth(gpu),
             gpu->driver, gpu->cuda_driver, gpu->cuda_runtime, gpu->cufft, gpu->cublas);
     if (*gpu->nvml_fault)
-        fprintf(page->out, "  gpu.csv cannot cover it: %s\n", gpu->nvml_fault);
-    Report *report = page->report;
+        fprintf(output->out, "  gpu.csv cannot cover it: %s\n", gpu->nvml_fault);
+    Report *report = output->report;
     report_quoted(report, "uuid", gpu->uuid);
     report_integer(report, "index", gpu->index);
     report_integer(report, "ranks_on_gpu", sharers);
@@ -46,48 +46,48 @@ static void show_gpu(const CheckReport *page, const Identity *gpu, int sharers)
     report_text(report, "nvml", *gpu->nvml_fault ? "false" : "true");
 }
 
-void show_devices(const CheckReport *page, const Identity *all)
+void show_devices(const CheckReport *output, const Identity *all)
 {
-    for (int rank = 0; rank < page->ranks; rank++) {
+    for (int rank = 0; rank < output->ranks; rank++) {
         const Identity *own = &all[rank];
         const double free_gib = (double)own->free_bytes / GIB;
         const double total_gib = (double)own->total_bytes / GIB;
-        fprintf(page->out, "rank %d on %s: %s, %.1f of %.1f GiB free\n", rank, own->host, own->name,
-                free_gib, total_gib);
-        report_item(page->report, "devices");
-        report_integer(page->report, "rank", rank);
-        report_quoted(page->report, "host", own->host);
-        report_quoted(page->report, "name", own->name);
-        report_number(page->report, "free_gib", free_gib);
-        report_number(page->report, "total_gib", total_gib);
+        fprintf(output->out, "rank %d on %s: %s, %.1f of %.1f GiB free\n", rank, own->host,
+                own->name, free_gib, total_gib);
+        report_item(output->report, "devices");
+        report_integer(output->report, "rank", rank);
+        report_quoted(output->report, "host", own->host);
+        report_quoted(output->report, "name", own->name);
+        report_number(output->report, "free_gib", free_gib);
+        report_number(output->report, "total_gib", total_gib);
         if (*own->uuid)
-            show_gpu(page, own, ranks_on_gpu(all, page->ranks, rank));
+            show_gpu(output, own, ranks_on_gpu(all, output->ranks, rank));
     }
-    report_item(page->report, NULL);
+    report_item(output->report, NULL);
 }
 
-void show_capacity(const CheckReport *page, const Identity *all, const int sides[2])
+void show_capacity(const CheckReport *output, const Identity *all, const int sides[2])
 {
     int smallest = 0;
     size_t least = SIZE_MAX;
-    for (int rank = 0; rank < page->ranks; rank++) {
-        const size_t share = all[rank].free_bytes / ranks_on_gpu(all, page->ranks, rank);
+    for (int rank = 0; rank < output->ranks; rank++) {
+        const size_t share = all[rank].free_bytes / ranks_on_gpu(all, output->ranks, rank);
         smallest = share < least ? rank : smallest;
         least = MIN(least, share);
     }
-    fprintf(page->out,
+    fprintf(output->out,
             "the smallest free memory (rank %d) allows a flow of %d³ in double, or %d³ in single\n",
             smallest, sides[DOUBLE], sides[SINGLE]);
-    report_integer(page->report, "smallest_rank", smallest);
-    report_integer(page->report, "largest_grid_double", sides[DOUBLE]);
-    report_integer(page->report, "largest_grid_single", sides[SINGLE]);
+    report_integer(output->report, "smallest_rank", smallest);
+    report_integer(output->report, "largest_grid_double", sides[DOUBLE]);
+    report_integer(output->report, "largest_grid_single", sides[SINGLE]);
 }
 
-void show_heading(const CheckReport *page)
+void show_heading(const CheckReport *output)
 {
-    fprintf(page->out, "\n%-34s %-8s %-9s %-9s  %s\n", "check", "verdict", "error", "tolerance",
-            page->ranks > 1 ? "figures of the slowest rank" : "figures");
-    fflush(page->out);
+    fprintf(output->out, "\n%-34s %-8s %-9s %-9s  %s\n", "check", "verdict", "error", "tolerance",
+            output->ranks > 1 ? "figures of the slowest rank" : "figures");
+    fflush(output->out);
 }
 
 static void report_finding(Report *report, const char *name, int rank, const Finding *finding)
@@ -102,6 +102,8 @@ static void report_finding(Report *report, const char *name, int rank, const Fin
     }
     for (int i = 0; i < FIGURE_COUNT; i++)
         report_known(report, FIGURES[i].key, finding->figures[i]);
+    if (*finding->pipeline)
+        report_text(report, "pipeline", finding->pipeline);
     if (*finding->reason)
         report_quoted(report, "reason", finding->reason);
     report_item(report, NULL);
@@ -118,41 +120,43 @@ static void print_figures(FILE *out, const Finding *finding)
                 value < 100 ? 3 : (int)log10(fmin(value + 0.5, 1e9)) + 1, value, FIGURES[i].after);
         separator = ", ";
     }
+    if (*finding->pipeline)
+        fprintf(out, "%s%s pipeline", separator, finding->pipeline);
     fprintf(out, "%s\n", finding->verdict == SKIP ? finding->reason : "");
 }
 
-void show_check(const CheckReport *page, const char *name, const Identity *identities,
+void show_check(const CheckReport *output, const char *name, const Identity *identities,
                 const Finding *all)
 {
     Finding row = all[0];
     const Finding *slowest = all;
-    for (int rank = 0; rank < page->ranks; rank++) {
-        report_finding(page->report, name, rank, &all[rank]);
+    for (int rank = 0; rank < output->ranks; rank++) {
+        report_finding(output->report, name, rank, &all[rank]);
         row.verdict = MAX(row.verdict, all[rank].verdict);
         row.error = larger(row.error, all[rank].error);
         if (all[rank].figures[SECONDS] > slowest->figures[SECONDS])
             slowest = &all[rank];
     }
-    fprintf(page->out, "%-34s %-8s ", name, VERDICTS[row.verdict]);
+    fprintf(output->out, "%-34s %-8s ", name, VERDICTS[row.verdict]);
     if (isnan(row.tolerance))
-        fprintf(page->out, "%-9s %-9s  ", "-", "-");
+        fprintf(output->out, "%-9s %-9s  ", "-", "-");
     else
-        fprintf(page->out, "%-9.2g %-9.2g  ", row.error, row.tolerance);
-    print_figures(page->out, slowest);
-    for (int rank = 0; rank < page->ranks; rank++)
+        fprintf(output->out, "%-9.2g %-9.2g  ", row.error, row.tolerance);
+    print_figures(output->out, slowest);
+    for (int rank = 0; rank < output->ranks; rank++)
         if (all[rank].verdict == FAULT)
-            fprintf(page->out, "  rank %d on %s: %s\n", rank, identities[rank].host,
+            fprintf(output->out, "  rank %d on %s: %s\n", rank, identities[rank].host,
                     all[rank].reason);
-    fflush(page->out);
+    fflush(output->out);
 }
 
-void show_warnings(const CheckReport *page, const Warnings *warnings)
+void show_warnings(const CheckReport *output, const Warnings *warnings)
 {
-    fputc('\n', page->out);
+    fputc('\n', output->out);
     for (int i = 0; i < warnings->count; i++) {
-        fprintf(page->out, "warning: %s\n", warnings->lines[i]);
-        report_item(page->report, "warnings");
-        report_quoted(page->report, "message", warnings->lines[i]);
+        fprintf(output->out, "warning: %s\n", warnings->lines[i]);
+        report_item(output->report, "warnings");
+        report_quoted(output->report, "message", warnings->lines[i]);
     }
-    report_item(page->report, NULL);
+    report_item(output->report, NULL);
 }

@@ -12,11 +12,11 @@ typedef struct {
     int ranks;
 } CheckReport;
 
-void show_devices(const CheckReport *page, const Identity *all);
+void show_devices(const CheckReport *output, const Identity *all);
 /* `sides` are by precision. */
-void show_capacity(const CheckReport *page, const Identity *all, const int sides[2]);
-void show_heading(const CheckReport *page);
+void show_capacity(const CheckReport *output, const Identity *all, const int sides[2]);
+void show_heading(const CheckReport *output);
 /* The report gets every rank's finding, and the table the worst error and the slowest's figures. */
-void show_check(const CheckReport *page, const char *name, const Identity *identities,
+void show_check(const CheckReport *output, const char *name, const Identity *identities,
                 const Finding *all);
-void show_warnings(const CheckReport *page, const Warnings *warnings);
+void show_warnings(const CheckReport *output, const Warnings *warnings);

@@ -39,13 +39,14 @@ typedef struct {
 } Task;
 
 /* A wrong result is a finding; only a call that fails is a Status. Each of the first four takes its
- * memory first, and stops there if the pool only counts. The last two are collective. */
+ * memory first, and stops there if the pool only counts. The others are collective. */
 Status check_vector(Checker *checker, const Task *task, Finding *finding);
 Status check_product(Checker *checker, const Task *task, Finding *finding);
 Status check_lu(Checker *checker, const Task *task, Finding *finding);
 Status check_singular(Checker *checker, const Task *task, Finding *finding);
 Status check_exchange(Checker *checker, const Task *task, Finding *finding);
 Status check_roundtrip(Checker *checker, const Task *task, Finding *finding);
+Status check_stage(Checker *checker, const Task *task, Finding *finding);
 
 /* The verifiers of the addition and the all-to-all. They read host memory. */
 void verify_sums(const double *sums, int64_t count, Finding *finding);

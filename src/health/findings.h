@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     Verdict verdict;
     char reason[256];             /* for a skip, or the first fault */
+    char pipeline[16];            /* the path that the solver took */
     double error, tolerance;      /* NaN where the check has none */
     double figures[FIGURE_COUNT]; /* likewise */
 } Finding;

@@ -1,6 +1,7 @@
 #include "health/inventory.h"
 
 #include "base/ranks.h"
+#include "health/settings.h"
 #include "problem/memory_check.h"
 
 #include <stdio.h>
@@ -57,10 +58,7 @@ double peak_bandwidth(const Identity *identity)
 Status largest_flow(const Run *run, Precision precision, int *side)
 {
     Case flow;
-    TRY(case_parse("devices",
-                   "{problem: flow, grid: 4, initial: {kind: abc}, physics: {viscosity: 0},"
-                   " time: {end: 0}}",
-                   NO_OVERRIDES, &flow));
+    TRY(plain_flow_case(&run->settings->flow, &flow));
     flow.flow.precision = precision;
     *side = 0;
     for (int n = 4; n <= MAX_SIDE; n += n % 3 == 0 ? n / 3 : n / 2) {

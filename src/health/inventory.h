@@ -15,7 +15,7 @@ typedef struct {
     char nvml_fault[256];                         /* why gpu.csv would lack this GPU */
 } Identity;
 
-/* Its memory is as the run's room found it, before any library took some. */
+/* Its memory is as the launch measured it, before any library took some. */
 Status identify(const Run *run, Identity *identity);
 /* In GB/s. NaN if it is not known. */
 double peak_bandwidth(const Identity *identity);

@@ -10,6 +10,8 @@ enum { MOST_ORDER = 4096, MOST_BATCH = 65535 };
 static const char ROUNDTRIP[] =
     "{problem: roundtrip, grid: 128, device: gpu, initial: {kind: noise},"
     " output: {directory: output/devices, fields_every: never}}";
+static const char PLAIN_FLOW[] =
+    "{problem: flow, grid: 4, initial: {kind: abc}, physics: {viscosity: 0}, time: {end: 0}}";
 
 /* These mean what they do in a case file. */
 static const char *const CASE_KEYS[] = {"device", "exchange", "grid", "output.directory"};
@@ -82,4 +84,12 @@ Status health_settings_read(Overrides words, HealthSettings *settings)
             for_case[overrides.count++] = words.words[i];
     }
     return case_parse("devices", ROUNDTRIP, overrides, &settings->roundtrip);
+}
+
+Status plain_flow_case(const FlowSettings *like, Case *flow)
+{
+    TRY(case_parse("devices", PLAIN_FLOW, NO_OVERRIDES, flow));
+    memcpy(flow->flow.grid.n, like->grid.n, sizeof like->grid.n);
+    flow->flow.exchange = like->exchange;
+    return OK;
 }

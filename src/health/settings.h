@@ -14,3 +14,6 @@ typedef struct {
 } HealthSettings;
 
 Status health_settings_read(Overrides words, HealthSettings *settings);
+
+/* A flow with default settings and no viscosity, on the grid and the exchange of `like`. */
+Status plain_flow_case(const FlowSettings *like, Case *flow);

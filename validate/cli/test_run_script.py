@@ -68,6 +68,9 @@ def test_without_root_it_takes_conda_or_names_the_packages(decide):
     assert "apt-get install libyaml-dev" in result.stderr
 
 
-def test_the_build_is_for_the_gpus_at_hand(decide):
-    programs = {"nvidia-smi": "printf '9.0\\n8.0\\n9.0\\n'", "nvcc": "true"}
-    assert decide('first_configuration; echo "$CUDAARCHS"', programs).stdout == "80;90\n"
+def test_the_build_does_not_depend_on_the_gpus_at_hand(decide):
+    programs = {"nvidia-smi": "echo 'GPU 0: NVIDIA H100'", "nvcc": "true"}
+    result = decide('first_configuration; echo "${CUDAARCHS-unset}"', programs)
+    assert result.stdout == "unset\n" and "no nvcc" not in result.stderr
+    result = decide("first_configuration", programs, CUDACXX="/no/such/nvcc")
+    assert "this host has a GPU but no nvcc" in result.stderr

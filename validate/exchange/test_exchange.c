@@ -1,7 +1,9 @@
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
-#include "exchange/awareness.h"
+#include "exchange/exchange.h"
 
 enum { PER_PEER = 3, MOST_BYTES = 20000, MOST_RANKS = 8, ROUNDS = 4 };
 
@@ -117,6 +119,20 @@ static void only_a_sure_mpi_gets_device_pointers_unasked(void **state)
     assert_fails(choose_exchange(EXCHANGE_DIRECT, UNAWARE, &chosen), BAD_INPUT, "CUDA-aware");
 }
 
+static void the_user_may_vouch_for_mpi(void **state)
+{
+    (void)state;
+    unsetenv(AWARENESS_VARIABLE);
+    const CudaAwareness own_word = mpi_cuda_awareness();
+    setenv(AWARENESS_VARIABLE, "1", 1);
+    assert_int_equal(mpi_cuda_awareness(), AWARE);
+    setenv(AWARENESS_VARIABLE, "0", 1);
+    assert_int_equal(mpi_cuda_awareness(), own_word);
+    ExchangeKind chosen = EXCHANGE_AUTO;
+    assert_fails(choose_exchange(EXCHANGE_DIRECT, UNAWARE, &chosen), BAD_INPUT,
+                 "WHORL_CUDA_AWARE_MPI=1");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +140,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(direct_messages_arrive_under_a_low_cap),
         cmocka_unit_test(the_automatic_kind_works_here),
         cmocka_unit_test(only_a_sure_mpi_gets_device_pointers_unasked),
+        cmocka_unit_test(the_user_may_vouch_for_mpi),
     };
     return RUN_TESTS(argc, argv, tests);
 }

@@ -1,4 +1,5 @@
 /* Each check passes on a sound device, and fails when its result is spoiled. */
+#include "base/device_ops.h"
 #include "health/checks.h"
 #include "support/harness.h"
 
@@ -227,6 +228,44 @@ static void a_wrong_word_names_its_sender(void **state)
     assert_near(finding.error, 1, 0);
 }
 
+/* Spoils a value in each plane of the velocity that is copied, to the device or from it. */
+static Status copy_badly(const Device *device, void *to, size_t to_stride, const void *from,
+                         size_t from_stride, size_t row_bytes, size_t rows)
+{
+    TRY(cpu_ops.copy_rows(device, to, to_stride, from, from_stride, row_bytes, rows));
+    if (row_bytes == sizeof(double[11][14]))
+        ((double *)to)[17] += spoiler.harm == NOT_A_NUMBER && spoiler.calls++ > 30 ? NAN : 1e-11;
+    return OK;
+}
+
+static Finding run_stage(Device *device)
+{
+    const Case settings = {.flow.grid.n = {9, 11, 14}};
+    Checker checker = {.run = {.comm = MPI_COMM_WORLD, .device = device, .settings = &settings},
+                       .pool.device = device};
+    Finding finding = finding_blank();
+    assert_ok(check_stage(&checker, NULL, &finding));
+    pool_release(&checker.pool);
+    return finding;
+}
+
+static void a_spoiled_flow_fails(void **state)
+{
+    (void)state;
+    assert_int_equal(run_stage(&test_device).verdict, PASS);
+    if (test_device.kind == GPU)
+        return;
+    DeviceOps ops = cpu_ops;
+    ops.copy_rows = copy_badly;
+    Device device = test_device;
+    device.ops = &ops;
+    spoiler.calls = 0;
+    spoiler.harm = WRONG_VALUE;
+    assert_fault(run_stage(&device), "the error is");
+    spoiler.harm = NOT_A_NUMBER;
+    assert_fault(run_stage(&device), "not a number");
+}
+
 #define WITH_ALGEBRA(test) cmocka_unit_test_setup_teardown(test, open_algebra, close_algebra)
 
 int main(int argc, char **argv)
@@ -239,6 +278,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(lapack_passes_the_same_checks),
         cmocka_unit_test(a_change_in_the_last_word_of_a_large_result_fails),
         cmocka_unit_test(a_wrong_word_names_its_sender),
+        cmocka_unit_test(a_spoiled_flow_fails),
     };
     return RUN_TESTS(argc, argv, tests);
 }

@@ -30,6 +30,7 @@ def test_the_table_and_the_file_agree(whorl, device, ranks):
         "LU singular matrix",
         "all-to-all direct",
         "round trip 9x11x14",
+        "solver stage 9x11x14",
     }
     for name in names:
         entries = [entry for entry in found["checks"] if entry["check"] == name]
@@ -60,6 +61,7 @@ def test_the_defaults_pass_on_a_gpu(whorl):
     checks = {entry["check"]: entry for entry in found["checks"]}
     assert checks["product double 4096x4096x4096"]["verdict"] == "passed"
     assert checks["LU order 172 batch 1000"]["seconds_with_transfers"] > 0
+    assert checks["solver stage 128x128x128"]["pipeline"] == "fused"
 
 
 def test_no_gpu_says_why_and_what_to_do(whorl):

@@ -1,4 +1,4 @@
-/* One rank's bad memory fails the whole examination, and is named. */
+/* One rank's bad memory fails the whole command, and is named. */
 #include "base/device_ops.h"
 #include "base/files.h"
 #include "health/health.h"
@@ -37,7 +37,7 @@ static void a_flipped_bit_on_the_last_rank_fails_all(void **state)
     char table[8192] = "";
     FILE *out = fmemopen(table, sizeof table - 1, "w");
     assert_fails(health_check(MPI_COMM_WORLD, &device, &settings, out), FAILED,
-                 "1 of 11 checks failed; the first is vector addition, rank 1 on ");
+                 "1 of 12 checks failed; the first is vector addition, rank 1 on ");
     fclose(out);
     if (rank != 0)
         return;
