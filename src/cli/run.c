@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "machine/stop.h"
 #include "problem/problem.h"
 #include "sweep/launch.h"
 
@@ -47,6 +48,8 @@ Status command_run(Arguments arguments)
     Request request = {.options.index = ALL_RUNS};
     Device device;
     Status status = read_request(arguments, &request);
+    if (status == OK && sweep_has_problem(request.sweep, PROBLEM_FLOW))
+        stop_on_interrupt(!is_later_rank());
     status = launch_on_device(status, request.first.device, &device);
     if (status == OK)
         status = run_request(&request, &device);

@@ -276,6 +276,11 @@ static Status save_document(yaml_document_t *document, const char *path)
     return status;
 }
 
+const char *status_word(Status outcome)
+{
+    return outcome == OK ? "finished" : (outcome == STOPPED ? "stopped" : "failed");
+}
+
 Status report_save(Report *report, Status outcome, const char *path)
 {
     put(report, ROOT, "timers", report->timers);
@@ -286,8 +291,7 @@ Status report_save(Report *report, Status outcome, const char *path)
     put_spread(report, memory, "device", (double)report->device->peak / GIB);
     put_spread(report, memory, "host", (double)usage.ru_maxrss * 1024 / GIB);
 
-    report_text(report, "status",
-                outcome == OK ? "finished" : (outcome == STOPPED ? "stopped" : "failed"));
+    report_text(report, "status", status_word(outcome));
     if (outcome != OK)
         put_text(report, ROOT, "message", failure_message());
     const bool mine = rank_of(report->comm) == 0;

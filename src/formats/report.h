@@ -27,6 +27,9 @@ void report_item(Report *report, const char *list);
 /* Collective. Adds the min, mean and max over the ranks, under `timers`. */
 void report_timer(Report *report, const char *key, double seconds);
 
-/* Collective, once. Adds the peak memory and the status: finished for OK, stopped for STOPPED, or
- * else failed, with the current failure message. That message stays unless the save fails. */
+/* "finished" for OK, "stopped" for STOPPED, or else "failed". */
+const char *status_word(Status outcome);
+
+/* Collective, once. Adds the peak memory and the status, with the current failure message unless
+ * that is OK. The message stays unless the save fails. */
 Status report_save(Report *report, Status outcome, const char *path);

@@ -8,18 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /* To be out before the limit, with the time to close files and to leave MPI. */
 static const double SPARE_SHARE = 0.02;
 static const double MOST_SPARE_SECONDS = 60;
 
-static volatile sig_atomic_t signalled;
+static volatile sig_atomic_t signalled, answers_interrupt;
 static double launched;
 
 static void note_signal(int number)
 {
-    (void)number;
-    signalled = 1;
+    signalled = number;
+}
+
+static void note_interrupt(int number)
+{
+    static const char ANSWER[] = "\nstopping with a checkpoint; Ctrl-C again ends at once\n";
+    signalled = number;
+    signal(SIGPIPE, SIG_IGN); /* the same key has ended any `tee` that reads the output */
+    if (answers_interrupt && write(STDERR_FILENO, ANSWER, sizeof ANSWER - 1) < 0)
+        answers_interrupt = false;
 }
 
 void stop_listen(void)
@@ -31,12 +40,20 @@ void stop_listen(void)
     signal(SIGXFSZ, SIG_IGN); /* a file past its size limit then fails as on a full disk */
 }
 
+void stop_on_interrupt(bool answers)
+{
+    answers_interrupt = answers;
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+}
+
 void stop_guard_exit(void)
 {
     signal(SIGTERM, SIG_IGN);
 }
 
-bool stop_signalled(void)
+int stop_signal(void)
 {
     return signalled;
 }

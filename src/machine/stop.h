@@ -1,4 +1,4 @@
-/* What ends a launch early: SIGUSR1 and the wall clock. Nothing here is collective. */
+/* What ends a launch early: SIGUSR1, Ctrl-C and the wall clock. Nothing here is collective. */
 #pragma once
 
 #include "base/common.h"
@@ -7,8 +7,11 @@
  * otherwise kill the process. */
 void stop_listen(void);
 
-/* Whether this process has had SIGUSR1. */
-bool stop_signalled(void);
+/* Catches the first SIGINT too, and says so if it `answers`. A second ends the process. */
+void stop_on_interrupt(bool answers);
+
+/* The signal that has asked this process to stop, or 0. */
+int stop_signal(void);
 
 /* Call it before the ranks agree on their exit status. srun sends SIGTERM to the others once one
  * has left with 3, and would return 143 if that ended any of them. */

@@ -12,22 +12,36 @@ void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
                            &outputs->written[i]);
 }
 
-Status save_checkpoint(Outputs *outputs)
+static Status write_checkpoint(Outputs *outputs)
 {
-    const int64_t steps = outputs->solver->now->steps;
-    if (outputs->checkpoint_step == steps)
-        return OK;
-    TRY(measure_means(outputs));
-    const double began = clock_seconds();
-    TRY(sync_records(outputs));
     CheckpointContents contents;
     list_checkpoint_contents(outputs, &contents);
     TRY(checkpoint_write(outputs->comm, &contents, outputs->case_text,
                          directory_file(outputs->directory, CHECKPOINT_FILE).text,
                          directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text));
-    outputs->checkpoint_step = steps;
+    outputs->checkpoint_step = outputs->solver->now->steps;
+    return OK;
+}
+
+Status save_checkpoint(Outputs *outputs)
+{
+    if (outputs->checkpoint_step == outputs->solver->now->steps)
+        return OK;
+    TRY(measure_means(outputs));
+    const double began = clock_seconds();
+    TRY(sync_records(outputs));
+    TRY(write_checkpoint(outputs));
     const double seconds = clock_seconds() - began;
     outputs->spent.checkpoints += seconds;
     outputs->spent.longest_checkpoint = MAX(outputs->spent.longest_checkpoint, seconds);
     return OK;
+}
+
+Status salvage_checkpoint(Outputs *outputs)
+{
+    if (outputs->checkpoint_step == outputs->solver->now->steps)
+        return OK;
+    TRY(measure_means(outputs));
+    salvage_records(outputs);
+    return write_checkpoint(outputs);
 }

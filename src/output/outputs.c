@@ -23,12 +23,10 @@ size_t outputs_host_bytes(const Case *settings)
     return bytes;
 }
 
-void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory,
-                  const char *case_text)
+void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
 {
     *outputs = (Outputs){.comm = solver->comm,
                          .settings = solver->settings,
-                         .case_text = case_text,
                          .log = solver->log,
                          .directory = directory,
                          .solver = solver,
@@ -45,10 +43,12 @@ static void plan_records(Outputs *outputs)
             next_multiple(interval(outputs->settings, output), outputs->solver->now->time);
 }
 
-Status outputs_open(Outputs *outputs)
+Status outputs_open(Outputs *outputs, const char *case_text)
 {
+    outputs->case_text = case_text;
     for (int i = 0; i < writer_count; i++)
         TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
+    outputs->first_step = outputs->solver->now->steps;
     plan_records(outputs);
     return OK;
 }
@@ -75,8 +75,13 @@ static bool is_due(const Outputs *outputs, int output)
         return true;
     if (now->steps == 0)
         return output != CHECKPOINT;
-    return every == EVERY_STEP ||
-           (now->time >= outputs_landing(outputs) && same_time(outputs->next[output], now->time));
+    if (every == EVERY_STEP)
+        return true;
+    /* A checkpoint lacks a record of its own step if that failed, or if the interval was another.
+     */
+    if (now->steps == outputs->first_step)
+        return is_multiple(every, now->time);
+    return now->time >= outputs_landing(outputs) && same_time(outputs->next[output], now->time);
 }
 
 Status outputs_write_due(Outputs *outputs)

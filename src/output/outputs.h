@@ -7,10 +7,9 @@
 size_t outputs_host_bytes(const Case *settings);
 
 /* Outputs with nothing written, for a checkpoint to overrule. */
-void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory,
-                  const char *case_text);
+void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory);
 /* Rolls the files back to what is written, and plans the next records. */
-Status outputs_open(Outputs *outputs);
+Status outputs_open(Outputs *outputs, const char *case_text);
 /* Also takes zeroed ones. It is not collective. */
 void outputs_close(Outputs *outputs);
 

@@ -21,6 +21,12 @@ Status measure_means(Outputs *outputs)
     return OK;
 }
 
+static Status noting_failure(Outputs *outputs, Status status)
+{
+    outputs->writer_failed |= status != OK;
+    return status;
+}
+
 Status write_record(Outputs *outputs, int writer)
 {
     const int64_t steps = outputs->solver->now->steps;
@@ -29,7 +35,8 @@ Status write_record(Outputs *outputs, int writer)
         return OK;
     TRY(measure_means(outputs));
     const double began = clock_seconds();
-    TRY(writers[writer]->write(outputs, written->records));
+    TRY(noting_failure(outputs, writers[writer]->write(outputs, written->records)));
+    outputs->checkpoint_step = -1; /* one that this launch resumed from does not count the record */
     *written = (Written){written->records + 1, steps};
     if (writers[writer] == &series_writer && outputs->solver->ops->end_row)
         outputs->solver->ops->end_row(outputs->solver);
@@ -41,6 +48,25 @@ Status sync_records(Outputs *outputs)
 {
     for (int i = 0; i < writer_count; i++)
         if (writers[i]->sync)
-            TRY(writers[i]->sync(outputs));
+            TRY(noting_failure(outputs, writers[i]->sync(outputs)));
     return OK;
+}
+
+void salvage_records(Outputs *outputs)
+{
+    for (int i = 0; i < writer_count; i++) {
+        Written *written = &outputs->written[i];
+        if (writers[i]->sync && writers[i]->sync(outputs) != OK &&
+            written->last_step == outputs->solver->now->steps)
+            *written = (Written){written->records - 1, -1};
+    }
+}
+
+Status finish_records(Outputs *outputs)
+{
+    Status status = OK;
+    for (int i = 0; i < writer_count; i++)
+        if (writers[i]->finish && writers[i]->finish(outputs) != OK)
+            status = FAILED;
+    return status;
 }

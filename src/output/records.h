@@ -14,3 +14,8 @@ Status measure_means(Outputs *outputs);
 Status write_record(Outputs *outputs, int writer);
 /* Returns when every record is on the disk. */
 Status sync_records(Outputs *outputs);
+/* After a writer has failed: syncs what can be, and no longer counts a record of the present step
+ * that cannot. A launch that resumes from here writes the missing ones. */
+void salvage_records(Outputs *outputs);
+/* Makes every file whole that can be, as a launch ends. */
+Status finish_records(Outputs *outputs);

@@ -29,6 +29,11 @@ double next_multiple(double every, double time)
     return as_typed((floor(time * (1 + 2 * ROUNDING) / every) + 1) * every);
 }
 
+bool is_multiple(double every, double time)
+{
+    return every > 0 && !isinf(every) && same_time(round(time / every) * every, time);
+}
+
 double next_landing(const double *times, int count, double end)
 {
     double landing = end;

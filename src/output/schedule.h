@@ -11,5 +11,8 @@ bool same_time(double a, double b);
  * infinite for NEVER, EVERY_STEP and ENDS_ONLY. */
 double next_multiple(double every, double time);
 
+/* Whether a time is a multiple of an output's interval, but for rounding. */
+bool is_multiple(double every, double time);
+
 /* The earliest of some times and the end. Those within rounding of it share this one landing. */
 double next_landing(const double *times, int count, double end);

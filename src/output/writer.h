@@ -24,6 +24,8 @@ typedef struct {
 
     int64_t means_step;      /* of the solver's means; -1 before any */
     int64_t checkpoint_step; /* of the last checkpoint; -1 before any */
+    int64_t first_step;      /* at which this launch began */
+    bool writer_failed;      /* as opposed to the solver, or a checkpoint */
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
     Series series;                /* on rank 0 */
@@ -49,7 +51,8 @@ typedef struct {
     Status (*roll_back)(Outputs *outputs, int64_t *records);
     /* Writes record `number`. The state is finite, and its means are measured. */
     Status (*write)(Outputs *outputs, int64_t number);
-    /* Makes the records safe on the disk, before a checkpoint counts them; NULL if `write` does. */
+    /* Makes the records safe on the disk, before a checkpoint counts them; NULL if `write` does.
+     * If either fails, a last checkpoint still counts the records before the present step's. */
     Status (*sync)(Outputs *outputs);
     /* Makes the file whole as a launch ends, however it went, unless a rank has failed alone. It
      * may take long, and may be NULL. */

@@ -28,9 +28,8 @@ typedef struct {
     void *field, *spectrum;
     Verifier verifier;
     TripTimes times, baseline;
-    double write_seconds;
+    double began, write_seconds;
     size_t bytes_sent; /* by this rank, in one forward transform */
-    bool exchanging;   /* after a failure: other ranks may be waiting for this one's messages */
 } Roundtrip;
 
 static Array array_of(const Case *settings)
@@ -126,15 +125,10 @@ static Status write_slab(Roundtrip *trip, const char *name, void *values, int ax
     return OK;
 }
 
-static Status noting_failure(Roundtrip *trip, Status exchanged)
-{
-    trip->exchanging = exchanged != OK && rank_count(trip->run->comm) > 1;
-    return exchanged;
-}
-
 /* The checked trip also warms up the timed ones. */
-static Status travel(Roundtrip *trip)
+static Status travel(void *context)
 {
+    Roundtrip *trip = context;
     const Run *run = trip->run;
     Verifier *verifier = &trip->verifier;
     *verifier = (Verifier){
@@ -145,16 +139,15 @@ static Status travel(Roundtrip *trip)
     TRY(agree(run->comm, take_buffers(trip, rank_count(run->comm))));
 
     TRY(verifier_fill(verifier, trip->field));
-    TRY(noting_failure(trip, transform_forward(trip->transform, trip->field, trip->spectrum)));
+    TRY(transform_forward(trip->transform, trip->field, trip->spectrum));
     trip->bytes_sent = exchange_bytes_sent(trip->exchange);
     TRY(verifier_check_spectrum(verifier, trip->spectrum));
     TRY(write_slab(trip, SPECTRUM_DATASET, trip->spectrum, Y, trip->layout.y));
-    TRY(noting_failure(trip, transform_inverse(trip->transform, trip->spectrum, trip->field)));
+    TRY(transform_inverse(trip->transform, trip->spectrum, trip->field));
     TRY(verifier_check_field(verifier, trip->field));
     TRY(write_slab(trip, FIELD_DATASET, trip->field, X, trip->layout.x));
 
-    return noting_failure(
-        trip, time_transform(run, trip->transform, trip->field, trip->spectrum, &trip->times));
+    return time_transform(run, trip->transform, trip->field, trip->spectrum, &trip->times);
 }
 
 static void show_checks(const Roundtrip *trip)
@@ -191,8 +184,9 @@ static void show_speed(const Roundtrip *trip)
 }
 
 /* A trip that fails its checks keeps its file, to be looked into. */
-static Status finish(Roundtrip *trip, Status status, double start)
+static Status conclude(void *context, Status status)
 {
+    Roundtrip *trip = context;
     const double closing = clock_seconds();
     if (trip->output)
         status = output_close(trip->output, status, NULL);
@@ -204,7 +198,7 @@ static Status finish(Roundtrip *trip, Status status, double start)
         status = verifier_verdict(&trip->verifier);
     }
     report_timer(trip->report, "write", trip->write_seconds);
-    report_timer(trip->report, "total", clock_seconds() - start);
+    report_timer(trip->report, "total", clock_seconds() - trip->began);
     TRY(run_end_record(trip->run, &trip->directory, trip->report, status));
     if (status == OK)
         run_say(trip->run, "passed; the results are in %s", trip->run->settings->output.directory);
@@ -213,16 +207,15 @@ static Status finish(Roundtrip *trip, Status status, double start)
 
 Status run_roundtrip(const Run *run)
 {
-    const double start = clock_seconds();
-    Roundtrip trip = {
-        .run = run, .shape = roundtrip_shape(run->settings), .pool.device = run->device};
+    Roundtrip trip = {.run = run,
+                      .began = clock_seconds(),
+                      .shape = roundtrip_shape(run->settings),
+                      .pool.device = run->device};
     trip.layout = transform_layout(&trip.shape, rank_count(run->comm), rank_of(run->comm));
     Status status = begin(&trip);
     if (status == OK) {
         announce(&trip);
-        status = travel(&trip);
-        if (!trip.exchanging)
-            status = finish(&trip, status, start);
+        status = run_guarded(run, travel, conclude, &trip);
     }
     pool_release(&trip.pool);
     transform_destroy(trip.transform);

@@ -1,3 +1,3 @@
 add_folder(run
-  SOURCES run.c
+  SOURCES outcome.c run.c
   LINK whorl_directory)

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "base/ranks.h"
+#include "base/timed_barrier.h"
 
 Log run_log(const Run *run)
 {
@@ -24,4 +25,17 @@ Status run_end_record(const Run *run, const Directory *directory, Report *report
     if (run->settings->output.gpu_every != NEVER)
         gpu_log_report(run->comm, run->gpu_log, report);
     return report_save(report, outcome, directory_file(directory, REPORT_FILE).text);
+}
+
+Status run_guarded(const Run *run, Status (*work)(void *context),
+                   Status (*conclude)(void *context, Status outcome), void *context)
+{
+    MPI_Comm spare;
+    MPI_Comm_dup(run->comm, &spare);
+    Status outcome = work(context);
+    if (!timed_barrier(spare, outcome))
+        return outcome;
+    outcome = agree(spare, outcome);
+    MPI_Comm_free(&spare);
+    return conclude(context, outcome);
 }

@@ -28,3 +28,8 @@ Log run_log(const Run *run);
  * then on gpu.csv if that is wanted, and last report.yaml. */
 Status run_begin_record(const Run *run, const Directory *directory, const char *case_text);
 Status run_end_record(const Run *run, const Directory *directory, Report *report, Status outcome);
+
+/* Collective. Does the part of a run in which a rank may fail alone, as on a GPU's fault. If all
+ * ranks come out of it, they share one status and go on to `conclude`, which may be collective. */
+Status run_guarded(const Run *run, Status (*work)(void *context),
+                   Status (*conclude)(void *context, Status outcome), void *context);

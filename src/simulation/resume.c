@@ -2,6 +2,7 @@
 
 #include "base/ranks.h"
 #include "output/checkpoints.h"
+#include "simulation/changes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,11 +20,11 @@ static Status open_verified(MPI_Comm comm, const char *path, Input **input)
 }
 
 /* Opens the newest checkpoint that is whole. If that is the previous one, `fault` says why. */
-static Status open_newest(const Outputs *outputs, Input **input, char fault[MESSAGE_SIZE])
+static Status open_newest(const Directory *directory, Input **input, char fault[MESSAGE_SIZE])
 {
-    MPI_Comm comm = outputs->comm;
-    const FilePath newest = directory_file(outputs->directory, CHECKPOINT_FILE);
-    const FilePath previous = directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE);
+    MPI_Comm comm = directory->comm;
+    const FilePath newest = directory_file(directory, CHECKPOINT_FILE);
+    const FilePath previous = directory_file(directory, PREVIOUS_CHECKPOINT_FILE);
     const Status status = open_verified(comm, newest.text, input);
     if (status != BAD_INPUT)
         return status;
@@ -45,16 +46,35 @@ static Status set_damaged_aside(const Directory *directory)
     return rename(previous.text, newest.text) == 0 ? OK : cannot_write(newest.text);
 }
 
-static Status load(Outputs *outputs, const Input *input, const char *fault)
+static Status check_end(const Case *settings, const Input *input)
+{
+    double time = 0;
+    input_number(input, "time", &time);
+    if (time <= settings->time.end)
+        return OK;
+    return FAIL(BAD_INPUT, "time.end is %g, but %s is already at t = %g", settings->time.end,
+                input_path(input), time);
+}
+
+Status resume_check(const Directory *directory, const Case *settings)
+{
+    Input *input = NULL;
+    char fault[MESSAGE_SIZE];
+    TRY(open_newest(directory, &input, fault));
+    const Status status = check_end(settings, input);
+    input_close(input);
+    return status;
+}
+
+static Status load(Outputs *outputs, const Input *input, const char *fault, char **case_text)
 {
     MPI_Comm comm = outputs->comm;
     const FlowTime *now = outputs->solver->now;
+    TRY(check_end(outputs->settings, input));
     CheckpointContents contents;
     list_checkpoint_contents(outputs, &contents);
     TRY(checkpoint_read_contents(comm, input, &contents));
-    if (now->time > outputs->settings->time.end)
-        return FAIL(BAD_INPUT, "time.end is %g, but %s is already at t = %g",
-                    outputs->settings->time.end, input_path(input), now->time);
+    TRY(agree(comm, changes_case_text(outputs->settings, input, now, case_text)));
     outputs->checkpoint_step = now->steps;
     if (*fault)
         log_line(outputs->log, "warning: %s; using the checkpoint before it", fault);
@@ -63,13 +83,13 @@ static Status load(Outputs *outputs, const Input *input, const char *fault)
     return OK;
 }
 
-Status resume_flow(Outputs *outputs)
+Status resume_flow(Outputs *outputs, char **case_text)
 {
     MPI_Comm comm = outputs->comm;
     Input *input = NULL;
     char fault[MESSAGE_SIZE] = "";
-    TRY(open_newest(outputs, &input, fault));
-    const Status status = load(outputs, input, fault);
+    TRY(open_newest(outputs->directory, &input, fault));
+    const Status status = load(outputs, input, fault, case_text);
     input_close(input);
     TRY(status);
     return agree(comm, *fault && rank_of(comm) == 0 ? set_damaged_aside(outputs->directory) : OK);

@@ -2,8 +2,11 @@
 
 #include "base/clock.h"
 #include "base/ranks.h"
-#include "base/timed_barrier.h"
+#include "output/checkpoints.h"
 #include "output/outputs.h"
+#include "output/records.h"
+#include "run/outcome.h"
+#include "simulation/changes.h"
 #include "simulation/resume.h"
 #include "simulation/steps.h"
 #include "simulation/survey.h"
@@ -22,7 +25,7 @@ typedef struct {
     Solver *solver;
     Outputs outputs;
     Steps steps;
-    double start_seconds;
+    double began, start_seconds;
 } Simulation;
 
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
@@ -54,12 +57,20 @@ static void release(Simulation *self)
     directory_close(&self->directory);
 }
 
-static Status find_previous_launches(const Run *run, PreviousLaunches *before)
+static Status find_previous_launches(const Run *run, Directory *directory, PreviousLaunches *before)
+{
+    TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
+                        start_path(run->settings), directory));
+    return survey_directory(run, directory, before);
+}
+
+Status flow_has_finished(const Run *run, bool *finished)
 {
     Directory directory;
-    TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
-                        start_path(run->settings), &directory));
-    return survey_directory(run, &directory, before);
+    PreviousLaunches before;
+    TRY(find_previous_launches(run, &directory, &before));
+    *finished = before.finished;
+    return OK;
 }
 
 /* A run that has a checkpoint no longer needs the file that it started from. */
@@ -67,8 +78,9 @@ Status flow_check(const Run *run)
 {
     const SolverOps *solver = solver_for(run->settings);
     TRY(agree(run->comm, solver->check(run->settings, run->device)));
+    Directory directory;
     PreviousLaunches before;
-    TRY(find_previous_launches(run, &before));
+    TRY(find_previous_launches(run, &directory, &before));
     if (before.finished)
         return OK;
     if (solver->check_inputs)
@@ -76,14 +88,15 @@ Status flow_check(const Run *run)
     return before.has_checkpoint ? OK : solver->check_start(run->comm, run->settings);
 }
 
-Status flow_try_start(const Run *run)
+Status flow_check_beginning(const Run *run)
 {
+    Directory directory;
+    PreviousLaunches before;
+    TRY(find_previous_launches(run, &directory, &before));
+    if (before.has_checkpoint)
+        return resume_check(&directory, run->settings);
     const FlowSettings *settings = &run->settings->flow;
     if (settings->forcing.kind != CONSTANT_POWER && settings->forcing.kind != CONSTANT_ENERGY)
-        return OK;
-    PreviousLaunches before;
-    TRY(find_previous_launches(run, &before));
-    if (before.has_checkpoint)
         return OK;
     Run quiet = *run;
     quiet.quiet = true;
@@ -95,21 +108,25 @@ Status flow_try_start(const Run *run)
     return status;
 }
 
+static Status start(Simulation *self)
+{
+    TRY(agree(self->run->comm, case_to_yaml(self->settings, &self->case_text)));
+    return self->solver->ops->start(self->solver, self->report);
+}
+
 static Status resume(Simulation *self)
 {
-    TRY(resume_flow(&self->outputs));
+    TRY(resume_flow(&self->outputs, &self->case_text));
     return self->solver->ops->resume ? self->solver->ops->resume(self->solver, self->report) : OK;
 }
 
 /* All that can fail for lack of memory comes before anything is removed or written. */
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
-    MPI_Comm comm = self->run->comm;
-    TRY(agree(comm, case_to_yaml(self->settings, &self->case_text)));
     TRY(create_solver(self));
-    outputs_init(&self->outputs, self->solver, &self->directory, self->case_text);
-    TRY(before->has_checkpoint ? resume(self)
-                               : self->solver->ops->start(self->solver, self->report));
+    outputs_init(&self->outputs, self->solver, &self->directory);
+    TRY(before->has_checkpoint ? resume(self) : start(self));
+    changes_report(self->case_text, self->report);
     return directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
                            start_path(self->settings));
 }
@@ -117,10 +134,9 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
 static Status open_files(Simulation *self)
 {
     MPI_Comm comm = self->run->comm;
-    const FilePath report = directory_file(&self->directory, REPORT_FILE);
-    TRY(agree(comm, rank_of(comm) == 0 ? remove_file(report.text) : OK));
+    TRY(agree(comm, rank_of(comm) == 0 ? outcome_remove(&self->directory) : OK));
     TRY(run_begin_record(self->run, &self->directory, self->case_text));
-    return outputs_open(&self->outputs);
+    return outputs_open(&self->outputs, self->case_text);
 }
 
 /* The first step counts only if it is alone. */
@@ -133,7 +149,7 @@ static double seconds_per_step(const Simulation *self)
     return seconds;
 }
 
-static Status save_report(const Simulation *self, Status outcome, double began)
+static Status save_report(const Simulation *self, Status outcome)
 {
     Report *report = self->report;
     report_integer(report, "steps", self->solver->now->steps);
@@ -147,39 +163,82 @@ static Status save_report(const Simulation *self, Status outcome, double began)
         report_number(report, "energy", named_mean(&means, "energy"));
         report_number(report, "dissipation", named_mean(&means, "dissipation"));
     }
-    report_timer(report, "total", clock_seconds() - began);
+    report_timer(report, "total", clock_seconds() - self->began);
     report_timer(report, "start", self->start_seconds);
     report_timer(report, "steps", self->steps.first_seconds + self->steps.other_seconds);
     outputs_report(&self->outputs, report);
     return run_end_record(self->run, &self->directory, report, outcome);
 }
 
-/* A failure keeps its own message, even if the report cannot be written either. */
-static Status conclude(const Simulation *self, Status outcome, double began)
+static Status advance(void *context)
 {
+    Simulation *self = context;
+    self->start_seconds = clock_seconds() - self->began;
+    return advance_flow(&self->outputs, &self->steps);
+}
+
+/* An output that cannot be written is no reason to lose the steps since the last checkpoint. */
+static void salvage(Simulation *self, char message[MESSAGE_SIZE])
+{
+    int wanted = self->outputs.writer_failed;
+    MPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_INT, MPI_MIN, self->run->comm);
+    if (!wanted)
+        return;
+    if (salvage_checkpoint(&self->outputs) == OK)
+        set_failure_message(
+            "%s. With that mended, the same case goes on from a checkpoint of t = %g", message,
+            self->solver->now->time);
+    else
+        set_failure_message("%s. A last checkpoint failed too: %s", message, failure_message());
+    snprintf(message, MESSAGE_SIZE, "%s", failure_message());
+}
+
+/* The first failure keeps its message, whatever else cannot be written after it. */
+static Status conclude(void *context, Status outcome)
+{
+    Simulation *self = context;
+    MPI_Comm comm = self->run->comm;
+    const FlowTime *now = self->solver->now;
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
-    const Status saved = save_report(self, outcome, began);
+    salvage(self, message);
+    if (finish_records(&self->outputs) != OK && (outcome == OK || outcome == STOPPED)) {
+        outcome = FAILED;
+        snprintf(message, sizeof message, "%s", failure_message());
+    }
+
+    Status saved =
+        agree(comm, rank_of(comm) == 0 ? outcome_save(&self->directory, outcome, now->time) : OK);
+    if (saved == OK) {
+        set_failure_message("%s", message);
+        saved = save_report(self, outcome);
+    }
     if (outcome != OK)
         return FAIL(outcome, "%s", message);
     TRY(saved);
     run_say(self->run, "finished at t = %g after %" PRId64 " steps; the results are in %s",
-            self->solver->now->time, self->solver->now->steps, self->directory.path.text);
+            now->time, now->steps, self->directory.path.text);
     return OK;
+}
+
+static void say_finished(const Simulation *self, const PreviousLaunches *before)
+{
+    if (*before->change)
+        run_say(self->run, "warning: %s, and no step is left for that to change", before->change);
+    run_say(self->run,
+            "%s has already finished, at t = %g. Raise time.end to go on, or give --fresh to "
+            "start over.",
+            self->directory.path.text, before->time);
 }
 
 static Status run_in_directory(Simulation *self)
 {
-    const double began = clock_seconds();
     TRY(directory_open(self->run->comm, self->settings->output.directory, &self->directory));
     PreviousLaunches before = {0};
     if (!self->run->fresh)
         TRY(survey_directory(self->run, &self->directory, &before));
     if (before.finished) {
-        run_say(self->run,
-                "%s has already finished, at t = %g. Raise time.end to go on, or give --fresh to "
-                "start over.",
-                self->directory.path.text, before.time);
+        say_finished(self, &before);
         return OK;
     }
     TRY(prepare(self, &before));
@@ -187,21 +246,12 @@ static Status run_in_directory(Simulation *self)
         run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",
                 self->directory.path.text);
     TRY(open_files(self));
-    self->start_seconds = clock_seconds() - began;
-
-    /* The report is collective, so a rank that fails alone, as on a GPU's fault, must skip it. */
-    MPI_Comm spare;
-    MPI_Comm_dup(self->run->comm, &spare);
-    const Status outcome = advance_flow(&self->outputs, &self->steps);
-    if (!timed_barrier(spare, outcome))
-        return outcome;
-    MPI_Comm_free(&spare);
-    return conclude(self, outcome, began);
+    return run_guarded(self->run, advance, conclude, self);
 }
 
 Status run_flow(const Run *launch)
 {
-    Simulation self = {.run = launch, .settings = launch->settings};
+    Simulation self = {.run = launch, .settings = launch->settings, .began = clock_seconds()};
     const Status status = run_in_directory(&self);
     release(&self);
     return status;

@@ -8,6 +8,7 @@
 #include "output/records.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 
 static const double PROGRESS_SECONDS = 5;
@@ -22,6 +23,7 @@ enum {
     CHECKPOINT_DUE = 1 << 2,
     PROGRESS_DUE = 1 << 3,
     ROW_LOST = 1 << 4,
+    INTERRUPTED = 1 << 5,
 };
 
 /* The times are rank 0's, in clock_seconds(). */
@@ -47,7 +49,7 @@ static unsigned read_clocks(const Outputs *outputs, Clocks *clocks)
     const double now = clock_seconds();
     clocks->longest_round = MAX(clocks->longest_round, now - clocks->last_vote);
     clocks->last_vote = now;
-    if (clocks->checkpoint_step != outputs->checkpoint_step) {
+    if (clocks->checkpoint_step < outputs->checkpoint_step) {
         clocks->checkpoint_step = outputs->checkpoint_step;
         clocks->last_checkpoint = now;
     }
@@ -67,7 +69,9 @@ static unsigned read_clocks(const Outputs *outputs, Clocks *clocks)
 
 static unsigned vote(const Outputs *outputs, Clocks *clocks)
 {
-    unsigned votes = (stop_signalled() ? SIGNALLED : 0) | (outputs->series.error ? ROW_LOST : 0);
+    unsigned votes = outputs->series.error ? ROW_LOST : 0;
+    if (stop_signal())
+        votes |= stop_signal() == SIGINT ? INTERRUPTED : SIGNALLED;
     if (rank_of(outputs->comm) == 0)
         votes |= read_clocks(outputs, clocks);
     MPI_Allreduce(MPI_IN_PLACE, &votes, 1, MPI_UNSIGNED, MPI_BOR, outputs->comm);
@@ -110,6 +114,8 @@ static Status take_step(Outputs *outputs, Steps *steps)
 
 static const char *reason_to_stop(const Outputs *outputs, const Clocks *clocks, unsigned votes)
 {
+    if (votes & INTERRUPTED)
+        return "on SIGINT";
     if (votes & SIGNALLED)
         return "on SIGUSR1";
     if (votes & OUT_OF_TIME)
@@ -145,8 +151,11 @@ Status advance_flow(Outputs *outputs, Steps *steps)
 {
     const double end = outputs->settings->time.end;
     const double now = clock_seconds();
-    Clocks clocks = {
-        .steps = steps, .last_vote = now, .last_checkpoint = now, .last_progress = now};
+    Clocks clocks = {.steps = steps,
+                     .pace_time = outputs->solver->now->time,
+                     .last_vote = now,
+                     .last_checkpoint = now,
+                     .last_progress = now};
     if (rank_of(outputs->comm) == 0)
         clocks.deadline = stop_deadline(outputs->settings->time.wall_limit);
 

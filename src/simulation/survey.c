@@ -2,7 +2,9 @@
 
 #include "base/ranks.h"
 #include "hdf/input.h"
+#include "run/outcome.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char *const CHECKPOINTS[] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
@@ -33,7 +35,16 @@ static Status case_in_results(const Directory *directory, Case *made, bool *foun
     return OK;
 }
 
-static Status check_same_case(const Run *run, const Directory *directory, bool has_checkpoint)
+static Status note_change(void *context, const Change *change)
+{
+    PreviousLaunches *before = context;
+    if (change->steers && !*before->change)
+        snprintf(before->change, sizeof before->change, "%s is %s, but was %s", change->key,
+                 change->is, change->was);
+    return OK;
+}
+
+static Status check_same_case(const Run *run, const Directory *directory, PreviousLaunches *before)
 {
     const char *path = directory->path.text;
     Case made;
@@ -45,31 +56,38 @@ static Status check_same_case(const Run *run, const Directory *directory, bool h
                     "output.directory, or --fresh to remove them.",
                     path, failure_message());
     if (case_continues(&made, run->settings) == OK)
-        return OK;
+        return case_each_change(&made, run->settings, note_change, before);
     set_failure_message("%s holds the results of another case: %s. Give another output.directory, "
                         "or --fresh to remove them.",
                         path, failure_message());
-    if (has_checkpoint)
+    if (before->has_checkpoint)
         set_failure_message("%s To branch a new run from them, give another output.directory with "
                             "initial.kind=checkpoint initial.path=%s/" CHECKPOINT_FILE,
                             failure_message(), path);
     return BAD_INPUT;
 }
 
-/* A launch removes the report as it starts, so one that says "finished" is the last word. */
+/* A launch that resumes at time.end takes no step, and writes the report again. */
+static bool can_restore_report(const Case *settings, const Directory *directory,
+                               const PreviousLaunches *before)
+{
+    return !file_exists(directory_file(directory, REPORT_FILE).text) && before->has_checkpoint &&
+           settings->output.checkpoint_every != NEVER && before->time == settings->time.end &&
+           !*before->change;
+}
+
 static Status survey(const Run *run, const Directory *directory, PreviousLaunches *before)
 {
     for (int i = 0; i < COUNT_OF(CHECKPOINTS); i++)
         before->has_checkpoint |= file_exists(directory_file(directory, CHECKPOINTS[i]).text);
-    TRY(check_same_case(run, directory, before->has_checkpoint));
+    TRY(check_same_case(run, directory, before));
 
-    const FilePath report = directory_file(directory, REPORT_FILE);
-    char time[64];
-    if (!find_line(report.text, "status: finished", NULL, 0) ||
-        !find_line(report.text, "time: ", time, sizeof time))
+    const Outcome outcome = outcome_read(run->settings);
+    if (!outcome.has_ended || outcome.status != OK)
         return OK;
-    before->time = strtod(time, NULL);
-    before->finished = before->time >= run->settings->time.end;
+    before->time = outcome.time;
+    before->finished = outcome_is_final(outcome, run->settings) &&
+                       !can_restore_report(run->settings, directory, before);
     if (before->finished || before->has_checkpoint)
         return OK;
     return FAIL(BAD_INPUT,

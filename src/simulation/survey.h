@@ -7,6 +7,7 @@ typedef struct {
     bool finished; /* at `time`, which is time.end or later */
     double time;
     bool has_checkpoint;
+    char change[160]; /* the first key that would steer the run from here on, in words; or empty */
 } PreviousLaunches;
 
 /* Collective. Refuses the results of another case, or of a newer format. It changes nothing. */

@@ -8,6 +8,7 @@
 #include "machine/stop.h"
 #include "problem/cost.h"
 #include "problem/problem.h"
+#include "run/outcome.h"
 #include "simulation/simulation.h"
 #include "sweep/schedule.h"
 #include "sweep/summary.h"
@@ -81,18 +82,25 @@ static Status check_same_roundtrip(const Case *settings)
                 settings->output.directory, failure_message());
 }
 
+static Status roundtrip_has_finished(const Run *run, bool *finished)
+{
+    const bool leads = rank_of(run->comm) == 0;
+    *finished =
+        leads && !run->fresh && outcome_is_final(outcome_read(run->settings), run->settings);
+    MPI_Bcast(finished, 1, MPI_C_BOOL, 0, run->comm);
+    return agree(run->comm, leads && *finished ? check_same_roundtrip(run->settings) : OK);
+}
+
 static Status survey(SweepLaunch *self, int number, const Run *run)
 {
-    int finished = !run->fresh && rank_of(run->comm) == 0 && has_finished(run->settings);
-    MPI_Bcast(&finished, 1, MPI_INT, 0, run->comm);
-    if (!finished) {
-        self->work[number] = MAX(expected_work(run->settings), 1);
-        TRY(run_check(run));
-        return run->settings->problem == PROBLEM_FLOW ? flow_try_start(run) : OK;
-    }
-    if (run->settings->problem == PROBLEM_ROUNDTRIP)
-        return agree(run->comm, rank_of(run->comm) == 0 ? check_same_roundtrip(run->settings) : OK);
-    return run_check_input(run);
+    const bool is_flow = run->settings->problem == PROBLEM_FLOW;
+    bool finished = false;
+    TRY((is_flow ? flow_has_finished : roundtrip_has_finished)(run, &finished));
+    if (finished)
+        return OK;
+    self->work[number] = MAX(expected_work(run->settings), 1);
+    TRY(run_check(run));
+    return is_flow ? flow_check_beginning(run) : OK;
 }
 
 /* Before any run starts, so that a launch that is killed leaves no old results among the new. */
@@ -165,7 +173,7 @@ static void refresh_summary(SweepLaunch *self)
 
 static bool group_is_signalled(const SweepLaunch *self)
 {
-    int signalled = stop_signalled();
+    int signalled = stop_signal();
     MPI_Allreduce(MPI_IN_PLACE, &signalled, 1, MPI_INT, MPI_MAX, self->group);
     return signalled;
 }

@@ -3,6 +3,8 @@
 #include "case/numbers.h"
 #include "directory/directory.h"
 #include "directory/lock.h"
+#include "formats/report.h"
+#include "run/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,21 +25,11 @@ static Node read_report(const Case *settings, Document *document)
     return read ? document_root(document) : (Node){0};
 }
 
-static const char *status_in(Node report, const Case *settings)
+static const char *status_of(const Case *settings)
 {
-    const char *status = node_text(node_find(report, "status"));
-    const double time = strtod(node_text(node_find(report, "time")), NULL);
-    const bool extended = strcmp(status, "finished") == 0 && time < settings->time.end;
-    return !*status || extended ? "pending" : status;
-}
-
-bool has_finished(const Case *settings)
-{
-    Document document;
-    const Node report = read_report(settings, &document);
-    const bool finished = strcmp(status_in(report, settings), "finished") == 0;
-    document_release(&document);
-    return finished;
+    const Outcome outcome = outcome_read(settings);
+    const bool extended = outcome.status == OK && !outcome_is_final(outcome, settings);
+    return !outcome.has_ended || extended ? "pending" : status_word(outcome.status);
 }
 
 /* A spreadsheet would run text that starts like a formula, so an apostrophe goes before it. */
@@ -67,7 +59,7 @@ static void write_header(const Sweep *sweep, FILE *out)
 static Status write_row(const Sweep *sweep, int run, const Case *settings, Node report, FILE *out)
 {
     fputs(sweep_run_name(sweep, run), out);
-    write_cell(status_in(report, settings), out);
+    write_cell(status_of(settings), out);
     for (int column = 0; column < sweep_key_count(sweep); column++) {
         char value[VALUE_SIZE];
         TRY(sweep_value(sweep, run, column, value));

@@ -1,0 +1,49 @@
+#include "run/outcome.h"
+
+#include "base/digits.h"
+#include "case/document.h"
+#include "formats/report.h"
+
+#include <string.h>
+
+Status outcome_save(const Directory *directory, Status status, double time)
+{
+    char text[96];
+    snprintf(text, sizeof text, "status: %s\ntime: %.*g\n", status_word(status), exact_digits(time),
+             time);
+    return save_text(directory_file(directory, STATUS_FILE).text, text);
+}
+
+/* The report goes first, or it would speak for the run. */
+Status outcome_remove(const Directory *directory)
+{
+    TRY(remove_file(directory_file(directory, REPORT_FILE).text));
+    return remove_file(directory_file(directory, STATUS_FILE).text);
+}
+
+static Outcome outcome_in(const char *path)
+{
+    static const Status ENDS[] = {OK, STOPPED, FAILED};
+    Outcome outcome = {0};
+    Document document;
+    const Node root = document_read(path, &document) == OK ? document_root(&document) : (Node){0};
+    for (int i = 0; i < COUNT_OF(ENDS); i++)
+        if (strcmp(node_text(node_find(root, "status")), status_word(ENDS[i])) == 0)
+            outcome = (Outcome){true, ENDS[i], strtod(node_text(node_find(root, "time")), NULL)};
+    document_release(&document);
+    return outcome;
+}
+
+/* A round trip's report is its result, and the first release kept nothing else of a flow's end. */
+Outcome outcome_read(const Case *settings)
+{
+    const char *folder = settings->output.directory;
+    const FilePath status = file_path("%s/" STATUS_FILE, folder);
+    const FilePath report = file_path("%s/" REPORT_FILE, folder);
+    return outcome_in(file_exists(status.text) ? status.text : report.text);
+}
+
+bool outcome_is_final(Outcome outcome, const Case *settings)
+{
+    return outcome.has_ended && outcome.status == OK && outcome.time >= settings->time.end;
+}

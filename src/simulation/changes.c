@@ -1,0 +1,104 @@
+#include "simulation/changes.h"
+
+#include "base/digits.h"
+#include "case/document.h"
+#include "case/numbers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A YAML map follows it, on the same line. */
+static const char MARK[] = "# changed: ";
+
+typedef struct {
+    const FlowTime *now;
+    FILE *out;
+} Recorder;
+
+static const char *or_null(const char *value)
+{
+    return strcmp(value, "not set") == 0 ? "null" : value;
+}
+
+static Status record(void *context, const Change *change)
+{
+    const Recorder *recorder = context;
+    const FlowTime *now = recorder->now;
+    if (change->steers)
+        fprintf(recorder->out, "%s{time: %.*g, step: %" PRId64 ", key: %s, from: %s, to: %s}\n",
+                MARK, exact_digits(now->time), now->time, now->steps, change->key,
+                or_null(change->was), or_null(change->is));
+    return OK;
+}
+
+/* The first line after the one at `text` that records a change, or NULL. */
+static const char *next_change(const char *text)
+{
+    for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n'))
+        if (strncmp(end + 1, MARK, strlen(MARK)) == 0)
+            return end + 1;
+    return NULL;
+}
+
+static Status write_changes(const Case *settings, const Input *checkpoint, Recorder *recorder)
+{
+    char *text = input_text(checkpoint, "case");
+    if (!text)
+        return OK;
+    if (next_change(text))
+        fputs(next_change(text), recorder->out);
+    Case earlier;
+    const Status status = case_parse(input_path(checkpoint), text, NO_OVERRIDES, &earlier);
+    free(text);
+    TRY(status);
+    return case_each_change(&earlier, settings, record, recorder);
+}
+
+Status changes_case_text(const Case *settings, const Input *checkpoint, const FlowTime *now,
+                         char **text)
+{
+    char *yaml = NULL;
+    TRY(case_to_yaml(settings, &yaml));
+    size_t size = 0;
+    Recorder recorder = {now, open_memstream(text, &size)};
+    Status status = OK;
+    if (recorder.out) {
+        fputs(yaml, recorder.out);
+        status = write_changes(settings, checkpoint, &recorder);
+    }
+    free(yaml);
+    return recorder.out && fclose(recorder.out) == 0
+               ? status
+               : FAIL(FAILED, "out of host memory while writing a case");
+}
+
+static void report_change(Node change, Report *report)
+{
+    report_item(report, "changes");
+    for (int pair = 0; pair < node_count(change); pair++) {
+        const char *key = node_text(node_key(change, pair));
+        const char *value = node_text(node_value(change, pair));
+        int64_t whole = 0;
+        double number = 0;
+        if (whole_parse(value, &whole))
+            report_integer(report, key, whole);
+        else if (number_parse(value, &number))
+            report_number(report, key, number);
+        else
+            report_text(report, key, value);
+    }
+    report_item(report, NULL);
+}
+
+void changes_report(const char *case_text, Report *report)
+{
+    for (const char *line = next_change(case_text); line; line = next_change(line)) {
+        const char *map = line + strlen(MARK);
+        char *text = strndup(map, strcspn(map, "\n"));
+        Document document = {0};
+        if (text && document_parse(NULL, text, &document) == OK)
+            report_change(document_root(&document), report);
+        document_release(&document);
+        free(text);
+    }
+}
