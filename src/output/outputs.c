@@ -14,13 +14,18 @@ static double interval(const Case *settings, int output)
     return *(const double *)((const char *)settings + writers[output]->every);
 }
 
-size_t outputs_host_bytes(const Case *settings)
+Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    size_t bytes = piece_bytes;
-    for (int i = 0; i < writer_count; i++)
-        if (writers[i]->host_bytes && interval(settings, i) != NEVER)
-            bytes += writers[i]->host_bytes(settings);
-    return bytes;
+    Bytes all = {.host = piece_bytes};
+    for (int i = 0; i < writer_count; i++) {
+        if (interval(settings, i) == NEVER)
+            continue;
+        const Bytes own =
+            writers[i]->bytes ? writers[i]->bytes(settings, device, ranks) : (Bytes){0};
+        all.device += own.device;
+        all.host += own.host + (writers[i]->host_bytes ? writers[i]->host_bytes(settings) : 0);
+    }
+    return all;
 }
 
 void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
@@ -43,9 +48,17 @@ static void plan_records(Outputs *outputs)
             next_multiple(interval(outputs->settings, output), outputs->solver->now->time);
 }
 
-Status outputs_open(Outputs *outputs, const char *case_text)
+Status outputs_prepare(Outputs *outputs, const char *case_text)
 {
     outputs->case_text = case_text;
+    for (int i = 0; i < writer_count; i++)
+        if (writers[i]->prepare)
+            TRY(writers[i]->prepare(outputs, &outputs->written[i]));
+    return OK;
+}
+
+Status outputs_open(Outputs *outputs)
+{
     for (int i = 0; i < writer_count; i++)
         TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
     outputs->first_step = outputs->solver->now->steps;

@@ -3,13 +3,15 @@
 
 #include "output/writer.h"
 
-/* The host memory that they take on the fullest rank. */
-size_t outputs_host_bytes(const Case *settings);
+/* The memory that they take on the fullest rank. */
+Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks);
 
 /* Outputs with nothing written, for a checkpoint to overrule. */
 void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory);
+/* Once the state is set: takes memory, and refuses what it must. It changes nothing on disk. */
+Status outputs_prepare(Outputs *outputs, const char *case_text);
 /* Rolls the files back to what is written, and plans the next records. */
-Status outputs_open(Outputs *outputs, const char *case_text);
+Status outputs_open(Outputs *outputs);
 /* Also takes zeroed ones. It is not collective. */
 void outputs_close(Outputs *outputs);
 

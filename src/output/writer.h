@@ -31,6 +31,7 @@ typedef struct {
     Series series;                /* on rank 0 */
     Sample sample;                /* of the statistics */
     History history;              /* on rank 0 */
+    struct CoarseGrid *coarse;    /* for output.fields_grid */
 
     /* In seconds, on this rank and in this launch. */
     struct {
@@ -46,6 +47,11 @@ typedef struct {
     size_t every;     /* the offset of its interval in a Case */
     /* The host memory that it takes beside the solver's; NULL for none. Not collective. */
     size_t (*host_bytes)(const Case *settings);
+    /* The same with device memory, on the fullest rank. */
+    Bytes (*bytes)(const Case *settings, DeviceKind device, int ranks);
+    /* Takes memory, or refuses a file that it cannot go on with, before anything on disk has
+     * changed. It is called also if the interval is NEVER, and may be NULL. */
+    Status (*prepare)(Outputs *outputs, const Written *written);
     /* Starts a launch, also if the interval is NEVER: removes all but the first `records`, which a
      * checkpoint vouches for. It may lower the count if some have gone missing. */
     Status (*roll_back)(Outputs *outputs, int64_t *records);

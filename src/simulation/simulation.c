@@ -30,16 +30,19 @@ typedef struct {
 
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    Bytes bytes = solver_for(settings)->bytes(settings, device, ranks);
-    bytes.host += outputs_host_bytes(settings);
-    return bytes;
+    const Bytes solver = solver_for(settings)->bytes(settings, device, ranks);
+    const Bytes outputs = outputs_bytes(settings, device, ranks);
+    return (Bytes){solver.device + outputs.device, solver.host + outputs.host};
 }
 
 static Status create_solver(Simulation *self)
 {
     const Run *run = self->run;
-    const Solver base = {
-        solver_for(run->settings), run->comm, run->device, run->settings, run_log(run), NULL};
+    const Solver base = {.ops = solver_for(run->settings),
+                         .comm = run->comm,
+                         .device = run->device,
+                         .settings = run->settings,
+                         .log = run_log(run)};
     TRY(report_create(run->comm, run->device, &self->report));
     TRY(base.ops->create(&base, self->report, &self->solver));
     if (report_warning(self->report))
@@ -127,6 +130,7 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
     outputs_init(&self->outputs, self->solver, &self->directory);
     TRY(before->has_checkpoint ? resume(self) : start(self));
     changes_report(self->case_text, self->report);
+    TRY(outputs_prepare(&self->outputs, self->case_text));
     return directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
                            start_path(self->settings));
 }
@@ -136,7 +140,7 @@ static Status open_files(Simulation *self)
     MPI_Comm comm = self->run->comm;
     TRY(agree(comm, rank_of(comm) == 0 ? outcome_remove(&self->directory) : OK));
     TRY(run_begin_record(self->run, &self->directory, self->case_text));
-    return outputs_open(&self->outputs, self->case_text);
+    return outputs_open(&self->outputs);
 }
 
 /* The first step counts only if it is alone. */

@@ -82,7 +82,7 @@ static Status say_progress(Outputs *outputs, Clocks *clocks)
 {
     TRY(measure_means(outputs));
     const FlowTime *now = outputs->solver->now;
-    NamedMeans means;
+    NamedMeans means = {0};
     outputs->solver->ops->list_means(outputs->solver, &means);
     const double end = outputs->settings->time.end;
     clocks->last_progress = clock_seconds();
@@ -96,8 +96,8 @@ static Status say_progress(Outputs *outputs, Clocks *clocks)
     }
     log_line(outputs->log,
              "step %" PRId64 ", t = %.6g of %g: energy %.6g, dissipation %.6g, CFL %.2f%s",
-             now->steps, now->time, end, named_mean(&means, "energy"),
-             named_mean(&means, "dissipation"), now->last_cfl, remaining);
+             now->steps, now->time, end, named_mean(&means, "energy"), means.total_dissipation,
+             now->last_cfl, remaining);
     return OK;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     int count;
     char names[MAX_COLUMNS][SCALAR_NAME_SIZE + 16];
     double values[MAX_COLUMNS];
+    double total_dissipation; /* of the kinetic energy, by every term; it is no column */
 } NamedMeans;
 
 /* The name is the prefix and the suffix, joined. */

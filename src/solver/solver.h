@@ -19,6 +19,7 @@ typedef struct {
     const Case *settings;
     Log log;
     const FlowTime *now;
+    const Modes *modes; /* of the state, and of a FieldGroup */
 } Solver;
 
 struct SolverOps {
@@ -32,7 +33,7 @@ struct SolverOps {
     /* Likewise for what every launch reads, also one that resumes, such as a force. May be NULL. */
     Status (*check_inputs)(MPI_Comm comm, const Case *settings);
 
-    /* A flow at rest, from a Solver that lacks only `now`. It says what it chose. */
+    /* A flow at rest, from a Solver that lacks only `now` and `modes`. It says what it chose. */
     Status (*create)(const Solver *base, Report *report, Solver **solver);
     void (*destroy)(Solver *solver);
     /* Sets the initial condition. */
