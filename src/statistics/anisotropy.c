@@ -4,8 +4,6 @@
 #include "statistics/families.h"
 #include "statistics/statistics.h"
 
-#include <string.h>
-
 #define SUFFIX "anisotropic_spectrum"
 
 static bool is_anisotropic(const Physics *physics)
@@ -37,30 +35,33 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
         sample_add_along(sample, families.at[i].prefix, SUFFIX, (Axes){{"k_perp", "k_par"}});
 }
 
-static Status add_own_rows(const Flow *flow, const RingSquares *squares, double *table)
+typedef Status (*RingKernel)(const Device *, Index, const RingSquares *);
+
+/* Runs a kernel, and fetches the table that it fills. Both kinds of entry have 8 bytes. */
+static Status run_and_fetch(const Flow *flow, RingKernel kernel, const RingSquares *squares,
+                            void *to, const void *from)
 {
     const Shape shape = table_shape(&flow->modes);
-    const size_t bytes = table_size(&flow->modes) * sizeof *table;
-    TRY(device_copy_now(flow->device, squares->sums, table, bytes));
-    TRY(anisotropy_kernels(flow->device->kind, flow->settings.precision)
-            ->gather(flow->device, (Index){1, shape.n[0], shape.n[1]}, squares));
-    return device_copy_now(flow->device, table, squares->sums, bytes);
+    TRY(kernel(flow->device, (Index){1, shape.n[0], shape.n[1]}, squares));
+    return device_copy_now(flow->device, to, from, table_size(&flow->modes) * sizeof(double));
 }
 
-/* A table for each row, as reduce_planes would need, is as large as a field. So one table passes
- * from rank to rank, which also adds the rows in their global order. */
-static Status sum_in_turn(const Flow *flow, const RingSquares *squares, double *table)
+/* A table for each row, as reduce_planes would need, is as large as a field. */
+static Status sum_rings(const Flow *flow, const RingSquares *squares, uint64_t *units,
+                        double *table)
 {
+    const AnisotropyKernels *kernels =
+        anisotropy_kernels(flow->device->kind, flow->settings.precision);
     const int size = (int)table_size(&flow->modes);
-    const int rank = rank_of(flow->comm);
-    const int last = rank_count(flow->comm) - 1;
-    memset(table, 0, size * sizeof *table);
-    MPI_Recv(table, size, MPI_DOUBLE, rank > 0 ? rank - 1 : MPI_PROC_NULL, 0, flow->comm,
-             MPI_STATUS_IGNORE);
-    const Status status = add_own_rows(flow, squares, table);
-    MPI_Send(table, size, MPI_DOUBLE, rank < last ? rank + 1 : MPI_PROC_NULL, 0, flow->comm);
-    MPI_Bcast(table, size, MPI_DOUBLE, last, flow->comm);
-    return agree(flow->comm, status);
+    MPI_Comm comm = flow->comm;
+    TRY(agree(comm, run_and_fetch(flow, kernels->find_largest, squares, table, squares->largest)));
+    MPI_Allreduce(MPI_IN_PLACE, table, size, MPI_DOUBLE, MPI_MAX, comm);
+    TRY(agree(comm, device_copy_now(flow->device, squares->largest, table, size * sizeof *table)));
+    TRY(agree(comm, run_and_fetch(flow, kernels->count_units, squares, units, squares->units)));
+    MPI_Allreduce(MPI_IN_PLACE, units, size, MPI_UINT64_T, MPI_SUM, comm);
+    for (int entry = 0; entry < size; entry++)
+        table[entry] *= (double)units[entry] / units_in_largest(&flow->modes);
+    return OK;
 }
 
 static Status measure_families(Flow *flow, const Sample *sample, Pool *pool)
@@ -70,16 +71,18 @@ static Status measure_families(Flow *flow, const Sample *sample, Pool *pool)
     sample_space_evenly(sample, "k_perp", 0, shell_width(&rings));
     sample_space_evenly(sample, "k_par", 0, modes->unit[Z]);
     const int64_t size = table_size(modes);
-    double *sums = pool_take(pool, size * sizeof *sums);
+    RingSquares squares = {.largest = pool_take(pool, size * sizeof(double)),
+                           .units = pool_take(pool, size * sizeof(uint64_t))};
+    uint64_t *units = pool_take_host(pool, size * sizeof *units);
     TRY(agree(flow->comm, pool->status));
 
     const Families families = families_of(&flow->settings.physics);
     for (int i = 0; i < families.count && !families.at[i].is_passive; i++) {
         const Family *family = &families.at[i];
-        const ModeFields fields = {*modes, flow_field(flow, flow->state, family->field),
-                                   family->count};
+        squares.fields =
+            (ModeFields){*modes, flow_field(flow, flow->state, family->field), family->count};
         double *table = sample_values(sample, family->prefix, SUFFIX);
-        TRY(sum_in_turn(flow, &(RingSquares){fields, sums}, table));
+        TRY(sum_rings(flow, &squares, units, table));
         for (int64_t bin = 0; bin < size; bin++)
             table[bin] /= 2 * shell_width(&rings) * modes->unit[Z];
     }
@@ -98,7 +101,8 @@ static Status measure(Flow *flow, const Sample *sample)
 
 static Bytes bytes(const Modes *modes, const Physics *physics)
 {
-    return (Bytes){.device = is_anisotropic(physics) ? table_size(modes) * sizeof(double) : 0};
+    const size_t table = is_anisotropic(physics) ? table_size(modes) * sizeof(double) : 0;
+    return (Bytes){.device = 2 * table, .host = table};
 }
 
 const Statistic anisotropic_spectra = {list, measure, bytes};

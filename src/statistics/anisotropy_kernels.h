@@ -13,14 +13,24 @@ FORMULA Modes rings_of(Modes modes)
     return modes;
 }
 
+/* Each row of modes gives a term to each entry of the table [ring][mz]. The terms are added as
+ * integers, so their order is of no account. An entry's largest term counts this many units, which
+ * leaves the sum as exact as one in double. */
+FORMULA double units_in_largest(const Modes *modes)
+{
+    return 0x1p63 / modes->count[Y];
+}
+
 typedef struct {
     ModeFields fields;
-    double *sums; /* [ring][mz] */
+    double *largest;
+    uint64_t *units;
 } RingSquares;
 
 typedef struct {
-    /* Over (1, ring, mz). Adds this rank's rows to the sums, one after another. */
-    Status (*gather)(const Device *, Index, const RingSquares *);
+    /* Both are over (1, ring, mz), and take in this rank's rows. */
+    Status (*find_largest)(const Device *, Index, const RingSquares *);
+    Status (*count_units)(const Device *, Index, const RingSquares *);
 } AnisotropyKernels;
 
 DECLARE_VARIANTS(AnisotropyKernels, anisotropy_kernels)
