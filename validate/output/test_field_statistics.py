@@ -5,7 +5,7 @@ import pytest
 from outputs import BOX, GRID, datasets, noisy_case, series, snapshots, velocity
 from spectral import Box, assert_close, spectra, transfer_and_flux
 
-from run.test_physics import EVERYTHING, FIELDS, full_case
+from simulation.test_physics import EVERYTHING, FIELDS, full_case
 
 box = Box(GRID, BOX)
 

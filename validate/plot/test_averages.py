@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from whorl_plot.averages import ENOUGH_SAMPLES, from_time, time_average
+from whorl_plot.averages import ENOUGH_SAMPLES, from_time, interval_average, time_average
+from whorl_plot.series import series_averages
 
 
 def correlated_noise(samples, memory, records):
@@ -38,3 +39,25 @@ def test_a_constant_has_no_error():
 
 def test_a_sample_within_rounding_of_the_start_counts():
     assert from_time(np.arange(5) * 0.3, 0.9) == slice(3, None)
+
+
+def test_the_error_holds_where_the_interval_changed():
+    noise = correlated_noise(2001, 20, 1000)
+    rows = np.r_[0:1000:10, 1000:2001]
+    mean, error, _ = time_average(5 + 0.1 * rows, noise[rows])
+    assert np.sqrt(np.mean(error**2)) == pytest.approx(np.std(mean), rel=0.15)
+
+
+def test_an_injection_counts_for_the_interval_before_its_row():
+    time = np.array([9.0, 10, 14, 14.5, 15])
+    values = np.array([1e3, 1e3, 1, 4, 8])
+    names = ("injection", "dye_injection", "injection_")
+    averages = series_averages({"time": time, **dict.fromkeys(names, values)}, 10)
+    for name in names:
+        assert averages[name].mean == pytest.approx((4 * 1 + 0.5 * 4 + 0.5 * 8) / 5, rel=1e-14)
+
+
+def test_a_constant_injection_has_no_error_and_a_single_one_an_unknown_error():
+    assert interval_average(np.arange(5) ** 2 / 7, np.full(5, 0.5))[:2] == (0.5, 0)
+    mean, error, _ = interval_average(np.array([1.0, 3]), np.array([7.0, 2]))
+    assert mean == 2 and np.isnan(error)

@@ -1,5 +1,6 @@
 """whorl-plot on real runs."""
 
+import csv
 import re
 import subprocess
 import time
@@ -12,7 +13,7 @@ from matplotlib.image import imread
 from outputs import datasets, files, noisy_case, series, write_datasets
 from whorl_plot.command import run_pictures, sweep_pictures
 
-from run.test_physics import FIELDS, full_case
+from simulation.test_physics import FIELDS, full_case
 
 SERIES = {"series", "energy", "dissipation"}
 STATISTICS = {"spectrum", "flux", "pdfs", "structure"}
@@ -42,8 +43,9 @@ def out(whorl):
 
 
 def test_it_draws_a_run_and_prints_its_averages(out):
-    printed = plot(out, "--from", "0.2", "--reference", out / "series.csv").stdout
+    printed = plot(out, "--movie", "--from", "0.2", "--reference", out / "series.csv").stdout
     assert pictures_in(out) == SERIES | STATISTICS | {"slices", "vorticity"}
+    assert imread(out / "slices.gif").std() > 0
     rows = series(out)
     late = rows["energy"][rows["time"] >= 0.2]
     mean = float(re.search(r"energy +(\S+) \+- .*too few", printed)[1])
@@ -127,6 +129,14 @@ def test_a_sweep_is_overlaid(whorl):
     plot(out)
     assert pictures_in(out) == SERIES | STATISTICS - {"structure"}
 
+    plot(out, "--from", "0.2")
+    assert "averages" in pictures_in(out)
+    with open(out / "averages.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [float(row["physics.viscosity"]) for row in rows] == sweep["physics.viscosity"]
+    assert rows[1]["energy"] == ""
+    assert last["energy"][-1] < float(rows[2]["energy"]) < last["energy"][last["time"] >= 0.2][0]
+
 
 def test_bad_input_is_named_and_nothing_is_drawn(out):
     before = files(out)
@@ -135,6 +145,8 @@ def test_bad_input_is_named_and_nothing_is_drawn(out):
         ([out / "fields"], "no series.csv"),
         ([out, "--reference", out / "missing.txt"], "missing.txt"),
         ([out, "--reference", out / "checkpoint.h5"], "checkpoint.h5"),
+        ([out, "--columns", "k,E"], "--reference"),
+        ([out, "--reference", out / "series.csv", "--columns", "k,E"], "gives 2 names"),
         ([out, "--from", "7"], "--from 7"),
         ([out, "--from", "nan"], "--from"),
     ):

@@ -7,10 +7,10 @@ from whorl_plot.reference import read_reference
 COLUMNS = ["step", "time", "energy", "enstrophy", "dissipation"]
 
 
-def read(tmp_path, text):
+def read(tmp_path, text, columns=None):
     path = tmp_path / "table.txt"
     path.write_bytes(text.encode())
-    return read_reference(path, COLUMNS)
+    return read_reference(path, COLUMNS, columns)
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,41 @@ def test_a_header_may_name_spectra_by_numbers(tmp_path):
 def test_an_unclear_table_is_refused(tmp_path, text, words):
     with pytest.raises(BadInput, match=words):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "# 1: t\n# 2: E\n# 3: CPU hours\n# 4: epsilon\n",
+        "time  mean    CPU    mean\n      energy  hours  loss\n",
+        "t energy hours energy\n",
+    ],
+)
+@pytest.mark.parametrize("columns", ["time,energy,skip,dissipation", "T Energy skip dissipation"])
+def test_an_option_names_the_columns_and_the_refusal_offers_it(tmp_path, above, columns):
+    text = above + "0 1 2 3\n4 5 6 7\n"
+    with pytest.raises(BadInput, match="--columns time,energy"):
+        read(tmp_path, text)
+    series = {name: list(values) for name, values in read(tmp_path, text, columns).series.items()}
+    assert series == {"time": [0, 4], "energy": [1, 5], "dissipation": [3, 7]}
+
+
+def test_the_option_names_spectra_too(tmp_path):
+    reference = read(tmp_path, "time energy a b\n9 30 1 25\n", "skip, early one, k, late one")
+    assert list(reference.k) == [1]
+    assert reference.spectra == {"reference, early one": [30], "reference, late one": [25]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ("time,energy", "2 names, but .* 3 columns"),
+        ("time,energy,disipation", "no column 'disipation'"),
+        ("energy,enstrophy,dissipation", "time or k"),
+        ("k,skip,skip", "nothing to draw"),
+        ("time,energy,energy", "two columns"),
+    ],
+)
+def test_names_that_do_not_fit_are_refused(tmp_path, columns, words):
+    with pytest.raises(BadInput, match=words):
+        read(tmp_path, "0 1 2\n", columns)

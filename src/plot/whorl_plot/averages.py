@@ -30,10 +30,11 @@ def autocovariance(samples: Values) -> Values:
     return np.fft.irfft(abs(transform) ** 2, axis=0)[:count] / count
 
 
-def time_average(time: Values, values: Values) -> Average:
-    """Along the first axis, which needs two samples or more."""
-    samples = evenly_spaced(time, values)
+def average_of(samples: Values) -> Average:
+    """Of samples at equal intervals. A single one has no known error."""
     count = len(samples)
+    if count == 1:
+        return Average(samples[0], samples[0] * np.nan, np.ones_like(samples[0]))
     covariance = autocovariance(samples)
     # Past its first zero, the covariance is mostly noise.
     counted = np.cumprod(covariance[1:] > 0, axis=0)
@@ -45,6 +46,19 @@ def time_average(time: Values, values: Values) -> Average:
     varies = variance > 0
     independent = np.where(varies, covariance[0] / np.where(varies, variance, 1) + 1, count)
     return Average(samples.mean(axis=0), np.sqrt(variance), independent)
+
+
+def time_average(time: Values, values: Values) -> Average:
+    """Along the first axis, which needs two samples or more."""
+    return average_of(evenly_spaced(time, values))
+
+
+def interval_average(time: Values, values: Values) -> Average:
+    """Of values that are each a mean since the time before, so that the first does not count."""
+    # Measured from one of the values, a constant stays exact.
+    integral = np.append(0, np.cumsum((values[1:] - values[-1]) * np.diff(time)))
+    interval = (time[-1] - time[0]) / (len(time) - 1)
+    return average_of(values[-1] + np.diff(evenly_spaced(time, integral)) / interval)
 
 
 def from_time(time: Values, start: float) -> slice:

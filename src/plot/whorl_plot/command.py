@@ -1,4 +1,4 @@
-"""whorl-plot DIRECTORY [--reference FILE] [--from TIME]"""
+"""whorl-plot DIRECTORY [--reference FILE [--columns NAMES]] [--from TIME] [--movie]"""
 
 import argparse
 import math
@@ -12,15 +12,18 @@ import matplotlib
 from .common import BadInput, Columns
 from .gpu import gpu_pictures, read_gpus
 from .intermittency import density_picture, intermittency_pictures
+from .movie import plan_movie, save_movie
 from .reference import Reference, read_reference
-from .results import View, last_slices, read_series, read_sweep, statistics_views
+from .results import read_series
 from .series import average_lines, series_pictures
 from .slices import slice_pictures
+from .slices_file import read_slices, slices_paths
 from .spectra import physics_pictures, spectral_pictures
-from .style import SETTINGS, Pictures, literal, settle_empty_axes
+from .statistics_file import View, statistics_views
+from .style import SETTINGS, Pictures, settle_empty_axes
+from .sweeps import SweepAverages, read_sweep
 
 TIMES_SHOWN = 5
-NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
 
 
 def finite_time(text: str) -> float:
@@ -42,23 +45,34 @@ def read_arguments() -> argparse.Namespace:
         help="a table to compare with: columns of the series against time, or E against k",
     )
     parser.add_argument(
+        "--columns",
+        metavar="NAMES",
+        help="what the reference's columns hold, in order, as in time,energy,skip or k,E",
+    )
+    parser.add_argument(
         "--from",
         dest="start",
         metavar="TIME",
         type=finite_time,
-        help="average from this time on, with error bars",
+        help="average from this time on, with error bars; a sweep also gets averages.csv",
     )
-    return parser.parse_args()
+    parser.add_argument("--movie", action="store_true", help="animate the slices, as slices.gif")
+    arguments = parser.parse_args()
+    if arguments.columns is not None and arguments.reference is None:
+        parser.error("--columns describes a --reference, and there is none")
+    return arguments
 
 
-def find_reference(path: Path | None, runs: dict[str, Columns], views: list[View]) -> Reference:
+def find_reference(
+    path: Path | None, columns: str | None, runs: dict[str, Columns], views: list[View]
+) -> Reference:
     if path is None:
         return Reference()
-    reference = read_reference(path, [name for series in runs.values() for name in series])
+    reference = read_reference(path, [name for series in runs.values() for name in series], columns)
     if reference.spectra and not views:
         raise BadInput(f"{path} holds a spectrum, but there is no statistics.h5 to compare with")
-    if reference.spectra:
-        print(f"{path}: read as k and E(k)")
+    found = "k and E(k)" if reference.spectra else ", ".join(reference.series)
+    print(f"{path}: read as {found}" + (" (--columns can say otherwise)" if not columns else ""))
     return reference
 
 
@@ -75,15 +89,18 @@ def report_averages(runs: dict[str, Columns], views: list[View], start: float | 
         print(f"statistics.h5 has fewer than two samples from t = {start:g}; its last is shown")
 
 
-def run_pictures(directory: Path, reference_path: Path | None, start: float | None) -> Pictures:
+def run_pictures(
+    directory: Path, reference_path: Path | None, start: float | None, columns: str | None = None
+) -> Pictures:
     series = read_series(directory)
     runs = {"Whorl": series} if series else {}
     views = statistics_views(directory, start, TIMES_SHOWN)
-    slices = last_slices(directory)
+    paths = slices_paths(directory)
+    slices = read_slices(paths[-1]) if paths else None
     gpus = read_gpus(directory)
     if not (runs or views or slices or gpus):
         raise BadInput(f"{directory} has no series.csv, statistics.h5, slices or sweep.csv to draw")
-    reference = find_reference(reference_path, runs, views)
+    reference = find_reference(reference_path, columns, runs, views)
     report_averages(runs, views, start)
     yield from series_pictures(runs, reference, start)
     if views:
@@ -95,42 +112,54 @@ def run_pictures(directory: Path, reference_path: Path | None, start: float | No
     yield from gpu_pictures(gpus)
 
 
-def run_label(row: dict[str, str]) -> str:
-    swept = [
-        f"{key.split('.')[-1]} = {row[key]}" for key in row if key not in NOT_SWEPT and row[key]
+def sweep_pictures(
+    directory: Path, reference_path: Path | None, start: float | None, columns: str | None = None
+) -> Pictures:
+    sweep = read_sweep(directory)
+    runs = {run.label: run.series for run in sweep if run.series}
+    views = [
+        replace(view, label=f"{run.label}; {view.label}")
+        for run in sweep
+        for view in statistics_views(directory / run.folder, start, 1)
     ]
-    status = [] if row.get("status", "finished") == "finished" else [f"({row['status']})"]
-    return literal(" ".join([", ".join(swept) or row["directory"], *status]))
-
-
-def sweep_pictures(directory: Path, reference_path: Path | None, start: float | None) -> Pictures:
-    runs: dict[str, Columns] = {}
-    views: list[View] = []
-    for row in read_sweep(directory):
-        label = run_label(row)
-        if series := read_series(directory / row["directory"]):
-            runs[label] = series
-        for view in statistics_views(directory / row["directory"], start, 1):
-            views.append(replace(view, label=f"{label}; {view.label}"))
     if not (runs or views):
         raise BadInput(f"no run of the sweep in {directory} has a series or statistics to draw")
-    reference = find_reference(reference_path, runs, views)
+    reference = find_reference(reference_path, columns, runs, views)
     report_averages(runs, views, start)
     yield from series_pictures(runs, reference, start)
     if views:
         yield from spectral_pictures(views, reference)
         yield "pdfs", density_picture(views)
+    if start is not None:
+        averages = SweepAverages(sweep, start)
+        averages.save(directory / "averages.csv")
+        print(directory / "averages.csv")
+        if averages.keys and averages.names:
+            yield "averages", averages.picture()
 
 
-def draw(directory: Path, reference_path: Path | None, start: float | None) -> None:
+def draw(
+    directory: Path,
+    reference_path: Path | None,
+    start: float | None,
+    columns: str | None = None,
+    animates: bool = False,
+) -> None:
     if not directory.is_dir():
         raise BadInput(f"{directory} is not a directory")
-    pictures = sweep_pictures if (directory / "sweep.csv").exists() else run_pictures
-    for name, figure in pictures(directory, reference_path, start):
+    is_sweep = (directory / "sweep.csv").exists()
+    if animates and is_sweep:
+        raise BadInput(f"--movie takes the folder of one run, and {directory} holds a sweep")
+    movie = plan_movie(directory) if animates else None
+    pictures = sweep_pictures if is_sweep else run_pictures
+    for name, figure in pictures(directory, reference_path, start, columns):
         path = directory / f"{name}.png"
         settle_empty_axes(figure)
         figure.savefig(path)
         print(path)
+    if movie:
+        save_movie(movie, directory / "slices.gif")
+        print(directory / "slices.gif")
 
 
 def main() -> int:
@@ -139,7 +168,13 @@ def main() -> int:
     # A field that is all zeros has an empty panel, which needs no comment.
     warnings.filterwarnings("ignore", "Data has no positive values")
     try:
-        draw(arguments.directory, arguments.reference, arguments.start)
+        draw(
+            arguments.directory,
+            arguments.reference,
+            arguments.start,
+            arguments.columns,
+            arguments.movie,
+        )
     except (BadInput, OSError) as error:
         print(f"whorl-plot: {error}", file=sys.stderr)
         return 2

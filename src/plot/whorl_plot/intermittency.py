@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .results import View
+from .statistics_file import View
 from .style import GUIDE, Pictures, band, colours, legend, panels, positive
 
 GRADIENTS = {
@@ -29,8 +29,8 @@ def density_picture(views: list[View]) -> Any:
             bins = view.axis("pdf_bin")
             density, error = view.estimate(f"{kind}_pdf")
             band(axes, bins, positive(density), error, color=colour, label=view.label)
-            reach = max(reach, float(np.max(abs(bins[density > 0]))))
-            least = min(least, float(np.min(density[density > 0])))
+            reach = max(reach, float(np.max(abs(bins[density > 0]), initial=0)))
+            least = min(least, float(np.min(density[density > 0], initial=1)))
         x = np.linspace(-reach, reach, 400)
         axes.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), label="Gaussian", **GUIDE)
         axes.set(yscale="log", ylim=(least, 2), xlim=(-reach, reach), ylabel="probability density")
@@ -44,8 +44,11 @@ def density_picture(views: list[View]) -> Any:
 def structure_picture(view: View) -> Any:
     figure, (even_axes, third_axes) = panels(2, 2)
     orders = view.axis("order")
-    dissipation = view.dissipation
+    # The four-fifths law is of three dimensions.
+    dissipation = 0 if view.is_2d else view.dissipation
     for axis, dashes in (("y", "-"), ("z", "--")):
+        if f"structure_{axis}" not in view.file:
+            continue
         r = view.axis(f"separation_{axis}")
         functions, errors = view.estimate(f"structure_{axis}")
         rows = zip(orders, functions, errors, colours(len(orders)), strict=True)

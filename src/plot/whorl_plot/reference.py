@@ -14,6 +14,11 @@ LARGEST_BYTES = 256 << 20
 COMMENT = r"#(?!N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)|%|(?<!\w)!"
 TIME_NAMES = ("time", "t")
 WAVENUMBER_NAMES = ("k", "kappa", "κ", "wavenumber")
+SKIPPED = "skip"
+OFFER = (
+    "Name its columns in order with --columns, as in --columns time,energy,dissipation or "
+    f"--columns k,E. One that is named {SKIPPED} is left out"
+)
 
 
 @dataclass
@@ -121,27 +126,53 @@ def series_reference(path: Path, names: list[str], table: Values, known: list[st
     series: Columns = {}
     for name, column in zip(names, table, strict=True):
         if by_plain_name.get(name) in series:
-            raise BadInput(f"{path} has two columns for {by_plain_name[name]}")
+            raise BadInput(f"{path} has two columns for {by_plain_name[name]}. {OFFER}")
         if name in by_plain_name:
             series[by_plain_name[name]] = column
     if len(series) < 2:
-        raise BadInput(f"{path}: none of {', '.join(names)} is a column of series.csv beside time")
+        others = ", ".join(f"'{name}'" for name in dict.fromkeys(names) if name not in TIME_NAMES)
+        raise BadInput(
+            f"{path}: beside the time, none of its headings ({others}) names a column of "
+            f"series.csv. {OFFER}"
+        )
     checked_axis(path, "time", series["time"])
     return Reference(series=series)
 
 
-def read_reference(path: Path, known: list[str]) -> Reference:
-    """`known` names the columns of the run's series."""
+def given_headings(path: Path, columns: str, count: int, known: list[str]) -> list[str]:
+    """Those of --columns. A file's own may name anything, but here an unknown name is a slip."""
+    headings = re.split(r"\s*,\s*" if "," in columns else r"\s+", columns.strip())
+    names = [plain_name(heading) for heading in headings]
+    if len(names) != count:
+        raise BadInput(f"--columns gives {len(names)} names, but {path} has {count} columns")
+    if not set(names) & {*TIME_NAMES, *WAVENUMBER_NAMES}:
+        raise BadInput("--columns must name one column time or k")
+    if count - names.count(SKIPPED) < 2:
+        raise BadInput("--columns leaves nothing to draw")
+    for heading, name in zip(headings, names, strict=True):
+        is_known = name in (SKIPPED, *TIME_NAMES, *map(plain_name, known))
+        if not is_known and not set(names) & {*WAVENUMBER_NAMES}:
+            raise BadInput(
+                f"--columns: series.csv has no column '{heading}'. Give {SKIPPED} to leave it "
+                f"out, or one of {', '.join(dict.fromkeys(known))}"
+            )
+    return headings
+
+
+def read_reference(path: Path, known: list[str], columns: str | None = None) -> Reference:
+    """`known` names the columns of the run's series, and `columns` those of the table."""
     above, table = read_table(path)
-    headings = find_headings(above, len(table))
+    if columns is None:
+        headings = find_headings(above, len(table))
+    else:
+        headings = given_headings(path, columns, len(table), known)
+        kept = [i for i, heading in enumerate(headings) if plain_name(heading) != SKIPPED]
+        headings, table = [headings[i] for i in kept], table[kept]
     names = [plain_name(heading) for heading in headings]
     if set(names) & {*TIME_NAMES} and names[0] not in WAVENUMBER_NAMES:
         return series_reference(path, names, table, known)
     if not names and (table[0, 0] <= 0 or re.search(r"(?i)\btime\b", " ".join(above))):
-        raise BadInput(
-            f"{path}: cannot tell what its {len(table)} columns hold. Name each in a line above "
-            "them, as in 'time energy dissipation' or 'k E'."
-        )
+        raise BadInput(f"{path}: cannot tell what its {len(table)} columns hold. {OFFER}")
     place = next((i for i, name in enumerate(names) if name in WAVENUMBER_NAMES), 0)
     k = checked_axis(path, "k", table[place])
     labels = headings or [f"column {number + 1}" for number in range(len(table))]

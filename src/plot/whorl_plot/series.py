@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .averages import ENOUGH_SAMPLES, from_time, time_average
-from .common import Columns
+from .averages import ENOUGH_SAMPLES, Average, from_time, interval_average, time_average
+from .common import Columns, Values
 from .reference import Reference
 from .style import REFERENCE, Pictures, colours, legend, literal, panels
 
@@ -16,6 +16,8 @@ LABELS = {
     "reynolds_lambda": r"$Re_\lambda$",
     "kmax_eta": r"$k_\mathrm{max}\,\eta$",
     "cfl": "CFL number",
+    "injection": r"injection $\langle\mathbf{u}\cdot\mathbf{f}\rangle$",
+    "les_dissipation": "subgrid dissipation",
     "taylor_scale": r"Taylor scale $\lambda$",
     "kolmogorov_scale": r"Kolmogorov scale $\eta$",
 }
@@ -27,11 +29,29 @@ def quantities(series: Columns) -> list[str]:
     return [name for name in series if name not in ("step", "time")]
 
 
+def label_of(name: str) -> str:
+    return LABELS.get(name, literal(name.replace("_", " ")))
+
+
+def column_average(name: str, time: Values, values: Values) -> Average:
+    """A force's injection is a mean since the row before, and a step belongs to that span too."""
+    is_of_interval = name.rstrip("_").endswith("injection") or name in OF_A_STEP
+    return (interval_average if is_of_interval else time_average)(time, values)
+
+
+def series_averages(series: Columns, start: float) -> dict[str, Average]:
+    """Each column's, from `start` on. Empty without two rows to average."""
+    late = from_time(series["time"], start) if series else slice(0)
+    if not series or len(time := series["time"][late]) < 2:
+        return {}
+    return {name: column_average(name, time, series[name][late]) for name in quantities(series)}
+
+
 def draw_average(axes: Any, series: Columns, name: str, start: float, colour: Any) -> None:
     late = from_time(series["time"], start)
     time = series["time"][late]
     if len(time) > 1:
-        mean, error, _ = time_average(time, series[name][late])
+        mean, error, _ = column_average(name, time, series[name][late])
         ends = time[[0, -1]]
         axes.plot(ends, [mean, mean], color=colour, linewidth=0.8)
         axes.fill_between(ends, mean - error, mean + error, color=colour, alpha=0.25, linewidth=0)
@@ -50,9 +70,11 @@ def draw_quantity(
     if name in reference.series:
         time = reference.series["time"]
         end = max(series["time"][-1] for series in runs.values())
+        begin = min(series["time"][0] for series in runs.values())
         shown = time <= np.min(time[time >= end], initial=np.inf)
+        shown &= time >= np.max(time[time <= begin], initial=-np.inf)
         axes.plot(time[shown], reference.series[name][shown], label="reference", **REFERENCE)
-    axes.set(xlabel="$t$", ylabel=LABELS.get(name, literal(name.replace("_", " "))))
+    axes.set(xlabel="$t$", ylabel=label_of(name))
     axes.margins(x=0)
 
 
@@ -86,8 +108,7 @@ def average_lines(series: Columns, start: float) -> list[str]:
         return []
     width = max(map(len, series))
     lines = [f"{len(time)} rows from t = {time[0]:g} to {time[-1]:g}: mean +- standard error"]
-    for name in quantities(series):
-        mean, error, independent = time_average(time, series[name][late])
+    for name, (mean, error, independent) in series_averages(series, start).items():
         doubt = "; too few to trust the error" if independent < ENOUGH_SAMPLES else ""
         lines.append(
             f"  {name:{width}} {mean:13.7g} +- {error:<8.2g} "

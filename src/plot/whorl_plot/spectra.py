@@ -6,7 +6,7 @@ import numpy as np
 
 from .common import Values
 from .reference import Reference
-from .results import View
+from .statistics_file import LARGE_SCALE_SINKS, PREFIXES, View, field_prefixes
 from .style import GUIDE, Pictures, band, colours, legend, literal, panels, positive
 
 # Below this share of its peak, a spectrum would only squeeze the rest of the picture.
@@ -20,6 +20,12 @@ def draw_spectrum(axes: Any, view: View, name: str, **line: Any) -> None:
     marker = "o" if np.isfinite(shown).sum() < 4 else None
     band(axes, view.axis("k")[1:], shown, error[1:], marker=marker, markersize=3, **line)
     axes.set(xscale="log", yscale="log", xlabel="$k$")
+
+
+def draw_signed(axes: Any, view: View, name: str, factor: Any = 1, **line: Any) -> None:
+    values, error = (values * factor for values in view.estimate(name))
+    band(axes, view.axis("k")[1:], values[1:], error[1:], **line)
+    axes.set(xscale="log", xlabel="$k$")
 
 
 def draw_reference(axes: Any, reference: Reference) -> None:
@@ -42,16 +48,32 @@ def keep_last_in_view(axes: Any, guide: float) -> None:
     axes.set_ylim(top=min(max(axes.get_ylim()[1], 1.1 * guide), 2.5 * peak))
 
 
+def draw_2d_slopes(axes: Any, view: View) -> None:
+    """Kraichnan's two ranges meet where the enstrophy's spectrum peaks."""
+    k, spectrum = view.axis("k")[1:], view.estimate("energy_spectrum")[0][1:]
+    if not np.any(spectrum > 0):
+        return
+    peak = int(np.argmax(k**2 * spectrum))
+    for part, slope, power, dashes in (
+        (k[: peak + 1], -5 / 3, "-5/3", "--"),
+        (k[peak:], -3, "-3", ":"),
+    ):
+        guide = 2 * spectrum[peak] * (part / k[peak]) ** slope
+        axes.plot(part, guide, label=f"$k^{{{power}}}$", **(GUIDE | {"linestyle": dashes}))
+
+
 def spectrum_picture(views: list[View], reference: Reference) -> Any:
-    has_compensated = any(view.dissipation > 0 for view in views)
+    has_compensated = any(view.dissipation > 0 and not view.is_2d for view in views)
     figure, all_axes = panels(1 + has_compensated, 2)
     plain, compensated = all_axes[0], all_axes[-1]
     for view, colour in zip(views, colours(len(views)), strict=True):
         draw_spectrum(plain, view, "energy_spectrum", color=colour, label=view.label)
-        if view.dissipation > 0:
+        if view.dissipation > 0 and not view.is_2d:
             draw_compensated(compensated, view, color=colour)
     draw_reference(plain, reference)
     plain.set(ylabel="$E(k)$")
+    if views[-1].is_2d:
+        draw_2d_slopes(plain, views[-1])
     if has_compensated:
         k = views[-1].axis("k")[1:]
         inertial = KOLMOGOROV_CONSTANT * views[-1].dissipation ** (2 / 3) * k ** (-5 / 3)
@@ -71,13 +93,11 @@ def flux_picture(views: list[View]) -> Any:
     for view, colour in zip(views, colours(len(views)), strict=True):
         k = view.axis("k")
         unit = view.dissipation if is_scaled else 1
-        flux, error = (values / unit for values in view.estimate("energy_flux"))
-        band(flux_axes, k[1:], flux[1:], error[1:], color=colour, label=view.label)
-        transfer, error = (values * k / unit for values in view.estimate("energy_transfer"))
-        band(transfer_axes, k[1:], transfer[1:], error[1:], color=colour)
+        draw_signed(flux_axes, view, "energy_flux", 1 / unit, color=colour, label=view.label)
+        draw_signed(transfer_axes, view, "energy_transfer", k / unit, color=colour)
     over = r"\,/\,\varepsilon" if is_scaled else ""
-    flux_axes.set(xscale="log", xlabel="$k$", ylabel=rf"flux $\Pi(k){over}$")
-    transfer_axes.set(xscale="log", xlabel="$k$", ylabel=rf"transfer $k\,T(k){over}$")
+    flux_axes.set(ylabel=rf"flux $\Pi(k){over}$")
+    transfer_axes.set(ylabel=rf"transfer $k\,T(k){over}$")
     if is_scaled:
         keep_last_in_view(flux_axes, 1)
     flux_axes.axhline(float(is_scaled), **GUIDE)
@@ -86,31 +106,42 @@ def flux_picture(views: list[View]) -> Any:
     return figure
 
 
+def flux_2d_picture(views: list[View]) -> Any:
+    figure, all_axes = panels(2, 2)
+    for axes, name in zip(all_axes, ("energy", "enstrophy"), strict=True):
+        for view, colour in zip(views, colours(len(views)), strict=True):
+            draw_signed(axes, view, f"{name}_flux", color=colour, label=view.label)
+        axes.set(ylabel=f"{name} flux")
+        axes.axhline(0, **GUIDE)
+    if loss := views[-1].total(LARGE_SCALE_SINKS):
+        label = "lost to drag and hypoviscosity"
+        all_axes[0].axhline(-loss, label=label, **(GUIDE | {"linestyle": "--"}))
+    legend(all_axes[0])
+    return figure
+
+
 def prefixes(view: View) -> dict[str, str]:
     """How the datasets of each field, or force, start, and its label."""
-    own = {"energy_": "velocity", "magnetic_": "magnetic field", "buoyancy_": "buoyancy"}
-    scalars = {f"scalars/{name}/": literal(name) for name in view.file.get("scalars", [])}
-    every = own | scalars | {"lorentz_": "Lorentz force"}
-    return {prefix: label for prefix, label in every.items() if prefix + "flux" in view.file}
+    fields = {prefix: literal(name) for prefix, name in field_prefixes(view.file).items()}
+    return fields | ({"lorentz_": "Lorentz force"} if "lorentz_flux" in view.file else {})
 
 
 def fields_picture(view: View) -> Any:
     figure, (spectrum_axes, flux_axes) = panels(2, 2)
     labels = prefixes(view)
     for (prefix, label), colour in zip(labels.items(), colours(len(labels)), strict=True):
-        if prefix + "spectrum" in view.file:
+        if prefix != "lorentz_":
             draw_spectrum(spectrum_axes, view, prefix + "spectrum", color=colour)
-        flux, error = view.estimate(prefix + "flux")
-        band(flux_axes, view.axis("k")[1:], flux[1:], error[1:], color=colour, label=label)
+        draw_signed(flux_axes, view, prefix + "flux", color=colour, label=label)
     spectrum_axes.set(ylabel="spectrum", title=view.label)
-    flux_axes.set(xscale="log", xlabel="$k$", ylabel="flux", title=view.label)
+    flux_axes.set(ylabel="flux", title=view.label)
     flux_axes.axhline(0, **GUIDE)
     legend(flux_axes)
     return figure
 
 
 def anisotropy_picture(view: View) -> Any:
-    names = {prefix + "anisotropic_spectrum": label for prefix, label in prefixes(view).items()}
+    names = {prefix + "anisotropic_spectrum": label for prefix, label in PREFIXES.items()}
     names = {name: label for name, label in names.items() if name in view.file}
     figure, all_axes = panels(len(names), 3)
     for axes, (name, label) in zip(all_axes, names.items(), strict=True):
@@ -121,14 +152,48 @@ def anisotropy_picture(view: View) -> Any:
     return figure
 
 
+def helicity_picture(view: View) -> Any:
+    """A mode's helicity is at most 2kE, and its magnetic helicity 2E/k."""
+    kinds = {"kinetic": ("helicity_spectrum", "energy_spectrum", 1)}
+    if "magnetic_helicity_spectrum" in view.file:
+        kinds["magnetic"] = ("magnetic_helicity_spectrum", "magnetic_spectrum", -1)
+    figure, all_axes = panels(len(kinds) + 1, 3)
+    relative = all_axes[-1]
+    k = view.axis("k")
+    for number, (label, (name, energy, power)) in enumerate(kinds.items()):
+        axes, colour = all_axes[number], colours(2)[number]
+        draw_signed(axes, view, name, k, color=colour)
+        axes.set(ylabel=rf"{label} helicity $k\,H(k)$", title=view.label)
+        most = 2 * positive(view.estimate(energy)[0], FLOOR) * positive(k) ** power
+        draw_signed(relative, view, name, 1 / most, color=colour, label=label)
+    relative.set(ylabel="relative helicity", ylim=(-1.15, 1.15), title=view.label)
+    for axes in all_axes:
+        axes.axhline(0, **GUIDE)
+    legend(relative)
+    return figure
+
+
+def toroidal_picture(view: View) -> Any:
+    figure, (axes,) = panels(1, 1, (5.2, 3.5))
+    for name, colour in zip(("toroidal", "poloidal"), colours(2), strict=True):
+        draw_spectrum(axes, view, f"{name}_spectrum", color=colour, label=name)
+    axes.set(ylabel="$E(k)$, split about $z$", title=view.label)
+    legend(axes)
+    return figure
+
+
 def spectral_pictures(views: list[View], reference: Reference) -> Pictures:
     yield "spectrum", spectrum_picture(views, reference)
-    yield "flux", flux_picture(views)
+    yield "flux", (flux_2d_picture if all(view.is_2d for view in views) else flux_picture)(views)
 
 
 def physics_pictures(view: View) -> Pictures:
     """What only some flows have."""
     if len(prefixes(view)) > 1:
         yield "field_spectra", fields_picture(view)
-    if "k_perp" in view.file:
+    if "energy_anisotropic_spectrum" in view.file:
         yield "anisotropy", anisotropy_picture(view)
+    if "helicity_spectrum" in view.file:
+        yield "helicity", helicity_picture(view)
+    if "toroidal_spectrum" in view.file and "poloidal_spectrum" in view.file:
+        yield "toroidal_poloidal", toroidal_picture(view)
