@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/spectrum.h"
+#include "formula/formula.h"
 #include "statistics/derived.h"
 
 #include <math.h>
@@ -19,6 +20,7 @@ typedef enum {
     INITIAL_CHECKPOINT,
     INITIAL_SPECTRUM,
     INITIAL_ORSZAG_TANG,
+    INITIAL_FORMULA,
 } InitialKind;
 
 /* Where the clock of a branch from a checkpoint starts. */
@@ -37,6 +39,19 @@ typedef enum { FIELDS_DOUBLE = DOUBLE, FIELDS_SINGLE = SINGLE, FIELDS_SAME } Fie
 
 enum { PATH_SIZE = 4096 };
 
+typedef enum { DAMPS_VELOCITY, DAMPS_ALL } HyperviscousFields;
+
+/* A list of these ends at the first without a name. */
+typedef struct {
+    char field[ITEM_NAME_SIZE];
+    char text[MAX_FORMULA_LENGTH + 1];
+} FieldFormula;
+
+typedef struct {
+    int count;                                    /* 0 for all */
+    char names[MAX_FIELDS + 4][SCALAR_NAME_SIZE]; /* of datasets, the extras' too */
+} FieldNames;
+
 /* It holds no pointers, so it can be copied and sent as bytes. */
 typedef struct {
     Problem problem;
@@ -44,7 +59,9 @@ typedef struct {
     FlowSettings flow; /* a round trip takes its grid, precision and exchange from here too */
     double reynolds;   /* as given, or 0; it has set the viscosity */
     double kmax_eta;   /* likewise */
-    bool has_hyperviscosity;
+    bool has_hyperviscosity, has_hypoviscosity, has_les;
+    HyperviscousFields hyperviscous_fields;
+    Parameter parameters[MAX_PARAMETERS];
     struct {
         InitialKind kind;
         char path[PATH_SIZE]; /* absolute, or empty */
@@ -54,7 +71,14 @@ typedef struct {
         ModelSpectrum model; /* for a spectrum without a table */
         bool has_magnetic_seed;
         ModelSpectrum magnetic;
+        FieldFormula fields[MAX_FIELDS];
+        double noise;
     } initial;
+    struct {
+        char path[PATH_SIZE]; /* absolute, or empty */
+        FieldFormula fields[MAX_FIELDS];
+        char modulation[MAX_FORMULA_LENGTH + 1];
+    } forcing; /* the rest is in `flow` */
     struct {
         double end;
         double wall_limit; /* seconds, NEVER or JOB_LIMIT */
@@ -62,12 +86,17 @@ typedef struct {
     } time;
     struct {
         char directory[PATH_SIZE];
+        double from;
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
         FieldsPrecision fields_precision;
         unsigned fields_extra; /* a set of Extra */
+        FieldNames fields_names;
+        int fields_grid[3];      /* all 0 for the flow's own */
+        int fields_region[3][2]; /* the first point and the end; all 0 for the whole grid */
         double statistics_every;
         double slices_every;
+        double slices_at[3];
         double checkpoint_every;
         double checkpoint_every_wall; /* seconds, or NEVER */
         double gpu_every;             /* seconds, or NEVER */
@@ -91,6 +120,13 @@ static inline unsigned slices_extras(const Case *settings)
 {
     return settings->output.fields_extra | 1U << EXTRA_VORTICITY;
 }
+
+/* The field of this name, or -1. */
+int field_named(const Physics *physics, const char *name);
+/* Sets the message "this flow has no field ...", with those that it has. */
+void describe_fields(const Physics *physics, const char *name);
+/* A field's formula in a list, or NULL. */
+const char *formula_of(const FieldFormula *formulas, const Physics *physics, int field);
 
 /* KEY=VALUE words from the command line. */
 typedef struct {

@@ -3,6 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In a path or a formula, YAML would take # for a comment and ": " for a key. In quotes it is YAML
+ * all the same, as the first release had it. */
+static Status parse_value(const char *name, const char *value, Document *document)
+{
+    const char *item = NULL;
+    const Key *key = is_section(name) ? NULL : key_named(name);
+    key = key ? key : key_of_item(name, &item);
+    const size_t length = strlen(value);
+    const bool is_quoted = length > 1 && strchr("\"'", *value) && value[length - 1] == *value;
+    if (key && key->type->is_text && !is_quoted && strcmp(value, "~") != 0)
+        return document_of_text(value, document);
+    return document_parse(NULL, value, document);
+}
+
 static Status add_override(CaseFile *input, const char *word, Document *document)
 {
     const int name_length = (int)strcspn(word, "=");
@@ -10,19 +24,18 @@ static Status add_override(CaseFile *input, const char *word, Document *document
         return FAIL(BAD_INPUT, "on the command line: expected KEY=VALUE, not \"%.200s\"", word);
     char name[256];
     snprintf(name, sizeof name, "%.*s", name_length, word);
-    const Status parsed = document_parse(NULL, word + name_length + 1, document);
+    const Status parsed = parse_value(name, word + name_length + 1, document);
     if (parsed != OK)
         return FAIL(parsed, "%s, in the value of %s", failure_message(), name);
 
     Source source = {0};
     TRY(source_add(&source, name, document_root(document), document_root(document)));
-    given_put_all(&input->overrides, &source.values);
+    TRY(given_put_all(&input->overrides, &source.values));
     if (source.whole_sweep) {
         input->source.axes.count = 0;
         input->source.combinations = source.combinations;
     }
-    given_put_all(&input->source.axes, &source.axes);
-    return OK;
+    return given_put_all(&input->source.axes, &source.axes);
 }
 
 Status case_file_read(const char *file, const char *yaml, Overrides overrides, CaseFile *input)
@@ -52,11 +65,11 @@ bool case_file_is_sweep(const CaseFile *input)
     return input->source.axes.count > 0 || node_is_list(input->source.combinations);
 }
 
-void case_file_merge(const CaseFile *input, const Given *swept, Given *all)
+Status case_file_merge(const CaseFile *input, const Given *swept, Given *all)
 {
     *all = input->source.values;
-    given_put_all(all, swept);
-    given_put_all(all, &input->overrides);
+    TRY(given_put_all(all, swept));
+    return given_put_all(all, &input->overrides);
 }
 
 Status case_parse(const char *name, const char *yaml, Overrides overrides, Case *settings)
@@ -65,11 +78,11 @@ Status case_parse(const char *name, const char *yaml, Overrides overrides, Case 
     Status status = case_file_read(name, yaml, overrides, &input);
     if (status == OK && case_file_is_sweep(&input))
         status = FAIL(BAD_INPUT, "%s: this takes a single case, not a sweep", name);
-    if (status == OK) {
-        Given all;
-        case_file_merge(&input, &(Given){0}, &all);
+    Given all;
+    if (status == OK)
+        status = case_file_merge(&input, &(Given){0}, &all);
+    if (status == OK)
         status = given_to_case(&all, name, settings);
-    }
     case_file_release(&input);
     return status;
 }

@@ -17,4 +17,4 @@ void case_file_release(CaseFile *input);
 
 bool case_file_is_sweep(const CaseFile *input);
 /* The keys of one run. */
-void case_file_merge(const CaseFile *input, const Given *swept, Given *all);
+Status case_file_merge(const CaseFile *input, const Given *swept, Given *all);

@@ -138,6 +138,17 @@ Status document_parse(const char *file, const char *text, Document *document)
     return parse((Text){file, text, strlen(text)}, document);
 }
 
+Status document_of_text(const char *text, Document *document)
+{
+    *document = (Document){0};
+    if (!yaml_document_initialize(&document->yaml, NULL, NULL, NULL, 1, 1))
+        return FAIL(FAILED, "out of host memory while reading YAML");
+    if (!yaml_document_add_scalar(&document->yaml, NULL, (yaml_char_t *)text, (int)strlen(text),
+                                  YAML_SINGLE_QUOTED_SCALAR_STYLE))
+        return refuse_at(NULL, 0, "this is not UTF-8 text");
+    return OK;
+}
+
 Status document_read(const char *file, Document *document)
 {
     *document = (Document){.file = file};

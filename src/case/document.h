@@ -22,6 +22,8 @@ typedef struct {
 /* The document keeps the pointer `file`. Release it even if these fail. */
 Status document_read(const char *file, Document *document);
 Status document_parse(const char *file, const char *text, Document *document);
+/* One value from the command line, whatever characters it has. */
+Status document_of_text(const char *text, Document *document);
 void document_release(Document *document); /* takes a zeroed one */
 Node document_root(Document *document);
 

@@ -78,8 +78,8 @@ static void write_duration(const Key *key, const void *member, FILE *out)
     number_print(seconds, out);
 }
 
-const Type duration_type = {"a duration such as 11h30m, 90s or 11:30:00, or never", read_duration,
-                            write_duration};
+const Type duration_type = {"a duration such as 11h30m, 90s or 11:30:00, or never",
+                            .read = read_duration, .write = write_duration};
 
 static Status read_wall_limit(const Key *key, Node value, void *member)
 {
@@ -88,7 +88,7 @@ static Status read_wall_limit(const Key *key, Node value, void *member)
 }
 
 const Type wall_limit_type = {"a duration such as 11h30m, 90s or 11:30:00, auto or never",
-                              read_wall_limit, write_duration};
+                              .read = read_wall_limit, .write = write_duration};
 
 static Status read_count_limit(const Key *key, Node value, void *member)
 {
@@ -107,5 +107,5 @@ static void write_count_limit(const Key *key, const void *member, FILE *out)
         whole_type.write(key, member, out);
 }
 
-const Type count_limit_type = {"a whole number from 1 up, or never", read_count_limit,
-                               write_count_limit};
+const Type count_limit_type = {"a whole number from 1 up, or never", .read = read_count_limit,
+                               .write = write_count_limit};

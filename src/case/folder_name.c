@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { HASH_ROOM = sizeof "_0123456789abcdef" };
@@ -22,8 +23,13 @@ Status format_swept(const Entry *entry, const Case *settings, char text[VALUE_SI
     }
     /* Read again, since a case keeps no value for a key that it does not use. */
     Case scratch = {0};
-    TRY(key_read(key, entry->value, &scratch));
-    key_format(key, &scratch, text);
+    Key single = *key;
+    single.item_size = 0;
+    TRY(key_read(&single, entry->value, &scratch));
+    if (key->type == &formula_type)
+        snprintf(text, VALUE_SIZE, "%s", (const char *)&scratch + key->offset);
+    else
+        key_format(&single, &scratch, text);
     return OK;
 }
 
@@ -59,18 +65,26 @@ static Status spell(Speller *speller, const Entry *entry, const Case *settings)
 {
     char value[VALUE_SIZE];
     TRY(format_swept(entry, settings, value));
-    add_to_hash(speller->name, entry->key->name);
+    const FullName name = full_name(entry->key, entry->item);
+    add_to_hash(speller->name, name.text);
     add_to_hash(speller->name, value);
 
     if (speller->length > 0)
         put(speller, '_');
-    for (const char *letter = entry->key->name; *letter; letter++)
-        put(speller, *letter);
+    for (const char *letter = name.text; *letter; letter++)
+        put(speller, *letter == '/' ? '_' : *letter);
     put(speller, '-');
-    const char *slash = strrchr(value, '/');
+    const char *slash = entry->key->type == &formula_type ? NULL : strrchr(value, '/');
     speller->lossy |= slash != NULL;
     spell_value(speller, slash ? slash + 1 : value, node_is_list(entry->value));
     return OK;
+}
+
+static int by_table_order(const void *first, const void *second)
+{
+    const Entry *a = first;
+    const Entry *b = second;
+    return a->key != b->key ? (int)(a->key - b->key) : strcmp(a->item, b->item);
 }
 
 Status name_folder(const Given *swept, const Case *settings, FolderName *name)
@@ -78,12 +92,10 @@ Status name_folder(const Given *swept, const Case *settings, FolderName *name)
     *name = (FolderName){.hash = 0xcbf29ce484222325U};
     Speller speller = {.name = name};
     /* In the table's order, so that the file's order does not matter. */
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        for (const Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
-            if (entry->key == key)
-                TRY(spell(&speller, entry, settings));
-        }
-    }
+    Given sorted = *swept;
+    qsort(sorted.entries, sorted.count, sizeof(Entry), by_table_order);
+    for (int i = 0; i < sorted.count; i++)
+        TRY(spell(&speller, &sorted.entries[i], settings));
     if (speller.lossy)
         snprintf(name->text + speller.length, HASH_ROOM, "_%016" PRIx64, name->hash);
     if (speller.length == 0)

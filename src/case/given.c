@@ -5,10 +5,10 @@
 
 enum { NAME_SIZE = 160 };
 
-const Entry *given_rival(const Given *given, const Key *key)
+const Entry *given_rival(const Given *given, const Key *key, const char *item)
 {
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
-        if (keys_compete(entry->key, key))
+        if (keys_compete(entry->key, key) && (!item || strcmp(entry->item, item) == 0))
             return entry;
     }
     return NULL;
@@ -16,7 +16,7 @@ const Entry *given_rival(const Given *given, const Key *key)
 
 const Entry *given_entry(const Given *given, const char *name)
 {
-    const Entry *entry = given_rival(given, key_named(name));
+    const Entry *entry = given_rival(given, key_named(name), NULL);
     return entry && strcmp(entry->key->name, name) == 0 ? entry : NULL;
 }
 
@@ -26,16 +26,21 @@ Node where_given(const Given *given, const char *name)
     return entry ? entry->value : (Node){0};
 }
 
-void given_put(Given *given, Entry entry)
+Status given_put(Given *given, const Entry *entry)
 {
-    const Entry *rival = given_rival(given, entry.key);
-    given->entries[rival ? rival - given->entries : given->count++] = entry;
+    const Entry *rival = given_rival(given, entry->key, entry->item);
+    if (!rival && given->count == MAX_ENTRIES)
+        return REFUSE(entry->value, "too many keys: the limit is %d parameters, and %d fields",
+                      MAX_PARAMETERS, MAX_FIELDS);
+    given->entries[rival ? rival - given->entries : given->count++] = *entry;
+    return OK;
 }
 
-void given_put_all(Given *given, const Given *later)
+Status given_put_all(Given *given, const Given *later)
 {
     for (int i = 0; i < later->count; i++)
-        given_put(given, later->entries[i]);
+        TRY(given_put(given, &later->entries[i]));
+    return OK;
 }
 
 static Status refuse_repeat(Node place, const char *name, Node first)
@@ -43,16 +48,28 @@ static Status refuse_repeat(Node place, const char *name, Node first)
     return REFUSE(place, "%s is repeated; it is also on line %d", name, node_line(first));
 }
 
-static Status add_key(Given *given, const Key *key, Node place, Node value)
+static Status add_key(Given *given, const Key *key, const char *item, Node place, Node value)
 {
-    const Entry *rival = given_rival(given, key);
+    if (key->item_size && (!*item || strlen(item) >= ITEM_NAME_SIZE))
+        return REFUSE(place, "%s: a name must have 1 to %d characters", key->name,
+                      ITEM_NAME_SIZE - 1);
+    /* In {u: max(x, y)}, YAML sees the keys `u` and `y)`. */
+    if (key->type == &formula_type && strpbrk(item, "()"))
+        return REFUSE(place, "%s: put a formula that has a comma in quotes", key->name);
+    const Entry *rival = given_rival(given, key, item);
     if (rival && rival->key == key)
-        return refuse_repeat(place, key->name, rival->value);
+        return refuse_repeat(place, full_name(key, item).text, rival->value);
     if (rival)
         return REFUSE(place, "%s and %s are alternatives; give only one", rival->key->name,
                       key->name);
-    given_put(given, (Entry){key, value});
-    return OK;
+    Entry entry = {.key = key, .value = value};
+    snprintf(entry.item, sizeof entry.item, "%s", item);
+    return given_put(given, &entry);
+}
+
+static const char *without_sweep(const char *name)
+{
+    return strncasecmp(name, "sweep.", strlen("sweep.")) == 0 ? name + strlen("sweep.") : name;
 }
 
 static Status add_section(Source *source, const char *section, Node map)
@@ -63,7 +80,10 @@ static Status add_section(Source *source, const char *section, Node map)
             return REFUSE(place, "a key must be a word");
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "%s%s%s", section, *section ? "." : "", node_text(place));
-        for (int earlier = 0; earlier < pair; earlier++) {
+        /* The names of items keep their letter case, and add_key finds their repeats. */
+        const char *item = NULL;
+        const bool is_item = key_of_item(without_sweep(name), &item);
+        for (int earlier = 0; earlier < pair && !is_item; earlier++) {
             if (same_word(node_text(place), node_text(node_key(map, earlier))))
                 return refuse_repeat(place, name, node_key(map, earlier));
         }
@@ -100,12 +120,13 @@ Status source_add(Source *source, const char *name, Node place, Node value)
 {
     if (same_word(name, "sweep"))
         return add_sweep(source, place, value);
-    const bool swept = strncasecmp(name, "sweep.", strlen("sweep.")) == 0;
-    const char *own = swept ? name + strlen("sweep.") : name;
+    const char *own = without_sweep(name);
+    const bool swept = own != name;
 
-    const Key *key = key_named(own);
-    if (key)
-        return add_key(swept ? &source->axes : &source->values, key, place, value);
+    const char *item = "";
+    const Key *key = is_section(own) ? NULL : key_named(own);
+    if (key || (key = key_of_item(own, &item)))
+        return add_key(swept ? &source->axes : &source->values, key, item, place, value);
     if (*name && !is_section(own)) {
         describe_unknown(own);
         return REFUSE(place, "%s%s", swept ? "sweep: " : "", failure_message());
@@ -142,16 +163,33 @@ static Status refuse_missing(const Key *key, const char *file)
     return BAD_INPUT;
 }
 
+Status entry_read(const Entry *entry, Case *settings)
+{
+    return *entry->item ? item_read(entry->key, entry->item, entry->value, settings)
+                        : key_read(entry->key, entry->value, settings);
+}
+
 static Status fill(const Key *key, const Given *given, const char *file, Case *settings)
 {
-    const Entry *entry = given_entry(given, key->name);
-    if (entry)
-        return key_read(key, entry->value, settings);
-    if (given_rival(given, key))
+    for (int i = 0; i < given->count; i++) {
+        Entry entry = given->entries[i];
+        if (strcmp(entry.key->name, key->name) != 0)
+            continue;
+        entry.key = key;
+        TRY(entry_read(&entry, settings));
+    }
+    if (given_rival(given, key, NULL))
         return OK;
     if (key->flags & REQUIRED)
         return refuse_missing(key, file);
     return key->fallback ? read_fallback(key, settings) : OK;
+}
+
+void note_unused(const Entry *entry, Case *settings)
+{
+    const size_t used = strlen(settings->unused);
+    snprintf(settings->unused + used, sizeof settings->unused - used, "%s%s", used ? ", " : "",
+             full_name(entry->key, entry->item).text);
 }
 
 /* A user who chose a word may keep the keys of another in the file, to switch by an override. One
@@ -163,10 +201,8 @@ static Status set_aside(const Entry *entry, const Given *given, Case *settings)
         return REFUSE(entry->value, "%s has no effect unless %s is given too", key->name,
                       key->when.key);
     Case scratch = {0};
-    TRY(key_read(key, entry->value, &scratch));
-    const size_t used = strlen(settings->unused);
-    snprintf(settings->unused + used, sizeof settings->unused - used, "%s%s", used ? ", " : "",
-             key->name);
+    TRY(entry_read(entry, &scratch));
+    note_unused(entry, settings);
     return OK;
 }
 

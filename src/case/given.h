@@ -6,11 +6,14 @@
 typedef struct {
     const Key *key; /* the first row of its name */
     Node value;
+    char item[ITEM_NAME_SIZE]; /* "", unless the key has items */
 } Entry;
+
+enum { MAX_ENTRIES = MAX_KEYS + MAX_PARAMETERS + 2 * MAX_FIELDS };
 
 /* In the order given, and with no two that compete. */
 typedef struct {
-    Entry entries[MAX_KEYS];
+    Entry entries[MAX_ENTRIES];
     int count;
 } Given;
 
@@ -26,15 +29,20 @@ typedef struct {
  * stands. It refuses a key that is unknown, repeated or beside its alternative. */
 Status source_add(Source *source, const char *name, Node place, Node value);
 
-/* The entry that is this key or its alternative, or NULL. */
-const Entry *given_rival(const Given *given, const Key *key);
+/* The entry that is this key or its alternative, or NULL. An `item` of NULL matches any. */
+const Entry *given_rival(const Given *given, const Key *key, const char *item);
 /* The entry for this key itself, or NULL. */
 const Entry *given_entry(const Given *given, const char *name);
 /* Where the user gave a key, for REFUSE. */
 Node where_given(const Given *given, const char *name);
 /* Adds an entry, in place of its rival if it has one. */
-void given_put(Given *given, Entry entry);
-void given_put_all(Given *given, const Given *later);
+Status given_put(Given *given, const Entry *entry);
+Status given_put_all(Given *given, const Given *later);
+
+/* Reads one value into its member. */
+Status entry_read(const Entry *entry, Case *settings);
+/* Adds it to the keys that have no effect on the case. */
+void note_unused(const Entry *entry, Case *settings);
 
 /* Reads the values, fills in the defaults and applies the rules. */
 Status given_to_case(const Given *given, const char *file, Case *settings);
@@ -43,3 +51,10 @@ Status given_to_case(const Given *given, const char *file, Case *settings);
 Status apply_rules(const Given *given, const char *file, Case *settings);
 /* Those of a flow's start, physics and forcing. */
 Status apply_physics_rules(const Given *given, Case *settings);
+/* Those of two and three dimensions, which come first. */
+Status apply_axis_rules(const Given *given, Case *settings);
+Status apply_formula_rules(const Given *given, Case *settings);
+Status apply_snapshot_rules(const Given *given, Case *settings);
+
+/* Refuses a list that has not one part for each of the grid's axes. */
+Status check_axis_count(const Given *given, const char *name, const Grid *grid);

@@ -42,7 +42,8 @@ Status refuse_value(const Key *key, Node value)
 
 static void print_key(const Key *key, FILE *out)
 {
-    fprintf(out, "%s\n    %s\n    takes: ", key->name, key->help);
+    fprintf(out, "%s\n    %s\n    takes: %s", key->name, key->help,
+            key->item_size ? "names, each with " : "");
     print_expected(key, out);
     if (key->fallback || key->flags & REQUIRED)
         fprintf(out, "\n    default: %s", key->fallback ? key->fallback : "none; it is required");

@@ -7,7 +7,10 @@
 #define FOR_ROUNDTRIP WHEN("problem", BIT(PROBLEM_ROUNDTRIP))
 #define FOR_SPECTRUM WHEN("initial.kind", BIT(INITIAL_SPECTRUM))
 #define FOR_FORCE(kinds) WHEN("forcing.kind", kinds)
-#define ANY_FORCE (BIT(CONSTANT_POWER) | BIT(CONSTANT_ENERGY) | BIT(RANDOM_FORCE))
+#define BAND_FORCES (BIT(CONSTANT_POWER) | BIT(CONSTANT_ENERGY) | BIT(RANDOM_FORCE))
+#define GIVEN_FORCES (BIT(FORMULA_FORCE) | BIT(FILE_FORCE))
+#define FOR_LES(models) WHEN("physics.les.model", models)
+#define ITEMS_AT(member) AT(member), .item_size = sizeof(((Case *)0)->member[0])
 #define PART_OF(flag) FOR_FLOW, .presence = offsetof(Case, flag)
 
 typedef const char *const Words[];
@@ -28,19 +31,25 @@ static Words flow_starts = {
     [INITIAL_FILE] = "file",         [INITIAL_TAYLOR_GREEN] = "taylor-green",
     [INITIAL_ABC] = "abc",           [INITIAL_CHECKPOINT] = "checkpoint",
     [INITIAL_SPECTRUM] = "spectrum", [INITIAL_ORSZAG_TANG] = "orszag-tang",
+    [INITIAL_FORMULA] = "formula",
 };
 static Words initial_times = {[TIME_ZERO] = "zero", [TIME_KEEP] = "keep"};
 static Words forces = {[UNFORCED] = "none",
                        [CONSTANT_POWER] = "constant-power",
                        [CONSTANT_ENERGY] = "constant-energy",
-                       [RANDOM_FORCE] = "random"};
+                       [RANDOM_FORCE] = "random",
+                       [FORMULA_FORCE] = "formula",
+                       [FILE_FORCE] = "file"};
+static Words hyperviscous_fields = {[DAMPS_VELOCITY] = "velocity", [DAMPS_ALL] = "all"};
+static Words subgrid_models = {
+    [NO_SUBGRID_MODEL] = "none", [SMAGORINSKY] = "smagorinsky", [SPECTRAL_MODEL] = "spectral"};
 
 /* In the order of case.yaml, so the keys of a section stay together. */
 const Key keys[] = {
     {"problem", &word_type, AT(problem), WORDS(problems), .flags = REQUIRED,
      .help = "What to run: a flow, or a check of the distributed transform."},
     {"grid", &sides_type, AT(flow.grid.n), .flags = REQUIRED,
-     .help = "The points along x, y and z."},
+     .help = "The points along x, y and z. With two sides, a flow is two-dimensional."},
     {"box", &lengths_type, AT(flow.grid.length), .fallback = "2pi",
      .help = "The sides of the periodic box."},
     {"precision", &word_type, AT(flow.precision), WORDS(precisions), .fallback = "double",
@@ -53,6 +62,8 @@ const Key keys[] = {
      .help = "direct gives GPU memory to a CUDA-aware MPI; staged works with any MPI."},
     {"pipeline", &word_type, AT(flow.path), WORDS(paths), .fallback = "auto", .flags = MAY_CHANGE,
      FOR_FLOW, .help = "fused is Whorl's own GPU kernels; library is cuFFT's or FFTW's plans."},
+    {"parameters", &number_type, ITEMS_AT(parameters), FOR_FLOW,
+     .help = "Names for formulas to use. parameters.NAME is a key of its own."},
 
     {"initial.kind", &word_type, AT(initial.kind), WORDS(flow_starts), .flags = REQUIRED, FOR_FLOW,
      .help = "The field that a flow starts from."},
@@ -63,6 +74,9 @@ const Key keys[] = {
      .help = "The HDF5 file to start from."},
     {"initial.path", &input_path_type, AT(initial.path), FOR_SPECTRUM,
      .help = "A table of k and E(k), in place of the model spectrum."},
+    {"initial.fields", &formula_type, ITEMS_AT(initial.fields),
+     WHEN("initial.kind", BIT(INITIAL_FORMULA)),
+     .help = "A formula in x, y and z for each field that does not start at zero."},
     {"initial.time", &word_type, AT(initial.time), WORDS(initial_times), .fallback = "zero",
      .flags = LATER_KEY, WHEN("initial.kind", BIT(INITIAL_CHECKPOINT)),
      .help = "Whether a branch starts at t = 0, or keeps the time of its checkpoint."},
@@ -72,6 +86,9 @@ const Key keys[] = {
      .help = "The energy of the model spectrum: by default 0.5."},
     {"initial.peak", &positive_type, AT(initial.model.peak), FOR_SPECTRUM,
      .help = "The wavenumber at which the model spectrum peaks: by default the second shell's."},
+    {"initial.noise", &non_negative_type, AT(initial.noise), .fallback = "0", .flags = LATER_KEY,
+     FOR_FLOW,
+     .help = "The r.m.s. speed of a random velocity at large scales, added to any start."},
     {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
      .help = "The seed of the random numbers."},
     {"initial.magnetic.energy", &positive_type, AT(initial.magnetic.energy), .flags = REQUIRED,
@@ -93,11 +110,28 @@ const Key keys[] = {
      .help = "The velocity decays faster by coefficient × |k|^(2 × order)."},
     {"physics.hyperviscosity.order", &order_type, AT(flow.physics.hyperviscosity.order),
      .flags = REQUIRED, PART_OF(has_hyperviscosity), .help = "The power of the Laplacian."},
+    {"physics.hyperviscosity.fields", &word_type, AT(hyperviscous_fields),
+     WORDS(hyperviscous_fields), .fallback = "velocity", .flags = LATER_KEY,
+     PART_OF(has_hyperviscosity), .help = "The fields that it damps."},
+    {"physics.hypoviscosity.coefficient", &non_negative_type,
+     AT(flow.physics.hypoviscosity.coefficient), .flags = REQUIRED, PART_OF(has_hypoviscosity),
+     .help = "The velocity decays faster by coefficient / |k|^(2 × order), but for its mean."},
+    {"physics.hypoviscosity.order", &order_type, AT(flow.physics.hypoviscosity.order),
+     .flags = REQUIRED, PART_OF(has_hypoviscosity), .help = "The power of the inverse Laplacian."},
+    {"physics.drag", &non_negative_type, AT(flow.physics.drag), .fallback = "0", .flags = LATER_KEY,
+     FOR_FLOW, .help = "Adds the force -drag × u."},
+    {"physics.les.model", &word_type, AT(flow.physics.les.model), WORDS(subgrid_models),
+     .flags = REQUIRED, PART_OF(has_les), .help = "The eddy viscosity of a large-eddy simulation."},
+    {"physics.les.constant", &positive_type, AT(flow.physics.les.constant), .fallback = "0.17",
+     FOR_LES(BIT(SMAGORINSKY)), .help = "Smagorinsky's constant."},
+    {"physics.les.prandtl", &positive_type, AT(flow.physics.les.prandtl), .fallback = "0.6",
+     FOR_LES(BIT(SMAGORINSKY) | BIT(SPECTRAL_MODEL)),
+     .help = "The eddy viscosity over the eddy diffusivity of the buoyancy and the scalars."},
     {"physics.rotation", &vector_type, AT(flow.physics.rotation), FOR_FLOW,
      .help = "The angular velocity of the frame."},
     {"physics.buoyancy.frequency", &non_negative_type, AT(flow.physics.buoyancy.frequency),
      .flags = REQUIRED, PART_OF(flow.physics.buoyancy.present),
-     .help = "The Brunt-Väisälä frequency of a stable stratification along z."},
+     .help = "The Brunt-Väisälä frequency of a stable stratification along z, or y in 2D."},
     {"physics.buoyancy.diffusivity", &non_negative_type, AT(flow.physics.buoyancy.diffusivity),
      PART_OF(flow.physics.buoyancy.present),
      .help = "The buoyancy's diffusivity: by default the viscosity."},
@@ -120,10 +154,23 @@ const Key keys[] = {
      FOR_FORCE(BIT(RANDOM_FORCE)), .help = "The time in which the random force forgets its past."},
     {"forcing.energy", &positive_type, AT(flow.forcing.energy), FOR_FORCE(BIT(CONSTANT_ENERGY)),
      .help = "The energy that the band is held to: by default what it has at the start."},
-    {"forcing.band", &band_type, AT(flow.forcing.band), .fallback = "[1, 2]", FOR_FORCE(ANY_FORCE),
-     .help = "The force acts on the modes with low <= |k| <= high."},
+    {"forcing.band", &band_type, AT(flow.forcing.band), .fallback = "[1, 2]",
+     FOR_FORCE(BAND_FORCES), .help = "The force acts on the modes with low <= |k| <= high."},
+    {"forcing.helicity", &signed_share_type, AT(flow.forcing.helicity), .fallback = "0",
+     .flags = LATER_KEY, FOR_FORCE(BIT(RANDOM_FORCE)),
+     .help = "The relative helicity of the random force."},
+    {"forcing.horizontal", &truth_type, AT(flow.forcing.horizontal), .fallback = "false",
+     .flags = LATER_KEY, FOR_FORCE(BIT(RANDOM_FORCE)),
+     .help = "Whether the random force has no w."},
+    {"forcing.fields", &formula_type, ITEMS_AT(forcing.fields), .flags = REQUIRED,
+     FOR_FORCE(BIT(FORMULA_FORCE)),
+     .help = "A formula in x, y and z for each field that has a force or a source."},
+    {"forcing.path", &input_path_type, AT(forcing.path), .flags = REQUIRED,
+     FOR_FORCE(BIT(FILE_FORCE)), .help = "An HDF5 file of the force, laid out as a start file."},
+    {"forcing.modulation", &formula_type, AT(forcing.modulation), .fallback = "1",
+     FOR_FORCE(GIVEN_FORCES), .help = "A formula in t that multiplies the force."},
     {"forcing.until", &end_type, AT(flow.forcing.until), .fallback = "never", .flags = STEERS,
-     FOR_FORCE(ANY_FORCE), .help = "The time at which the force ends."},
+     FOR_FORCE(BAND_FORCES | GIVEN_FORCES), .help = "The time at which the force ends."},
 
     {"time.end", &non_negative_type, AT(time.end), .flags = REQUIRED | MAY_CHANGE, FOR_FLOW,
      .help = "The time at which the flow ends."},
@@ -142,6 +189,9 @@ const Key keys[] = {
 
     {"output.directory", &output_path_type, AT(output.directory), .flags = MAY_CHANGE | PER_LAUNCH,
      .help = "Where the results go: by default output/ and the case file's name."},
+    {"output.from", &non_negative_type, AT(output.from), .fallback = "0",
+     .flags = STEERS | LATER_KEY, FOR_FLOW,
+     .help = "Snapshots, slices and statistics skip earlier times."},
     {"output.series_every", &interval_type, AT(output.series_every), .fallback = "step",
      .flags = STEERS, FOR_FLOW, .help = "The time between the rows of series.csv."},
     {"output.fields_every", &interval_type, AT(output.fields_every), .fallback = "never",
@@ -154,10 +204,21 @@ const Key keys[] = {
     {"output.fields_extra", &word_set_type, AT(output.fields_extra), WORDS(extras),
      .fallback = "[]", .flags = MAY_CHANGE, FOR_FLOW,
      .help = "Derived fields to add to snapshots and slices."},
+    {"output.fields_names", &names_type, AT(output.fields_names), .fallback = "all",
+     .flags = MAY_CHANGE | LATER_KEY, FOR_FLOW, .help = "The fields that snapshots hold."},
+    {"output.fields_grid", &coarser_sides_type, AT(output.fields_grid), .fallback = "same",
+     .flags = MAY_CHANGE | LATER_KEY, .choice = "points", FOR_FLOW,
+     .help = "A coarser grid for snapshots, which keep the modes that a flow on it retains."},
+    {"output.fields_region", &region_type, AT(output.fields_region), .fallback = "all",
+     .flags = MAY_CHANGE | LATER_KEY, .choice = "points", FOR_FLOW,
+     .help = "The points that snapshots hold, as Python's slices count them."},
     {"output.statistics_every", &interval_type, AT(output.statistics_every), .fallback = "ends",
      .flags = STEERS, FOR_FLOW, .help = "The time between the rows of statistics.h5."},
     {"output.slices_every", &interval_type, AT(output.slices_every), .fallback = "never",
      .flags = STEERS, FOR_FLOW, .help = "The time between slices through the fields."},
+    {"output.slices_at", &vector_type, AT(output.slices_at), .fallback = "[0, 0, 0]",
+     .flags = MAY_CHANGE | LATER_KEY, FOR_FLOW,
+     .help = "Slices are the grid's planes that lie nearest to this point."},
     {"output.checkpoint_every", &interval_type, AT(output.checkpoint_every), .fallback = "ends",
      .flags = STEERS, FOR_FLOW,
      .help = "The time between checkpoints. With never, only an early stop writes one."},

@@ -34,6 +34,18 @@ const Key *key_named(const char *name)
     return NULL;
 }
 
+const Key *key_of_item(const char *name, const char **item)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const char *rest = after(name, key->name);
+        if (key->item_size && rest && *rest == '.') {
+            *item = rest + 1;
+            return key;
+        }
+    }
+    return NULL;
+}
+
 static bool holds(Condition condition, const Case *settings)
 {
     if (!condition.key)
@@ -61,7 +73,7 @@ bool is_section(const char *name)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
         const char *rest = after(key->name, name);
-        if (rest && *rest == '.')
+        if (rest && (*rest == '.' || (!*rest && key->item_size)))
             return true;
     }
     return false;

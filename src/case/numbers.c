@@ -39,7 +39,9 @@ bool length_parse(const char *text, double *value)
     double factor = 1;
     double divisor = 1;
     const char *rest = pi + 2 + strspn(pi + 2, " ");
-    if (pi > text && !parse_span(text, digits, &factor))
+    if (pi == text + 1 && (*text == '-' || *text == '+'))
+        factor = *text == '-' ? -1 : 1;
+    else if (pi > text && !parse_span(text, digits, &factor))
         return false;
     if (*rest && (*rest != '/' || !number_parse(rest + 1 + strspn(rest + 1, " "), &divisor)))
         return false;
@@ -78,4 +80,13 @@ void length_print(double value, FILE *out)
     number_print(multiple ? factor : value, out);
     if (multiple)
         fputs("pi", out);
+}
+
+void list_print(const double *values, int count, void (*print)(double, FILE *), FILE *out)
+{
+    for (int i = 0; i < count; i++) {
+        fputs(i == 0 ? "[" : ", ", out);
+        print(values[i], out);
+    }
+    fputs("]", out);
 }

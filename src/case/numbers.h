@@ -7,7 +7,7 @@
 
 /* Reads a finite decimal number that is all of `text`. Fortran's D exponent counts as an E. */
 bool number_parse(const char *text, double *value);
-/* Also takes 2pi, 2*pi, 2π, pi and 3pi/2. */
+/* Also takes 2pi, 2*pi, 2π, -pi and 3pi/2. */
 bool length_parse(const char *text, double *value);
 /* Also takes a whole number that is written as 64.0 or 1e6. */
 bool whole_parse(const char *text, int64_t *value);
@@ -15,3 +15,4 @@ bool whole_parse(const char *text, int64_t *value);
 /* These print few digits, but enough to read back the same bits. */
 void number_print(double value, FILE *out);
 void length_print(double value, FILE *out);
+void list_print(const double *values, int count, void (*print)(double, FILE *), FILE *out);

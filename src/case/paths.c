@@ -100,15 +100,10 @@ bool input_has_moved(const char *was, const char *is, const char *directory)
 static void write_path(const Key *key, const void *member, FILE *out)
 {
     (void)key;
-    fputc('"', out);
-    for (const unsigned char *letter = member; *letter; letter++) {
-        if (*letter < ' ' || *letter == 0x7f)
-            fprintf(out, "\\x%02x", *letter);
-        else
-            fprintf(out, *letter == '"' || *letter == '\\' ? "\\%c" : "%c", *letter);
-    }
-    fputc('"', out);
+    text_print(member, out);
 }
 
-const Type input_path_type = {"a path", read_input_path, write_path};
-const Type output_path_type = {"a path", read_output_path, write_path};
+const Type input_path_type = {"a path", .read = read_input_path, .write = write_path,
+                              .is_text = true};
+const Type output_path_type = {"a path", .read = read_output_path, .write = write_path,
+                               .is_text = true};

@@ -7,7 +7,9 @@ Phrase name_run(const Case *settings)
     const int *n = settings->flow.grid.n;
     const char *problem = settings->problem == PROBLEM_FLOW ? "flow" : "round trip";
     Phrase name;
-    if (n[X] == n[Y] && n[Y] == n[Z])
+    if (settings->flow.grid.is_2d)
+        snprintf(name.text, sizeof name.text, "%d×%d %s", n[X], n[Y], problem);
+    else if (n[X] == n[Y] && n[Y] == n[Z])
         snprintf(name.text, sizeof name.text, "%d³ %s", n[X], problem);
     else
         snprintf(name.text, sizeof name.text, "%d×%d×%d %s", n[X], n[Y], n[Z], problem);

@@ -10,7 +10,7 @@ static double power_for_resolution(const Given *given, const Forcing *forcing)
 {
     double power = forcing->kind == CONSTANT_POWER ? forcing->power : 0;
     if (forcing->kind == UNFORCED)
-        number_parse(node_text(where_given(given, "forcing.power")), &power);
+        length_parse(node_text(where_given(given, "forcing.power")), &power);
     return power;
 }
 
@@ -49,7 +49,7 @@ static void default_diffusivities(const Given *given, Physics *physics)
 static Status check_band(const Given *given, const Modes *modes, const Forcing *forcing)
 {
     const Band band = band_of(modes, forcing->band);
-    if (forcing->kind == UNFORCED || band_mode_count(&band) > 0)
+    if (!has_band(forcing) || band_mode_count(&band) > 0)
         return OK;
     const char *culprit = given_entry(given, "forcing.band") ? "forcing.band" : "forcing.kind";
     return REFUSE(where_given(given, culprit),
@@ -105,11 +105,25 @@ static Status set_magnetic_start(const Given *given, const Modes *modes, Case *s
     return set_peak(given, "initial.magnetic.peak", modes, &settings->initial.magnetic.peak);
 }
 
+static Status check_combinations(const Given *given, const FlowSettings *flow)
+{
+    if (flow->forcing.helicity != 0 && flow->forcing.horizontal)
+        return REFUSE(where_given(given, "forcing.helicity"),
+                      "forcing.helicity cannot go with forcing.horizontal: a divergence-free force "
+                      "without w has no helicity to choose");
+    if (flow->physics.les.model != NO_SUBGRID_MODEL && flow->physics.magnetic.present)
+        return REFUSE(where_given(given, "physics.les.model"),
+                      "physics.les has no model for the magnetic field of physics.magnetic");
+    return OK;
+}
+
 Status apply_physics_rules(const Given *given, Case *settings)
 {
     FlowSettings *flow = &settings->flow;
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     flow->forcing.seed = settings->initial.seed;
+    flow->physics.hyperviscosity.acts_on_all = settings->hyperviscous_fields == DAMPS_ALL;
+    TRY(check_combinations(given, flow));
     TRY(set_viscosity(given, &modes, settings));
     default_diffusivities(given, &flow->physics);
     TRY(check_band(given, &modes, &flow->forcing));

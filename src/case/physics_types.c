@@ -6,42 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
-static Status read_numbers(const Key *key, Node value, int count, double *numbers)
-{
-    if (!node_is_list(value) || node_count(value) != count)
-        return refuse_value(key, value);
-    for (int i = 0; i < count; i++)
-        if (!number_parse(node_text(node_item(value, i)), &numbers[i]))
-            return refuse_value(key, node_item(value, i));
-    return OK;
-}
-
-static void write_numbers(const double *numbers, int count, FILE *out)
-{
-    for (int i = 0; i < count; i++) {
-        fputs(i == 0 ? "[" : ", ", out);
-        number_print(numbers[i], out);
-    }
-    fputs("]", out);
-}
-
-static Status read_vector(const Key *key, Node value, void *member)
-{
-    return read_numbers(key, value, 3, member);
-}
-
-static void write_vector(const Key *key, const void *member, FILE *out)
-{
-    (void)key;
-    write_numbers(member, 3, out);
-}
-
-const Type vector_type = {"a list of three numbers", read_vector, write_vector};
-
 static Status read_band(const Key *key, Node value, void *member)
 {
     double *band = member;
-    TRY(read_numbers(key, value, 2, band));
+    if (!node_is_list(value) || node_count(value) != 2)
+        return refuse_value(key, value);
+    for (int i = 0; i < 2; i++)
+        TRY(number_type.read(key, node_item(value, i), &band[i]));
     if (band[0] < 0 || band[1] < band[0])
         return REFUSE(value, "%s must be %s, not [%g, %g]", key->name, key->type->expected, band[0],
                       band[1]);
@@ -51,10 +22,11 @@ static Status read_band(const Key *key, Node value, void *member)
 static void write_band(const Key *key, const void *member, FILE *out)
 {
     (void)key;
-    write_numbers(member, 2, out);
+    list_print(member, 2, number_print, out);
 }
 
-const Type band_type = {"a list [low, high] with 0 <= low <= high", read_band, write_band};
+const Type band_type = {"a list [low, high] with 0 <= low <= high", .read = read_band,
+                        .write = write_band};
 
 static Status read_end(const Key *key, Node value, void *member)
 {
@@ -70,7 +42,7 @@ static void write_end(const Key *key, const void *member, FILE *out)
         positive_type.write(key, member, out);
 }
 
-const Type end_type = {"a positive time, or never", read_end, write_end};
+const Type end_type = {"a positive time, or never", .read = read_end, .write = write_end};
 
 static Status read_order(const Key *key, Node value, void *member)
 {
@@ -87,7 +59,7 @@ static void write_order(const Key *key, const void *member, FILE *out)
     fprintf(out, "%d", *(const int *)member);
 }
 
-const Type order_type = {"a whole number from 1 to 16", read_order, write_order};
+const Type order_type = {"a whole number from 1 to 16", .read = read_order, .write = write_order};
 
 /* Datasets of a snapshot, vectors of fields.xdmf, and the first words of other columns. */
 static const char *const RESERVED[] = {
@@ -177,7 +149,6 @@ static Status read_scalars(const Key *key, Node value, void *member)
 
 static void write_scalars(const Key *key, const void *member, FILE *out)
 {
-    (void)key;
     const Physics *physics =
         (const Physics *)((const char *)member - offsetof(Physics, scalar_count));
     fputs("[", out);
@@ -190,12 +161,12 @@ static void write_scalars(const Key *key, const void *member, FILE *out)
             number_print(scalar->diffusivity, out);
         }
         fputs(", gradient: ", out);
-        write_numbers(scalar->gradient, 3, out);
+        vector_type.write(key, scalar->gradient, out);
         fputs("}", out);
     }
     fputs("]", out);
 }
 
 _Static_assert(MAX_SCALARS == 8, "scalars_type quotes the limit");
-const Type scalars_type = {"a list of up to 8 of {name, diffusivity, gradient}", read_scalars,
-                           write_scalars};
+const Type scalars_type = {"a list of up to 8 of {name, diffusivity, gradient}",
+                           .read = read_scalars, .write = write_scalars};

@@ -29,7 +29,7 @@ static Status check_start_fits(const Given *given, const Case *settings)
     const int least = kind == INITIAL_ORSZAG_TANG                           ? 7
                       : kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC ? 4
                                                                             : 1;
-    if (MIN(n[X], MIN(n[Y], n[Z])) < least)
+    if (MIN(n[X], MIN(n[Y], n[last_axis(&settings->flow.grid)])) < least)
         return REFUSE(where_given(given, "grid"), "grid must be at least %d on each side for %s",
                       least, case_word("initial.kind", (int)kind));
     return OK;
@@ -69,6 +69,8 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     TRY(check_start_fits(given, settings));
     TRY(check_shell_count(given, settings));
     TRY(apply_physics_rules(given, settings));
+    TRY(apply_formula_rules(given, settings));
+    TRY(apply_snapshot_rules(given, settings));
     return check_step_count(given, settings);
 }
 
@@ -76,5 +78,6 @@ Status apply_rules(const Given *given, const char *file, Case *settings)
 {
     if (!*settings->output.directory)
         name_directory(file, settings);
+    TRY(apply_axis_rules(given, settings));
     return settings->problem == PROBLEM_FLOW ? apply_flow_rules(given, settings) : OK;
 }

@@ -11,10 +11,16 @@ typedef struct {
     FolderName folder;
 } Member;
 
+typedef struct {
+    const Key *key;
+    char item[ITEM_NAME_SIZE];
+    FullName name;
+} Column;
+
 struct Sweep {
     CaseFile input;
     char directory[PATH_SIZE];
-    const Key *columns[MAX_KEYS];
+    Column columns[MAX_ENTRIES];
     int column_count;
     Member *runs;
     int run_count;
@@ -26,10 +32,11 @@ static Status count_combinations(const CaseFile *input, int *count)
     const Given *axes = &input->source.axes;
     double product = MAX(1, node_count(input->source.combinations));
     for (const Entry *axis = axes->entries; axis < axes->entries + axes->count; axis++) {
+        const FullName name = full_name(axis->key, axis->item);
         if (!node_is_list(axis->value))
-            return REFUSE(axis->value, "sweep: %s needs a list of values", axis->key->name);
+            return REFUSE(axis->value, "sweep: %s needs a list of values", name.text);
         if (node_count(axis->value) == 0)
-            return REFUSE(axis->value, "sweep: the list for %s is empty", axis->key->name);
+            return REFUSE(axis->value, "sweep: the list for %s is empty", name.text);
         product *= node_count(axis->value);
     }
     if (product > MAX_RUNS)
@@ -64,14 +71,14 @@ static Status swept_values(const CaseFile *input, int combination, Given *swept,
     swept->count = 0;
     if (node_is_list(input->source.combinations))
         TRY(read_listed(node_item(input->source.combinations, combination), swept));
-    given_put_all(swept, &picks);
+    TRY(given_put_all(swept, &picks));
 
     *overridden = false;
     for (Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
         if (entry->key->flags & PER_LAUNCH)
             return REFUSE(entry->value, "sweep: %s cannot be swept, as all the runs share it",
                           entry->key->name);
-        const Entry *override = given_rival(&input->overrides, entry->key);
+        const Entry *override = given_rival(&input->overrides, entry->key, entry->item);
         *entry = override ? *override : *entry;
         *overridden |= override != NULL;
     }
@@ -88,19 +95,25 @@ typedef struct {
 static Status resolve(const CaseFile *input, int combination, Resolved *run)
 {
     TRY(swept_values(input, combination, &run->swept, &run->overridden));
-    case_file_merge(input, &run->swept, &run->all);
+    TRY(case_file_merge(input, &run->swept, &run->all));
     return given_to_case(&run->all, input->file, &run->settings);
 }
 
-static void add_columns(Sweep *sweep, const Given *swept)
+static Status add_columns(Sweep *sweep, const Given *swept)
 {
     for (const Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
+        Column added = {.key = entry->key, .name = full_name(entry->key, entry->item)};
+        memcpy(added.item, entry->item, sizeof added.item);
         int column = 0;
-        while (column < sweep->column_count && sweep->columns[column] != entry->key)
+        while (column < sweep->column_count &&
+               strcmp(sweep->columns[column].name.text, added.name.text) != 0)
             column++;
-        sweep->columns[column] = entry->key;
+        if (column == MAX_ENTRIES)
+            return REFUSE(entry->value, "sweep: it may vary up to %d keys", MAX_ENTRIES);
+        sweep->columns[column] = added;
         sweep->column_count = MAX(sweep->column_count, column + 1);
     }
+    return OK;
 }
 
 static Status add_run(Sweep *sweep, int combination)
@@ -119,7 +132,7 @@ static Status add_run(Sweep *sweep, int combination)
                     member->folder.text);
     }
     memcpy(sweep->directory, run.settings.output.directory, sizeof sweep->directory);
-    add_columns(sweep, &run.swept);
+    TRY(add_columns(sweep, &run.swept));
     sweep->problems |= BIT(run.settings.problem);
     sweep->run_count++;
     return OK;
@@ -204,15 +217,16 @@ int sweep_key_count(const Sweep *sweep)
 
 const char *sweep_key(const Sweep *sweep, int column)
 {
-    return sweep->columns[column]->name;
+    return sweep->columns[column].name.text;
 }
 
 Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE])
 {
     Resolved resolved;
     TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
-    const Entry *entry = given_entry(&resolved.all, sweep_key(sweep, column));
-    if (entry)
+    const Column *swept = &sweep->columns[column];
+    const Entry *entry = given_rival(&resolved.all, swept->key, swept->item);
+    if (entry && entry->key == swept->key)
         return format_swept(entry, &resolved.settings, text);
     const Key *key = key_in_use(&resolved.settings, sweep_key(sweep, column));
     text[0] = 0;

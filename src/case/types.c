@@ -20,7 +20,7 @@ static void write_word(const Key *key, const void *member, FILE *out)
     fputs(key->words[*(const int *)member], out);
 }
 
-const Type word_type = {"", read_word, write_word};
+const Type word_type = {"", .read = read_word, .write = write_word};
 
 /* One word needs no brackets. */
 static Status read_word_set(const Key *key, Node value, void *member)
@@ -46,12 +46,24 @@ static void write_word_set(const Key *key, const void *member, FILE *out)
     fputs("]", out);
 }
 
-const Type word_set_type = {"a list whose items are ", read_word_set, write_word_set};
+const Type word_set_type = {"a list whose items are ", .read = read_word_set,
+                            .write = write_word_set};
+
+static Status read_number(const Key *key, Node value, void *member)
+{
+    return length_parse(node_text(value), member) ? OK : refuse_value(key, value);
+}
+
+static Status read_signed_share(const Key *key, Node value, void *member)
+{
+    TRY(read_number(key, value, member));
+    return fabs(*(double *)member) <= 1 ? OK : refuse_value(key, value);
+}
 
 static Status read_non_negative(const Key *key, Node value, void *member)
 {
-    double *number = member;
-    return number_parse(node_text(value), number) && *number >= 0 ? OK : refuse_value(key, value);
+    TRY(read_number(key, value, member));
+    return *(double *)member >= 0 ? OK : refuse_value(key, value);
 }
 
 static Status read_positive(const Key *key, Node value, void *member)
@@ -66,8 +78,12 @@ static void write_number(const Key *key, const void *member, FILE *out)
     number_print(*(const double *)member, out);
 }
 
-const Type non_negative_type = {"a number from 0 up", read_non_negative, write_number};
-const Type positive_type = {"a positive number", read_positive, write_number};
+const Type number_type = {"a number", .read = read_number, .write = write_number};
+const Type signed_share_type = {"a number from -1 to 1", .read = read_signed_share,
+                                .write = write_number};
+const Type non_negative_type = {"a number from 0 up", .read = read_non_negative,
+                                .write = write_number};
+const Type positive_type = {"a positive number", .read = read_positive, .write = write_number};
 
 static const struct {
     const char *word;
@@ -96,7 +112,8 @@ static void write_interval(const Key *key, const void *member, FILE *out)
     write_number(key, member, out);
 }
 
-const Type interval_type = {"a positive time, step, ends or never", read_interval, write_interval};
+const Type interval_type = {"a positive time, step, ends or never", .read = read_interval,
+                            .write = write_interval};
 
 static Status read_whole(const Key *key, Node value, void *member)
 {
@@ -110,71 +127,51 @@ static void write_whole(const Key *key, const void *member, FILE *out)
     fprintf(out, "%" PRId64, *(const int64_t *)member);
 }
 
-const Type whole_type = {"a whole number from 0 up", read_whole, write_whole};
+const Type whole_type = {"a whole number from 0 up", .read = read_whole, .write = write_whole};
 
-/* One axis's part of a value that is either a list of three or one for all. */
-static Node along(Node value, int axis)
+static Status read_truth(const Key *key, Node value, void *member)
 {
-    return node_is_list(value) && node_count(value) == 3 ? node_item(value, axis) : value;
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on"};
+    for (int i = 0; i < COUNT_OF(WORDS); i++) {
+        if (same_word(node_text(value), WORDS[i])) {
+            *(bool *)member = i % 2;
+            return OK;
+        }
+    }
+    return refuse_value(key, value);
 }
 
-static void write_triple(const double values[3], void (*print)(double, FILE *), FILE *out)
-{
-    if (values[X] == values[Y] && values[Y] == values[Z]) {
-        print(values[X], out);
-        return;
-    }
-    for (int axis = X; axis <= Z; axis++) {
-        fputs(axis == X ? "[" : ", ", out);
-        print(values[axis], out);
-    }
-    fputs("]", out);
-}
-
-static Status read_sides(const Key *key, Node value, void *member)
-{
-    for (int axis = X; axis <= Z; axis++) {
-        int64_t side = 0;
-        if (!whole_parse(node_text(along(value, axis)), &side) || side < 1 || side > MAX_SIDE)
-            return refuse_value(key, along(value, axis));
-        ((int *)member)[axis] = (int)side;
-    }
-    return OK;
-}
-
-static void write_sides(const Key *key, const void *member, FILE *out)
+static void write_truth(const Key *key, const void *member, FILE *out)
 {
     (void)key;
-    const int *n = member;
-    write_triple((double[]){n[X], n[Y], n[Z]}, number_print, out);
+    fputs(*(const bool *)member ? "true" : "false", out);
 }
 
-_Static_assert(MAX_SIDE == 32768, "sides_type quotes the limit");
-const Type sides_type = {"a whole number from 1 to 32768, or a list of three", read_sides,
-                         write_sides};
+const Type truth_type = {"true or false", .read = read_truth, .write = write_truth};
 
-static Status read_lengths(const Key *key, Node value, void *member)
+void text_print(const char *text, FILE *out)
 {
-    double *length = member;
-    for (int axis = X; axis <= Z; axis++) {
-        if (!length_parse(node_text(along(value, axis)), &length[axis]) || length[axis] <= 0)
-            return refuse_value(key, along(value, axis));
+    fputc('"', out);
+    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++) {
+        if (*letter < ' ' || *letter == 0x7f)
+            fprintf(out, "\\x%02x", *letter);
+        else
+            fprintf(out, *letter == '"' || *letter == '\\' ? "\\%c" : "%c", *letter);
     }
-    return OK;
+    fputc('"', out);
 }
-
-static void write_lengths(const Key *key, const void *member, FILE *out)
-{
-    (void)key;
-    write_triple(member, length_print, out);
-}
-
-const Type lengths_type = {"a positive length such as 1.5 or 2pi, or a list of three", read_lengths,
-                           write_lengths};
 
 Status key_read(const Key *key, Node value, Case *settings)
 {
     return key->type->read(key, value, (char *)settings + key->offset);
+}
+
+void key_write(const Key *key, const Case *settings, FILE *out)
+{
+    Key fitted = *key;
+    fitted.in_2d = settings->flow.grid.is_2d;
+    const char *member = (const char *)settings + key->offset;
+    (key->item_size ? items_write : key->type->write)(&fitted, member, out);
 }
 
 void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE])
@@ -183,6 +180,6 @@ void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE])
     FILE *out = fmemopen(text, VALUE_SIZE - 1, "w");
     if (!out)
         return;
-    key->type->write(key, (const char *)settings + key->offset, out);
+    key_write(key, settings, out);
     fclose(out);
 }

@@ -31,7 +31,7 @@ Status case_to_yaml(const Case *settings, char **yaml)
         if (!key_is_written(key, settings))
             continue;
         write_name(key->name, previous, out);
-        key->type->write(key, (const char *)settings + key->offset, out);
+        key_write(key, settings, out);
         fputc('\n', out);
         previous = key->name;
     }

@@ -120,7 +120,7 @@ static void bad_values_are_refused_by_key(void **state)
         "grid=32769",
         "grid=4294967304",
         "grid=0x10",
-        "grid=[8, 8]",
+        "grid=[8]",
         "grid=[8, 8, 8, 8]",
         "grid=[8, [8], 8]",
         "grid=8x8x8",
@@ -240,7 +240,7 @@ static void the_table_is_in_order(void **state)
     (void)state;
     for (const Key *key = keys; key < keys + key_count; key++) {
         assert_non_null(key->help);
-        assert_false(is_section(key->name));
+        assert_true(is_section(key->name) == (key->item_size > 0));
         assert_true(key->type != &word_type || key->size == sizeof(int));
         if (key->when.key)
             assert_true(key_named(key->when.key) && key_named(key->when.key) < key);

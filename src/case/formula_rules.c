@@ -1,0 +1,99 @@
+/* Formulas as values, and the rules that tie them to the fields and the parameters. */
+#include "case/given.h"
+
+#include "formula/sampler.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* A formula may go over several lines, and is kept as one. */
+static Status read_formula(const Key *key, Node value, void *member)
+{
+    const char *text = node_text(value);
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    if (length == 0 || node_is_empty(value))
+        return refuse_value(key, value);
+    if (length > MAX_FORMULA_LENGTH)
+        return REFUSE(value, "%s is too long: the limit is %d characters, and it has %zu",
+                      key->name, MAX_FORMULA_LENGTH, length);
+    char *formula = member;
+    for (size_t i = 0; i < length; i++)
+        formula[i] = isspace((unsigned char)text[i]) ? ' ' : text[i];
+    formula[length] = 0;
+    return OK;
+}
+
+static void write_formula(const Key *key, const void *member, FILE *out)
+{
+    (void)key;
+    text_print(member, out);
+}
+
+const Type formula_type = {"a formula", .read = read_formula, .write = write_formula,
+                           .is_text = true};
+
+static Status check_formula(const Entry *entry, const char *text, Scope scope)
+{
+    Formula *formula = NULL;
+    if (formula_create(text, scope, &formula) != OK)
+        return REFUSE(entry->value, "%s, %s", full_name(entry->key, entry->item).text,
+                      failure_message());
+    formula_destroy(formula);
+    return OK;
+}
+
+static Status check_fields(const Given *given, const char *name, const FieldFormula *formulas,
+                           const Case *settings)
+{
+    const Scope scope = scope_on_grid(&settings->flow.grid, settings->parameters);
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
+        const Entry *entry = given_rival(given, key_named(name), formulas[i].field);
+        if (field_named(&settings->flow.physics, entry->item) < 0) {
+            describe_fields(&settings->flow.physics, entry->item);
+            return REFUSE(entry->value, "%s.%s: %s", name, entry->item, failure_message());
+        }
+        TRY(check_formula(entry, formulas[i].text, scope));
+    }
+    return OK;
+}
+
+static bool is_mentioned(const Case *settings, const char *name)
+{
+    bool mentioned = formula_mentions(settings->forcing.modulation, name);
+    for (int i = 0; i < MAX_FIELDS; i++)
+        mentioned |= formula_mentions(settings->initial.fields[i].text, name) ||
+                     formula_mentions(settings->forcing.fields[i].text, name);
+    return mentioned;
+}
+
+static Status check_parameters(const Given *given, Case *settings)
+{
+    const Key *key = key_named("parameters");
+    for (int i = 0; i < MAX_PARAMETERS && *settings->parameters[i].name; i++) {
+        const Entry *entry = given_rival(given, key, settings->parameters[i].name);
+        if (formula_check_name(entry->item) != OK)
+            return REFUSE(entry->value, "parameters.%s: %s", entry->item, failure_message());
+        if (!is_mentioned(settings, entry->item))
+            note_unused(entry, settings);
+    }
+    return OK;
+}
+
+Status apply_formula_rules(const Given *given, Case *settings)
+{
+    Forcing *forcing = &settings->flow.forcing;
+    const Physics *physics = &settings->flow.physics;
+    TRY(check_parameters(given, settings));
+    TRY(check_fields(given, "initial.fields", settings->initial.fields, settings));
+    TRY(check_fields(given, "forcing.fields", settings->forcing.fields, settings));
+    for (int field = 0; field < field_count(physics); field++)
+        if (forcing->kind == FILE_FORCE || formula_of(settings->forcing.fields, physics, field))
+            forcing->fields |= BIT(field);
+    const Entry *modulation = given_entry(given, "forcing.modulation");
+    if (!modulation || !*settings->forcing.modulation)
+        return OK;
+    return check_formula(modulation, settings->forcing.modulation,
+                         (Scope){"t", settings->parameters});
+}
