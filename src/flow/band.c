@@ -35,13 +35,25 @@ static int count_along_z(const Band *band, double planar_squared)
     return 2 * (int)fmax(last - fmax(first, 1) + 1, 0) + (first == 0 && planar_squared > 0);
 }
 
-int64_t band_mode_count(const Band *band)
+static int64_t count_up_to(const Band *band, int64_t enough)
 {
     const Modes *box = &band->box;
     int64_t count = 0;
-    for (int mx = 0; mx <= box->cut[X]; mx++)
+    for (int mx = 0; mx <= box->cut[X] && count < enough; mx++)
         for (int my = 0; my <= box->cut[Y]; my++)
             count += (mx > 0 ? 2 : 1) * (my > 0 ? 2 : 1) *
                      count_along_z(band, numbers_k_squared(box, mx, my, 0));
     return count;
+}
+
+int64_t band_mode_count(const Band *band)
+{
+    return count_up_to(band, INT64_MAX);
+}
+
+bool band_is_empty(const Band *band)
+{
+    const int *cut = band->box.cut;
+    return numbers_k_squared(&band->box, cut[X], cut[Y], cut[Z]) < band->low_squared ||
+           count_up_to(band, 1) == 0;
 }

@@ -15,6 +15,8 @@ Band band_of(const Modes *modes, const double range[2]);
 
 /* Over all ranks, with k and -k counted apart. */
 int64_t band_mode_count(const Band *band);
+/* Whether that is 0. It stops at the first mode, and so suits the largest grids. */
+bool band_is_empty(const Band *band);
 
 /* `at` is a place in the box. */
 FORMULA bool is_in_band(const Band *band, Index at)

@@ -16,6 +16,22 @@ static size_t field_bytes(const Flow *flow)
     return modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
 }
 
+size_t band_vector_bytes(const Flow *flow)
+{
+    return component_count(&flow->settings.physics) * modes_per_field(&flow->force.band.box) *
+           complex_bytes(flow->settings.precision);
+}
+
+static void allocate_band(Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    Force *force = &flow->force;
+    force->band = band_of(&flow->modes, forcing->band);
+    force->kept = pool_take(&flow->pool, 2 * band_vector_bytes(flow));
+    if (forcing->kind == RANDOM_FORCE)
+        force->random = pool_take(&flow->pool, band_vector_bytes(flow));
+}
+
 static Status allocate(Flow *flow, int ranks, int rank)
 {
     const FlowSettings *settings = &flow->settings;
@@ -24,7 +40,8 @@ static Status allocate(Flow *flow, int ranks, int rank)
     flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
     flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
-    forcing_allocate(flow);
+    if (has_band(&settings->forcing))
+        allocate_band(flow);
     return flow->pool.status;
 }
 
@@ -48,7 +65,10 @@ static Status set_up(Flow *flow)
 {
     const PipelineSettings shape = pipeline_settings(&flow->settings);
     TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
-    return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
+    TRY(agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm))));
+    if (flow->force.random)
+        flow->force.mode_count = band_mode_count(&flow->force.band);
+    return OK;
 }
 
 Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow)

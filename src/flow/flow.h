@@ -3,7 +3,7 @@
 #pragma once
 
 #include "equations/flow_time.h"
-#include "flow/forcing.h"
+#include "flow/force.h"
 #include "flow/scheme.h"
 #include "pipeline/pipeline.h"
 
@@ -40,6 +40,9 @@ typedef struct Flow {
 
 enum { MAX_FLOW_TOTALS = 32 };
 
+/* What one seed gives independent random numbers for. */
+typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM, NOISE_STREAM } Stream;
+
 /* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
 
@@ -52,6 +55,8 @@ void flow_destroy(Flow *flow); /* takes NULL */
 
 /* Field `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
+/* The bytes of a vector on the box of the forced band. */
+size_t band_vector_bytes(const Flow *flow);
 /* Clears the state or the rate. */
 Status flow_zero(Flow *flow, void *fields);
 
@@ -65,6 +70,12 @@ Status flow_make_hermitian(Flow *flow);
  * a gradient (see equations/momentum.h). */
 Status flow_advection(Flow *flow);
 
+/* ---- The time step, in step.c ---- */
+
+/* Prepares the force of a flow that has just been given its initial condition. It may rescale the
+ * band, and is BAD_INPUT if the force has no energy to amplify. */
+Status forcing_start(Flow *flow);
+
 /* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
  * FAILED, on all ranks and with the CFL number in the message, if the state that it starts from is
  * not finite. */
@@ -73,6 +84,3 @@ Status flow_step(Flow *flow, double until);
 /* Sees the state that a stage starts from. It must leave the state and the rate alone. */
 typedef Status (*StageWatcher)(void *context, Flow *flow, int stage);
 Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *context);
-
-/* A stage of no length, which finds the force's power. */
-Status flow_idle_stage(Flow *flow, double *power);

@@ -8,7 +8,11 @@ typedef enum { RK4, RK3 } SchemeKind;
 
 int scheme_stage_count(SchemeKind scheme);
 
-/* Stage `number` of a step of this length, for a rate that starts the step at zero. */
+/* An undamped oscillation grows if its frequency times the step is beyond this. */
+double scheme_stability_limit(SchemeKind scheme);
+
+/* Stage `number` of a step of this length, for a rate that starts the step at zero. Its time counts
+ * from the step's start. */
 Stage scheme_stage(SchemeKind scheme, int number, double step);
 
 /* Its weight in the mean of a quantity over the step, to the scheme's order. */

@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
+#include "flow/flow_kernels.h"
 #include "flow/shell_sums.h"
-#include "flow/start.h"
 
 /* At this many times its peak, the model has fallen below 1e-27 of it. */
 enum { MODEL_REACH = 6 };

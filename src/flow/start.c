@@ -76,7 +76,7 @@ Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *r
     if (!physics->magnetic.present)
         return OK;
     removed[1] = (Removed){0};
-    return make_solenoidal(flow, MAGNETIC_FIELD, squares, &removed[1]);
+    return make_solenoidal(flow, magnetic_field(physics), squares, &removed[1]);
 }
 
 typedef struct {

@@ -4,9 +4,6 @@
 #include "flow/flow.h"
 #include "flow/flow_kernels.h"
 
-/* What one seed gives independent random numbers for. */
-typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM } Stream;
-
 Status flow_start_named(Flow *flow, NamedStart start);
 
 /* Fills `values`, real [plane][ny][nz] on the device, with one field on some planes. It is called

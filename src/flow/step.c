@@ -1,15 +1,39 @@
 /* The time step. */
-#include "flow/flow.h"
+#include "flow/band_force.h"
+#include "flow/pace.h"
 
 #include <math.h>
-
-/* Waves and forces act on the large scales, so they need more than stability. With this, the
- * default CFL number of rk4 gives the fastest wave 21 steps a period. */
-static const double WAVE_MARGIN = 4;
 
 /* A step stretches by up to this share to reach its goal, rather than leave a sliver of rounding.
  */
 static const double STRETCH = 1e-6;
+
+/* Times that differ by less than this share are the same, as 0.3 and 3 × 0.1 are. */
+static const double SAME_TIME = 1e-12;
+
+static double end_of(const Forcing *forcing)
+{
+    return forcing->until > 0 ? forcing->until : INFINITY;
+}
+
+/* Whether the force acts in a step from the present time. */
+static bool forcing_is_on(const Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    return forcing->kind != UNFORCED && flow->now.time < end_of(forcing) * (1 - SAME_TIME);
+}
+
+static bool band_is_on(const Flow *flow)
+{
+    return has_band(&flow->settings.forcing) && forcing_is_on(flow);
+}
+
+/* `goal`, or the time at which the force ends if that comes first. */
+static double forcing_landing(const Flow *flow, double goal)
+{
+    const double end = end_of(&flow->settings.forcing);
+    return forcing_is_on(flow) && goal > end * (1 + SAME_TIME) ? end : goal;
+}
 
 /* Of the fastest wave or force. A flow at rest has no CFL number, so only this bounds its step. */
 static Status find_frequency(Flow *flow, double *frequency)
@@ -17,12 +41,12 @@ static Status find_frequency(Flow *flow, double *frequency)
     const Physics *physics = &flow->settings.physics;
     double forced = 0;
     double lift_squared = 0;
-    if (forcing_is_on(flow))
-        TRY(forcing_frequency(flow, &forced));
+    if (band_is_on(flow))
+        TRY(band_force_frequency(flow, &forced));
     if (physics->buoyancy.present)
         TRY(flow_mean_square(flow, buoyancy_field(physics), &lift_squared));
-    *frequency = fmax(fmax(forced, push_frequency(&flow->settings.grid, lift_squared)),
-                      wave_frequency(physics));
+    *frequency =
+        fmax(fmax(forced, push_frequency(&flow->modes, lift_squared)), wave_frequency(physics));
     return OK;
 }
 
@@ -46,26 +70,34 @@ static Status choose_step(Flow *flow, double cfl_rate, double until)
     return OK;
 }
 
-/* The second half of a stage. `power` is the force's. */
-static Status update(Flow *flow, Stage stage, double *power)
+/* The second half of a stage. It adds `share` of the force's injection to the step's. */
+static Status update(Flow *flow, Stage stage, double share)
 {
+    stage.time += flow->now.time;
     /* Buoyancy adds to the velocity's rate before the velocity's own update. */
     if (stage.rate_is_zero && flow->settings.physics.buoyancy.present) {
         TRY(flow_zero(flow, flow->rate));
         stage.rate_is_zero = false;
     }
-    *power = 0;
-    if (!forcing_is_on(flow))
+    if (!band_is_on(flow))
         return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
-    TRY(forcing_before_update(flow, &stage));
+    double power = 0;
+    TRY(band_force_before_update(flow, &stage));
     TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
-    return forcing_after_update(flow, &stage, power);
+    TRY(band_force_after_update(flow, &stage, &power));
+    flow->force.last.injection[VELOCITY_FIELD] += share * power;
+    return OK;
 }
 
-Status flow_idle_stage(Flow *flow, double *power)
+Status forcing_start(Flow *flow)
 {
+    if (!has_band(&flow->settings.forcing))
+        return OK;
+    TRY(band_force_start(flow));
+    /* A stage of no length finds the force's power. */
+    flow->force.last = (ForceWork){0};
     TRY(pipeline_products(flow->pipeline, flow->state, NULL));
-    TRY(update(flow, (Stage){.rate_is_zero = true}, power));
+    TRY(update(flow, (Stage){.rate_is_zero = true}, 1));
     return flow_make_hermitian(flow);
 }
 
@@ -73,7 +105,7 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
 {
     const SchemeKind scheme = flow->settings.scheme;
     until = forcing_landing(flow, until);
-    double mean_power = 0;
+    flow->force.last = (ForceWork){0};
     for (int i = 0; i < scheme_stage_count(scheme); i++) {
         if (watcher)
             TRY(watcher(context, flow, i));
@@ -81,13 +113,11 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
         TRY(pipeline_products(flow->pipeline, flow->state, i == 0 ? &cfl_rate : NULL));
         if (i == 0)
             TRY(choose_step(flow, cfl_rate, until));
-        double power = 0;
-        TRY(update(flow, scheme_stage(scheme, i, flow->now.last_step), &power));
-        mean_power += scheme_stage_share(scheme, i) * power;
+        TRY(update(flow, scheme_stage(scheme, i, flow->now.last_step),
+                   scheme_stage_share(scheme, i)));
     }
-    flow->force.injection = mean_power;
-    if (forcing_is_on(flow))
-        TRY(forcing_end_step(flow));
+    if (band_is_on(flow))
+        TRY(band_force_end_step(flow));
     flow->now.time = flow->now.last_step == until - flow->now.time
                          ? until
                          : flow->now.time + flow->now.last_step;

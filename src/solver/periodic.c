@@ -1,6 +1,6 @@
 #include "solver/periodic.h"
 
-#include "solver/periodic_means.h"
+#include "solver/periodic_columns.h"
 #include "start/start.h"
 #include "statistics/statistics.h"
 
@@ -62,10 +62,11 @@ static Status create(const Solver *base, Report *report, Solver **solver)
         flow_destroy(flow);
         return FAIL(FAILED, "out of host memory");
     }
-    *periodic = (Periodic){.solver = *base, .flow = flow};
+    *periodic = (Periodic){.solver = *base, .flow = flow, .diagnostics = diagnostics_new()};
     periodic->solver.now = &flow->now;
     *solver = &periodic->solver;
     describe_choices(*solver, report);
+    warn_of_coarse_axis(&flow->modes, base->log);
     return OK;
 }
 
@@ -77,14 +78,15 @@ static void destroy(Solver *solver)
 
 static Status start(Solver *solver, Report *report)
 {
-    return start_flow(&(Start){solver->settings, flow_of(solver), solver->log, report});
+    TRY(start_flow(&(Start){solver->settings, flow_of(solver), solver->log, report}));
+    diagnostics_start(flow_of(solver), diagnostics_of(solver));
+    return OK;
 }
 
 static Status step(Solver *solver, double until)
 {
-    return solver->settings->output.series_every == NEVER
-               ? flow_step(flow_of(solver), until)
-               : step_with_budget(flow_of(solver), until, &diagnostics_of(solver)->budget);
+    return diagnostics_step(solver->settings, flow_of(solver), solver->log, until,
+                            diagnostics_of(solver));
 }
 
 static Status measure_means(Solver *solver)
@@ -95,6 +97,11 @@ static Status measure_means(Solver *solver)
 static void list_means(const Solver *solver, NamedMeans *means)
 {
     diagnostics_list(solver->settings, flow_of(solver), diagnostics_of(solver), means);
+}
+
+static void end_row(Solver *solver)
+{
+    diagnostics_of(solver)->span = 0;
 }
 
 static Status measure_statistics(Solver *solver, const Sample *sample)
@@ -122,9 +129,6 @@ static ModesOnDevice modes_on_device(const Flow *flow, const Modes *modes, void 
 static void list_force(Flow *flow, CheckpointContents *contents)
 {
     Force *force = &flow->force;
-    if (flow->settings.forcing.kind == UNFORCED)
-        return;
-    contents_add_real(contents, "force/injection", &force->injection);
     if (flow->settings.forcing.kind == CONSTANT_ENERGY)
         contents_add_real(contents, "force/energy", &force->energy);
     for (int axis = X; axis <= Z && force->random; axis++)
@@ -137,9 +141,7 @@ static void list_contents(Solver *solver, CheckpointContents *contents)
     Flow *flow = flow_of(solver);
     const Physics *physics = &flow->settings.physics;
     contents_begin(contents, &flow->modes, &flow->now);
-    contents_add_array(contents, "residuals",
-                       (Array){REAL_VALUES, DOUBLE, 1, {field_count(physics)}},
-                       diagnostics_of(solver)->budget.residuals);
+    diagnostics_list_contents(flow, diagnostics_of(solver), contents);
     list_force(flow, contents);
     for (int field = 0; field < field_count(physics); field++)
         contents_add_modes(contents, modes_name(physics, field).text,
@@ -157,6 +159,7 @@ const SolverOps periodic_solver = {
     .step = step,
     .measure_means = measure_means,
     .list_means = list_means,
+    .end_row = end_row,
     .measure_statistics = measure_statistics,
     .each_field_group = each_group,
     .visit_fields = visit_fields,

@@ -1,90 +1,77 @@
 #include "solver/periodic_means.h"
 
-/* Under hyperviscosity, η says nothing of the smallest scales. */
-static void warn_of_resolution(const Flow *flow, Log log, Diagnostics *diagnostics)
+#include <string.h>
+
+Diagnostics diagnostics_new(void)
 {
-    const double kmax_eta = diagnostics->means.kmax_eta;
-    if (diagnostics->has_warned || kmax_eta == 0 || kmax_eta >= 1 ||
-        flow->settings.physics.hyperviscosity.coefficient > 0)
+    return (Diagnostics){.means_step = -1, .ceilings = ceilings_unknown()};
+}
+
+void diagnostics_start(const Flow *flow, Diagnostics *diagnostics)
+{
+    memcpy(diagnostics->injection, flow->force.last.injection, sizeof diagnostics->injection);
+}
+
+void diagnostics_list_contents(const Flow *flow, Diagnostics *diagnostics,
+                               CheckpointContents *contents)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    const Array by_field = {REAL_VALUES, DOUBLE, 1, {field_count(&flow->settings.physics)}};
+    contents_add_array(contents, "residuals", by_field, diagnostics->budget.residuals);
+    contents_add_real(contents, "shortest_audit", &diagnostics->budget.shortest_step);
+    contents_add_array(contents, "ceilings", by_field, diagnostics->ceilings.sizes);
+    if (forcing->kind == UNFORCED)
         return;
-    diagnostics->has_warned = true;
-    log_line(
-        log,
-        "warning: kmax·η is %.3f at t = %g. Below 1 the smallest eddies are not resolved: raise "
-        "the grid or the viscosity",
-        floor(kmax_eta * 1000) / 1000, flow->now.time);
+    contents_add_real(contents, "force/span", &diagnostics->span);
+    if (has_band(forcing))
+        contents_add_real(contents, "force/injection", &diagnostics->injection[VELOCITY_FIELD]);
+    else
+        contents_add_array(contents, "force/injections", by_field, diagnostics->injection);
 }
 
 Status diagnostics_measure(Flow *flow, Log log, Diagnostics *diagnostics)
 {
+    if (diagnostics->means_step == flow->now.steps)
+        return OK;
     TRY(flow_means(flow, &diagnostics->means));
     if (!means_are_finite(&diagnostics->means))
         return FAIL(FAILED,
                     "the flow is not finite at t = %g, after a step with the CFL number %.3g. "
                     "Lower time.step or time.cfl.",
                     flow->now.time, flow->now.last_cfl);
-    warn_of_resolution(flow, log, diagnostics);
+    TRY(ceilings_check(&diagnostics->ceilings, flow, &diagnostics->means));
+    warn_of_resolution(flow, &diagnostics->means, log, &diagnostics->resolution);
+    diagnostics->means_step = flow->now.steps;
     return OK;
 }
 
-static void add(NamedMeans *named, const char *name, double value)
+static void average_injection(const Flow *flow, Diagnostics *diagnostics)
 {
-    named_means_add(named, name, "", value);
-}
-
-static void add_scalar(const char *name, const Diagnostics *diagnostics, int field,
-                       NamedMeans *named)
-{
-    const ScalarMeans *means = &diagnostics->means.fields[field];
-    named_means_add(named, name, "_variance", means->variance);
-    named_means_add(named, name, "_dissipation", means->dissipation);
-    named_means_add(named, name, "_production", means->production);
-    named_means_add(named, name, "_residual", diagnostics->budget.residuals[field]);
-}
-
-static void add_physics(const Case *settings, const Diagnostics *diagnostics, NamedMeans *named)
-{
-    const Physics *physics = &settings->flow.physics;
-    const Means *means = &diagnostics->means;
-    if (settings->has_hyperviscosity)
-        add(named, "hyperviscous_dissipation", means->hyperviscous_dissipation);
-    if (physics->magnetic.present) {
-        add(named, "magnetic_energy", means->magnetic.energy);
-        add(named, "magnetic_dissipation", means->magnetic.dissipation);
-        add(named, "magnetic_helicity", means->magnetic.helicity);
-        add(named, "cross_helicity", means->magnetic.cross_helicity);
-        add(named, "magnetic_divergence", means->magnetic.divergence);
+    diagnostics->span += flow->now.last_step;
+    const double share = flow->now.last_step / diagnostics->span;
+    for (int field = 0; field < MAX_FIELDS; field++) {
+        const double last = flow->force.last.injection[field];
+        double *mean = &diagnostics->injection[field];
+        *mean = share == 1 ? last : *mean + share * (last - *mean);
     }
-    if (physics->buoyancy.present) {
-        add(named, "potential_energy", means->potential_energy);
-        add(named, "buoyancy_flux", means->buoyancy_flux);
-    }
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        add_scalar(field_name(physics, field), diagnostics, field, named);
 }
 
-/* The columns of series.csv, in order. */
-void diagnostics_list(const Case *settings, const Flow *flow, const Diagnostics *diagnostics,
-                      NamedMeans *named)
+static Status renew_ceilings(Flow *flow, Log log, Diagnostics *diagnostics)
 {
-    const Means *means = &diagnostics->means;
-    named->count = 0;
-    add(named, "step", (double)flow->now.steps);
-    add(named, "time", flow->now.time);
-    add(named, "energy", means->energy);
-    add(named, "enstrophy", means->enstrophy);
-    add(named, "dissipation", means->dissipation);
-    add(named, "helicity", means->helicity);
-    add(named, "time_step", flow->now.last_step);
-    add(named, "cfl", flow->now.last_cfl);
-    if (settings->flow.forcing.kind != UNFORCED)
-        add(named, "injection", flow->force.injection);
-    add(named, "budget_residual", diagnostics->budget.residuals[VELOCITY_FIELD]);
-    add(named, "reynolds_lambda", means->reynolds_lambda);
-    add(named, "integral_scale", means->integral_scale);
-    add(named, "taylor_scale", means->taylor_scale);
-    add(named, "kolmogorov_scale", means->kolmogorov_scale);
-    add(named, "kmax_eta", means->kmax_eta);
-    add(named, "divergence", means->divergence);
-    add_physics(settings, diagnostics, named);
+    TRY(diagnostics_measure(flow, log, diagnostics));
+    return ceilings_renew(&diagnostics->ceilings, flow, &diagnostics->means);
+}
+
+Status diagnostics_step(const Case *settings, Flow *flow, Log log, double until,
+                        Diagnostics *diagnostics)
+{
+    if (!ceilings_are_known(&diagnostics->ceilings))
+        TRY(renew_ceilings(flow, log, diagnostics));
+    TRY(settings->output.series_every == NEVER
+            ? flow_step(flow, until)
+            : step_with_budget(flow, until, &diagnostics->budget));
+    average_injection(flow, diagnostics);
+    resolution_note_step(flow, &diagnostics->resolution);
+    ceilings_raise(&diagnostics->ceilings, flow);
+    return ceilings_are_due(flow) ? renew_ceilings(flow, log, diagnostics) : OK;
 }

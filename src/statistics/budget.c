@@ -1,5 +1,8 @@
 #include "statistics/budget.h"
 
+/* A step that is shorter than this share of the one before it. */
+static const double SLIVER = 0.1;
+
 typedef struct {
     double amounts[MAX_FIELDS];
     double rates[MAX_FIELDS]; /* without the force's */
@@ -39,7 +42,10 @@ Status audited_step(Flow *flow, double until, Budget *budget)
     Accounts end;
     TRY(flow_step_watched(flow, until, watch_stage, &step));
     TRY(take_accounts(flow, &end));
-    step.rates[VELOCITY_FIELD] += flow->force.injection;
+    const double *injection = flow->force.last.injection;
+    const Physics *physics = &flow->settings.physics;
+    for (int field = 0; field < field_count(physics); field++)
+        step.rates[field < buoyancy_field(physics) ? VELOCITY_FIELD : field] += injection[field];
     for (int field = 0; field < MAX_FIELDS; field++)
         budget->residuals[field] =
             (end.amounts[field] - step.amounts[field]) / flow->now.last_step - step.rates[field];
@@ -48,6 +54,13 @@ Status audited_step(Flow *flow, double until, Budget *budget)
 
 Status step_with_budget(Flow *flow, double until, Budget *budget)
 {
-    return flow->now.steps % AUDIT_EVERY == 0 ? audited_step(flow, until, budget)
-                                              : flow_step(flow, until);
+    if (flow->now.steps % AUDIT_EVERY == 0)
+        budget->shortest_step = SLIVER * flow->now.last_step;
+    else if (budget->shortest_step == 0)
+        return flow_step(flow, until);
+    Budget found = {0};
+    TRY(audited_step(flow, until, &found));
+    if (flow->now.last_step >= budget->shortest_step)
+        *budget = found;
+    return OK;
 }

@@ -12,9 +12,11 @@ enum { AUDIT_EVERY = 10 };
 /* By field: the velocity's is for the kinetic and the magnetic energy together. */
 typedef struct {
     double residuals[MAX_FIELDS];
+    double shortest_step; /* while an audit waits for a step at least this long; otherwise 0 */
 } Budget;
 
 /* Both are collective, and take a step as flow_step does. The first always sets the budget; the
- * second only in the first step of a flow and in every AUDIT_EVERY-th after it. */
+ * second only in the first step of a flow and in every AUDIT_EVERY-th after it. If that one
+ * is a sliver, whose residual would be mostly rounding, the next takes its place. */
 Status audited_step(Flow *flow, double until, Budget *budget);
 Status step_with_budget(Flow *flow, double until, Budget *budget);

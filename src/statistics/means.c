@@ -63,7 +63,8 @@ static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equ
     double totals[SCALAR_SUMS];
     TRY(sum_field(flow, kernel, equation, SCALAR_SUMS, 0, totals));
     means->fields[equation->field] =
-        (ScalarMeans){.variance = totals[SCALAR_FLUCTUATION],
+        (ScalarMeans){.mean_square = totals[SCALAR_SQUARE],
+                      .variance = totals[SCALAR_FLUCTUATION],
                       .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT],
                       .production = 2 * totals[SCALAR_SOURCE]};
     if (equation->is_buoyancy) {
@@ -88,6 +89,11 @@ Status flow_means(Flow *flow, Means *means)
             TRY(measure_scalar(flow, kernels->sum_scalar, equation, means));
     }
     return OK;
+}
+
+double total_dissipation(const Means *means)
+{
+    return means->dissipation + means->hyperviscous_dissipation;
 }
 
 bool means_are_finite(const Means *means)

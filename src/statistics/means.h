@@ -5,6 +5,7 @@
 
 /* Of c', a scalar less its mean:  d variance / dt = production - dissipation. */
 typedef struct {
+    double mean_square; /* <c²> */
     double variance;    /* <c'²> */
     double dissipation; /* 2 × diffusivity × <grad c . grad c> */
     double production;  /* -2 gradient.<u c'> */
@@ -36,6 +37,9 @@ typedef struct {
 
 /* Collective. The bits do not depend on the rank count. */
 Status flow_means(Flow *flow, Means *means);
+
+/* Of the kinetic energy, by every term. */
+double total_dissipation(const Means *means);
 
 /* Whether every field is. */
 bool means_are_finite(const Means *means);

@@ -69,12 +69,12 @@ static void constant_power_feeds_abc_until_it_ends(void **state)
         settings.step = 0.1;
         settings.forcing.until = 0.75;
         Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
-        assert_near(flow->force.injection, 0.1, 0);
+        assert_near(flow->force.last.injection[VELOCITY_FIELD], 0.1, 0);
         advance_to(flow, 1);
         assert_int_equal(flow->now.steps, 8 + 3);
         assert_near(means_of(flow).energy, (1 + 0.5 * exp(-0.075)) * exp(-0.025),
                     1e-8 + 100 * precision_epsilon(precision));
-        assert_near(flow->force.injection, 0, 0);
+        assert_near(flow->force.last.injection[VELOCITY_FIELD], 0, 0);
         flow_destroy(flow);
     }
 }
@@ -90,7 +90,7 @@ static void the_end_of_the_force_leaves_no_sliver(void **state)
         advance_to(flow, 0.3);
         advance_to(flow, 0.4);
         assert_int_equal(flow->now.steps, 4);
-        assert_near(flow->force.injection, 0, 0);
+        assert_near(flow->force.last.injection[VELOCITY_FIELD], 0, 0);
         flow_destroy(flow);
     }
 }
@@ -113,7 +113,7 @@ static void constant_energy_holds_the_band(void **state)
     }
     /* With no transfer, it makes up for the dissipation, from the start. */
     Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
-    assert_near(flow->force.injection, 2 * 0.05 * 0.25, 1e-15);
+    assert_near(flow->force.last.injection[VELOCITY_FIELD], 2 * 0.05 * 0.25, 1e-15);
     flow_destroy(flow);
 }
 
@@ -128,7 +128,7 @@ static void constant_energy_bears_stiff_damping_in_its_band(void **state)
     settings.step = 0.1;
     Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
     advance_to(flow, 0.2);
-    assert_near(flow->force.injection, 2 * 0.051 * 1.5, pow(0.051 * 0.1, 4));
+    assert_near(flow->force.last.injection[VELOCITY_FIELD], 2 * 0.051 * 1.5, pow(0.051 * 0.1, 4));
     flow_destroy(flow);
 }
 
@@ -206,7 +206,7 @@ static void the_bits_do_not_depend_on_the_ranks(void **state)
             Flow *flow =
                 started(flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings));
             advance_to(flow, 0.3);
-            injections[alone] = flow->force.injection;
+            injections[alone] = flow->force.last.injection[VELOCITY_FIELD];
             fields[alone] = physical_fields(flow, flow->state);
             flow_destroy(flow);
         }

@@ -1,4 +1,4 @@
-/* The pointwise work of forcing.h. Every kernel goes over the band's box. */
+/* The pointwise work of band_force.h. Every kernel goes over the band's box. */
 #pragma once
 
 #include "base/variants.h"
@@ -41,6 +41,6 @@ typedef struct {
     Status (*renew)(const Device *, Index, const BandWork *);
     /* Multiplies the band's velocity by the gain. */
     Status (*rescale)(const Device *, Index, const BandWork *);
-} ForcingKernels;
+} BandForceKernels;
 
-DECLARE_VARIANTS(ForcingKernels, forcing_kernels)
+DECLARE_VARIANTS(BandForceKernels, band_force_kernels)

@@ -1,38 +1,17 @@
-#include "flow/forcing.h"
+#include "flow/band_force.h"
 
 #include "base/random.h"
 #include "base/ranks.h"
-#include "flow/forcing_kernels.h"
-#include "flow/start.h"
+#include "flow/band_force_kernels.h"
+#include "flow/pace.h"
 
 /* A band with less than this share of the energy may hold nothing but single precision's rounding.
  */
 static const double EMPTY_BAND = 1e-12;
 
-/* Times that differ by less than this share are the same, as 0.3 and 3 × 0.1 are. */
-static const double SAME_TIME = 1e-12;
-
-static const ForcingKernels *kernels_of(const Flow *flow)
+static const BandForceKernels *kernels_of(const Flow *flow)
 {
-    return forcing_kernels(flow->device->kind, flow->settings.precision);
-}
-
-static size_t vector_bytes(const Flow *flow)
-{
-    return 3 * modes_per_field(&flow->force.band.box) * complex_bytes(flow->settings.precision);
-}
-
-void forcing_allocate(Flow *flow)
-{
-    const Forcing *forcing = &flow->settings.forcing;
-    if (forcing->kind == UNFORCED)
-        return;
-    Force *force = &flow->force;
-    force->band = band_of(&flow->modes, forcing->band);
-    force->mode_count = band_mode_count(&force->band);
-    force->kept = pool_take(&flow->pool, 2 * vector_bytes(flow));
-    if (forcing->kind == RANDOM_FORCE)
-        force->random = pool_take(&flow->pool, vector_bytes(flow));
+    return band_force_kernels(flow->device->kind, flow->settings.precision);
 }
 
 /* For the state between two steps. */
@@ -44,7 +23,7 @@ static BandWork work_on(const Flow *flow)
                       .state = flow->state,
                       .rate = flow->rate,
                       .velocity = flow->force.kept,
-                      .earlier_rate = (char *)flow->force.kept + vector_bytes(flow),
+                      .earlier_rate = (char *)flow->force.kept + band_vector_bytes(flow),
                       .force = flow->force.random ? flow->force.random : flow->force.kept,
                       .momentum = system_of(&settings->physics, &settings->grid).equations[0],
                       .stage = {.rate_is_zero = true}};
@@ -73,6 +52,7 @@ static Status hold_energy(Flow *flow)
 {
     double sums[BAND_SUMS];
     TRY(measure_band(flow, sums));
+    flow->force.last.restored = flow->force.energy - sums[BAND_SQUARE] / 2;
     BandWork work = work_on(flow);
     work.gain = sqrt(2 * flow->force.energy / sums[BAND_SQUARE]);
     return kernels_of(flow)->rescale(flow->device, box_extent(flow), &work);
@@ -113,52 +93,25 @@ static Status find_band_energy(Flow *flow, double *energy)
                 band[0], band[1]);
 }
 
-Status forcing_start(Flow *flow)
+Status band_force_start(Flow *flow)
 {
     const Forcing *forcing = &flow->settings.forcing;
-    if (forcing->kind == UNFORCED)
-        return OK;
+    if (forcing->kind == RANDOM_FORCE)
+        return renew_force(flow, 0, INFINITY);
     double energy = 0;
-    TRY(forcing->kind == RANDOM_FORCE ? renew_force(flow, 0, INFINITY)
-                                      : find_band_energy(flow, &energy));
-    if (forcing->kind == CONSTANT_ENERGY) {
-        flow->force.energy = forcing->energy > 0 ? forcing->energy : energy;
-        TRY(hold_energy(flow));
-    }
-    return flow_idle_stage(flow, &flow->force.injection);
+    TRY(find_band_energy(flow, &energy));
+    if (forcing->kind == CONSTANT_POWER)
+        return OK;
+    flow->force.energy = forcing->energy > 0 ? forcing->energy : energy;
+    return hold_energy(flow);
 }
 
-static double end_of(const Forcing *forcing)
-{
-    return forcing->until > 0 ? forcing->until : INFINITY;
-}
-
-bool forcing_is_on(const Flow *flow)
-{
-    const Forcing *forcing = &flow->settings.forcing;
-    return forcing->kind != UNFORCED && flow->now.time < end_of(forcing) * (1 - SAME_TIME);
-}
-
-double forcing_landing(const Flow *flow, double goal)
-{
-    const double end = end_of(&flow->settings.forcing);
-    return forcing_is_on(flow) && goal > end * (1 + SAME_TIME) ? end : goal;
-}
-
-double push_frequency(const Grid *grid, double mean_square)
-{
-    double cells = 0;
-    for (int axis = X; axis <= Z; axis++)
-        cells += grid->n[axis] / grid->length[axis];
-    return sqrt(sqrt(mean_square) * cells) / 2;
-}
-
-Status forcing_frequency(Flow *flow, double *frequency)
+Status band_force_frequency(Flow *flow, double *frequency)
 {
     const Forcing *forcing = &flow->settings.forcing;
     if (forcing->kind == RANDOM_FORCE) {
         *frequency = fmax(1 / forcing->correlation_time,
-                          push_frequency(&flow->settings.grid, random_variance(forcing)));
+                          push_frequency(&flow->modes, random_variance(forcing)));
         return OK;
     }
     /* The band's rate of growth. Constant-energy's transfer is as slow as the flow itself. */
@@ -169,7 +122,7 @@ Status forcing_frequency(Flow *flow, double *frequency)
     return OK;
 }
 
-Status forcing_before_update(Flow *flow, Stage *stage)
+Status band_force_before_update(Flow *flow, Stage *stage)
 {
     /* Constant-energy finds the stage's other terms in the rate, so the last stage must store that
      * too. */
@@ -187,7 +140,7 @@ static double power_of(const Forcing *forcing, const double sums[BAND_SUMS])
     return forcing->kind == RANDOM_FORCE ? sums[BAND_FORCE] : sums[BAND_LOSS] - sums[BAND_GAINED];
 }
 
-Status forcing_after_update(Flow *flow, const Stage *stage, double *power)
+Status band_force_after_update(Flow *flow, const Stage *stage, double *power)
 {
     const Forcing *forcing = &flow->settings.forcing;
     BandWork work = work_on(flow);
@@ -199,11 +152,13 @@ Status forcing_after_update(Flow *flow, const Stage *stage, double *power)
     return kernels_of(flow)->push(flow->device, box_extent(flow), &work);
 }
 
-Status forcing_end_step(Flow *flow)
+Status band_force_end_step(Flow *flow)
 {
     const ForcingKind kind = flow->settings.forcing.kind;
-    if (kind == RANDOM_FORCE)
+    if (kind == RANDOM_FORCE) {
+        flow->force.last.size[VELOCITY_FIELD] = sqrt(random_variance(&flow->settings.forcing));
         return renew_force(flow, flow->now.steps + 1, flow->now.last_step);
+    }
     /* The scheme holds the energy to its order. This keeps that error from adding up. */
     return kind == CONSTANT_ENERGY ? hold_energy(flow) : OK;
 }

@@ -1,4 +1,4 @@
-#include "flow/forcing_kernels.h"
+#include "flow/band_force_kernels.h"
 
 #include "base/loop.h"
 #include "flow/noise.h"
@@ -105,4 +105,4 @@ LOOP(push, BandWork, push_at)
 LOOP(renew, BandWork, renew_at)
 LOOP(rescale, BandWork, rescale_at)
 
-const ForcingKernels VARIANT(forcing_kernels) = {keep, sum_band, push, renew, rescale};
+const BandForceKernels VARIANT(band_force_kernels) = {keep, sum_band, push, renew, rescale};

@@ -1,0 +1,20 @@
+/* A force on a band of modes.
+ *
+ * A stage is linear in its right-hand side (see equations/stage.h), so the force's share is added
+ * after the update, to the band alone. No other mode is touched on its account. */
+#pragma once
+
+#include "flow/flow.h"
+
+/* Prepares the force for a new flow, whose band it may rescale. It is BAD_INPUT if the force has
+ * no energy to amplify. */
+Status band_force_start(Flow *flow);
+
+/* The fastest rate, per unit time, at which the force changes or changes the flow. */
+Status band_force_frequency(Flow *flow, double *frequency);
+
+/* These go around a stage's update. `power` is <u.f> at that stage. */
+Status band_force_before_update(Flow *flow, Stage *stage);
+Status band_force_after_update(Flow *flow, const Stage *stage, double *power);
+
+Status band_force_end_step(Flow *flow);

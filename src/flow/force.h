@@ -1,0 +1,53 @@
+/* What drives a flow: the settings, and the state that goes with them. docs/forcing.md gives the
+ * formulas. step.c applies them. */
+#pragma once
+
+#include "base/pool.h"
+#include "equations/physics.h"
+#include "flow/band.h"
+
+typedef enum {
+    UNFORCED,
+    CONSTANT_POWER,
+    CONSTANT_ENERGY,
+    RANDOM_FORCE,
+    FORMULA_FORCE,
+    FILE_FORCE
+} ForcingKind;
+
+typedef struct {
+    ForcingKind kind;
+    double power;
+    double correlation_time;
+    double energy; /* of the band; 0 for what it has at the start */
+    double band[2];
+    double until; /* 0 for ever */
+    int64_t seed;
+    double helicity; /* of a random force, relative: from -1 to 1 */
+    bool horizontal; /* a random force has no w */
+    unsigned fields; /* bit f: a formula or a file may act on field f. It only counts memory */
+} Forcing;
+
+static inline bool has_band(const Forcing *forcing)
+{
+    return forcing->kind >= CONSTANT_POWER && forcing->kind <= RANDOM_FORCE;
+}
+
+/* What the force did in one step. A vector's entry is at its first field. */
+typedef struct {
+    /* <u.f>, <B.f> or 2 <c' f>, as a mean over the step; at the start, its value then. */
+    double injection[MAX_FIELDS];
+    double size[MAX_FIELDS]; /* the root mean square of a force that does not depend on the flow */
+    double restored;         /* the energy that constant-energy's rescaling added */
+} ForceWork;
+
+typedef struct {
+    Band band;
+    int64_t mode_count; /* of a random force */
+    void *kept; /* on the device: two vectors of the band's box, from before a stage's update */
+    ForceWork last;
+
+    /* The rest is state, which a checkpoint must carry. */
+    void *random;  /* on the device: the next step's random force, as a vector of the box */
+    double energy; /* what constant-energy holds the band to */
+} Force;

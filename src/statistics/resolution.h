@@ -1,0 +1,21 @@
+/* Whether the grid resolves each field, and the precision its decay. docs/forcing.md gives the
+ * formulas. Nothing here is collective. */
+#pragma once
+
+#include "base/log.h"
+#include "statistics/means.h"
+
+/* Lines for `whorl plan`: what each field's resolution will bear, and the warnings to expect. */
+void describe_resolution(const FlowSettings *settings, Log log);
+
+void warn_of_coarse_axis(const Modes *modes, Log log);
+
+/* Of one launch, which warns of each fault once. */
+typedef struct {
+    bool is_unresolved[MAX_FIELDS];
+    bool decay_is_lost;
+    double longest_step;
+} ResolutionWatch;
+
+void resolution_note_step(const Flow *flow, ResolutionWatch *watch);
+void warn_of_resolution(const Flow *flow, const Means *means, Log log, ResolutionWatch *watch);
