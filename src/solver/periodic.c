@@ -64,6 +64,7 @@ static Status create(const Solver *base, Report *report, Solver **solver)
     }
     *periodic = (Periodic){.solver = *base, .flow = flow, .diagnostics = diagnostics_new()};
     periodic->solver.now = &flow->now;
+    periodic->solver.modes = &flow->modes;
     *solver = &periodic->solver;
     describe_choices(*solver, report);
     warn_of_coarse_axis(&flow->modes, base->log);

@@ -41,6 +41,7 @@ void diagnostics_list(const Case *settings, const Flow *flow, const Diagnostics 
 {
     const Means *means = &diagnostics->means;
     named->count = 0;
+    named->total_dissipation = total_dissipation(means);
     add(named, "step", (double)flow->now.steps);
     add(named, "time", flow->now.time);
     add(named, "energy", means->energy);

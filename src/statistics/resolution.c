@@ -226,14 +226,18 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
     return true;
 }
 
-/* Double precision loses only a decay that no run is long enough to show. */
-static bool check_decay(const Flow *flow, const Means *means, const Equation *equation, double step,
-                        Log log)
+/* Other terms that change a field faster carry its decay along. Double precision loses only a decay
+ * that no run is long enough to show. */
+static bool check_decay(const Flow *flow, const Means *means, const Equation *equation,
+                        const ResolutionWatch *watch, Log log)
 {
-    const double loss =
-        mean_damping_of(means, equation) * step / scheme_stage_count(flow->settings.scheme);
+    const int stages = scheme_stage_count(flow->settings.scheme);
+    const double loss = mean_damping_of(means, equation) * watch->longest_step / stages;
+    const double change =
+        fabs(watch->mean_squares[equation->field] / mean_square_of(means, equation) - 1) /
+        (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
     if (flow->settings.precision != SINGLE || loss < precision_epsilon(DOUBLE) ||
-        loss >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
+        fmax(loss, change) >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
         return false;
     log_line(log,
              "warning: single precision may round away the decay of %s: at t = %g a stage damps it "
@@ -260,6 +264,8 @@ void warn_of_resolution(const Flow *flow, const Means *means, Log log, Resolutio
         if (!watch->is_unresolved[equation->field])
             watch->is_unresolved[equation->field] = check_field(flow, &cascade, equation, log);
         if (!watch->decay_is_lost)
-            watch->decay_is_lost = check_decay(flow, means, equation, watch->longest_step, log);
+            watch->decay_is_lost = check_decay(flow, means, equation, watch, log);
+        watch->mean_squares[equation->field] = mean_square_of(means, equation);
     }
+    watch->steps = flow->now.steps;
 }

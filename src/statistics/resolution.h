@@ -15,6 +15,8 @@ typedef struct {
     bool is_unresolved[MAX_FIELDS];
     bool decay_is_lost;
     double longest_step;
+    int64_t steps; /* at the last look, and the fields' mean squares then */
+    double mean_squares[MAX_FIELDS];
 } ResolutionWatch;
 
 void resolution_note_step(const Flow *flow, ResolutionWatch *watch);

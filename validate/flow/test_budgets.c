@@ -151,8 +151,22 @@ static void noise_without_diffusion_keeps_its_invariants(void **state)
     assert_conserved(&plain_mhd, magnetic_helicity);
 }
 
+/* Gives the forced mode k = (1, 0, 0) a divergence, and parts it from its conjugate: what a force
+ * would make of rounding in some thousands of steps. */
+static void spoil_a_mode(Flow *flow)
+{
+    const double value[2] = {0.05, 0.02};
+    const Index at = {row_of(&flow->modes, 0), 1, 0};
+    for (int axis = X; axis <= Y; axis++) {
+        char *field = flow_field(flow, flow->state, axis);
+        assert_ok(device_copy_now(flow->device, field + mode_offset(&flow->modes, at) * sizeof value,
+                                  value, sizeof value));
+    }
+    assert_near(means_of(flow).divergence, hypot(0.05, 0.02), 1e-15);
+}
+
 /* Modes that were not those of a real field would hold energy that the points lack. */
-static void a_forced_flow_stays_real_and_divergence_free(void **state)
+static void a_forced_flow_becomes_real_and_divergence_free(void **state)
 {
     (void)state;
     for (ForcingKind kind = CONSTANT_POWER; kind <= RANDOM_FORCE; kind++) {
@@ -163,7 +177,8 @@ static void a_forced_flow_stays_real_and_divergence_free(void **state)
         settings.forcing.power = 0.1;
         settings.forcing.energy = 0.3;
         Flow *flow = broadband(&settings);
-        advance_to(flow, 500);
+        spoil_a_mode(flow);
+        advance_to(flow, 1);
         const Means means = means_of(flow);
         double *u = physical_fields(flow, flow->state);
         double energy = 0;
@@ -171,7 +186,6 @@ static void a_forced_flow_stays_real_and_divergence_free(void **state)
             energy += u[i] * u[i] / 2 / (double)grid_points(&settings.grid);
         /* A sum of 12288 terms rounds by about sqrt(12288) epsilon. */
         assert_near(means.energy / energy, 1, 111 * precision_epsilon(DOUBLE));
-        assert_near(means.energy, 0.55, 0.45);
         assert_near(means.divergence, 0, 4 * precision_epsilon(DOUBLE));
         free(u);
         flow_destroy(flow);
@@ -184,7 +198,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_budget_closes_under_each_forcing),
         cmocka_unit_test(a_forced_flow_converges_at_the_order_of_the_scheme),
         cmocka_unit_test(noise_without_diffusion_keeps_its_invariants),
-        cmocka_unit_test(a_forced_flow_stays_real_and_divergence_free),
+        cmocka_unit_test(a_forced_flow_becomes_real_and_divergence_free),
     };
     return RUN_TESTS(argc, argv, tests);
 }

@@ -49,6 +49,7 @@ static void a_band_counts_the_modes_that_it_forces(void **state)
         const Modes modes = modes_of(&grid, DOUBLE, 1, 0);
         const Band band = band_of(&modes, ranges[i]);
         assert_int_equal(band_mode_count(&band), count);
+        assert_int_equal(band_is_empty(&band), count == 0);
         if (ranges[i][1] == 1e9)
             assert_int_equal(count, 5 * 11 * 9 - 1);
     }

@@ -61,6 +61,18 @@ static void buoyancy_bounds_the_step_of_a_flow_at_rest(void **state)
     flow_destroy(flow);
 }
 
+/* However thin the box is along it. The other two axes have 13 cells to a unit of length. */
+static void a_flat_axis_does_not_bound_the_step(void **state)
+{
+    (void)state;
+    FlowSettings settings = {.grid = {{8, 10, 1}, {1, 2, 0.001}}, .cfl = 1.2};
+    settings.physics.buoyancy.present = true;
+    Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 5, 9});
+    assert_ok(flow_step(flow, 3));
+    assert_near(flow->now.time, 1.2 / (2 * sqrt(9 * 13)), 1e-15);
+    flow_destroy(flow);
+}
+
 static void a_step_too_long_fails_and_names_the_cfl_number(void **state)
 {
     (void)state;
@@ -94,6 +106,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(steps_land_exactly_and_leave_no_sliver),
         cmocka_unit_test(a_flow_at_rest_steps_straight_to_its_goal),
         cmocka_unit_test(buoyancy_bounds_the_step_of_a_flow_at_rest),
+        cmocka_unit_test(a_flat_axis_does_not_bound_the_step),
         cmocka_unit_test(a_step_too_long_fails_and_names_the_cfl_number),
         cmocka_unit_test(the_memory_sum_is_what_a_flow_takes),
     };

@@ -57,6 +57,18 @@ def test_the_columns_alone_close_the_budget(whorl, tmp_path, device, kind):
         assert coarse / fine > 2**3.5
 
 
+def test_the_injection_is_the_mean_since_the_row_before(whorl, tmp_path):
+    case = forced_case(whorl, "random", time={"end": 0.2})
+    whorl("run", case, "time.step=0.0125", "output.directory=steps")
+    rows = ("time.step=0.0125", "output.series_every=0.1")
+    whorl("run", case, *rows, "time.max_steps=3", status=3)
+    whorl("run", case, *rows)
+    each = outputs.series(tmp_path / "steps")["injection"]
+    expected = [each[0], each[1:9].mean(), each[9:].mean()]
+    # A landing moves a step's length by a rounding or two.
+    assert outputs.series(tmp_path / "out")["injection"] == pytest.approx(expected, rel=1e-12)
+
+
 def test_the_series_equals_numpy(whorl, tmp_path, device):
     whorl("run", forced_case(whorl, "constant-power", device), ranks=2)
     row = {name: column[-1] for name, column in outputs.series(tmp_path / "out").items()}
