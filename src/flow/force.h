@@ -48,6 +48,7 @@ typedef struct {
     ForceWork last;
 
     /* The rest is state, which a checkpoint must carry. */
-    void *random;  /* on the device: the next step's random force, as a vector of the box */
-    double energy; /* what constant-energy holds the band to */
+    void *random;        /* on the device: the next step's random force, as a vector of the box */
+    double energy;       /* what constant-energy holds the band to */
+    int64_t fingerprint; /* of the file that a force was read from */
 } Force;

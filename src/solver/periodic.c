@@ -132,6 +132,8 @@ static void list_force(Flow *flow, CheckpointContents *contents)
     Force *force = &flow->force;
     if (flow->settings.forcing.kind == CONSTANT_ENERGY)
         contents_add_real(contents, "force/energy", &force->energy);
+    if (flow->settings.forcing.kind == FILE_FORCE)
+        contents_add_integer(contents, "force/fingerprint", &force->fingerprint);
     for (int axis = X; axis <= Z && force->random; axis++)
         contents_add_modes(contents, file_path("force/%c", 'x' + axis).text,
                            modes_on_device(flow, &force->band.box, force->random), axis);

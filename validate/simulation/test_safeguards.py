@@ -18,7 +18,7 @@ def small_case(whorl, **sections):
 @pytest.mark.parametrize(
     "overrides",
     [
-        ["time.step=2.5", "time.end=5", "output.series_every=never"],
+        ["time.step=4", "time.end=8", "output.series_every=never"],
         ["time.cfl=9", "time.end=20", "output.checkpoint_every=never"],
         ["time.cfl=9", "time.end=60", POWER, "physics.viscosity=0.03"],
         ["time.step=0.1", "time.end=0.2", "physics.rotation=[0, 0, 40]"],
@@ -46,12 +46,12 @@ def test_a_scalar_that_grows_alone_stops_the_run(whorl, tmp_path):
 
 def test_a_smaller_step_goes_on_from_the_last_good_checkpoint(whorl, tmp_path, device):
     output = {"directory": "out", "checkpoint_every": "step"}
-    case = small_case(whorl, grid=24, device=device, time={"end": 8, "step": 0.5}, output=output)
+    case = small_case(whorl, grid=24, device=device, time={"end": 8, "step": 1.25}, output=output)
     whorl("run", case, status=1)
     before = outputs.series(tmp_path / "out")
     assert len(before["time"]) > 2
     assert before["energy"].max() == 0.125
-    assert "resuming" in whorl("run", case, "time.step=0.125", "output.checkpoint_every=8").stdout
+    assert "resuming" in whorl("run", case, "time.step=0.4", "output.checkpoint_every=8").stdout
     energy = outputs.series(tmp_path / "out")["energy"]
     assert energy.max() == 0.125 > energy[-1]
 
@@ -117,7 +117,7 @@ def test_a_hyperviscous_run_checks_its_fields_and_reports_its_dissipation(whorl,
 
 
 def test_a_coarse_axis_is_named_and_a_flat_one_is_not(whorl, tmp_path):
-    case = small_case(whorl, time={"end": 0})
+    case = small_case(whorl, initial={"kind": "spectrum"}, time={"end": 0})
     assert "far coarser along y" in whorl("run", case, "grid=[24, 4, 24]").stdout
     flat = whorl("run", case, "grid=[24, 24, 1]", "--fresh").stdout
     assert "coarser" not in flat
