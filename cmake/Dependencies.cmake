@@ -4,7 +4,7 @@ find_package(MPI REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "Whorl needs parallel HDF5, but found a serial one in ${HDF5_INCLUDE_DIRS}. "
                       "Set HDF5_ROOT to one that was built with MPI.")
