@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,9 +21,30 @@ FilePath file_path(const char *format, ...)
     return path;
 }
 
+FilePath parent_path(const char *path)
+{
+    FilePath copy = file_path("%s", path);
+    return file_path("%s", dirname(copy.text));
+}
+
+#define PARTIAL_MARK ".whorl-"
+#define PARTIAL_SUFFIX ".part"
+enum { PARTIAL_DIGITS = 16 };
+
 FilePath partial_path(const char *path)
 {
-    return file_path("%s" PARTIAL_SUFFIX, path);
+    uint64_t token = 0;
+    while (getrandom(&token, sizeof token, 0) < 0 && errno == EINTR)
+        continue;
+    return file_path("%s" PARTIAL_MARK "%0*" PRIx64 PARTIAL_SUFFIX, path, PARTIAL_DIGITS, token);
+}
+
+bool is_partial_name(const char *name)
+{
+    const char *mark = strstr(name, PARTIAL_MARK);
+    const char *token = mark ? mark + strlen(PARTIAL_MARK) : "";
+    return strspn(token, "0123456789abcdef") == PARTIAL_DIGITS &&
+           strncmp(token + PARTIAL_DIGITS, PARTIAL_SUFFIX, strlen(PARTIAL_SUFFIX)) == 0;
 }
 
 bool file_exists(const char *path)
@@ -64,12 +87,33 @@ Status sync_file(const char *path)
     return status;
 }
 
-Status publish_file(const char *path)
+Status publish_file(const char *partial, const char *path)
 {
-    if (rename(partial_path(path).text, path) != 0)
-        return cannot_write(path);
-    FilePath copy = file_path("%s", path);
-    return sync_file(dirname(copy.text));
+    return rename(partial, path) == 0 ? sync_file(parent_path(path).text) : cannot_write(path);
+}
+
+bool read_at(int file, void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        errno = ENODATA; /* at the file's end */
+        const ssize_t more = pread(file, (char *)bytes + done, size - done, offset + (off_t)done);
+        if (more <= 0 && errno != EINTR)
+            return false;
+        done += MAX(more, 0);
+    }
+    return true;
+}
+
+bool write_at(int file, const void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t more =
+            pwrite(file, (const char *)bytes + done, size - done, offset + (off_t)done);
+        if (more < 0 && errno != EINTR)
+            return false;
+        done += MAX(more, 0);
+    }
+    return true;
 }
 
 Status save_text(const char *path, const char *text)
@@ -84,8 +128,9 @@ Status save_text(const char *path, const char *text)
     if (status == OK)
         status = sync_file(partial.text);
     if (status == OK)
-        return publish_file(path);
-    unlink(partial.text);
+        status = publish_file(partial.text, path);
+    if (status != OK)
+        unlink(partial.text);
     return status;
 }
 

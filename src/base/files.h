@@ -11,9 +11,14 @@ typedef struct {
 
 FilePath file_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* The name that a file has while it is being written. */
-#define PARTIAL_SUFFIX ".part"
+/* The directory that a path lies in. */
+FilePath parent_path(const char *path);
+
+/* A name for a file while it is being written. No two calls give the same: another launch may be
+ * writing too, and on NFS another host may still know an earlier file by its name. */
 FilePath partial_path(const char *path);
+/* Whether a name is such a one, or that of a file which MPI-IO keeps beside it. */
+bool is_partial_name(const char *name);
 
 bool file_exists(const char *path);
 
@@ -27,8 +32,12 @@ Status remove_file(const char *path);
 
 /* Returns when what this host has written to a file or a directory is on the disk. */
 Status sync_file(const char *path);
-/* Renames the partial file to `path`, for good. */
-Status publish_file(const char *path);
+/* Renames a partial file to `path`, for good. */
+Status publish_file(const char *partial, const char *path);
+
+/* Read or write all of `size` bytes at an offset. They are false otherwise, with errno set. */
+bool read_at(int file, void *bytes, size_t size, int64_t offset);
+bool write_at(int file, const void *bytes, size_t size, int64_t offset);
 
 /* Writes, syncs and publishes a whole file. */
 Status save_text(const char *path, const char *text);

@@ -2,26 +2,9 @@
  * the same one. */
 #pragma once
 
-#include "base/files.h"
+#include "directory/own_files.h"
 
 #include <mpi.h>
-
-#define CASE_FILE "case.yaml"
-#define REPORT_FILE "report.yaml"
-#define ROUNDTRIP_FILE "roundtrip.h5"
-#define SERIES_FILE "series.csv"
-#define XDMF_FILE "fields.xdmf"
-#define CHECKPOINT_FILE "checkpoint.h5"
-#define PREVIOUS_CHECKPOINT_FILE "checkpoint.previous.h5"
-#define DAMAGED_CHECKPOINT_FILE "checkpoint.damaged.h5"
-#define GPU_FILE "gpu.csv"
-#define SWEEP_FILE "sweep.csv"
-#define STATISTICS_FILE "statistics.h5"
-#define DAMAGED_STATISTICS_FILE "statistics.h5.damaged"
-#define FIELDS_FOLDER "fields"
-#define SLICES_FOLDER "slices"
-
-typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Results;
 
 typedef struct {
     MPI_Comm comm;
@@ -54,6 +37,8 @@ FilePath directory_file(const Directory *directory, const char *name);
 
 /* File `number` of a folder, such as fields/000012.h5. */
 FilePath directory_numbered(const Directory *directory, const char *folder, int64_t number);
+/* Creates a folder, unless it is there. */
+Status directory_make_folder(const Directory *directory, const char *folder);
 /* Removes the numbered files of a folder from `first` on. */
 Status directory_remove_numbered(const Directory *directory, const char *folder, int64_t first);
 

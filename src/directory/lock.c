@@ -26,6 +26,16 @@ static bool still_named(int file, const char *path)
     return fstat(file, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
+/* GPFS shows an fcntl lock to other hosts, but not a flock, which is all that Whorl 0.1 takes. NFS
+ * makes one lock of the two. They do not clash there, since both belong to the one open file. */
+static bool is_held_by_another(int file)
+{
+    if (fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+        (errno == EAGAIN || errno == EACCES))
+        return true;
+    return flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 Status lock_take(const char *directory, int *lock)
 {
     const FilePath path = lock_path(directory);
@@ -34,8 +44,7 @@ Status lock_take(const char *directory, int *lock)
         const int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (file < 0)
             return cannot_write(directory);
-        const bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        if (!taken && still_named(file, path.text)) {
+        if (!is_held_by_another(file) && still_named(file, path.text)) {
             *lock = file;
             return OK;
         }

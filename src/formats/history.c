@@ -1,23 +1,17 @@
 #include "formats/history.h"
 
-#include "base/clock.h"
 #include "hdf/input.h"
 #include "hdf/output.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 32 << 20, REST_PER_SAVE = 20 };
-
-static int64_t capacity(const Sample *sample)
-{
-    return MAX(BUFFER_BYTES / (sample->width * (int64_t)sizeof(double)), 1);
-}
+enum { SAVED_PER_WAITING = 4 };
 
 size_t history_bytes(const Sample *sample)
 {
-    /* As much again carries the old file's samples over. */
-    return 2 * capacity(sample) * sample->width * sizeof(double);
+    return MAX(piece_bytes, sample->width * sizeof(double));
 }
 
 static Array array_of(const Quantity *quantity, int64_t samples)
@@ -30,158 +24,230 @@ static Array array_of(const Quantity *quantity, int64_t samples)
     return array;
 }
 
-static double *waiting_values(const History *history, const Quantity *quantity)
-{
-    return history->buffer + quantity->offset * capacity(history->sample);
-}
-
-/* The file as it is, which may hold more samples than are to be kept. */
+/* What a save joins: the first samples of the old file, and a stretch of the journal. */
 typedef struct {
-    Input *input; /* NULL if there is none */
-    int64_t samples;
-} Old;
+    History *history;
+    Input *old; /* NULL if there is none */
+    int64_t in_old, kept;
+    int64_t skipped, added;
+} Merge;
 
-static Status open_old(const History *history, Old *old)
+static Status open_old(History *history, Merge *merge)
 {
-    *old = (Old){0};
-    if (history->saved == 0 || !file_exists(history->path.text))
+    *merge = (Merge){.history = history};
+    if (!file_exists(history->path.text))
         return OK;
     Array times;
-    TRY(input_open(history->path.text, &old->input));
-    TRY(input_array(old->input, "time", &times));
-    old->samples = times.n[0];
+    TRY(input_open(history->path.text, &merge->old));
+    TRY(input_array(merge->old, "time", &times));
+    merge->in_old = merge->kept = times.n[0];
     return OK;
 }
 
-/* Copies the first `count` entries of a dataset's first axis. */
-static Status carry_over(const History *history, const Old *old, const Quantity *quantity,
-                         int64_t count, Output *output)
+/* A user's dataset may have a name that a later release takes up. */
+static bool old_has(const Merge *merge, const Quantity *quantity)
 {
-    const Array array = array_of(quantity, old->samples);
-    const int64_t depth = quantity->is_axis ? count : MIN(capacity(history->sample), count);
-    Part part = {.values = calloc(array_values(&array) / array.n[0] * depth, sizeof(double))};
-    Status status = part.values ? OK : FAIL(FAILED, "out of host memory for %s", quantity->name);
-    for (; status == OK && part.first < count; part.first += depth) {
-        part.count = MIN(depth, count - part.first);
-        status = input_read(old->input, quantity->name, &array, &part);
-        if (status == OK)
-            status = output_write(output, quantity->name, DOUBLE, &part);
+    if (!merge->old || !input_has(merge->old, quantity->name))
+        return false;
+    const Array array = array_of(quantity, merge->in_old);
+    Array stored;
+    uint64_t checksum = 0;
+    return input_checksum(merge->old, quantity->name, &checksum) ||
+           input_matches(merge->old, quantity->name, &array, &stored) == OK;
+}
+
+/* A file that another release began keeps to the quantities that it has, but gains axes. */
+static bool is_written(const Merge *merge, const Quantity *quantity)
+{
+    if (merge->kept == 0 || old_has(merge, quantity))
+        return true;
+    return quantity->is_axis && merge->added > 0 && !input_has(merge->old, quantity->name);
+}
+
+static Status read_samples(const Merge *merge, int number, const Part *part)
+{
+    const History *history = merge->history;
+    const Quantity *quantity = &history->sample->quantities[number];
+    if (part->first < merge->kept) {
+        const Array array = array_of(quantity, merge->in_old);
+        return input_read(merge->old, quantity->name, &array, part);
     }
-    free(part.values);
+    for (int64_t i = 0; i < part->count; i++)
+        TRY(journal_read(&history->journal, history->sample, number,
+                         merge->skipped + part->first - merge->kept + i,
+                         (double *)part->values + i * quantity->size));
+    return OK;
+}
+
+static Status copy_samples(const Merge *merge, int number, int64_t depth, double *buffer,
+                           Output *output)
+{
+    const Quantity *quantity = &merge->history->sample->quantities[number];
+    const int64_t total = merge->kept + merge->added;
+    const Array array = array_of(quantity, total);
+    TRY(output_define(output, quantity->name, &array));
+    for (Part part = {.values = buffer}; part.first < total; part.first += part.count) {
+        part.count = MIN(depth, (part.first < merge->kept ? merge->kept : total) - part.first);
+        TRY(read_samples(merge, number, &part));
+        TRY(output_write(output, quantity->name, DOUBLE, &part));
+    }
+    const char *axes[1 + QUANTITY_AXES] = {"time"};
+    for (int axis = 0; axis < QUANTITY_AXES; axis++)
+        axes[1 + axis] = quantity->axes.names[axis];
+    return output_label(output, quantity->name, axes);
+}
+
+static Status copy_axis(const Merge *merge, int number, double *buffer, Output *output)
+{
+    const History *history = merge->history;
+    const Quantity *axis = &history->sample->quantities[number];
+    const Array array = array_of(axis, 0);
+    const Part all = whole_array(&array, buffer);
+    TRY(merge->kept > 0 && old_has(merge, axis)
+            ? input_read(merge->old, axis->name, &array, &all)
+            : journal_read(&history->journal, history->sample, number, merge->skipped, buffer));
+    return output_axis(output, axis->name, axis->size, buffer);
+}
+
+static Status write_quantity(const Merge *merge, int number, Output *output)
+{
+    const Quantity *quantity = &merge->history->sample->quantities[number];
+    if (!is_written(merge, quantity))
+        return OK;
+    const int64_t fitting = (int64_t)(piece_bytes / sizeof(double)) / quantity->size;
+    const int64_t depth = MAX(MIN(fitting, merge->kept + merge->added), 1);
+    double *buffer = malloc(depth * quantity->size * sizeof *buffer);
+    if (!buffer)
+        return FAIL(FAILED, "out of host memory for %s", merge->history->path.text);
+    const Status status = quantity->is_axis ? copy_axis(merge, number, buffer, output)
+                                            : copy_samples(merge, number, depth, buffer, output);
+    free(buffer);
     return status;
 }
 
-static Status write_quantity(const History *history, const Old *old, const Quantity *quantity,
-                             Output *output)
+static Status rewrite(const Merge *merge)
 {
-    const Array array = array_of(quantity, history->saved + history->waiting);
-    double *waiting = waiting_values(history, quantity);
-    if (history->saved == 0)
-        return output_whole(output, quantity->name, &array, waiting);
-    /* A file that another release began keeps to the quantities that it has. */
-    if (!input_has(old->input, quantity->name))
-        return OK;
-    TRY(output_define(output, quantity->name, &array));
-    if (quantity->is_axis)
-        return carry_over(history, old, quantity, quantity->size, output);
-    TRY(carry_over(history, old, quantity, history->saved, output));
-    const Part part = {.values = waiting, .first = history->saved, .count = history->waiting};
-    return output_write(output, quantity->name, DOUBLE, &part);
-}
-
-static Status rewrite(History *history, const Old *old)
-{
-    const double began = clock_seconds();
+    const History *history = merge->history;
     Output *output = NULL;
     Status status =
         output_create(MPI_COMM_SELF, history->path.text, "statistics", history->case_text, &output);
+    if (status == OK && merge->old)
+        output_keep_additions(output);
     for (int i = 0; status == OK && i < history->sample->count; i++)
-        status = write_quantity(history, old, &history->sample->quantities[i], output);
-    TRY(output_close(output, status, NULL));
-    history->saved += history->waiting;
-    history->waiting = 0;
-    history->next_save = clock_seconds() + REST_PER_SAVE * (clock_seconds() - began);
-    return OK;
+        status = write_quantity(merge, i, output);
+    return output_close(output, status, NULL);
+}
+
+static Status carry_out(const Merge *merge)
+{
+    History *history = merge->history;
+    if (merge->kept + merge->added == 0)
+        TRY(remove_file(history->path.text));
+    else if (merge->kept < merge->in_old || merge->added > 0)
+        TRY(rewrite(merge));
+    history->saved = merge->kept + merge->added;
+    return journal_remove(&history->journal);
 }
 
 Status history_save(History *history)
 {
-    if (history->waiting == 0)
+    if (history->journal.rows == 0)
         return OK;
-    Old old;
-    Status status = open_old(history, &old);
-    if (status == OK) {
-        history->saved = MIN(history->saved, old.samples); /* a user may have moved it away */
-        status = rewrite(history, &old);
-    }
-    input_close(old.input);
+    Merge merge;
+    Status status = open_old(history, &merge);
+    merge.kept = MIN(history->saved, merge.in_old); /* a user may have moved it away */
+    merge.added = history->journal.rows;
+    if (status == OK)
+        status = carry_out(&merge);
+    input_close(merge.old);
     return status == OK ? OK : FAILED;
 }
 
 Status history_append(History *history)
 {
-    const Sample *sample = history->sample;
-    for (int i = 0; i < sample->count; i++) {
-        const Quantity *quantity = &sample->quantities[i];
-        memcpy(waiting_values(history, quantity) + history->waiting * quantity->size,
-               sample->values + quantity->offset, quantity->size * sizeof(double));
-    }
-    history->waiting++;
-    const bool is_due =
-        history->waiting == capacity(sample) || clock_seconds() >= history->next_save;
-    return is_due ? history_save(history) : OK;
+    TRY(journal_append(&history->journal, history->sample));
+    return history->journal.rows * SAVED_PER_WAITING >= history->saved ? history_save(history) : OK;
+}
+
+Status history_sync(const History *history)
+{
+    return journal_sync(&history->journal);
 }
 
 /* A save would give damaged values a checksum that fits them. */
-static Status verify(const Old *old, const Quantity *quantity)
+static Status verify(const Merge *merge, const Quantity *quantity)
 {
-    if (!input_has(old->input, quantity->name))
+    if (!old_has(merge, quantity))
         return OK;
-    const Array array = array_of(quantity, old->samples);
+    const Array array = array_of(quantity, merge->in_old);
     Scan scan;
-    TRY(input_matches(old->input, quantity->name, &array, &scan.array));
-    TRY(input_scan(MPI_COMM_SELF, old->input, quantity->name, &scan));
+    TRY(input_matches(merge->old, quantity->name, &array, &scan.array));
+    TRY(input_scan(MPI_COMM_SELF, merge->old, quantity->name, &scan));
     if (scan.checksum_matches)
         return OK;
-    return FAIL(BAD_INPUT, "%s: /%s does not match its checksum", input_path(old->input),
+    return FAIL(BAD_INPUT, "%s: /%s does not match its checksum", input_path(merge->old),
                 quantity->name);
 }
 
-static Status roll_back(History *history, const Old *old, double time)
+/* Finds the time of the last sample that is kept, too. */
+static Status choose_from_file(Merge *merge, int64_t count, double time, double *last)
 {
-    for (int i = 0; old->input && i < history->sample->count; i++)
-        TRY(verify(old, &history->sample->quantities[i]));
-    const Array times = {REAL_VALUES, DOUBLE, 1, {old->samples}};
-    for (history->saved = MIN(history->saved, old->samples); history->saved > 0; history->saved--) {
-        double last = 0;
-        const Part part = {.values = &last, .first = history->saved - 1, .count = 1};
-        TRY(input_read(old->input, "time", &times, &part));
-        if (last <= time)
-            break;
+    const Array times = {REAL_VALUES, DOUBLE, 1, {merge->in_old}};
+    for (merge->kept = MIN(count, merge->in_old); merge->kept > 0; merge->kept--) {
+        const Part part = {.values = last, .first = merge->kept - 1, .count = 1};
+        TRY(input_read(merge->old, "time", &times, &part));
+        if (*last <= time)
+            return OK;
     }
-    if (history->saved == 0)
-        return remove_file(history->path.text);
-    return history->saved < old->samples ? rewrite(history, old) : OK;
+    *last = -INFINITY;
+    return OK;
+}
+
+/* A kill may have come between a save and the journal's removal. */
+static Status choose_from_journal(Merge *merge, int64_t count, double after, double until)
+{
+    const History *history = merge->history;
+    int number = 0;
+    while (strcmp(history->sample->quantities[number].name, "time") != 0)
+        number++;
+    for (int64_t row = 0; row < history->journal.rows; row++) {
+        double time = 0;
+        TRY(journal_read(&history->journal, history->sample, number, row, &time));
+        if (time <= after)
+            merge->skipped++;
+        else if (time <= until && merge->kept + merge->added < count)
+            merge->added++;
+    }
+    return OK;
+}
+
+static Status roll_back(Merge *merge, int64_t count, double time)
+{
+    const Sample *sample = merge->history->sample;
+    for (int i = 0; i < sample->count; i++)
+        TRY(verify(merge, &sample->quantities[i]));
+    double last = 0;
+    TRY(choose_from_file(merge, count, time, &last));
+    TRY(choose_from_journal(merge, count, last, time));
+    return carry_out(merge);
 }
 
 Status history_open(History *history, int64_t count, double time)
 {
-    const Sample *sample = history->sample;
-    if (!history->buffer)
-        history->buffer = calloc(capacity(sample) * sample->width, sizeof(double));
-    if (!history->buffer)
-        return FAIL(FAILED, "out of host memory for %s", history->path.text);
-    history->saved = count;
-    Old old;
-    Status status = open_old(history, &old);
+    journal_close(&history->journal);
+    TRY(journal_open(history->journal_path.text, history->sample, &history->journal));
+    Merge merge = {.history = history};
+    Status status = count > 0 ? open_old(history, &merge) : OK;
     if (status == OK)
-        status = roll_back(history, &old, time);
-    input_close(old.input);
+        status = roll_back(&merge, count, time);
+    input_close(merge.old);
+    if (status != OK)
+        journal_close(&history->journal); /* its rows are for the next launch to choose from */
     return status;
 }
 
 void history_close(History *history)
 {
-    free(history->buffer);
+    journal_close(&history->journal);
     *history = (History){0};
 }

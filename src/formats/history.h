@@ -2,31 +2,30 @@
  * the samples, but for the axes, which are stored once. One rank keeps it.
  *
  * A kill can ruin an HDF5 file that is being appended to, so each save writes a new file and
- * renames it into place. Samples wait in memory where that would take more than a twentieth of the
- * time. */
+ * renames it into place. Samples wait in a journal until they make it a quarter longer. So all the
+ * saves together write at most six times its size. */
 #pragma once
 
-#include "base/files.h"
-#include "statistics/sample.h"
+#include "formats/journal.h"
 
 typedef struct {
-    FilePath path;
+    FilePath path, journal_path;
     const char *case_text;
-    const Sample *sample; /* has a quantity "time" */
+    const Sample *sample; /* has a quantity "time", which rises */
     int64_t saved;        /* samples in the file */
-    int64_t waiting;      /* and in `buffer`, [quantity][capacity][value] */
-    double *buffer;
-    double next_save; /* in clock_seconds() */
+    Journal journal;      /* and those that wait */
 } History;
 
 /* The host memory that a history of such samples takes, beside the pieces in flight. */
 size_t history_bytes(const Sample *sample);
 
-/* Give the first three members first. Keeps at most `count` of the file's samples, and none later
- * than `time`. A damaged file is BAD_INPUT, and stays as it is. */
+/* Give the first four members first. Keeps at most `count` of the samples on the disk, and none
+ * later than `time`, and saves them. A damaged file is BAD_INPUT, and stays as it is. */
 Status history_open(History *history, int64_t count, double time);
 /* Adds the sample's present values. */
 Status history_append(History *history);
-/* Returns when every sample is on the disk. Also takes a zeroed History. */
+/* Returns when every sample is on the disk. This and the next two also take a zeroed History. */
+Status history_sync(const History *history);
+/* Returns when every sample is in the file. */
 Status history_save(History *history);
 void history_close(History *history);

@@ -1,113 +1,214 @@
 #include "formats/series.h"
 
-#include "base/digits.h"
-
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { NUMBER_SIZE = 32 };
+enum { BLOCK_BYTES = 1 << 16 };
 
-static void match_columns(Series *series, char *header, const char *const *names, int count)
+static ColumnNames columns_of(const Series *series)
 {
-    char *rest = NULL;
-    series->width = 0;
-    for (const char *name = strtok_r(header, ",\r\n", &rest); name && series->width < MAX_COLUMNS;
-         name = strtok_r(NULL, ",\r\n", &rest)) {
-        int source = count - 1;
-        while (source >= 0 && strcmp(names[source], name) != 0)
-            source--;
-        series->sources[series->width++] = source;
-    }
+    return (ColumnNames){series->count, (const char *const *)series->names};
 }
 
-static void measure_kept(Series *series, const char *const *names, int count, int64_t rows)
+static Status create_copy(Series *series)
 {
-    FILE *file = fopen(series->path.text, "r");
-    if (!file)
-        return;
-    char *line = NULL;
-    size_t size = 0;
-    for (int64_t row = 0; row <= rows; row++) {
-        const ssize_t length = getline(&line, &size, file);
-        if (length <= 0 || line[length - 1] != '\n')
-            break;
-        if (row == 0)
-            match_columns(series, line, names, count);
-        series->rows = row;
-        series->bytes += length;
-    }
-    free(line);
-    fclose(file);
+    const FilePath name = partial_path(series->path.text);
+    series->copy = fopen(name.text, "w+e");
+    return series->copy ? remove_file(name.text) : cannot_write(series->path.text);
 }
 
-/* Leaves no part of a text that does not fit. */
-static void append_text(Series *series, const char *text, size_t length)
-{
-    for (size_t done = 0; done < length && !series->error;) {
-        const ssize_t more = write(series->file, text + done, length - done);
-        if (more >= 0)
-            done += more;
-        else if (errno != EINTR)
-            series->error = errno;
-    }
-    if (!series->error)
-        series->bytes += (int64_t)length;
-    else if (ftruncate(series->file, series->bytes) != 0)
-        series->error = errno;
-}
-
-Status series_open(const char *path, const char *const *names, int count, int64_t rows,
+Status series_load(const char *path, ColumnNames columns, int64_t rows, int64_t last_step, Log log,
                    Series *series)
 {
-    *series = (Series){.path = file_path("%s", path)};
-    measure_kept(series, names, count, rows);
-    if (series->rows == 0)
-        series->bytes = 0;
-    series->file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (series->file < 0 || ftruncate(series->file, series->bytes) != 0)
+    *series = (Series){.path = file_path("%s", path), .log = log, .last_step = last_step};
+    for (; series->count < columns.count; series->count++)
+        if (!(series->names[series->count] = strdup(columns.names[series->count])))
+            return FAIL(FAILED, "out of host memory for %s", path);
+    TRY(create_copy(series));
+    if (rows > 0)
+        TRY(series_read(path, columns, rows, last_step, series->copy, &series->contents));
+    if (series->contents.rows == 0) {
+        for (int i = 0; i < columns.count; i++)
+            series->contents.has[i] = true;
+        print_header(series->copy, columns, series->contents.has);
+    }
+    if (fflush(series->copy) != 0 || ferror(series->copy))
         return cannot_write(path);
-    if (series->rows > 0)
-        return OK;
-
-    series->width = count;
-    for (int column = 0; column < count; column++) {
-        series->sources[column] = column;
-        append_text(series, names[column], strlen(names[column]));
-        append_text(series, column + 1 < count ? "," : "\n", 1);
-    }
-    return series_sync(series);
+    series->bytes = ftello(series->copy);
+    return OK;
 }
 
-void series_append(Series *series, const double *values)
+static bool starts_with_copy(const Series *series, int file)
 {
-    char row[MAX_COLUMNS * NUMBER_SIZE];
-    size_t length = 0;
-    for (int column = 0; column < series->width; column++) {
-        const int source = series->sources[column];
-        const double value = source >= 0 ? values[source] : NAN;
-        length += snprintf(row + length, NUMBER_SIZE, "%.*g", exact_digits(value), value);
-        row[length++] = column + 1 < series->width ? ',' : '\n';
+    char own[BLOCK_BYTES];
+    char found[BLOCK_BYTES];
+    for (int64_t done = 0; done < series->bytes; done += BLOCK_BYTES) {
+        const size_t size = MIN(series->bytes - done, BLOCK_BYTES);
+        if (!read_at(fileno(series->copy), own, size, done) || !read_at(file, found, size, done) ||
+            memcmp(own, found, size) != 0)
+            return false;
     }
-    append_text(series, row, length);
-    series->rows++;
+    return true;
 }
 
-Status series_sync(const Series *series)
+static bool fill_from_copy(const Series *series, int file)
 {
-    errno = series->error;
-    if (series->error)
-        return cannot_write(series->path.text);
-    return series->file > 0 ? sync_file(series->path.text) : OK;
+    char block[BLOCK_BYTES];
+    for (int64_t done = 0; done < series->bytes; done += BLOCK_BYTES) {
+        const size_t size = MIN(series->bytes - done, BLOCK_BYTES);
+        if (!read_at(fileno(series->copy), block, size, done) || !write_at(file, block, size, done))
+            return false;
+    }
+    return true;
 }
 
-void series_close(Series *series)
+/* series.edited.csv, or series.edited-2.csv and so on if that is taken. */
+static Status set_aside(const Series *series)
+{
+    const char *path = series->path.text;
+    const int stem = (int)(strlen(path) - strlen(".csv"));
+    FilePath aside = file_path("%.*s.edited.csv", stem, path);
+    for (int number = 2; file_exists(aside.text); number++)
+        aside = file_path("%.*s.edited-%d.csv", stem, path, number);
+    if (rename(path, aside.text) != 0)
+        return errno == ENOENT ? OK : cannot_write(aside.text);
+    log_line(series->log, "warning: %s held more than Whorl's rows, and is kept as %s", path,
+             aside.text);
+    return OK;
+}
+
+static Status replace_file(Series *series, bool keeps_old)
+{
+    const char *path = series->path.text;
+    const FilePath partial = partial_path(path);
+    series->file = open(partial.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    Status status = series->file >= 0 && fill_from_copy(series, series->file)
+                        ? sync_file(partial.text)
+                        : cannot_write(path);
+    if (status == OK && keeps_old)
+        status = set_aside(series);
+    if (status == OK)
+        status = publish_file(partial.text, path);
+    if (status != OK) {
+        const int error = errno;
+        unlink(partial.text);
+        errno = error;
+    }
+    return status;
+}
+
+static void close_file(Series *series)
 {
     if (series->file > 0)
         close(series->file);
     series->file = 0;
+}
+
+/* Cutting the file in place, where that will do, lets `tail -f` go on following it. */
+static Status restore(Series *series, bool keeps_old)
+{
+    close_file(series);
+    series->file = keeps_old ? 0 : open(series->path.text, O_RDWR | O_CLOEXEC);
+    if (series->file <= 0 || !starts_with_copy(series, series->file)) {
+        close_file(series);
+        TRY(replace_file(series, keeps_old));
+    }
+    if (ftruncate(series->file, series->bytes) != 0 || fstat(series->file, &series->state) != 0)
+        return cannot_write(series->path.text);
+    return OK;
+}
+
+Status series_open(Series *series)
+{
+    TRY(restore(series, series->contents.has_more));
+    return series_sync(series);
+}
+
+static bool is_as_left(const Series *series)
+{
+    const struct stat *left = &series->state;
+    struct stat now;
+    return stat(series->path.text, &now) == 0 && now.st_ino == left->st_ino &&
+           now.st_size == series->bytes && now.st_mtim.tv_sec == left->st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == left->st_mtim.tv_nsec;
+}
+
+static bool holds_more(const Series *series)
+{
+    FILE *nowhere = fopen("/dev/null", "we");
+    SeriesContents found;
+    const bool is_plain = nowhere &&
+                          series_read(series->path.text, columns_of(series), 0, series->last_step,
+                                      nowhere, &found) == OK &&
+                          !found.has_more;
+    if (nowhere)
+        fclose(nowhere);
+    return !is_plain;
+}
+
+/* A file system may also change the time by itself, as it writes its cache back. */
+static void undo_changes(Series *series)
+{
+    struct stat now;
+    const bool is_same = stat(series->path.text, &now) == 0 && now.st_ino == series->state.st_ino &&
+                         now.st_size == series->bytes && starts_with_copy(series, series->file);
+    if (is_same) {
+        series->state = now;
+        return;
+    }
+    log_line(series->log, "note: %s was changed or removed while the run went on, and is restored",
+             series->path.text);
+    if (restore(series, holds_more(series)) != OK)
+        series->error = errno ? errno : EIO;
+}
+
+void series_append(Series *series, const double *values)
+{
+    if (!series->error && !is_as_left(series))
+        undo_changes(series);
+    if (series->error)
+        return;
+    char row[ROW_SIZE];
+    const size_t length = format_row(row, series->count, series->contents.has, values);
+    if (write_at(fileno(series->copy), row, length, series->bytes) &&
+        write_at(series->file, row, length, series->bytes)) {
+        series->bytes += (int64_t)length;
+        series->contents.rows++;
+        series->last_step = (int64_t)values[0];
+    } else {
+        series->error = errno;
+        if (ftruncate(series->file, series->bytes) != 0) /* leaves no part of a row */
+            series->error = errno;
+    }
+    fstat(series->file, &series->state);
+}
+
+Status series_sync(Series *series)
+{
+    if (series->file > 0 && !series->error && !is_as_left(series))
+        undo_changes(series);
+    if (series->file > 0 && !series->error && fsync(series->file) != 0 && errno != EINVAL)
+        series->error = errno;
+    errno = series->error;
+    return series->error ? cannot_write(series->path.text) : OK;
+}
+
+Status series_finish(Series *series)
+{
+    if (series->file > 0 && !series->error)
+        undo_changes(series);
+    return series_sync(series);
+}
+
+void series_close(Series *series)
+{
+    close_file(series);
+    if (series->copy)
+        fclose(series->copy);
+    for (int i = 0; i < series->count; i++)
+        free(series->names[i]);
+    *series = (Series){0};
 }

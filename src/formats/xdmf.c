@@ -1,10 +1,11 @@
 #include "formats/xdmf.h"
 
 #include "base/files.h"
-#include "hdf/input.h"
 
-#include <stdio.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define HEAD                                                                                       \
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"               \
@@ -25,7 +26,8 @@ typedef struct {
     FILE *file;
     const Input *snapshot;
     const char *name;
-    const Grid *grid;
+    Lattice lattice;
+    char dimensions[48];
 } Entry;
 
 static void print_escaped(FILE *file, const char *text)
@@ -37,95 +39,155 @@ static void print_escaped(FILE *file, const char *text)
             fputc(*text, file);
 }
 
-static Status print_data(const Entry *entry, const char *dataset)
+/* A user's dataset may hold anything, under any name. XDMF splits a name at a colon, and XML
+ * takes neither control characters nor bytes that are not UTF-8. */
+static bool is_field(const Entry *entry, const char *dataset, Array *array)
 {
-    Array array;
-    TRY(input_array(entry->snapshot, dataset, &array));
-    const int *n = entry->grid->n;
+    for (const unsigned char *letter = (const unsigned char *)dataset; *letter; letter++)
+        if (*letter < ' ' || *letter > '~' || *letter == ':')
+            return false;
+    const Array wanted = lattice_array(&entry->lattice, DOUBLE);
+    return input_array(entry->snapshot, dataset, array) == OK && array->kind == REAL_VALUES &&
+           same_shape(array, &wanted);
+}
+
+static void print_data(const Entry *entry, const char *dataset, const Array *array)
+{
     fprintf(entry->file,
-            "      <DataItem Dimensions=\"%d %d %d\" NumberType=\"Float\" Precision=\"%zu\" "
+            "      <DataItem Dimensions=\"%s\" NumberType=\"Float\" Precision=\"%zu\" "
             "Format=\"HDF\">%s:/",
-            n[X], n[Y], n[Z], real_bytes(array.precision), entry->name);
+            entry->dimensions, real_bytes(array->precision), entry->name);
     print_escaped(entry->file, dataset);
     fputs("</DataItem>\n", entry->file);
-    return OK;
 }
 
 static Status print_scalar(void *context, const char *dataset)
 {
     const Entry *entry = context;
+    Array array;
+    if (!is_field(entry, dataset, &array))
+        return OK;
     fputs("    <Attribute Name=\"", entry->file);
     print_escaped(entry->file, dataset);
     fputs("\" AttributeType=\"Scalar\" Center=\"Node\">\n", entry->file);
-    TRY(print_data(entry, dataset));
+    print_data(entry, dataset, &array);
     fputs("    </Attribute>\n", entry->file);
     return OK;
 }
 
-static Status print_vector(const Entry *entry, const char *name, const char *const *components)
+static void print_vector(const Entry *entry, const char *name, const char *const *components)
 {
-    for (int axis = X; axis <= Z; axis++)
-        if (!input_has(entry->snapshot, components[axis]))
-            return OK;
-    const int *n = entry->grid->n;
+    const int axes = entry->lattice.axes;
+    Array arrays[3];
+    for (int axis = X; axis < axes; axis++)
+        if (!is_field(entry, components[axis], &arrays[axis]))
+            return;
     fprintf(entry->file,
             "    <Attribute Name=\"%s\" AttributeType=\"Vector\" Center=\"Node\">\n"
-            "     <DataItem ItemType=\"Function\" Function=\"JOIN($0, $1, $2)\" "
-            "Dimensions=\"%d %d %d 3\">\n",
-            name, n[X], n[Y], n[Z]);
-    for (int axis = Z; axis >= X; axis--)
-        TRY(print_data(entry, components[axis]));
+            "     <DataItem ItemType=\"Function\" Function=\"JOIN($0, $1%s)\" "
+            "Dimensions=\"%s %d\">\n",
+            name, axes == 3 ? ", $2" : "", entry->dimensions, axes);
+    for (int axis = axes - 1; axis >= X; axis--)
+        print_data(entry, components[axis], &arrays[axis]);
     fputs("     </DataItem>\n    </Attribute>\n", entry->file);
-    return OK;
 }
 
-static Status print_entry(Entry *entry)
+static void print_spacings(const Entry *entry, const int *multiples)
 {
-    double time = 0;
-    input_number(entry->snapshot, "time", &time);
-    const int *n = entry->grid->n;
-    const double *length = entry->grid->length;
-    const char *triple = "Dimensions=\"3\" NumberType=\"Float\" Precision=\"8\" Format=\"XML\"";
+    const Lattice *lattice = &entry->lattice;
+    fprintf(
+        entry->file,
+        "      <DataItem Dimensions=\"%d\" NumberType=\"Float\" Precision=\"8\" Format=\"XML\">",
+        lattice->axes);
+    for (int axis = X; axis < lattice->axes; axis++)
+        fprintf(entry->file, "%s%.17g", axis > X ? " " : "",
+                multiples[axis] * lattice->spacing[axis]);
+    fputs("</DataItem>\n", entry->file);
+}
+
+static void print_mesh(Entry *entry)
+{
+    const int axes = entry->lattice.axes;
+    const int *n = entry->lattice.count;
+    snprintf(entry->dimensions, sizeof entry->dimensions, axes == 3 ? "%d %d %d" : "%d %d", n[X],
+             n[Y], n[Z]);
     fprintf(entry->file,
-            "  <Grid Name=\"box\" GridType=\"Uniform\">\n"
-            "    <Time Value=\"%.17g\"/>\n"
-            "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%d %d %d\"/>\n"
-            "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
-            "      <DataItem %s>0 0 0</DataItem>\n"
-            "      <DataItem %s>%.17g %.17g %.17g</DataItem>\n"
-            "    </Geometry>\n",
-            time, n[X], n[Y], n[Z], triple, triple, length[X] / n[X], length[Y] / n[Y],
-            length[Z] / n[Z]);
-    TRY(input_each(entry->snapshot, print_scalar, entry));
-    for (int i = 0; i < COUNT_OF(VECTORS); i++)
-        TRY(print_vector(entry, VECTORS[i].name, VECTORS[i].components));
-    fputs("  </Grid>\n", entry->file);
-    return OK;
+            "    <Topology TopologyType=\"%dDCoRectMesh\" Dimensions=\"%s\"/>\n"
+            "    <Geometry GeometryType=\"ORIGIN_DXDY%s\">\n",
+            axes, entry->dimensions, axes == 3 ? "DZ" : "");
+    print_spacings(entry, entry->lattice.first);
+    print_spacings(entry, (const int[]){1, 1, 1});
+    fputs("    </Geometry>\n", entry->file);
 }
 
-Status xdmf_create(const char *path)
-{
-    return save_text(path, HEAD FOOT);
-}
-
-/* Writing over the foot keeps the cost of a snapshot from growing with their number. */
-Status xdmf_append(const char *path, const Grid *grid, const char *snapshot, const char *name)
+void xdmf_print_entry(FILE *entries, const char *snapshot, const char *name, const Lattice *whole)
 {
     Input *input = NULL;
-    TRY(input_open(snapshot, &input));
-    Entry entry = {fopen(path, "r+"), input, name, grid};
-    char buffer[1 << 16]; /* so that a reader meets all of an entry or none */
-    Status status = OK;
-    if (!entry.file || setvbuf(entry.file, buffer, _IOFBF, sizeof buffer) != 0 ||
-        fseek(entry.file, -(long)strlen(FOOT), SEEK_END) != 0)
-        status = cannot_write(path);
-    if (status == OK)
-        status = print_entry(&entry);
-    if (entry.file) {
-        fputs(FOOT, entry.file);
-        if (fclose(entry.file) != 0)
-            status = cannot_write(path);
-    }
+    if (input_open(snapshot, &input) != OK)
+        return;
+    Entry entry = {.file = entries, .snapshot = input, .name = name, .lattice = *whole};
+    lattice_read(input, &entry.lattice);
+    double time = 0;
+    input_number(input, "time", &time);
+    fprintf(entries, "  <Grid Name=\"box\" GridType=\"Uniform\">\n    <Time Value=\"%.17g\"/>\n",
+            time);
+    print_mesh(&entry);
+    input_each(input, print_scalar, &entry);
+    for (int i = 0; i < COUNT_OF(VECTORS); i++)
+        print_vector(&entry, VECTORS[i].name, VECTORS[i].components);
+    fputs("  </Grid>\n", entries);
     input_close(input);
+}
+
+/* NULL if there is no memory. Free it. */
+static char *with_foot(const char *head, const char *entries)
+{
+    const size_t size = strlen(head) + strlen(entries) + sizeof FOOT;
+    char *text = malloc(size);
+    if (text)
+        snprintf(text, size, "%s%s" FOOT, head, entries);
+    return text;
+}
+
+Status xdmf_create(const char *path, const char *entries)
+{
+    char *text = with_foot(HEAD, entries);
+    const Status status = text ? save_text(path, text) : cannot_write(path);
+    free(text);
+    return status;
+}
+
+static int64_t foot_offset(int file)
+{
+    return lseek(file, 0, SEEK_END) - (int64_t)strlen(FOOT);
+}
+
+bool xdmf_can_grow(const char *path)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char end[sizeof FOOT] = "";
+    const bool has_foot =
+        read_at(file, end, strlen(FOOT), foot_offset(file)) && strcmp(end, FOOT) == 0;
+    close(file);
+    return has_foot;
+}
+
+/* Writing over the foot keeps the cost of a snapshot from growing with their number. One write
+ * lets a reader meet all of an entry or none. */
+Status xdmf_append(const char *path, const char *entries)
+{
+    if (!*entries)
+        return OK;
+    const int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return cannot_write(path);
+    char *text = with_foot("", entries);
+    Status status =
+        text && write_at(file, text, strlen(text), foot_offset(file)) ? OK : cannot_write(path);
+    if (close(file) != 0)
+        status = cannot_write(path);
+    free(text);
     return status;
 }

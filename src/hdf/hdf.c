@@ -7,6 +7,17 @@ void hdf_silence(void)
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
+hid_t hdf_open(const char *path, unsigned mode)
+{
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
+    if (mode == H5F_ACC_RDWR)
+        H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST);
+    const hid_t file = H5Fopen(path, mode, access);
+    hdf_close(access);
+    return file;
+}
+
 void hdf_close(hid_t id)
 {
     if (id > 0)

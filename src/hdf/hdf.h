@@ -15,6 +15,9 @@ enum { FORMAT_VERSION = 1 };
  * also before MPI_Init, or else HDF5 hooks its clean-up to MPI_Finalize. */
 void hdf_silence(void);
 
+/* Opens a file for this rank alone, with H5F_ACC_RDONLY or H5F_ACC_RDWR. Negative on failure. */
+hid_t hdf_open(const char *path, unsigned mode);
+
 /* Closes anything that HDF5 has opened, but takes a failure's negative id too. */
 void hdf_close(hid_t id);
 

@@ -3,10 +3,13 @@
 #include "base/files.h"
 #include "base/ranks.h"
 #include "base/timed_barrier.h"
+#include "hdf/additions.h"
 #include "hdf/checksum.h"
-#include "hdf/hdf.h"
+#include "hdf/scales.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +30,12 @@ struct Output {
     MPI_Comm comm;
     MPI_Comm spare; /* for timed_barrier */
     FilePath path, partial;
+    int folder; /* a descriptor of the directory, or -1 */
     hid_t file;
     int64_t reserved; /* bytes */
     Dataset *datasets;
+    Label *labels;
+    bool keeps_additions;
 };
 
 /* HDF5 gives no reason worth showing, but may leave the system's in errno. */
@@ -39,7 +45,7 @@ static Status written(const Output *output, bool succeeded)
         return OK;
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
         return cannot_write(output->path.text);
-    return FAIL(FAILED, "cannot write %s: MPI-IO failed. Is the disk full?", output->path.text);
+    return FAIL(FAILED, "cannot write %s: HDF5 failed. Is the disk full?", output->path.text);
 }
 
 /* Parallel HDF5 does not survive a full disk: it may hang, crash or say nothing. */
@@ -47,7 +53,27 @@ static Status reserve(Output *output, size_t bytes)
 {
     output->reserved += (int64_t)bytes + RECORD_BYTES;
     const bool mine = rank_of(output->comm) == 0;
-    return agree(output->comm, mine ? reserve_space(output->partial.text, output->reserved) : OK);
+    const bool fits = !mine || reserve_space(output->partial.text, output->reserved) == OK;
+    return agree(output->comm, fits ? OK : cannot_write(output->path.text));
+}
+
+/* Tries the disk under another name: Lustre takes MPI-IO's striping only for a file that is new. */
+static Status try_disk(const Output *output, size_t bytes)
+{
+    const FilePath trial = partial_path(output->path.text);
+    const bool fits = reserve_space(trial.text, (int64_t)bytes + RECORD_BYTES) == OK;
+    const Status status = fits ? OK : cannot_write(output->path.text);
+    unlink(trial.text);
+    return status;
+}
+
+/* MPI-IO gets a short and plain way to the file. Open MPI up to 5.0.9 overruns a buffer at about
+ * 245 characters, and ROMIO takes what stands before a colon for a kind of file system. */
+static FilePath short_path(const Output *output)
+{
+    const char *slash = strrchr(output->partial.text, '/');
+    return file_path("/proc/self/fd/%d/%s", output->folder,
+                     slash ? slash + 1 : output->partial.text);
 }
 
 static Status set_attribute(const Output *output, hid_t object, const char *name, hid_t type,
@@ -74,13 +100,15 @@ static Status set_text(const Output *output, const char *name, const char *text)
 
 static Status create_file(Output *output)
 {
+    output->folder = open(parent_path(output->path.text).text, O_RDONLY | O_CLOEXEC);
+    TRY(agree(output->comm, output->folder >= 0 ? OK : cannot_write(output->path.text)));
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fapl_mpio(access, output->comm, MPI_INFO_NULL);
     /* From 1.8 on, HDF5's records have checksums of their own. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
-    output->file = H5Fcreate(output->partial.text, H5F_ACC_TRUNC, creation, access);
+    output->file = H5Fcreate(short_path(output).text, H5F_ACC_TRUNC, creation, access);
     const Status status = written(output, output->file >= 0);
     hdf_close(creation);
     hdf_close(access);
@@ -94,14 +122,14 @@ Status output_create(MPI_Comm comm, const char *path, const char *content, const
     Output *output = *created = calloc(1, sizeof *output);
     if (!output)
         return FAIL(FAILED, "out of host memory for %s", path);
-    *output = (Output){.comm = comm, .path = file_path("%s", path), .partial = partial_path(path)};
+    *output = (Output){
+        .comm = comm, .path = file_path("%s", path), .partial = partial_path(path), .folder = -1};
     MPI_Comm_dup(comm, &output->spare);
+    MPI_Bcast(&output->partial, sizeof output->partial, MPI_BYTE, 0, comm);
 
-    /* The ranks of a run that was killed may still be writing to the old one. */
-    TRY(agree(comm, rank_of(comm) == 0 ? remove_file(output->partial.text) : OK));
-    TRY(reserve(output, strlen(case_text)));
+    TRY(agree(comm, rank_of(comm) == 0 ? try_disk(output, strlen(case_text)) : OK));
     TRY(create_file(output));
-    TRY(reserve(output, 0)); /* creating it gave the space back */
+    TRY(reserve(output, strlen(case_text) + RECORD_BYTES));
 
     const int version = FORMAT_VERSION;
     TRY(set_attribute(output, output->file, FORMAT_ATTRIBUTE, H5T_NATIVE_INT, &version));
@@ -200,21 +228,36 @@ static Status write_pieces(Output *output, Dataset *dataset, Precision precision
     return OK;
 }
 
-Status output_write(Output *output, const char *name, Precision precision, const Part *part)
+static Status find_dataset(const Output *output, const char *name, Dataset **found)
 {
-    Dataset *dataset = output->datasets;
-    while (dataset && strcmp(dataset->name, name) != 0)
-        dataset = dataset->next;
-    if (!dataset)
-        return FAIL(FAILED, "%s: no dataset %s was defined", output->path.text, name);
+    for (*found = output->datasets; *found; *found = (*found)->next)
+        if (strcmp((*found)->name, name) == 0)
+            return OK;
+    return FAIL(FAILED, "%s: no dataset %s was defined", output->path.text, name);
+}
 
+static Status write_part(Output *output, const char *name, Precision precision, const Part *part)
+{
+    Dataset *dataset = NULL;
+    TRY(find_dataset(output, name, &dataset));
     const Pieces pieces = pieces_of(&dataset->array, part);
     void *buffer = malloc(pieces.bytes);
     if (!buffer)
         return FAIL(FAILED, "out of host memory for %s", output->path.text);
     const Status status = write_pieces(output, dataset, precision, part, &pieces, buffer);
     free(buffer);
-    return agree(output->comm, status);
+    return status;
+}
+
+Status output_write(Output *output, const char *name, Precision precision, const Part *part)
+{
+    return agree(output->comm, write_part(output, name, precision, part));
+}
+
+Status output_write_alone(Output *output, const char *name, Precision precision, const Part *part)
+{
+    assert(part->axis == 0);
+    return write_part(output, name, precision, part);
 }
 
 Status output_whole(Output *output, const char *name, const Array *array, const void *values)
@@ -222,6 +265,38 @@ Status output_whole(Output *output, const char *name, const Array *array, const 
     TRY(output_define(output, name, array));
     const Part part = rank_of(output->comm) == 0 ? whole_array(array, (void *)values) : (Part){0};
     return output_write(output, name, array->precision, &part);
+}
+
+Status output_label(Output *output, const char *dataset, const char *const *axes)
+{
+    Dataset *found = NULL;
+    Status status = find_dataset(output, dataset, &found);
+    for (int axis = 0; status == OK && axis < found->array.axes; axis++)
+        status = labels_add(&output->labels, dataset, axis, axes[axis]);
+    return agree(output->comm, status);
+}
+
+Status output_axis(Output *output, const char *name, int64_t count, const double *values)
+{
+    TRY(output_whole(output, name, &(Array){REAL_VALUES, DOUBLE, 1, {count}}, values));
+    return output_label(output, name, &name);
+}
+
+Status output_even_axis(Output *output, const char *name, int64_t count, double first, double step)
+{
+    double *values = malloc(count * sizeof *values);
+    for (int64_t i = 0; values && i < count; i++)
+        values[i] = first + (double)i * step;
+    Status status = agree(output->comm, values ? OK : FAIL(FAILED, "out of host memory"));
+    if (status == OK)
+        status = output_axis(output, name, count, values);
+    free(values);
+    return status;
+}
+
+void output_keep_additions(Output *output)
+{
+    output->keeps_additions = true;
 }
 
 Status output_require_finite(const Output *output)
@@ -250,11 +325,25 @@ static Status close_datasets(Output *output, Status status)
     return status;
 }
 
+/* Scales and copies need values of variable length, which only serial HDF5 may write. */
+static Status amend(const Output *output)
+{
+    const hid_t file = hdf_open(output->partial.text, H5F_ACC_RDWR);
+    bool done = file >= 0 && labels_attach(output->labels, file);
+    if (done && output->keeps_additions)
+        done = copy_additions(output->path.text, file);
+    done = H5Fclose(file) >= 0 && done;
+    TRY(written(output, done));
+    return sync_file(output->partial.text);
+}
+
 static Status publish(const Output *output, const char *previous)
 {
+    if (output->labels || output->keeps_additions)
+        TRY(amend(output));
     if (previous && rename(output->path.text, previous) != 0 && errno != ENOENT)
         return cannot_write(previous);
-    return publish_file(output->path.text);
+    return publish_file(output->partial.text, output->path.text);
 }
 
 Status output_close(Output *output, Status status, const char *previous)
@@ -277,6 +366,9 @@ Status output_close(Output *output, Status status, const char *previous)
         status = agree(comm, rank_of(comm) == 0 ? publish(output, previous) : OK);
     if (status != OK && rank_of(comm) == 0)
         unlink(output->partial.text);
+    if (output->folder >= 0)
+        close(output->folder);
+    labels_free(output->labels);
     free(output);
     return status;
 }

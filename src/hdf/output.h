@@ -25,13 +25,26 @@ Status output_define(Output *output, const char *name, const Array *array);
  * and each value is written once in all. It waits for the device's queue. */
 Status output_write(Output *output, const char *name, Precision precision, const Part *part);
 
+/* The same for planes along the first axis, but not collective: agree on its status. */
+Status output_write_alone(Output *output, const char *name, Precision precision, const Part *part);
+
 /* Defines a dataset and fills it from rank 0's host memory. */
 Status output_whole(Output *output, const char *name, const Array *array, const void *values);
+
+/* A coordinate, as an HDF5 dimension scale: from rank 0's values, or first, first + step and so on.
+ * For netCDF's readers it must lie in the group of the datasets that it labels, or above. */
+Status output_axis(Output *output, const char *name, int64_t count, const double *values);
+Status output_even_axis(Output *output, const char *name, int64_t count, double first, double step);
+/* Names, for each axis of a dataset that is defined, the coordinate along it, or NULL for none. */
+Status output_label(Output *output, const char *dataset, const char *const *axes);
+
+/* The file will also get all that the one which it replaces has, and it lacks. */
+void output_keep_additions(Output *output);
 
 /* FAILED if a value that was written is not finite. */
 Status output_require_finite(const Output *output);
 
 /* If `status` is OK, syncs the file and renames it into place, and moves a file that had its name
  * to `previous`, unless that is NULL. Otherwise it removes the file and returns `status`.
- * That may be a failure of this rank's alone; see base/meeting.h. */
+ * That may be a failure of this rank's alone; see base/timed_barrier.h. */
 Status output_close(Output *output, Status status, const char *previous);

@@ -1,5 +1,4 @@
 /* slices/NNNNNN.h5 */
-#include "base/ranks.h"
 #include "output/slice_planes.h"
 #include "output/writer.h"
 
@@ -35,16 +34,12 @@ static Status write_contents(const Outputs *outputs, Output *output)
 
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    if (outputs->settings->output.slices_every == NEVER)
-        return OK;
-    MPI_Comm comm = outputs->comm;
-    const FilePath folder = directory_file(outputs->directory, SLICES_FOLDER);
-    TRY(agree(comm, rank_of(comm) == 0 ? make_directories(folder.text) : OK));
     return directory_remove_numbered(outputs->directory, SLICES_FOLDER, *count);
 }
 
 static Status write_slices(Outputs *outputs, int64_t number)
 {
+    TRY(directory_make_folder(outputs->directory, SLICES_FOLDER));
     const FilePath path = directory_numbered(outputs->directory, SLICES_FOLDER, number);
     Output *output = NULL;
     Status status = output_create(outputs->comm, path.text, "slices", outputs->case_text, &output);

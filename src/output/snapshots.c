@@ -4,7 +4,7 @@
 #include "hdf/output.h"
 #include "output/writer.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 typedef struct {
     const Outputs *outputs;
@@ -50,47 +50,73 @@ static Status write_fields(const Outputs *outputs, Output *output)
     return output_require_finite(output);
 }
 
-static Status describe(const Outputs *outputs, int64_t number)
+static void describe(const Outputs *outputs, int64_t number, FILE *entries)
 {
     const FilePath path = directory_numbered(outputs->directory, FIELDS_FOLDER, number);
-    const char *name = path.text + strlen(outputs->directory->path.text) + 1;
-    return xdmf_append(directory_file(outputs->directory, XDMF_FILE).text,
-                       &outputs->settings->flow.grid, path.text, name);
+    const Lattice whole = lattice_of(&outputs->settings->flow.grid);
+    xdmf_print_entry(entries, path.text, numbered_path(FIELDS_FOLDER, number).text, &whole);
 }
 
-/* Leaves out the snapshots that a user has since moved away or spoiled. */
-static Status describe_anew(const Outputs *outputs, int64_t count)
+/* Adds the snapshots from `first` on to fields.xdmf, or writes it anew if it is not as it was left.
+ * It leaves out those that a user has since moved away or spoiled. */
+static Status update_xdmf(const Outputs *outputs, int64_t first, int64_t count)
 {
-    TRY(make_directories(directory_file(outputs->directory, FIELDS_FOLDER).text));
-    TRY(xdmf_create(directory_file(outputs->directory, XDMF_FILE).text));
-    for (int64_t number = 0; number < count; number++)
-        if (describe(outputs, number) == FAILED)
-            return FAILED;
-    return OK;
+    const FilePath path = directory_file(outputs->directory, XDMF_FILE);
+    first = xdmf_can_grow(path.text) ? first : 0;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *entries = open_memstream(&text, &size);
+    if (!entries)
+        return cannot_write(path.text);
+    for (int64_t number = first; number < count; number++)
+        describe(outputs, number, entries);
+    Status status = fclose(entries) == 0 ? OK : cannot_write(path.text);
+    if (status == OK)
+        status = first == 0 ? xdmf_create(path.text, text) : xdmf_append(path.text, text);
+    free(text);
+    return status;
+}
+
+static Status share_xdmf_update(const Outputs *outputs, int64_t first, int64_t count)
+{
+    MPI_Comm comm = outputs->comm;
+    return agree(comm, rank_of(comm) == 0 ? update_xdmf(outputs, first, count) : OK);
 }
 
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    if (outputs->settings->output.fields_every == NEVER && *count == 0)
-        return OK;
     MPI_Comm comm = outputs->comm;
-    TRY(agree(comm, rank_of(comm) == 0 ? describe_anew(outputs, *count) : OK));
+    const FilePath xdmf = directory_file(outputs->directory, XDMF_FILE);
+    if (*count > 0)
+        TRY(share_xdmf_update(outputs, 0, *count));
+    else
+        TRY(agree(comm, rank_of(comm) == 0 ? remove_file(xdmf.text) : OK));
+    outputs->snapshot_count = *count;
     return directory_remove_numbered(outputs->directory, FIELDS_FOLDER, *count);
 }
 
 static Status write_snapshot(Outputs *outputs, int64_t number)
 {
-    MPI_Comm comm = outputs->comm;
+    TRY(directory_make_folder(outputs->directory, FIELDS_FOLDER));
     const FilePath path = directory_numbered(outputs->directory, FIELDS_FOLDER, number);
     Output *output = NULL;
-    Status status = output_create(comm, path.text, "snapshot", outputs->case_text, &output);
+    Status status =
+        output_create(outputs->comm, path.text, "snapshot", outputs->case_text, &output);
     if (status == OK)
         status = write_fields(outputs, output);
     TRY(output_close(output, status, NULL));
-    return agree(comm, rank_of(comm) == 0 ? describe(outputs, number) : OK);
+    outputs->snapshot_count = number + 1;
+    return share_xdmf_update(outputs, number, number + 1);
+}
+
+static Status finish(Outputs *outputs)
+{
+    const int64_t count = outputs->snapshot_count;
+    return count > 0 ? share_xdmf_update(outputs, count, count) : OK;
 }
 
 const Writer snapshot_writer = {.name = "fields",
                                 .every = offsetof(Case, output.fields_every),
                                 .roll_back = roll_back,
-                                .write = write_snapshot};
+                                .write = write_snapshot,
+                                .finish = finish};

@@ -7,11 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static size_t host_bytes(const Case *settings)
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
+    (void)device, (void)ranks;
     Sample sample;
     solver_for(settings)->list_statistics(settings, &sample);
-    return sample.width * sizeof(double) + history_bytes(&sample);
+    return (Bytes){.host = sample.width * sizeof(double) + history_bytes(&sample)};
 }
 
 static bool keeps_history(const Outputs *outputs)
@@ -20,39 +21,45 @@ static bool keeps_history(const Outputs *outputs)
 }
 
 /* A damaged file is no reason to give up a run, nor to destroy what is left of the file. */
-static Status set_aside(Outputs *outputs)
+static Status set_aside(Outputs *outputs, int64_t count)
 {
     History *history = &outputs->history;
     const FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
     log_line(outputs->log, "warning: %s; it is now %s", failure_message(), aside.text);
     if (rename(history->path.text, aside.text) != 0)
         return cannot_write(aside.text);
-    return history_open(history, 0, 0);
+    return history_open(history, count, outputs->solver->now->time);
 }
 
 static Status open_history(Outputs *outputs, int64_t count)
 {
     History *history = &outputs->history;
     *history = (History){.path = directory_file(outputs->directory, STATISTICS_FILE),
+                         .journal_path = directory_file(outputs->directory, STATISTICS_JOURNAL),
                          .case_text = outputs->case_text,
                          .sample = &outputs->sample};
     const Status status = history_open(history, count, outputs->solver->now->time);
-    TRY(status == BAD_INPUT ? set_aside(outputs) : status);
+    TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
     if (history->saved < count)
         log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
                  history->path.text, count - history->saved, count);
     return OK;
 }
 
-static Status roll_back(Outputs *outputs, int64_t *count)
+static Status prepare(Outputs *outputs, const Written *written)
 {
+    (void)written;
+    outputs->solver->ops->list_statistics(outputs->settings, &outputs->sample);
     if (outputs->settings->output.statistics_every == NEVER)
         return OK;
-    MPI_Comm comm = outputs->comm;
-    outputs->solver->ops->list_statistics(outputs->settings, &outputs->sample);
     outputs->sample.values = calloc(outputs->sample.width, sizeof(double));
-    TRY(agree(comm,
-              outputs->sample.values ? OK : FAIL(FAILED, "out of host memory for statistics")));
+    return agree(outputs->comm,
+                 outputs->sample.values ? OK : FAIL(FAILED, "out of host memory for statistics"));
+}
+
+static Status roll_back(Outputs *outputs, int64_t *count)
+{
+    MPI_Comm comm = outputs->comm;
     TRY(agree(comm, keeps_history(outputs) ? open_history(outputs, *count) : OK));
     *count = outputs->history.saved;
     MPI_Bcast(count, 1, MPI_INT64_T, 0, comm);
@@ -68,24 +75,26 @@ static Status write_row(Outputs *outputs, int64_t number)
 
 static Status sync_rows(Outputs *outputs)
 {
+    return agree(outputs->comm, history_sync(&outputs->history));
+}
+
+static Status finish(Outputs *outputs)
+{
     return agree(outputs->comm, history_save(&outputs->history));
 }
 
-/* Rows are left waiting only by a failure, and they may show what led to it. */
 static void close_history(Outputs *outputs)
 {
-    char message[MESSAGE_SIZE];
-    snprintf(message, sizeof message, "%s", failure_message());
-    history_save(&outputs->history);
-    set_failure_message("%s", message);
     history_close(&outputs->history);
     free(outputs->sample.values);
 }
 
 const Writer statistics_writer = {.name = "statistics",
                                   .every = offsetof(Case, output.statistics_every),
-                                  .host_bytes = host_bytes,
+                                  .bytes = bytes,
+                                  .prepare = prepare,
                                   .roll_back = roll_back,
                                   .write = write_row,
                                   .sync = sync_rows,
+                                  .finish = finish,
                                   .close = close_history};

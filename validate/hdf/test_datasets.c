@@ -6,6 +6,7 @@
 #include "hdf/input.h"
 #include "hdf/output.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,6 +119,34 @@ static void pieces_of_a_huge_array_are_bounded_and_cover_it(void **state)
     assert_int_equal(values, (int64_t)4096 * 1000 * 4096);
 }
 
+static FilePath opened_name;
+static int opened_anew;
+
+/* Stands between HDF5 and MPI. */
+int MPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
+{
+    opened_name = file_path("%s", filename);
+    opened_anew = (amode & MPI_MODE_CREATE) && !file_exists(filename);
+    MPI_Barrier(comm);
+    return PMPI_File_open(comm, filename, amode, info, fh);
+}
+
+/* Lustre stripes a file as it is created, and NFS may remember what a name stood for. */
+static void mpi_creates_each_file_under_a_name_of_its_own(void **state)
+{
+    (void)state;
+    FilePath names[2];
+    for (int trial = 0; trial < 2; trial++) {
+        Output *output = NULL;
+        assert_ok(output_create(MPI_COMM_WORLD, scratch().text, "test", "", &output));
+        assert_ok(output_close(output, OK, NULL));
+        assert_true(opened_anew);
+        names[trial] = opened_name;
+        assert_string_equal(strrchr(opened_name.text, '.'), ".part");
+    }
+    assert_string_not_equal(strrchr(names[0].text, '/'), strrchr(names[1].text, '/'));
+}
+
 static void a_file_that_fails_leaves_the_old_one(void **state)
 {
     (void)state;
@@ -130,7 +159,9 @@ static void a_file_that_fails_leaves_the_old_one(void **state)
         assert_fails(status, trial ? FAILED : OK, trial ? "/value is not finite" : "");
     }
     MPI_Barrier(MPI_COMM_WORLD);
-    assert_false(file_exists(partial_path(scratch().text).text));
+    glob_t found;
+    assert_int_equal(glob(file_path("%s*.part", scratch().text).text, 0, NULL, &found),
+                     GLOB_NOMATCH);
     Input *input = NULL;
     assert_ok(input_open(scratch().text, &input));
     double value = 0;
@@ -164,6 +195,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(make_folder),
         cmocka_unit_test(any_slabs_and_pieces_give_the_same_file),
         cmocka_unit_test(pieces_of_a_huge_array_are_bounded_and_cover_it),
+        cmocka_unit_test(mpi_creates_each_file_under_a_name_of_its_own),
         cmocka_unit_test(a_file_that_fails_leaves_the_old_one),
         cmocka_unit_test(nothing_else_is_left_behind),
     };

@@ -111,7 +111,7 @@ def test_never_writes_none(whorl):
     case = noisy_case(whorl, output=output)
     whorl("run", case)
     names = {path.name for path in (whorl.folder / "out").iterdir()}
-    assert names - {"statistics.h5"} == {"case.yaml", "report.yaml"}
+    assert names - {"statistics.h5", ".whorl.status"} == {"case.yaml", "report.yaml"}
     assert "already finished" in whorl("run", case).stdout
     whorl.refuses("run", case, "time.end=1", words="no checkpoint")
 
@@ -121,7 +121,7 @@ def test_a_blow_up_leaves_good_results_alone(whorl, series_every):
     output = {"series_every": series_every, "fields_every": 8, "checkpoint_every": 2}
     case = noisy_case(whorl, output=output, physics={"viscosity": 0})
     failure = whorl("run", case, "time.step=2", "time.end=1000", ranks=2, status=1).stderr
-    assert "not finite" in failure and "CFL" in failure
+    assert "sources explain" in failure and "CFL" in failure
     out = whorl.folder / "out"
     assert report(out)["status"] == "failed"
     assert np.isfinite(series(out)["energy"]).all()

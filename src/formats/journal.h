@@ -1,0 +1,30 @@
+/* A file of samples that only grows, so that a kill spoils at most its last one. It lists its
+ * quantities first, so another release can read it. One rank keeps it. */
+#pragma once
+
+#include "base/files.h"
+#include "statistics/sample.h"
+
+typedef struct {
+    FilePath path;
+    int file;    /* a descriptor; 0 while there is no file */
+    int64_t rows;
+    int64_t start, row_bytes;
+    int64_t places[MAX_QUANTITIES]; /* in a row, in bytes, of the sample's quantities; or -1 */
+} Journal;
+
+/* Takes up a file that is there, as far as its rows are whole. It is only for reading. */
+Status journal_open(const char *path, const Sample *sample, Journal *journal);
+/* Adds the sample's values, to a file that it creates for the first. */
+Status journal_append(Journal *journal, const Sample *sample);
+/* Returns when all rows are on the disk. */
+Status journal_sync(const Journal *journal);
+
+/* The values of quantity number `quantity` in a row. They are NaN if the journal has none. */
+Status journal_read(const Journal *journal, const Sample *sample, int quantity, int64_t row,
+                    double *values);
+
+/* Leaves an empty journal, with no file. */
+Status journal_remove(Journal *journal);
+/* Also takes a zeroed Journal. */
+void journal_close(Journal *journal);
