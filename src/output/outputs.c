@@ -78,11 +78,20 @@ double outputs_landing(const Outputs *outputs)
     return next_landing(outputs->next, CHECKPOINT + 1, outputs->settings->time.end);
 }
 
+/* Steps still land on the times that are skipped, so output.from leaves the flow's bits alone. */
+static bool is_skipped(const Outputs *outputs, int output)
+{
+    const double time = outputs->solver->now->time;
+    const double from = outputs->settings->output.from;
+    return output != CHECKPOINT && writers[output] != &series_writer && time < from &&
+           !same_time(time, from);
+}
+
 static bool is_due(const Outputs *outputs, int output)
 {
     const FlowTime *now = outputs->solver->now;
     const double every = interval(outputs->settings, output);
-    if (every == NEVER)
+    if (every == NEVER || is_skipped(outputs, output))
         return false;
     if (now->time >= outputs->settings->time.end)
         return true;

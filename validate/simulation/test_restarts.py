@@ -33,6 +33,12 @@ from outputs import (
 ENDLESS = ("time.end=1e6", "time.step=0.01", "output.fields_every=never")
 
 
+def forget_its_end(out):
+    """As if the launch had been killed just before it ended."""
+    (out / "report.yaml").unlink()
+    (out / ".whorl.status").unlink()
+
+
 def undisturbed(whorl, case, *overrides, ranks=None):
     whorl("run", case, *overrides, "output.directory=whole", ranks=ranks)
     return results(whorl.folder / "whole")
@@ -81,10 +87,30 @@ def test_a_finished_run_says_so_and_a_later_end_extends_it(whorl):
     whorl("run", case)
     assert results(out) == expected
 
-    # As if killed between its last checkpoint and its report.
+    for lose in (forget_its_end, lambda out: (out / "report.yaml").unlink()):
+        lose(out)
+        whorl("run", case)
+        assert results(out) == expected
+        assert (report(out)["status"], report(out)["steps_this_launch"]) == ("finished", 0)
+
+
+def test_the_report_does_not_decide_whether_a_run_has_finished(whorl):
+    case = noisy_case(whorl, output={"checkpoint_every": "never"})
+    out = whorl.folder / "out"
+    whorl("run", case, "time.max_steps=2", status=3)
+    (out / "report.yaml").write_text("status: finished\ntime: 0.6\n")
+    assert "resuming" in whorl("run", case).stdout
+    written = (out / "report.yaml").read_text()
+
+    (out / "report.yaml").write_text("status: failed\nnote: [")
+    assert "already finished" in whorl("run", case).stdout
     (out / "report.yaml").unlink()
-    whorl("run", case)
-    assert results(out) == expected and report(out)["status"] == "finished"
+    assert "already finished" in whorl("run", case).stdout
+
+    # The first release left only the report.
+    (out / ".whorl.status").unlink()
+    (out / "report.yaml").write_text(written)
+    assert "already finished" in whorl("run", case).stdout
 
 
 def test_changed_physics_is_refused_with_the_way_to_branch(whorl):
@@ -115,10 +141,10 @@ def test_a_run_that_starts_again_says_so_and_never_removes_its_start(whorl):
     case = noisy_case(whorl, output={"checkpoint_every": "never", "statistics_every": "never"})
     assert "starts again" not in whorl("run", case).stdout
     out = whorl.folder / "out"
-    (out / "report.yaml").unlink()
+    forget_its_end(out)
     assert "starts again" in whorl("run", case).stdout
 
-    (out / "report.yaml").unlink()
+    forget_its_end(out)
     snapshots(out)[0].unlink()
     edited = out / "case.yaml"
     edited.write_text(edited.read_text().replace("start.h5", "out/fields/000003.h5"))
@@ -156,7 +182,7 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(whorl, damage)
     whorl("run", case, "output.directory=out")
     out = whorl.folder / "out"
     expected = results(out)
-    (out / "report.yaml").unlink()
+    forget_its_end(out)
     DAMAGE[damage](out / "checkpoint.h5")
     done = whorl("run", case, "time.max_steps=1", ranks=2, status=3)
     assert "out/checkpoint.h5" in done.stdout.split("warning:")[1].splitlines()[0]
@@ -194,7 +220,7 @@ def test_killed_runs_finish_as_an_undisturbed_one(whorl, device):
         time.sleep(dice.uniform(0, seconds))
         whorl.kill(process)
         killed += not (out / "report.yaml").exists()
-        within_checkpoint += (out / "checkpoint.h5.part").exists()
+        within_checkpoint += any(out.glob("checkpoint.h5*.part"))
         whorl("run", case, ranks=dice.choice((None, 2)))
         assert results(out) == expected
     print(f"{killed} runs were killed, {within_checkpoint} of them within a checkpoint")
@@ -212,6 +238,35 @@ def test_a_live_run_holds_its_directory_and_sigusr1_stops_it(whorl, ranks):
     assert process.returncode == 3 and "SIGUSR1" in said
     steps = datasets(out / "checkpoint.h5")["steps"]
     assert list(series(out)["step"]) == list(range(steps + 1))
+
+
+def interrupt(process):
+    """As a terminal does on Ctrl-C."""
+    os.killpg(process.pid, signal.SIGINT)
+
+
+def test_ctrl_c_writes_a_checkpoint_even_if_it_has_ended_the_reader_of_the_output(whorl):
+    out = whorl.folder / "out"
+    process = whorl.start("run", noisy_case(whorl), *ENDLESS)
+    wait_for(out / "series.csv", process)
+    process.stdout.close()
+    process.stderr.close()
+    interrupt(process)
+    assert process.wait(timeout=100) == 3
+    assert "SIGINT" in report(out)["message"]
+    assert datasets(out / "checkpoint.h5")["steps"] == series(out)["step"][-1]
+
+
+def test_a_second_ctrl_c_ends_at_once(whorl):
+    """The spectrum's table is a pipe that stays empty, so the first has no step's end to stop at."""
+    case = noisy_case(whorl, initial={"kind": "spectrum", "path": "table.txt"})
+    os.mkfifo(whorl.folder / "table.txt")
+    process = whorl.start("run", case)
+    with open(whorl.folder / "table.txt", "w"):
+        interrupt(process)
+        assert "Ctrl-C again" in process.stderr.readline() + process.stderr.readline()
+        interrupt(process)
+        assert process.wait(timeout=100) == -signal.SIGINT
 
 
 def fake_squeue(whorl, answer):

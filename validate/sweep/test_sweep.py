@@ -118,6 +118,43 @@ def test_a_run_that_blows_up_does_not_stop_the_rest(whorl, tmp_path):
     assert [row["time.end"] for row in table(tmp_path)] == ["5000", "0.5"]
 
 
+def test_a_run_that_gains_energy_fails_and_goes_on_with_a_smaller_step(whorl, tmp_path):
+    case = whorl.case(**FLOW, device="cpu", grid=16, sweep={"physics.viscosity": [0.001, 1]})
+    whorl("run", case, "time.step=2", "time.end=6", status=1)
+    assert statuses(tmp_path) == ["failed", "finished"]
+    before = stamps(tmp_path / "study")
+    whorl("run", case, "time.step=0.25", "time.end=6")
+    assert statuses(tmp_path) == ["finished"] * 2
+    assert float(table(tmp_path)[0]["energy"]) < 0.125
+    kept = before.items() & stamps(tmp_path / "study").items()
+    assert {path for path, _ in kept} >= set((tmp_path / "study/physics.viscosity-1").glob("*.*"))
+
+
+def test_an_unusable_checkpoint_is_found_first(whorl, tmp_path):
+    case = whorl.case(**FLOW, device="cpu", sweep={"grid": [8, 12]})
+    whorl("run", case, "--index", 1, "time.max_steps=1", "time.step=0.1", status=3)
+    whorl.refuses("run", case, "time.end=0.05", words="already at t = 0.1")
+    (tmp_path / "study/grid-12/checkpoint.h5").write_text("spoiled")
+    whorl.refuses("run", case, words="grid-12: no checkpoint is whole", ranks=2)
+    assert not (tmp_path / "study/grid-8").exists()
+
+
+def test_a_run_stays_finished_without_its_report(whorl, tmp_path):
+    case = whorl.case(**FLOW, device="cpu", sweep={"grid": [8]})
+    whorl("run", case, "output.checkpoint_every=never")
+    (tmp_path / "study/grid-8/report.yaml").unlink()
+    before = stamps(tmp_path / "study")
+    assert "already finished" in whorl("run", case).stdout
+    assert stamps(tmp_path / "study") == before and statuses(tmp_path) == ["finished"]
+
+
+def test_twenty_tasks_start_at_once(whorl, tmp_path):
+    case = whorl.case(**FLOW, device="cpu", grid=4, sweep={"initial.seed": list(range(20))})
+    tasks = [whorl.start("run", case, "--index", index, "--fresh") for index in range(20)]
+    assert [(task.communicate(timeout=200)[1], task.returncode) for task in tasks] == [("", 0)] * 20
+    assert statuses(tmp_path) == ["finished"] * 20
+
+
 def test_tasks_of_a_job_array_share_one_table(whorl, tmp_path):
     case = whorl.case(**ROUNDTRIPS, sweep={"grid": [6, [4, 6, 8], 10]})
     tasks = [whorl.start("run", case, "--index", index) for index in (0, 1)]
