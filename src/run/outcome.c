@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define STATUS_FILE ".whorl.status"
-
 Status outcome_save(const Directory *directory, Status status, double time)
 {
     char text[96];
