@@ -44,6 +44,27 @@ static Status check_formula(const Entry *entry, const char *text, Scope scope)
     return OK;
 }
 
+/* A run would meet a time at which it is not finite only after all the work up to there. */
+static Status check_modulation(const Entry *entry, const Case *settings)
+{
+    enum { INTERVALS = 256 };
+    const Scope scope = {"t", settings->parameters};
+    const double until = settings->flow.forcing.until;
+    const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
+    Formula *formula = NULL;
+    TRY(check_formula(entry, settings->forcing.modulation, scope));
+    TRY(formula_create(settings->forcing.modulation, scope, &formula));
+    Status status = OK;
+    for (int i = settings->initial.time == TIME_KEEP ? INTERVALS : 0; i <= INTERVALS; i++) {
+        const double time = end * i / INTERVALS;
+        if (status == OK && !isfinite(formula_at(formula, &time)))
+            status = REFUSE(entry->value, "forcing.modulation, \"%.200s\", is not finite at t = %g",
+                            settings->forcing.modulation, time);
+    }
+    formula_destroy(formula);
+    return status;
+}
+
 static Status check_fields(const Given *given, const char *name, const FieldFormula *formulas,
                            const Case *settings)
 {
@@ -92,8 +113,6 @@ Status apply_formula_rules(const Given *given, Case *settings)
         if (forcing->kind == FILE_FORCE || formula_of(settings->forcing.fields, physics, field))
             forcing->fields |= BIT(field);
     const Entry *modulation = given_entry(given, "forcing.modulation");
-    if (!modulation || !*settings->forcing.modulation)
-        return OK;
-    return check_formula(modulation, settings->forcing.modulation,
-                         (Scope){"t", settings->parameters});
+    return modulation && *settings->forcing.modulation ? check_modulation(modulation, settings)
+                                                       : OK;
 }

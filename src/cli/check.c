@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const Input *file, *other;
@@ -101,9 +102,10 @@ static void say_heading(const Input *file)
 static void verify_file(Check *check)
 {
     const int before = check->datasets;
+    const int faults = check->faults;
     say_heading(check->file);
     note(check, input_each(check->file, verify_dataset, check));
-    if (check->datasets == before)
+    if (check->datasets == before && check->faults == faults)
         note(check, FAIL(FAILED, "%s holds no dataset of numbers", input_path(check->file)));
 }
 
@@ -123,17 +125,51 @@ static Status compare(const Check *check, const char *name)
                 difference.largest, allowed);
 }
 
-static Status compare_dataset(void *check, const char *name)
+static bool holds(const Input *file, const char *kind)
 {
+    char *content = input_text(file, "content");
+    const bool matches = content && strcmp(content, kind) == 0;
+    free(content);
+    return matches;
+}
+
+/* Whether a file from an earlier release may lack a dataset, and yet have the same results. */
+static bool is_optional(const Input *has, const Input *lacks, const char *name)
+{
+    static const char *const LATER_STATISTICS[] = {
+        "helicity_spectrum", "magnetic_helicity_spectrum", "toroidal_spectrum", "poloidal_spectrum",
+        "gradient_flatness"};
+    if (input_is_scale(has, name))
+        return true;
+    if (holds(has, "checkpoint") && holds(lacks, "checkpoint"))
+        return strncmp(name, "modes/", strlen("modes/")) != 0;
+    const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    bool is_later = false;
+    for (int i = 0; i < COUNT_OF(LATER_STATISTICS); i++)
+        is_later |= strcmp(last, LATER_STATISTICS[i]) == 0;
+    return is_later && holds(has, "statistics") && holds(lacks, "statistics");
+}
+
+static Status note_missing(Check *check, const Input *has, const Input *lacks, const char *name)
+{
+    if (!is_optional(has, lacks, name))
+        return note(check, FAIL(FAILED, "%s has no dataset /%s", input_path(lacks), name));
+    say("  /%s: only in %s, so not compared\n", name, input_path(has));
+    return OK;
+}
+
+static Status compare_dataset(void *context, const char *name)
+{
+    Check *check = context;
+    if (!input_has(check->other, name))
+        return note_missing(check, check->file, check->other, name);
     return note(check, compare(check, name));
 }
 
 static Status require_dataset(void *context, const char *name)
 {
     Check *check = context;
-    if (input_has(check->file, name))
-        return OK;
-    return note(check, FAIL(FAILED, "%s has no dataset /%s", input_path(check->file), name));
+    return input_has(check->file, name) ? OK : note_missing(check, check->other, check->file, name);
 }
 
 static Status check_files(const Input *file, const Input *other, double tolerance)

@@ -1,18 +1,13 @@
 #include "hdf/input.h"
 
-#include "base/files.h"
-#include "hdf/hdf.h"
+#include "hdf/input_file.h"
+#include "hdf/signature.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-struct Input {
-    FilePath path;
-    hid_t file;
-};
 
 static Status open_file(const char *path, Input *input)
 {
@@ -28,9 +23,7 @@ static Status open_file(const char *path, Input *input)
     H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
     input->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     hdf_close(access);
-    if (input->file < 0)
-        return FAIL(BAD_INPUT, "%s is truncated or damaged, or is not an HDF5 file", path);
-    return OK;
+    return input->file < 0 ? refuse_unopened(path) : OK;
 }
 
 static double format_of(const Input *input)
@@ -101,56 +94,45 @@ bool input_number(const Input *input, const char *name, double *value)
     return read_attribute(input, ".", name, H5T_NATIVE_DOUBLE, value);
 }
 
+bool input_number_of(const Input *input, const char *dataset, const char *name, double *value)
+{
+    return read_attribute(input, dataset, name, H5T_NATIVE_DOUBLE, value);
+}
+
 bool input_checksum(const Input *input, const char *name, uint64_t *checksum)
 {
     return read_attribute(input, name, CHECKSUM_ATTRIBUTE, H5T_NATIVE_UINT64, checksum);
 }
 
-char *input_text(const Input *input, const char *name)
+static char *read_text(const Input *input, const char *object, const char *name)
 {
-    const hid_t attribute = H5Aopen(input->file, name, H5P_DEFAULT);
+    const hid_t attribute = H5Aopen_by_name(input->file, object, name, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t type = H5Aget_type(attribute);
     char *text = NULL;
     char *variable = NULL; /* as h5py writes a string */
     if (H5Tis_variable_str(type) > 0) {
-        if (read_attribute(input, ".", name, type, (void *)&variable) && variable)
+        if (read_attribute(input, object, name, type, (void *)&variable) && variable)
             text = strdup(variable);
         H5free_memory(variable);
     } else if (H5Tget_class(type) == H5T_STRING && (text = calloc(H5Tget_size(type) + 1, 1))) {
-        read_attribute(input, ".", name, type, text);
+        read_attribute(input, object, name, type, text);
     }
     hdf_close(type);
     hdf_close(attribute);
     return text;
 }
 
-typedef struct {
-    DatasetVisitor visit;
-    void *context;
-    Status status;
-} Walk;
-
-static herr_t visit_link(hid_t root, const char *name, const H5L_info_t *link, void *context)
+char *input_text(const Input *input, const char *name)
 {
-    Walk *walk = context;
-    if (link->type != H5L_TYPE_HARD)
-        return 0;
-    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
-    if (object < 0)
-        return -1;
-    const bool is_dataset = H5Iget_type(object) == H5I_DATASET;
-    hdf_close(object);
-    if (is_dataset)
-        walk->status = walk->visit(walk->context, name);
-    return walk->status != OK;
+    return read_text(input, ".", name);
 }
 
-Status input_each(const Input *input, DatasetVisitor visit, void *context)
+bool input_is_scale(const Input *input, const char *name)
 {
-    Walk walk = {visit, context, OK};
-    if (H5Lvisit(input->file, H5_INDEX_NAME, H5_ITER_INC, visit_link, &walk) < 0)
-        return FAIL(BAD_INPUT, "%s is damaged: its datasets cannot be listed", input->path.text);
-    return walk.status;
+    char *class = read_text(input, name, "CLASS");
+    const bool is_scale = class && strcmp(class, "DIMENSION_SCALE") == 0;
+    free(class);
+    return is_scale;
 }
 
 static bool has_real_member(hid_t compound, const char *name)
@@ -230,12 +212,21 @@ Status input_array(const Input *input, const char *name, Array *array)
     return status;
 }
 
+static bool is_reversed(const Array *stored, const Array *array)
+{
+    Array reversed = *stored;
+    for (int axis = 0; axis < stored->axes; axis++)
+        reversed.n[axis] = stored->n[stored->axes - 1 - axis];
+    return same_shape(&reversed, array);
+}
+
 Status input_matches(const Input *input, const char *name, const Array *array, Array *stored)
 {
     TRY(input_array(input, name, stored));
     if (!same_shape(stored, array))
-        return FAIL(BAD_INPUT, "%s: /%s has the shape %s, but must be %s", input->path.text, name,
-                    shape_text(stored).text, shape_text(array).text);
+        return FAIL(BAD_INPUT, "%s: /%s has the shape %s, but must be %s%s", input->path.text, name,
+                    shape_text(stored).text, shape_text(array).text,
+                    is_reversed(stored, array) ? ". Is its axis order reversed? Transpose it" : "");
     if (stored->kind == COMPLEX_VALUES && array->kind != COMPLEX_VALUES)
         return FAIL(BAD_INPUT, "%s: /%s has the wrong type: it is complex, but must be real",
                     input->path.text, name);
@@ -251,6 +242,24 @@ static void add_imaginary_parts(char *buffer, int64_t count, size_t width)
     }
 }
 
+static Status refuse_unread(const Input *input, const char *name, hid_t dataset)
+{
+    const hid_t creation = H5Dget_create_plist(dataset);
+    set_failure_message("%s: /%s is damaged: its values cannot be read", input->path.text, name);
+    for (int i = 0; i < H5Pget_nfilters(creation); i++) {
+        char label[32] = "";
+        const H5Z_filter_t filter =
+            H5Pget_filter2(creation, i, NULL, &(size_t){0}, NULL, sizeof label - 1, label, NULL);
+        if (H5Zfilter_avail(filter) <= 0)
+            set_failure_message("%s: /%s is compressed with the filter %s (%d), which this HDF5 "
+                                "lacks. Save it with gzip or with no compression, or name the "
+                                "filter's plugin in HDF5_PLUGIN_PATH",
+                                input->path.text, name, label, filter);
+    }
+    hdf_close(creation);
+    return BAD_INPUT;
+}
+
 Status input_piece(const Input *input, const char *name, const Array *array, const Piece *piece,
                    void *buffer)
 {
@@ -264,12 +273,11 @@ Status input_piece(const Input *input, const char *name, const Array *array, con
     const hid_t type = hdf_type(&read);
     const Selection at = hdf_select(dataset, piece);
     const herr_t result = H5Dread(dataset, type, at.in_memory, at.in_file, H5P_DEFAULT, buffer);
+    const Status status = result < 0 ? refuse_unread(input, name, dataset) : OK;
     hdf_deselect(at);
     hdf_close(type);
     hdf_close(dataset);
-    if (result < 0)
-        return FAIL(BAD_INPUT, "%s: /%s is damaged, or needs a filter that this HDF5 lacks",
-                    input->path.text, name);
+    TRY(status);
     if (widen)
         add_imaginary_parts(buffer, piece->values, value_bytes(&read));
     return OK;

@@ -20,6 +20,10 @@ bool input_has(const Input *input, const char *name);
 /* Attributes of the root: false or NULL where there is none. Free the text. */
 bool input_number(const Input *input, const char *name, double *value);
 char *input_text(const Input *input, const char *name);
+bool input_number_of(const Input *input, const char *dataset, const char *name, double *value);
+
+/* Whether a dataset is a dimension scale: the coordinates along an axis of others. */
+bool input_is_scale(const Input *input, const char *name);
 
 /* Calls `visit` for each dataset, in the order of their names, until one call fails. */
 typedef Status (*DatasetVisitor)(void *context, const char *name);
@@ -41,21 +45,33 @@ Status input_read(const Input *input, const char *name, const Array *array, cons
 Status input_piece(const Input *input, const char *name, const Array *array, const Piece *piece,
                    void *buffer);
 
-/* Collective, and all ranks return the same status. Passes a dataset if input_read can read it as
- * `array`, with every value finite and its checksum, if any, right. It reads all of it, so that a
- * run can ask before any work. */
-Status input_validate(MPI_Comm comm, const Input *input, const char *name, const Array *array);
-
 /* What one pass over a dataset finds. Real and imaginary parts count as numbers of their own. */
 typedef struct {
     Array array;
     bool has_checksum, checksum_matches;
+    uint64_t checksum; /* of the values as they are */
     int64_t not_finite;
+    int64_t filled; /* those that equal a fill value, such as: */
+    double fill_value;
     double least, most; /* of the finite numbers */
 } Scan;
 
+typedef struct {
+    int count;
+    double values[4];
+} FillValues;
+
 /* Collective, and all ranks return the same status. */
 Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *scan);
+Status input_scan_for(MPI_Comm comm, const Input *input, const char *name, FillValues fill,
+                      Scan *scan);
+
+/* Collective, and all ranks return the same status. Passes a dataset if input_read can read it as
+ * `array`, with every value finite and right (see foreign.h), and its checksum too, if it has one.
+ * It reads all of it, so that a run can ask before any work. */
+Status input_validate(MPI_Comm comm, const Input *input, const char *name, const Array *array);
+Status input_validate_scan(MPI_Comm comm, const Input *input, const char *name, const Array *array,
+                           Scan *scan);
 
 /* Over the values of two datasets of one shape. A NaN stays. */
 typedef struct {

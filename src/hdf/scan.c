@@ -4,8 +4,6 @@
 #include "base/ranks.h"
 #include "hdf/checksum.h"
 
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,9 +34,30 @@ static void widen_range(const Piece *piece, const void *buffer, Scan *total)
     *total = scan;
 }
 
-Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *scan)
+static void count_filled(const Piece *piece, const void *buffer, const FillValues *fill, Scan *scan)
 {
-    *scan = (Scan){.least = HUGE_VAL, .most = -HUGE_VAL};
+    const int64_t count = piece->values * (scan->array.kind == COMPLEX_VALUES ? 2 : 1);
+    for (int which = 0; which < fill->count; which++) {
+        /* An attribute is often in double precision where the values are not. */
+        const double value =
+            scan->array.precision == SINGLE ? (float)fill->values[which] : fill->values[which];
+        if (!(value >= scan->least && value <= scan->most))
+            continue;
+        int64_t filled = 0;
+        for (int64_t i = 0; i < count; i++)
+            filled += number_in(&scan->array, buffer, i) == value;
+        if (filled > 0) {
+            scan->filled += filled;
+            scan->fill_value = value;
+            return;
+        }
+    }
+}
+
+Status input_scan_for(MPI_Comm comm, const Input *input, const char *name, FillValues fill,
+                      Scan *scan)
+{
+    *scan = (Scan){.least = HUGE_VAL, .most = -HUGE_VAL, .fill_value = -HUGE_VAL};
     TRY(agree(comm, input_array(input, name, &scan->array)));
     uint64_t expected = 0;
     Tally tally = {0};
@@ -52,6 +71,7 @@ Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *sca
         status = input_piece(input, name, &scan->array, &piece, buffer);
         if (status == OK) {
             widen_range(&piece, buffer, scan);
+            count_filled(&piece, buffer, &fill, scan);
             tally_piece(&scan->array, &piece, buffer, &tally);
         }
     }
@@ -62,28 +82,16 @@ Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *sca
     scan->not_finite = (int64_t)tally.not_finite;
     MPI_Allreduce(MPI_IN_PLACE, &scan->least, 1, MPI_DOUBLE, MPI_MIN, comm);
     MPI_Allreduce(MPI_IN_PLACE, &scan->most, 1, MPI_DOUBLE, MPI_MAX, comm);
+    MPI_Allreduce(MPI_IN_PLACE, &scan->filled, 1, MPI_INT64_T, MPI_SUM, comm);
+    MPI_Allreduce(MPI_IN_PLACE, &scan->fill_value, 1, MPI_DOUBLE, MPI_MAX, comm);
+    scan->checksum = tally.checksum;
     scan->checksum_matches = scan->has_checksum && tally.checksum == expected;
     return OK;
 }
 
-Status input_validate(MPI_Comm comm, const Input *input, const char *name, const Array *array)
+Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *scan)
 {
-    Scan scan;
-    TRY(agree(comm, input_matches(input, name, array, &scan.array)));
-    TRY(input_scan(comm, input, name, &scan));
-    const char *path = input_path(input);
-    if (scan.not_finite > 0)
-        return FAIL(BAD_INPUT, "%s: /%s holds %" PRId64 " value%s not finite (NaN or infinity)",
-                    path, name, scan.not_finite, scan.not_finite == 1 ? " that is" : "s that are");
-    if (scan.has_checksum && !scan.checksum_matches)
-        return FAIL(BAD_INPUT,
-                    "%s: /%s does not match its checksum: it is damaged, or was edited (then "
-                    "delete its attribute `checksum`)",
-                    path, name);
-    if (array->precision == SINGLE && MAX(-scan.least, scan.most) > FLT_MAX)
-        return FAIL(BAD_INPUT, "%s: /%s holds values that are not finite in single precision", path,
-                    name);
-    return OK;
+    return input_scan_for(comm, input, name, (FillValues){0}, scan);
 }
 
 static void compare_pieces(const Array *array, const Piece *piece, const double *a, const double *b,

@@ -2,6 +2,7 @@
 
 #include "base/ranks.h"
 #include "formats/checkpoint.h"
+#include "start/account.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,11 @@ static double first_time(const Case *settings, const Input *input)
 /* In a box of other proportions, the modes would not be divergence-free. */
 Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
+    if (!input_has(input, "modes") && input_has(input, "u"))
+        return FAIL(BAD_INPUT,
+                    "%s is not a checkpoint: it has no /modes, but fields at the grid's points, as "
+                    "a snapshot does. Give initial.kind: file",
+                    input_path(input));
     Modes stored;
     TRY(checkpoint_modes(comm, input, &stored));
     const double *theirs = stored.grid.length;
@@ -92,6 +98,25 @@ static Status read_state(Flow *flow, const Input *input, const Modes *stored)
     return agree(flow->comm, status);
 }
 
+typedef struct {
+    const Physics *physics;
+    unsigned read;
+    NameList ignored;
+} StoredFields;
+
+static Status sort_dataset(void *context, const char *name)
+{
+    StoredFields *fields = context;
+    if (strncmp(name, "modes/", strlen("modes/")) != 0)
+        return OK;
+    const int field = field_named(fields->physics, name + strlen("modes/"));
+    if (field >= 0)
+        fields->read |= 1U << field;
+    else
+        list_name(&fields->ignored, name + strlen("modes/"));
+    return OK;
+}
+
 Status start_from_checkpoint(const Start *start, const Input *input)
 {
     Modes stored;
@@ -103,5 +128,8 @@ Status start_from_checkpoint(const Start *start, const Input *input)
     log_line(start->log,
              "starting at t = %g from %s, a checkpoint of t = %g on %d x %d x %d points",
              start->flow->now.time, input_path(input), time, n[X], n[Y], n[Z]);
+    StoredFields fields = {.physics = &start->settings->flow.physics};
+    TRY(agree(start->flow->comm, input_each(input, sort_dataset, &fields)));
+    say_fields(start, fields.read, &fields.ignored);
     return read_state(start->flow, input, &stored);
 }

@@ -55,11 +55,12 @@ Status seed_magnetic_field(const Start *start)
     const Case *settings = start->settings;
     if (!settings->flow.physics.magnetic.present)
         return OK;
+    const int field = magnetic_field(&settings->flow.physics);
     double square = 0;
-    TRY(flow_mean_square(start->flow, MAGNETIC_FIELD, &square));
+    TRY(flow_mean_square(start->flow, field, &square));
     const double *mean = settings->flow.physics.magnetic.mean;
     if (square == 0 && settings->initial.has_magnetic_seed)
-        return flow_start_spectrum(start->flow, MAGNETIC_FIELD,
+        return flow_start_spectrum(start->flow, field,
                                    &(Spectrum){.model = settings->initial.magnetic},
                                    settings->initial.seed);
     if (settings->initial.has_magnetic_seed)

@@ -4,6 +4,8 @@
 #include "flow/start.h"
 #include "start/branch.h"
 #include "start/fields.h"
+#include "start/force.h"
+#include "start/formulas.h"
 #include "start/spectrum.h"
 
 Status start_check(MPI_Comm comm, const Case *settings)
@@ -11,6 +13,8 @@ Status start_check(MPI_Comm comm, const Case *settings)
     const InitialKind kind = settings->initial.kind;
     if (kind == INITIAL_SPECTRUM)
         return spectrum_check(comm, settings);
+    if (kind == INITIAL_FORMULA)
+        return formulas_check(comm, start_formulas(settings));
     if (kind != INITIAL_FILE && kind != INITIAL_CHECKPOINT)
         return OK;
     Input *input = NULL;
@@ -43,6 +47,8 @@ static Status start_fields(const Start *start)
         return flow_start_named(start->flow, ORSZAG_TANG);
     case INITIAL_SPECTRUM:
         return start_from_spectrum(start);
+    case INITIAL_FORMULA:
+        return start_from_formulas(start);
     case INITIAL_FILE:
         return start_from_path(start, start_from_fields);
     case INITIAL_CHECKPOINT:
@@ -56,5 +62,9 @@ Status start_flow(const Start *start)
 {
     TRY(start_fields(start));
     TRY(seed_magnetic_field(start));
+    if (start->settings->initial.noise > 0)
+        TRY(flow_add_noise(start->flow, start->settings->initial.noise,
+                           start->settings->initial.seed));
+    TRY(start_force(start));
     return forcing_start(start->flow);
 }

@@ -1,0 +1,17 @@
+/* The ways in which another program's dataset reads without an error, and yet gives wrong values.
+ * The attributes are those of netCDF's conventions. Nothing here is collective. */
+#pragma once
+
+#include "hdf/input.h"
+
+/* BAD_INPUT if values are packed, were never written, or come from a file that is missing, or if
+ * the axes are named in another order than x, y, z. */
+Status check_stored_plainly(const Input *input, const char *name);
+
+/* Whether nothing was ever written to a dataset, so that it reads as its fill value. */
+bool is_unwritten(const Input *input, const char *name);
+
+/* The values that stand for "no value" in a dataset. Zero is never among them. */
+FillValues fill_values_of(const Input *input, const char *name);
+
+bool is_from_matlab(const Input *input, const char *name);
