@@ -169,7 +169,7 @@ Status entry_read(const Entry *entry, Case *settings)
                         : key_read(entry->key, entry->value, settings);
 }
 
-static Status fill(const Key *key, const Given *given, const char *file, Case *settings)
+Status fill_key(const Key *key, const Given *given, const char *file, Case *settings)
 {
     for (int i = 0; i < given->count; i++) {
         Entry entry = given->entries[i];
@@ -215,7 +215,7 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
     }
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (key == key_in_use(settings, key->name))
-            TRY(fill(key, given, file, settings));
+            TRY(fill_key(key, given, file, settings));
     }
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
         if (!key_in_use(settings, entry->key->name))

@@ -41,6 +41,8 @@ Status given_put_all(Given *given, const Given *later);
 
 /* Reads one value into its member. */
 Status entry_read(const Entry *entry, Case *settings);
+/* Reads a key's value or its default, or refuses its absence. */
+Status fill_key(const Key *key, const Given *given, const char *file, Case *settings);
 /* Adds it to the keys that have no effect on the case. */
 void note_unused(const Entry *entry, Case *settings);
 

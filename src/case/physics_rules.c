@@ -1,17 +1,19 @@
 /* The rules that tie the start, the physics and the forcing together. */
 #include "case/given.h"
-#include "case/numbers.h"
 
 static const double DEFAULT_ENERGY = 0.5;
 static const double DEFAULT_PEAK = 2; /* in shells */
 
 /* A case whose force is switched off keeps the viscosity that the force would have had. */
-static double power_for_resolution(const Given *given, const Forcing *forcing)
+static Forcing forcing_for_resolution(const Given *given, const Case *settings)
 {
-    double power = forcing->kind == CONSTANT_POWER ? forcing->power : 0;
-    if (forcing->kind == UNFORCED)
-        length_parse(node_text(where_given(given, "forcing.power")), &power);
-    return power;
+    if (settings->flow.forcing.kind != UNFORCED)
+        return settings->flow.forcing;
+    static const char *const NAMES[] = {"forcing.power", "forcing.band"};
+    Case forced = {.flow.forcing.kind = CONSTANT_POWER};
+    for (int i = 0; i < COUNT_OF(NAMES); i++)
+        fill_key(key_named(NAMES[i]), given, "", &forced); /* a missing power stays 0 */
+    return forced.flow.forcing;
 }
 
 static Status set_viscosity(const Given *given, const Modes *modes, Case *settings)
@@ -22,13 +24,16 @@ static Status set_viscosity(const Given *given, const Modes *modes, Case *settin
     if (settings->kmax_eta == 0)
         return OK;
     const Node place = where_given(given, "physics.kmax_eta");
-    const double power = power_for_resolution(given, &flow->forcing);
+    const Forcing forcing = forcing_for_resolution(given, settings);
+    const double power = forcing.kind == CONSTANT_POWER ? forcing.power : 0;
     if (power == 0)
         return REFUSE(place, "physics.kmax_eta needs forcing.kind: constant-power, which sets the "
                              "dissipation; otherwise give physics.viscosity");
-    /* η = (ν³/ε)^¼, and the dissipation ε will come to equal the power. */
+    /* η = (ν³/ε)^¼, and the dissipation ε will come to equal the power. In two dimensions it is
+     * Kraichnan's (ν³/β)^⅙, where the band puts in the enstrophy β = power × k². */
     const double eta = settings->kmax_eta / largest_wavenumber(modes);
-    flow->physics.viscosity = cbrt(power * pow(eta, 4));
+    const double k = (fmax(forcing.band[0], shell_width(modes)) + forcing.band[1]) / 2;
+    flow->physics.viscosity = cbrt(power * (flow->grid.is_2d ? k * k * pow(eta, 6) : pow(eta, 4)));
     if (!isnormal(flow->physics.viscosity))
         return REFUSE(place, "physics.kmax_eta gives no usable viscosity on a grid with kmax = %g",
                       largest_wavenumber(modes));
@@ -49,7 +54,7 @@ static void default_diffusivities(const Given *given, Physics *physics)
 static Status check_band(const Given *given, const Modes *modes, const Forcing *forcing)
 {
     const Band band = band_of(modes, forcing->band);
-    if (!has_band(forcing) || band_mode_count(&band) > 0)
+    if (!has_band(forcing) || !band_is_empty(&band))
         return OK;
     const char *culprit = given_entry(given, "forcing.band") ? "forcing.band" : "forcing.kind";
     return REFUSE(where_given(given, culprit),
