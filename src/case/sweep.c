@@ -178,6 +178,11 @@ bool sweep_is_given(const Sweep *sweep)
     return case_file_is_sweep(&sweep->input);
 }
 
+bool sweep_overrides(const Sweep *sweep, const char *name)
+{
+    return given_entry(&sweep->input.overrides, name);
+}
+
 int sweep_run_count(const Sweep *sweep)
 {
     return sweep->run_count;

@@ -12,6 +12,8 @@ Status sweep_read(const char *path, Overrides overrides, Sweep **sweep);
 void sweep_destroy(Sweep *sweep); /* takes NULL */
 
 bool sweep_is_given(const Sweep *sweep);
+/* Whether the command line gives a key. */
+bool sweep_overrides(const Sweep *sweep, const char *name);
 int sweep_run_count(const Sweep *sweep);
 bool sweep_has_problem(const Sweep *sweep, Problem problem);
 /* The directory that holds the runs' folders. */

@@ -1,7 +1,7 @@
 add_folder(cli
   SOURCES launch.c options.c
           bench.c
-          check.c
+          case_place.c check.c
           devices.c
           keys.c
           plan.c
