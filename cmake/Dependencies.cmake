@@ -10,6 +10,11 @@ if(NOT HDF5_IS_PARALLEL)
                       "Set HDF5_ROOT to one that was built with MPI.")
 endif()
 
+# These are the first with H5Pset_file_locking.
+if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR HDF5_VERSION MATCHES "^1\\.1(1\\.|2\\.0)"))
+  message(FATAL_ERROR "Whorl needs HDF5 1.10.7 or 1.12.1, or later, but found ${HDF5_VERSION}.")
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)

@@ -10,10 +10,20 @@
 #define END_C }
 /* A function that host code, a CPU loop and a GPU kernel may all call. */
 #define FORMULA static __host__ __device__ __forceinline__
+/* One whose result may also size a kernel's arrays. */
+#define CONSTANT_FORMULA FORMULA constexpr
 #else
 #define BEGIN_C
 #define END_C
 #define FORMULA static inline
+#define CONSTANT_FORMULA FORMULA
+#endif
+
+/* A kernel's parameter, whose address a formula may take without a copy being made. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define ARGUMENTS(Type) const Type
+#else
+#define ARGUMENTS(Type) const __grid_constant__ Type
 #endif
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

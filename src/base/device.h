@@ -10,6 +10,12 @@ BEGIN_C
 
 typedef enum { CPU, GPU } DeviceKind;
 
+/* All that a kernel is compiled for. */
+typedef struct {
+    int architecture;    /* the compute capability, as in 90 */
+    size_t shared_bytes; /* the shared memory that one block may have */
+} GpuModel;
+
 typedef struct DeviceOps DeviceOps;
 
 /* Pinned memory in which a GPU leaves the partial results of a reduction. */
@@ -21,7 +27,7 @@ typedef struct {
     int index;           /* among the GPUs that this process sees */
     char name[256];      /* such as "NVIDIA H100 80GB HBM3", or "CPU" */
     char uuid[48];       /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
-    size_t shared_bytes; /* the shared memory that one block of a kernel may have */
+    GpuModel model;
     void *stream;        /* the queue: a cudaStream_t */
     double *partials;    /* DEVICE_PARTIALS values */
     size_t allocated;    /* bytes that pools hold on the device now, and at most so far */
@@ -53,11 +59,11 @@ Status device_copy_now(const Device *device, void *to, const void *from, size_t 
 
 Status event_create(const Device *device, Event **event);
 void event_destroy(const Device *device, Event *event); /* takes NULL */
-/* Puts the mark at the end of the queue. */
+/* Puts the event at the end of the queue. */
 Status event_record(const Device *device, Event *event);
-/* Returns when the work before the mark is done. */
+/* Returns when the work before the event is done. */
 Status event_wait(const Device *device, Event *event);
-/* The time between two marks that the device has passed. */
+/* The time between two events that the device has passed. */
 Status event_seconds(const Device *device, Event *from, Event *to, double *seconds);
 
 END_C

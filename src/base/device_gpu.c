@@ -20,7 +20,7 @@ static Status open_gpu(Device *device)
     TRY(CUDA(cudaGetDeviceProperties(&properties, device->index)));
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     format_uuid(&properties.uuid, device->uuid);
-    device->shared_bytes = properties.sharedMemPerBlockOptin;
+    device->model = (GpuModel){10 * properties.major + properties.minor, properties.sharedMemPerBlockOptin};
 
     /* Non-blocking, so that the copies that MPI makes on the default stream run beside ours. */
     cudaStream_t stream = NULL;

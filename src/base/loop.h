@@ -13,8 +13,7 @@
  * That waits, and leaves one row of totals for each i in `planes`, on the host. A row's bits depend
  * on extent.j and extent.k but not on extent.i, as reduce_planes needs.
  *
- * Within a formula, count_one(counter) and raise_to(maximum, value) update memory that all places
- * share. Their results do not depend on the order.
+ * Within a formula, atomics.h updates memory that all places share.
  *
  * The arguments are copied to the device, so they hold values and device pointers only. A kernel
  * file keeps to what C and C++ have in common. */

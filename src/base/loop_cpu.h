@@ -1,18 +1,9 @@
 /* The CPU's side of loop.h. */
 #pragma once
 
+#include "base/atomics.h"
 #include "base/device.h"
 #include "base/grid.h"
-
-FORMULA void count_one(uint64_t *counter)
-{
-    ++*counter;
-}
-
-FORMULA void raise_to(double *maximum, double value)
-{
-    *maximum = larger(*maximum, value);
-}
 
 /* The loops work on a copy of the arguments, which the compiler knows that no store can change. */
 #define LOOP(name, Arguments, formula)                                                             \

@@ -1,32 +1,14 @@
 /* The GPU's side of loop.h. */
 #pragma once
 
+#include "base/atomics.h"
 #include "base/cuda_status.h"
 #include "base/device.h"
 #include "base/grid.h"
-#include "base/totals.h"
-
-FORMULA void count_one(uint64_t *counter)
-{
-#ifdef __CUDA_ARCH__
-    atomicAdd((unsigned long long *)counter, 1ULL);
-#endif
-}
-
-FORMULA void raise_to(double *maximum, double value)
-{
-#ifdef __CUDA_ARCH__
-    /* Without their sign, doubles sort as their bits do, with NaN on top. */
-    const unsigned long long bits = __double_as_longlong(value) & ~(1ULL << 63);
-    if (bits > *(unsigned long long *)maximum)
-        atomicMax((unsigned long long *)maximum, bits);
-#endif
-}
 
 namespace
 {
 
-constexpr int WARP = 32;
 constexpr int LOOP_THREADS = 256;
 constexpr int MAX_GRID_Y = 65535;
 constexpr int PARTS = 8; /* blocks that share one plane of a reduction */
@@ -37,16 +19,9 @@ __device__ inline Index place_in_plane(Index extent, int64_t i, unsigned place)
     return {i, j, place - j * (unsigned)extent.k};
 }
 
-__device__ inline double combine_warp(double value, bool is_sum)
-{
-    for (int distance = WARP / 2; distance > 0; distance /= 2)
-        value = combine(value, __shfl_down_sync(~0U, value, distance), is_sum);
-    return value;
-}
-
 template <class Arguments, void (*formula)(const Arguments *, Index)>
 __global__ void loop_kernel(Index extent, int64_t first,
-                            const __grid_constant__ Arguments arguments)
+                            ARGUMENTS(Arguments) arguments)
 {
     const unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x;
     if (place < extent.j * extent.k)
@@ -55,7 +30,7 @@ __global__ void loop_kernel(Index extent, int64_t first,
 
 template <class Arguments, void (*formula)(const Arguments *, Index, double *), int SUMS, int WIDTH>
 __global__ void reduction_kernel(Index extent, int64_t first,
-                                 const __grid_constant__ Arguments arguments, double *partials)
+                                 ARGUMENTS(Arguments) arguments, double *partials)
 {
     double totals[WIDTH] = {};
     for (unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x; place < extent.j * extent.k;

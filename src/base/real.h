@@ -9,10 +9,12 @@
 typedef float Real;
 #define real_abs fabsf
 #define real_expm1 expm1f
+#define real_sqrt sqrtf
 #else
 typedef double Real;
 #define real_abs fabs
 #define real_expm1 expm1
+#define real_sqrt sqrt
 #endif
 
 /* Aligned as a pair, so that a GPU loads it at once. */

@@ -9,7 +9,7 @@ FORMULA double combine(double a, double b, bool is_sum)
 }
 
 /* Combines rows into one, first to last. */
-static inline void combine_rows(const double *rows, size_t row_count, int sums, int maxima,
+FORMULA void combine_rows(const double *rows, size_t row_count, int sums, int maxima,
                                 double *totals)
 {
     const int width = sums + maxima;

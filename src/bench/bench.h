@@ -3,7 +3,7 @@
 
 #include "bench/checks.h"
 #include "bench/timing.h"
-#include "pipeline/profile.h"
+#include "pipeline/pipeline.h"
 #include "problem/memory_check.h"
 
 /* One thing that is timed. If it has no repeats, it did not fit or was not called for. */

@@ -13,13 +13,13 @@ int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass)
     const int64_t modes = (int64_t)m.rows.count * m.count[X];
     const int64_t before_exchange = (int64_t)m.rows.count * n[X];
     const int64_t after_exchange = planes * m.count[Y];
-    const int64_t lines = planes * n[Y];
+    const int64_t lines = planes * (settings->grid.is_2d ? m.count[Y] : n[Y]);
     const int64_t rows[PASS_COUNT] = {
-        [X_INVERSE] = system.field_count * (modes + before_exchange),
-        [Y_INVERSE] = system.field_count * (after_exchange + lines),
-        [Z_PRODUCTS] = (system.field_count + system.product_count) * lines,
-        [Y_FORWARD] = system.product_count * lines + system.flux_count * after_exchange,
-        [X_FORWARD] = system.flux_count * before_exchange + 4 * modes * system.field_count,
+        [X_INVERSE] = system.field_count * modes + system.input_count * before_exchange,
+        [Y_INVERSE] = system.input_count * (after_exchange + lines),
+        [Z_PRODUCTS] = (system.input_count + system.product_count) * lines,
+        [Y_FORWARD] = system.product_count * lines + system.term_count * after_exchange,
+        [X_FORWARD] = system.term_count * before_exchange + 4 * modes * system.field_count,
     };
     return rows[pass] * m.count[Z] * (int64_t)complex_bytes(settings->precision);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "flow/flow.h"
-#include "pipeline/profile.h"
+#include "pipeline/pipeline.h"
 
 /* What a pass of the fullest rank reads and writes, if each value moves once and no padding does.
  * It is for a stage that reads and writes both registers. */

@@ -5,7 +5,11 @@
  *   rows  are its slab of my, in the order 1, -1, 2, -2, ..., 0, so that k and -k share a rank;
  *   mx    runs 0, 1, ..., cut, -cut, ..., -1;
  *   mz    runs 0, 1, ..., cut, and is padded to `pitch` with zeros.
- * An Index of a mode is (row within the slab, place of mx, mz). */
+ * An Index of a mode is (row within the slab, place of mx, mz).
+ *
+ * In two dimensions the stored half is my >= 0, and it is cut into rows of FOLD: place k of row r has
+ * my = r × FOLD + k. So the x passes and the exchange see the same shape as in three. The last row
+ * is padded with zeros. */
 #pragma once
 
 #include "base/grid.h"
@@ -14,7 +18,7 @@
 typedef struct {
     Grid grid;
     int cut[3];     /* the largest retained |m| */
-    int count[3];   /* how many are stored */
+    int count[3];   /* the stored array's sides: rows for Y, and a row's places for Z */
     double unit[3]; /* the wavenumber of m = 1 */
     int pitch;
     int slab_width; /* the rows of a full slab */
@@ -22,6 +26,7 @@ typedef struct {
 } Modes;
 
 enum { ROW_ALIGNMENT = 128 }; /* bytes: a GPU's cache line */
+enum { FOLD = 16 };           /* checkpoints depend on it */
 
 FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precision, int ranks,
                            int rank)
@@ -31,10 +36,14 @@ FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precisi
     for (int axis = X; axis <= Z; axis++) {
         modes.cut[axis] = cut[axis];
         modes.count[axis] = (axis == Z ? 1 : 2) * modes.cut[axis] + 1;
-        modes.unit[axis] = 2 * PI / grid->length[axis];
+        modes.unit[axis] = 2 * PI / grid->length[MIN(axis, last_axis(grid))];
+    }
+    if (grid->is_2d) {
+        modes.count[Y] = cut[Y] / FOLD + 1;
+        modes.count[Z] = FOLD;
     }
     modes.pitch = (int)round_up(modes.count[Z], ROW_ALIGNMENT / (int)complex_bytes(precision));
-    modes.slab_width = slab_width(modes.count[Y], ranks, 2);
+    modes.slab_width = slab_width(modes.count[Y], ranks, grid->is_2d ? 1 : 2);
     const Slab all = {0, modes.count[Y]};
     modes.rows = slab_piece(all, modes.slab_width, rank);
     return modes;
@@ -84,7 +93,7 @@ FORMULA int place_of(int number, int n)
     return number >= 0 ? number : number + n;
 }
 
-/* The my of a global row, and the way back. */
+/* In three dimensions, the my of a global row, and the way back. */
 FORMULA int number_in_row(const Modes *modes, int row)
 {
     if (row == 2 * modes->cut[Y])
@@ -108,7 +117,25 @@ FORMULA int mode_number(const Modes *modes, Index at, int axis)
 {
     if (axis == X)
         return number_at((int)at.j, modes->count[X]);
-    return axis == Y ? number_in_row(modes, modes->rows.first + (int)at.i) : (int)at.k;
+    const int row = modes->rows.first + (int)at.i;
+    if (modes->grid.is_2d)
+        return axis == Y ? row * FOLD + (int)at.k : 0;
+    return axis == Y ? number_in_row(modes, row) : (int)at.k;
+}
+
+/* The way back, for a mode of the stored half. Its row may be another rank's. */
+FORMULA Index place_of_mode(const Modes *modes, int mx, int my, int mz)
+{
+    const bool is_2d = modes->grid.is_2d;
+    const Index at = {(is_2d ? my / FOLD : row_of(modes, my)) - modes->rows.first,
+                      place_of(mx, modes->count[X]), is_2d ? my % FOLD : mz};
+    return at;
+}
+
+/* False for a place of modes_extent that only pads. */
+FORMULA bool is_mode(const Modes *modes, Index at)
+{
+    return !modes->grid.is_2d || mode_number(modes, at, Y) <= modes->cut[Y];
 }
 
 FORMULA double wavenumber(const Modes *modes, Index at, int axis)
@@ -120,4 +147,10 @@ FORMULA double wavenumber(const Modes *modes, Index at, int axis)
 FORMULA double mode_weight(Index at)
 {
     return at.k == 0 ? 1 : 2;
+}
+
+/* How often a stored mode counts in a sum over all modes: most stand for -k too. */
+FORMULA double mode_multiplicity(const Modes *modes, Index at)
+{
+    return mode_number(modes, at, last_axis(&modes->grid)) == 0 ? 1 : 2;
 }

@@ -7,7 +7,6 @@
 #include "equations/vectors.h"
 
 enum { UV, UW, VV_MINUS_UU, VW, WW_MINUS_UU, MOMENTUM_PRODUCTS };
-enum { MOMENTUM_FIELDS = 3, MOMENTUM_PLAIN = 2 };
 
 FORMULA Real momentum_product(int product, const Real u[3])
 {
@@ -25,10 +24,22 @@ FORMULA Real momentum_product(int product, const Real u[3])
     }
 }
 
-/* The fluxes are uv, uw, ky (vv - uu) + kz vw, and ky vw + kz (ww - uu). */
-FORMULA void momentum_advection(Vector k, const Complex flux[4], Complex rate[3])
+/* The terms are uv, uw, ky (vv - uu) + kz vw, and ky vw + kz (ww - uu). */
+FORMULA void momentum_advection(Vector k, const Complex terms[4], Complex rate[3])
 {
-    rate[X] = times_minus_i(mix(k.at[Y], flux[0], k.at[Z], flux[1]));
-    rate[Y] = times_minus_i(add(scale(k.at[X], flux[0]), flux[2]));
-    rate[Z] = times_minus_i(add(scale(k.at[X], flux[1]), flux[3]));
+    rate[X] = times_minus_i(mix(k.at[Y], terms[0], k.at[Z], terms[1]));
+    rate[Y] = times_minus_i(add(scale(k.at[X], terms[0]), terms[2]));
+    rate[Z] = times_minus_i(add(scale(k.at[X], terms[1]), terms[3]));
+}
+
+/* In two dimensions the products, which are also the terms, are uv and vv - uu. */
+FORMULA int momentum_product_2d(int product)
+{
+    return product == 0 ? UV : VV_MINUS_UU;
+}
+
+FORMULA void momentum_advection_2d(Vector k, const Complex terms[2], Complex rate[3])
+{
+    const Complex all[4] = {terms[0], {0, 0}, scale(k.at[Y], terms[1]), {0, 0}};
+    momentum_advection(k, all, rate);
 }

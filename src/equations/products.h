@@ -1,62 +1,110 @@
-/* What happens at one point of physical space. A kernel passes the coupling as a constant.
- * The inputs are u, v, w, then the group's own fields. */
+/* What happens at one point of physical space. A kernel passes the coupling as a constant, so that
+ * all that a coupling does not use is compiled away. */
 #pragma once
 
 #include "equations/magnetic.h"
 #include "equations/scalar.h"
+#include "equations/smagorinsky.h"
 #include "equations/system.h"
 
-#define INPUT_COUNT(coupling)                                                                      \
-    (MOMENTUM_FIELDS + ((coupling) == WITH_MAGNETIC ? INDUCTION_FIELDS                             \
-                        : (coupling) == WITH_SCALAR ? SCALAR_FIELDS                                \
-                                                    : 0))
-#define PRODUCT_COUNT(coupling)                                                                    \
-    ((coupling) == WITH_MAGNETIC ? MOMENTUM_PRODUCTS + INDUCTION_PRODUCTS                          \
-     : (coupling) == WITH_SCALAR ? (int)SCALAR_PRODUCTS                                            \
-                                 : (int)MOMENTUM_PRODUCTS)
-
-enum { MAX_INPUTS = INPUT_COUNT(WITH_MAGNETIC) };
-
-FORMULA int input_field(const ProductGroup *group, int input)
+CONSTANT_FORMULA int velocity_inputs(Coupling coupling)
 {
-    return input < MOMENTUM_FIELDS ? input : group->field + input - MOMENTUM_FIELDS;
+    const bool is_2d = coupling == VELOCITY_ALONE_2D || coupling == WITH_MAGNETIC_2D ||
+                       coupling == WITH_SCALAR_2D;
+    return is_2d ? 2 : 3;
 }
 
-/* An input from its field's value, which lacks the mean. */
+CONSTANT_FORMULA bool has_magnetic(Coupling coupling)
+{
+    return coupling == WITH_MAGNETIC || coupling == WITH_MAGNETIC_2D;
+}
+
+CONSTANT_FORMULA bool has_strain(Coupling coupling)
+{
+    return coupling == WITH_STRAIN || coupling == WITH_STRAIN_AND_SCALAR;
+}
+
+CONSTANT_FORMULA bool has_scalar(Coupling coupling)
+{
+    return coupling == WITH_SCALAR || coupling == WITH_SCALAR_2D ||
+           coupling == WITH_STRAIN_AND_SCALAR;
+}
+
+/* A group's inputs, by name. What it lacks is zero. */
+typedef struct {
+    Real u[3], b[3], c;
+    const Real *strain, *gradient;
+} Point;
+
+FORMULA Point point_of_inputs(Coupling coupling, const Real *inputs)
+{
+    const int components = velocity_inputs(coupling);
+    const Real *strain = inputs + components;
+    const Real *own = strain + (has_strain(coupling) ? STRAIN_COMPONENTS : 0);
+    Point point = {{0, 0, 0}, {0, 0, 0}, has_scalar(coupling) ? *own : 0, strain, own + 1};
+    for (int axis = X; axis < components; axis++) {
+        point.u[axis] = inputs[axis];
+        point.b[axis] = has_magnetic(coupling) ? own[axis] : 0;
+    }
+    return point;
+}
+
+/* An input from what was transformed, which lacks the mean magnetic field. */
 FORMULA Real input_value(Coupling coupling, const ProductGroup *group, int input, Real value)
 {
-    if (coupling == WITH_MAGNETIC && input >= MOMENTUM_FIELDS)
-        return value + (Real)group->mean[input - MOMENTUM_FIELDS];
+    if (has_magnetic(coupling) && input >= velocity_inputs(coupling))
+        return value + (Real)group->mean[input - velocity_inputs(coupling)];
     return value;
 }
 
-FORMULA Real product_value(Coupling coupling, int product, const Real *inputs)
+/* The model's dissipation follows the other products. */
+FORMULA Real smagorinsky_product(Coupling coupling, const ProductGroup *group, int product,
+                                 const Point *p)
 {
-    const Real *own = inputs + MOMENTUM_FIELDS;
-    if (coupling == VELOCITY_ALONE)
-        return momentum_product(product, inputs);
-    if (coupling == WITH_SCALAR)
-        return scalar_product(product, inputs, *own);
-    if (product < MOMENTUM_PRODUCTS)
-        return magnetic_momentum_product(product, inputs, own);
-    return induction_product(product - MOMENTUM_PRODUCTS, inputs, own);
+    const Real eddy = eddy_viscosity((Real)group->mixing_length_squared, p->strain);
+    if (product == product_count(coupling) - 1)
+        return has_scalar(coupling) ? subgrid_scalar_dissipation(eddy, p->gradient)
+                                    : subgrid_dissipation(eddy, p->strain);
+    if (has_scalar(coupling))
+        return scalar_product(product, p->u, p->c) + subgrid_scalar_flux(product, eddy, p->gradient);
+    return momentum_product(product, p->u) + subgrid_stress(product, eddy, p->strain);
+}
+
+FORMULA Real product_value(Coupling coupling, const ProductGroup *group, int product,
+                           const Real *inputs)
+{
+    const Point p = point_of_inputs(coupling, inputs);
+    if (has_strain(coupling))
+        return smagorinsky_product(coupling, group, product, &p);
+    if (has_scalar(coupling))
+        return scalar_product(product, p.u, p.c);
+    const bool is_2d = velocity_inputs(coupling) == 2;
+    if (product >= product_count(is_2d ? VELOCITY_ALONE_2D : VELOCITY_ALONE))
+        return induction_product(is_2d ? Z : product - MOMENTUM_PRODUCTS, p.u, p.b);
+    const int stress = is_2d ? momentum_product_2d(product) : product;
+    return has_magnetic(coupling) ? magnetic_momentum_product(stress, p.u, p.b)
+                                  : momentum_product(stress, p.u);
 }
 
 /* The cells that a signal crosses in unit time. Times the step, its maximum is the CFL number. */
 FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, const Real *inputs)
 {
+    const Point p = point_of_inputs(coupling, inputs);
     Real rate = 0;
-    for (int axis = X; axis <= Z; axis++) {
-        Real speed = real_abs(inputs[axis]);
-        if (coupling == WITH_MAGNETIC)
-            speed += real_abs(inputs[MOMENTUM_FIELDS + axis]);
+    for (int axis = X; axis < velocity_inputs(coupling); axis++) {
+        Real speed = real_abs(p.u[axis]);
+        if (has_magnetic(coupling))
+            speed += real_abs(p.b[axis]);
         rate += speed * (Real)group->inverse_spacing[axis];
     }
-    return rate;
+    if (!has_strain(coupling))
+        return rate;
+    const Real diffusive = eddy_viscosity((Real)group->diffusive_rate, p.strain);
+    return diffusive > rate ? diffusive : rate;
 }
 
-/* A paired flux (see system.h). */
-FORMULA Complex paired_flux(Real ky, Complex before, Real kz, Complex last)
+/* See Term, in system.h. */
+FORMULA Complex paired_term(Real ky, Complex before, Real kz, Complex last)
 {
     return mix(ky, before, kz, last);
 }

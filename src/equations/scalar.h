@@ -1,20 +1,26 @@
 /* A scalar c on a mean gradient G:  dc/dt = -div(u c) - G.u + diffusivity × laplacian c */
 #pragma once
 
+#include "equations/damping.h"
 #include "equations/vectors.h"
 
 /* The products are uc, vc and wc. */
-enum { SCALAR_FIELDS = 1, SCALAR_PRODUCTS = 3, SCALAR_PLAIN = 1 };
-
 FORMULA Real scalar_product(int product, const Real u[3], Real c)
 {
     return u[product] * c;
 }
 
-/* The fluxes are uc, and ky vc + kz wc. */
-FORMULA Complex scalar_advection(Vector k, const Complex flux[2])
+/* The terms are uc, and ky vc + kz wc. */
+FORMULA Complex scalar_advection(Vector k, const Complex terms[2])
 {
-    return times_minus_i(add(scale(k.at[X], flux[0]), flux[1]));
+    return times_minus_i(add(scale(k.at[X], terms[0]), terms[1]));
+}
+
+/* In two dimensions they are uc and vc. */
+FORMULA Complex scalar_advection_2d(Vector k, const Complex terms[2])
+{
+    const Complex all[2] = {terms[0], scale(k.at[Y], terms[1])};
+    return scalar_advection(k, all);
 }
 
 FORMULA Complex gradient_source(Vector gradient, const Complex u[3])

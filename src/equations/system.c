@@ -1,70 +1,170 @@
 #include "equations/system.h"
 
-#include "equations/magnetic.h"
-#include "equations/scalar.h"
+#include "equations/buoyancy.h"
+#include "equations/shells.h"
+#include "equations/smagorinsky.h"
 
 #include <string.h>
 
-/* A law's first `plain` products are fluxes as they are. Each two neighbours among the rest pair.
- */
+/* A law's first `plain` products are terms as they are. Each two neighbours among the rest pair. */
 static const struct {
     int fields, products, plain;
-} laws[] = {
-    [MOMENTUM] = {MOMENTUM_FIELDS, MOMENTUM_PRODUCTS, MOMENTUM_PLAIN},
-    [INDUCTION] = {INDUCTION_FIELDS, INDUCTION_PRODUCTS, INDUCTION_PLAIN},
-    [SCALAR] = {SCALAR_FIELDS, SCALAR_PRODUCTS, SCALAR_PLAIN},
+} laws[2][3] = {
+    {[MOMENTUM] = {3, 5, 2}, [INDUCTION] = {3, 3, 3}, [SCALAR] = {1, 3, 1}},
+    {[MOMENTUM] = {2, 2, 2}, [INDUCTION] = {2, 1, 1}, [SCALAR] = {1, 2, 2}}, /* in 2D */
 };
 
-static Equation *add_equation(System *system, Law law, double diffusivity)
+static const int STRAIN_AXES[STRAIN_COMPONENTS][2] = {
+    [S_XY] = {X, Y}, [S_XZ] = {X, Z}, [S_YY] = {Y, Y}, [S_YZ] = {Y, Z}, [S_ZZ] = {Z, Z}};
+
+/* A system on its way, with what it is built from. */
+typedef struct {
+    System system;
+    const Physics *physics;
+    Modes modes;
+    int listed; /* the inputs of the last group */
+} Builder;
+
+static bool is_smagorinsky(const Builder *builder)
 {
+    return builder->physics->les.model == SMAGORINSKY;
+}
+
+static ProductGroup *last_group(Builder *builder)
+{
+    return &builder->system.groups[builder->system.group_count - 1];
+}
+
+static void use_inputs(Builder *builder, int first, int count)
+{
+    for (int i = 0; i < count; i++)
+        last_group(builder)->inputs[builder->listed++] = first + i;
+}
+
+static int add_input(System *system, StageInput input)
+{
+    system->inputs[system->input_count] = input;
+    return system->input_count++;
+}
+
+/* Starts with the inputs that all groups share. `prandtl` is the turbulent one. */
+static ProductGroup *add_group(Builder *builder, Coupling coupling, double prandtl)
+{
+    System *system = &builder->system;
+    const Physics *physics = builder->physics;
+    ProductGroup *group = &system->groups[system->group_count++];
+    *group = (ProductGroup){.coupling = coupling, .product = system->product_count};
+    builder->listed = 0;
+    use_inputs(builder, VELOCITY_FIELD, component_count(physics));
+    if (!is_smagorinsky(builder))
+        return group;
+    use_inputs(builder, field_count(physics), STRAIN_COMPONENTS);
+    const double length = physics->les.constant * PI / largest_wavenumber(&builder->modes);
+    group->mixing_length_squared = length * length / prandtl;
+    return group;
+}
+
+static Equation *add_equation(Builder *builder, Law law, double diffusivity)
+{
+    System *system = &builder->system;
+    const Physics *physics = builder->physics;
+    const int plain = laws[physics->is_2d][law].plain;
+    const int products = laws[physics->is_2d][law].products;
     Equation *equation = &system->equations[system->equation_count++];
     *equation = (Equation){.law = law,
                            .field = system->field_count,
-                           .field_count = laws[law].fields,
-                           .flux = system->flux_count,
-                           .diffusivity = diffusivity};
-    for (int i = 0; i < laws[law].products; i++)
-        if (i != laws[law].plain)
-            system->fluxes[system->flux_count++] =
-                (Flux){.last = system->product_count + i, .paired = i > laws[law].plain};
-    equation->flux_count = system->flux_count - equation->flux;
-    system->field_count += laws[law].fields;
-    system->product_count += laws[law].products;
+                           .field_count = laws[physics->is_2d][law].fields,
+                           .term = system->term_count,
+                           .diffusivity = diffusivity,
+                           .kmax = largest_wavenumber(&builder->modes)};
+    if (law == MOMENTUM || physics->hyperviscosity.acts_on_all)
+        equation->hyperviscosity = physics->hyperviscosity;
+    if (physics->les.model == SPECTRAL_MODEL)
+        equation->eddy_share = law == MOMENTUM ? 1 : 1 / physics->les.prandtl;
+    for (int i = 0; i < products; i++)
+        if (i != plain)
+            system->terms[system->term_count++] =
+                (Term){.last = system->product_count + i, .paired = i > plain};
+    equation->term_count = system->term_count - equation->term;
+    system->field_count += equation->field_count;
+    system->product_count += products;
+    if (is_smagorinsky(builder)) {
+        equation->subgrid_term = system->term_count;
+        system->terms[system->term_count++] = (Term){.last = system->product_count++};
+    }
     return equation;
 }
 
-static Equation *add_scalar(System *system, double diffusivity, const double gradient[3])
+/* The eddy viscosity is explicit. It damps a small disturbance of the corner mode at up to twice
+ * viscosity × |k|², and both schemes are stable while that, times the step, is under 3.8 times their
+ * default CFL number. */
+static double diffusive_rate(const Builder *builder, const ProductGroup *velocity)
 {
-    system->groups[system->group_count++] = (ProductGroup){
-        .coupling = WITH_SCALAR, .field = system->field_count, .product = system->product_count};
-    Equation *equation = add_equation(system, SCALAR, diffusivity);
+    const Physics *physics = builder->physics;
+    const int *cut = builder->modes.cut;
+    const bool has_scalars = field_count(physics) > buoyancy_field(physics);
+    const double stiffest = fmax(2, has_scalars ? 1 / physics->les.prandtl : 0);
+    return stiffest * velocity->mixing_length_squared *
+           numbers_k_squared(&builder->modes, cut[X], cut[Y], cut[Z]) / 3.8;
+}
+
+static void add_velocity(Builder *builder)
+{
+    static const Coupling couplings[2][2] = {{VELOCITY_ALONE, WITH_MAGNETIC},
+                                             {VELOCITY_ALONE_2D, WITH_MAGNETIC_2D}};
+    const Physics *physics = builder->physics;
+    const Magnetic *magnetic = &physics->magnetic;
+    ProductGroup *group = add_group(
+        builder,
+        is_smagorinsky(builder) ? WITH_STRAIN : couplings[physics->is_2d][magnetic->present], 1);
+    for (int axis = X; axis <= Z; axis++)
+        group->inverse_spacing[axis] = inverse_spacing(&builder->modes, axis);
+    if (is_smagorinsky(builder))
+        group->diffusive_rate = diffusive_rate(builder, group);
+
+    Equation *momentum = add_equation(builder, MOMENTUM, physics->viscosity);
+    momentum->drag = physics->drag;
+    momentum->hypoviscosity = physics->hypoviscosity;
+    memcpy(momentum->rotation, physics->rotation, sizeof momentum->rotation);
+    if (!magnetic->present)
+        return;
+    const Equation *induction = add_equation(builder, INDUCTION, magnetic->diffusivity);
+    use_inputs(builder, induction->field, induction->field_count);
+    memcpy(group->mean, magnetic->mean, sizeof group->mean);
+}
+
+static Equation *add_scalar(Builder *builder, double diffusivity, const double gradient[3])
+{
+    const Coupling coupling = is_smagorinsky(builder)   ? WITH_STRAIN_AND_SCALAR
+                              : builder->physics->is_2d ? WITH_SCALAR_2D
+                                                        : WITH_SCALAR;
+    add_group(builder, coupling, builder->physics->les.prandtl);
+    Equation *equation = add_equation(builder, SCALAR, diffusivity);
     memcpy(equation->gradient, gradient, sizeof equation->gradient);
+    use_inputs(builder, equation->field, 1);
+    for (int axis = X; axis <= Z && is_smagorinsky(builder); axis++) {
+        const StageInput derivative = {DERIVATIVE_INPUT, equation->field, {axis, axis}};
+        use_inputs(builder, add_input(&builder->system, derivative), 1);
+    }
     return equation;
 }
 
 System system_of(const Physics *physics, const Grid *grid)
 {
-    System system = {.group_count = 1};
-    ProductGroup *velocity = &system.groups[0];
-    const Modes modes = modes_of(grid, DOUBLE, 1, 0);
-    for (int axis = X; axis <= Z; axis++)
-        velocity->inverse_spacing[axis] = inverse_spacing(&modes, axis);
+    Builder builder = {.physics = physics, .modes = modes_of(grid, DOUBLE, 1, 0)};
+    for (int field = 0; field < field_count(physics); field++)
+        add_input(&builder.system, (StageInput){.kind = FIELD_INPUT, .field = field});
+    for (int i = 0; i < STRAIN_COMPONENTS && is_smagorinsky(&builder); i++)
+        add_input(&builder.system,
+                  (StageInput){STRAIN_INPUT, VELOCITY_FIELD, {STRAIN_AXES[i][0], STRAIN_AXES[i][1]}});
 
-    Equation *momentum = add_equation(&system, MOMENTUM, physics->viscosity);
-    momentum->hyperviscosity = physics->hyperviscosity;
-    memcpy(momentum->rotation, physics->rotation, sizeof momentum->rotation);
-
-    if (physics->magnetic.present) {
-        velocity->coupling = WITH_MAGNETIC;
-        velocity->field = add_equation(&system, INDUCTION, physics->magnetic.diffusivity)->field;
-        memcpy(velocity->mean, physics->magnetic.mean, sizeof velocity->mean);
-    }
+    add_velocity(&builder);
     if (physics->buoyancy.present) {
-        /* Buoyancy is a scalar on the gradient N² along z. */
-        const double gradient[3] = {0, 0, pow(physics->buoyancy.frequency, 2)};
-        add_scalar(&system, physics->buoyancy.diffusivity, gradient)->is_buoyancy = true;
+        double gradient[3] = {0};
+        gradient[upward_axis(grid)] = buoyancy_gradient(physics->buoyancy.frequency);
+        add_scalar(&builder, physics->buoyancy.diffusivity, gradient)->is_buoyancy = true;
     }
     for (int i = 0; i < physics->scalar_count; i++)
-        add_scalar(&system, physics->scalars[i].diffusivity, physics->scalars[i].gradient);
-    return system;
+        add_scalar(&builder, physics->scalars[i].diffusivity, physics->scalars[i].gradient);
+    return builder.system;
 }

@@ -1,67 +1,98 @@
 /* What a stage has to compute for some physics. The pipeline knows the equations only from here.
  *
- * Fields become products in physical space. After the y pass ky and kz are known, so products that
- * need no x derivative collapse in pairs. What is left, the fluxes, goes through the exchange and
- * the x pass to the update. */
+ * Its inputs are formulas of the modes. In physical space they become products. After the y pass
+ * ky and kz are known, so products that need no x derivative collapse in pairs. What is left, the
+ * divergence terms, goes through the exchange and the x pass to the update. */
 #pragma once
 
 #include "base/grid.h"
 #include "equations/physics.h"
+
+/* A field of the state, its derivative along an axis, or the velocity's strain in two axes. */
+typedef enum { FIELD_INPUT, DERIVATIVE_INPUT, STRAIN_INPUT } InputKind;
+
+typedef struct {
+    InputKind kind;
+    int field, axes[2];
+} StageInput;
 
 typedef enum { MOMENTUM, INDUCTION, SCALAR } Law;
 
 typedef struct {
     Law law;
     int field, field_count; /* within the state */
-    int flux, flux_count;
-    double diffusivity;
+    int term, term_count;
+    int subgrid_term; /* the one whose mean is Smagorinsky's dissipation; 0 for none */
+    double diffusivity, drag;
     Hyperviscosity hyperviscosity;
+    Hypoviscosity hypoviscosity;
+    double eddy_share, kmax; /* of the spectral model's viscosity, and its cut-off */
     double rotation[3];
     double gradient[3];
-    bool is_buoyancy; /* the scalar is also a force along z */
+    bool is_buoyancy;
 } Equation;
 
-/* The products that one z kernel makes from the velocity and from the fields that start at `field`.
- * One kernel cannot hold every field. */
-typedef enum { VELOCITY_ALONE, WITH_MAGNETIC, WITH_SCALAR } Coupling;
+/* Which fields meet at a point, with its counts of inputs and of products. The inputs are the
+ * velocity, then the strain under Smagorinsky's model, then the other field and its gradient. */
+#define EACH_COUPLING(ROW)                                                                         \
+    ROW(VELOCITY_ALONE, 3, 5)                                                                      \
+    ROW(WITH_MAGNETIC, 6, 8)                                                                       \
+    ROW(WITH_SCALAR, 4, 3)                                                                         \
+    ROW(VELOCITY_ALONE_2D, 2, 2)                                                                   \
+    ROW(WITH_MAGNETIC_2D, 4, 3)                                                                    \
+    ROW(WITH_SCALAR_2D, 3, 2)                                                                      \
+    ROW(WITH_STRAIN, 8, 6)                                                                         \
+    ROW(WITH_STRAIN_AND_SCALAR, 12, 4)
 
+#define COUPLING_NAME(name, inputs, products) name,
+typedef enum { EACH_COUPLING(COUPLING_NAME) COUPLING_COUNT } Coupling;
+
+enum { MAX_GROUP_INPUTS = 12, MAX_GROUP_PRODUCTS = 8 };
+
+CONSTANT_FORMULA int input_count(Coupling coupling)
+{
+#define INPUTS_IF(name, inputs, products) +(coupling == (name)) * (inputs) // NOLINT: a term
+    return 0 EACH_COUPLING(INPUTS_IF);
+}
+
+CONSTANT_FORMULA int product_count(Coupling coupling)
+{
+#define PRODUCTS_IF(name, inputs, products) +(coupling == (name)) * (products) // NOLINT: a term
+    return 0 EACH_COUPLING(PRODUCTS_IF);
+}
+
+/* The products that one z kernel makes. One kernel cannot hold every field. */
 typedef struct {
     Coupling coupling;
-    int field;
-    int product; /* its first */
-    double mean[3];
+    int inputs[MAX_GROUP_INPUTS]; /* within the stage's */
+    int product;                  /* its first */
+    double mean[3];               /* the magnetic field's */
     double inverse_spacing[3];
+    double mixing_length_squared; /* Smagorinsky's, over the Prandtl number for a scalar */
+    double diffusive_rate;        /* what counts toward the CFL rate, for each unit of √(2 S:S) */
 } ProductGroup;
 
 /* Product `last` as it is, or, if paired, ky × the product before it + kz × itself. */
 typedef struct {
     int last;
     bool paired;
-} Flux;
+} Term;
 
-enum { MAX_EQUATIONS = 3 + MAX_SCALARS, MAX_FLUXES = 9 + 2 * MAX_SCALARS };
+enum {
+    MAX_EQUATIONS = 3 + MAX_SCALARS,
+    MAX_STAGE_INPUTS = 8 + 4 * (1 + MAX_SCALARS),
+    MAX_TERMS = 8 + 3 * MAX_SCALARS,
+    MAX_EQUATION_TERMS = 4
+};
 
 typedef struct {
-    int field_count, product_count, flux_count;
-    /* The first of each is the velocity's. The others read the velocity, so they go before it. */
+    int field_count, input_count, product_count, term_count;
+    /* The first of each is the velocity's. */
     int group_count, equation_count;
+    StageInput inputs[MAX_STAGE_INPUTS]; /* the state's fields come first */
     ProductGroup groups[MAX_EQUATIONS];
     Equation equations[MAX_EQUATIONS];
-    Flux fluxes[MAX_FLUXES];
+    Term terms[MAX_TERMS];
 } System;
 
 System system_of(const Physics *physics, const Grid *grid);
-
-FORMULA double hyperviscous_rate(const Equation *equation, double k_squared)
-{
-    double rate = equation->hyperviscosity.coefficient;
-    for (int power = 0; power < equation->hyperviscosity.order; power++)
-        rate *= k_squared;
-    return rate;
-}
-
-/* The rate at which diffusion damps a mode. */
-FORMULA double damping_rate(const Equation *equation, double k_squared)
-{
-    return equation->diffusivity * k_squared + hyperviscous_rate(equation, k_squared);
-}

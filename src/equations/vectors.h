@@ -67,10 +67,31 @@ FORMULA void load_mode(const Modes *modes, const void *fields, Index at, int cou
             ((const Complex *)fields)[field * modes_per_field(modes) + mode_offset(modes, at)];
 }
 
+/* Leaves the padding alone. */
 FORMULA void store_mode(const Modes *modes, void *fields, Index at, int count,
                         const Complex *values)
 {
+    if (!is_mode(modes, at))
+        return;
     for (int field = 0; field < count; field++)
         ((Complex *)fields)[field * modes_per_field(modes) + mode_offset(modes, at)] =
             values[field];
+}
+
+/* The same for a vector. In two dimensions it is two fields, and its third component is zero. */
+FORMULA void load_vector(const Modes *modes, const void *fields, Index at, Complex vector[3])
+{
+    vector[Z] = complex_of(0, 0);
+    if (modes->grid.is_2d)
+        load_mode(modes, fields, at, 2, vector);
+    else
+        load_mode(modes, fields, at, 3, vector);
+}
+
+FORMULA void store_vector(const Modes *modes, void *fields, Index at, const Complex vector[3])
+{
+    if (modes->grid.is_2d)
+        store_mode(modes, fields, at, 2, vector);
+    else
+        store_mode(modes, fields, at, 3, vector);
 }

@@ -1,6 +1,10 @@
 add_folder(pipeline
-  SOURCES pipeline.c transpose.c library.c library_x.c library_yz.c line_pairs.c fused.c stopwatch.c
-  KERNELS library_kernels.c line_pairs_kernels.c
-  GPU_KERNELS fused/x_inverse.cu fused/y_inverse.cu fused/z_products.cu fused/y_forward.cu
-              fused/x_forward.cu
-  LINK whorl_equations whorl_fft)
+  SOURCES pipeline.c plane_engine.c x_solver.c transpose.c stopwatch.c
+          fused/kernels.c fused/line_shape.c fused/planes.c fused/sides.c fused/x.c
+          unfused/line_pairs.c unfused/planes.c unfused/plans.c unfused/x.c
+  KERNELS fold_kernels.c unfused/line_pairs_kernels.c unfused/unfused_kernels.c
+  LINK whorl_equations whorl_fft whorl_jit)
+
+embed_sources(whorl_pipeline fused_sources
+  pipeline/fused/*.cu pipeline/fused/*.cuh pipeline/fused/arguments.h pipeline/layout.h
+  equations/*.h exchange/slab.h base/atomics.h base/common.h base/grid.h base/real.h base/totals.h)

@@ -26,12 +26,12 @@ typedef struct {
     Columns own, mailbox;
     int64_t peer_stride; /* within the mailbox, which has no block for this rank */
     int rank, width;
-    uint32_t inverse_width; /* 2^32 / width, rounded up: a GPU divides slowly */
+    uint32_t inverse_width; /* 2^31 / width, rounded up: a GPU divides slowly */
 } Rows;
 
 FORMULA void *find_row(const Rows *rows, int field, int plane, int row)
 {
-    const int owner = (int)(((uint64_t)(uint32_t)row * rows->inverse_width) >> 32U);
+    const int owner = (int)(((uint64_t)(uint32_t)row * rows->inverse_width) >> 31U);
     const int within = row - owner * rows->width;
     char *own = (char *)column_row(&rows->own, field, plane, 0);
     char *mail = (char *)column_row(&rows->mailbox, field, plane, 0) +

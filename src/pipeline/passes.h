@@ -1,42 +1,82 @@
-/* The five passes of a stage. The library path and the fused path each fill in this table. */
+/* The five passes of a stage: two of the x solver, and three of the plane engine. The fused path
+ * and the unfused one each fill in both tables. */
 #pragma once
 
 #include "base/pool.h"
 #include "equations/stage.h"
 #include "pipeline/layout.h"
+#include "pipeline/stopwatch.h"
+
+typedef enum { X_INVERSE, Y_INVERSE, Z_PRODUCTS, Y_FORWARD, X_FORWARD, PASS_COUNT } Pass;
 
 /* What all passes of one pipeline share. */
 typedef struct {
     Device *device; /* NULL while only counting memory */
     DeviceKind kind;
+    GpuModel gpu;
     Precision precision;
     Modes modes;
     System system;
     Columns columns;
+    void *plan_work;      /* cuFFT's work area */
+    Stopwatch *stopwatch; /* that times each Pass, or NULL */
 } Setup;
 
-/* `self` is the path's own state. The three passes in the middle work on one batch of planes. */
+/* `self` is the path's own state. */
 typedef struct {
-    /* From modes to columns. */
-    Status (*x_inverse)(void *self, const void *fields, int field_count);
-    Status (*y_inverse)(void *self, const Rows *rows, int planes, int field_count);
-    /* To physical space, the products, and back. Raises `*fastest`, on the device, unless NULL. */
-    Status (*z_products)(void *self, int planes, double *cfl_rate);
-    /* From products to fluxes. */
+    /* From formulas of some fields of modes to columns. */
+    Status (*inverse)(void *self, const void *fields, const StageInput *inputs, int count);
+    /* From one equation's terms in the columns to its update. */
+    Status (*forward)(void *self, const Update *update);
+} XPasses;
+
+/* These work on one batch of planes. */
+typedef struct {
+    Status (*y_inverse)(void *self, const Rows *rows, int planes, int input_count);
+    /* To physical space, the products, and back. Raises `*cfl_rate`, on the device, unless NULL. */
+    Status (*z_products)(void *self, const System *system, int planes, double *cfl_rate);
+    /* From products to terms. */
     Status (*y_forward)(void *self, const Rows *rows, int planes);
-    /* From one equation's fluxes in the columns to its update. */
-    Status (*x_forward)(void *self, const Update *update);
-} Passes;
+} PlanePasses;
+
+#define TIMED_PASS(setup, pass, call)                                                              \
+    do {                                                                                           \
+        TRY(stopwatch_start((setup)->stopwatch, pass));                                            \
+        TRY(call);                                                                                 \
+        TRY(stopwatch_stop((setup)->stopwatch));                                                   \
+    } while (0)
 
 /* Where a batch's products start, counted in fields from its first. A single group of products
  * overwrites its inputs; several groups all need the velocity. */
 static inline int first_product_slot(const System *system)
 {
-    return system->group_count == 1 ? 0 : system->field_count;
+    return system->group_count == 1 ? 0 : system->input_count;
+}
+
+static inline int slot_count(const System *system)
+{
+    return MAX(system->input_count, first_product_slot(system) + system->product_count);
 }
 
 /* The factor that the forward transforms leave out. */
 static inline double forward_scale(const Grid *grid)
 {
     return 1 / (double)grid_points(grid);
+}
+
+/* An x-plane is lines along the last axis. In two dimensions it is one line, and the y passes only
+ * gather its modes from their rows and put them back. */
+static inline int lines_per_plane(const Grid *grid)
+{
+    return grid->is_2d ? 1 : grid->n[Y];
+}
+
+static inline int line_points(const Grid *grid)
+{
+    return grid->n[last_axis(grid)];
+}
+
+static inline char *element_at(const Setup *setup, const void *values, int64_t offset)
+{
+    return (char *)values + offset * complex_bytes(setup->precision);
 }

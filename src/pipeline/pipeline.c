@@ -1,36 +1,31 @@
-#include "base/ranks.h"
-#include "pipeline/fused.h"
-#include "pipeline/library.h"
-#include "pipeline/profile.h"
-#include "pipeline/transpose.h"
+#include "pipeline/pipeline.h"
 
-#include <math.h>
+#include "base/ranks.h"
+#include "pipeline/plane_engine.h"
+#include "pipeline/x_solver.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 struct Pipeline {
     MPI_Comm comm;
     Setup setup;
     Pool pool;
-    Transpose transpose;
-    Library library;
-    Fused fused;
-
     Path path;
-    const Passes *passes; /* the path's, with its state and its batch */
-    void *self;
-    int batch_planes;
-
-    double *cfl_rate;      /* on the device */
-    double *cfl_rate_here; /* its copy on the host */
-    bool seeks_cfl_rate;
-    Stopwatch *stopwatch;
+    char slow_reason[MESSAGE_SIZE];
+    FusedKernels kernels;
+    XSolver x_solver;
+    PlaneEngine engine;
 };
 
-static Status choose_path(const Setup *setup, Path wanted, Path *path)
+static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, GpuModel gpu, int ranks,
+                      int rank)
 {
-    const Status served = wanted == PATH_LIBRARY ? BAD_INPUT : fused_serves(setup);
-    *path = served == OK ? PATH_FUSED : PATH_LIBRARY;
-    return wanted == PATH_FUSED ? served : OK;
+    return (Setup){.kind = kind,
+                   .gpu = gpu,
+                   .precision = settings->precision,
+                   .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
+                   .system = system_of(settings->physics, &settings->grid)};
 }
 
 /* With no device in the setup, this only counts. */
@@ -38,63 +33,74 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
 {
     Setup *setup = &pipeline->setup;
     Pool *pool = &pipeline->pool;
-    const bool is_fused = pipeline->path == PATH_FUSED;
-    TRY(library_open(&pipeline->library, setup, is_fused, pool));
-    transpose_allocate(&pipeline->transpose, setup, ranks, rank,
-                       is_fused ? 1 : pipeline->library.batch_planes, pool);
-    pipeline->cfl_rate = pool_take(pool, sizeof(double));
-    pipeline->cfl_rate_here = pool_take_host(pool, sizeof(double));
-    if (is_fused)
-        TRY(fused_open(&pipeline->fused, setup, pipeline->transpose.chunk_planes, pool));
-    pipeline->passes = is_fused ? &fused_passes : &library_passes;
-    pipeline->self = is_fused ? (void *)&pipeline->fused : (void *)&pipeline->library;
-    pipeline->batch_planes =
-        is_fused ? pipeline->fused.batch_planes : pipeline->library.batch_planes;
+    const FusedKernels *kernels = pipeline->path == PATH_FUSED ? &pipeline->kernels : NULL;
+    TRY(x_solver_open(&pipeline->x_solver, setup, kernels, pool));
+    TRY(plane_engine_open(&pipeline->engine, setup, kernels, ranks, rank, pool));
+    setup->plan_work = pool_take(
+        pool, MAX(pipeline->x_solver.unfused.work_bytes, pipeline->engine.unfused.work_bytes));
     return pool->status;
-}
-
-static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, int ranks, int rank)
-{
-    return (Setup){.kind = kind,
-                   .precision = settings->precision,
-                   .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
-                   .system = system_of(settings->physics, &settings->grid)};
 }
 
 Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks)
 {
-    Pipeline counter = {.setup = setup_of(settings, device, ranks, 0)};
-    choose_path(&counter.setup, settings->path, &counter.path);
+    const GpuModel roomy = {.shared_bytes = SIZE_MAX};
+    Pipeline counter = {.setup = setup_of(settings, device, roomy, ranks, 0)};
+    const bool is_fused = settings->path != PATH_LIBRARY && fused_serves(&counter.setup) == OK;
+    counter.path = is_fused ? PATH_FUSED : PATH_LIBRARY;
     allocate(&counter, ranks, 0);
     const Bytes exchange = exchange_bytes(device, settings->exchange, ranks);
     return (Bytes){counter.pool.bytes.device + exchange.device,
                    counter.pool.bytes.host + exchange.host};
 }
 
+Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu)
+{
+    const Setup setup = setup_of(settings, GPU, gpu, 1, 0);
+    return fused_serves(&setup);
+}
+
+int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs)
+{
+    _Static_assert((int)MAX_FUSED_KERNELS <= (int)MAX_PIPELINE_PROGRAMS, "raise the latter");
+    const Setup setup = setup_of(settings, GPU, gpu, 1, 0);
+    return fused_programs(&setup, programs);
+}
+
 Status pipeline_check(const PipelineSettings *settings, Device *device)
 {
-    Setup setup = setup_of(settings, device->kind, 1, 0);
-    setup.device = device;
-    Path path;
-    return choose_path(&setup, settings->path, &path);
+    const Setup setup = setup_of(settings, device->kind, device->model, 1, 0);
+    if (settings->path != PATH_FUSED || fused_serves(&setup) == OK)
+        return OK;
+    return FAIL(BAD_INPUT, "pipeline: fused %s", failure_message());
+}
+
+/* With unlike GPUs, all take the path that all can. */
+static void choose_path(Pipeline *pipeline, Path wanted)
+{
+    pipeline->path = PATH_LIBRARY;
+    if (wanted == PATH_LIBRARY || pipeline->setup.kind == CPU)
+        return;
+    if (agree(pipeline->comm, fused_serves(&pipeline->setup)) == OK)
+        pipeline->path = PATH_FUSED;
+    else
+        snprintf(pipeline->slow_reason, sizeof pipeline->slow_reason, "%s", failure_message());
 }
 
 static Status build(Pipeline *pipeline, MPI_Comm comm, Device *device,
                     const PipelineSettings *settings)
 {
+    const int ranks = rank_count(comm);
     *pipeline =
         (Pipeline){.comm = comm,
-                   .setup = setup_of(settings, device->kind, rank_count(comm), rank_of(comm)),
+                   .setup = setup_of(settings, device->kind, device->model, ranks, rank_of(comm)),
                    .pool = {.device = device}};
     pipeline->setup.device = device;
-    pipeline->transpose.setup = &pipeline->setup;
-    TRY(agree(comm, choose_path(&pipeline->setup, settings->path, &pipeline->path)));
-    /* With unlike GPUs, all take the path that all can. */
-    int path = pipeline->path;
-    MPI_Allreduce(MPI_IN_PLACE, &path, 1, MPI_INT, MPI_MAX, comm);
-    pipeline->path = path;
-    TRY(agree(comm, allocate(pipeline, rank_count(comm), rank_of(comm))));
-    return transpose_connect(&pipeline->transpose, comm, settings->exchange);
+    TRY(agree(comm, pipeline_check(settings, device)));
+    choose_path(pipeline, settings->path);
+    TRY(agree(comm, allocate(pipeline, ranks, rank_of(comm))));
+    if (pipeline->path == PATH_FUSED)
+        TRY(fused_kernels_load(comm, &pipeline->setup, &pipeline->kernels));
+    return plane_engine_connect(&pipeline->engine, comm, settings->exchange);
 }
 
 Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
@@ -115,105 +121,55 @@ void pipeline_destroy(Pipeline *pipeline)
 {
     if (!pipeline)
         return;
-    transpose_close(&pipeline->transpose);
-    library_close(&pipeline->library);
+    plane_engine_close(&pipeline->engine);
+    x_solver_close(&pipeline->x_solver);
     pool_release(&pipeline->pool);
+    fused_kernels_unload(&pipeline->kernels);
     free(pipeline);
-}
-
-/* A stage */
-
-#define RUN_PASS(pipeline, pass, function, ...)                                                    \
-    do {                                                                                           \
-        TRY(stopwatch_start((pipeline)->stopwatch, pass));                                         \
-        TRY((pipeline)->passes->function((pipeline)->self, __VA_ARGS__));                          \
-        TRY(stopwatch_stop((pipeline)->stopwatch));                                                \
-    } while (0)
-
-static Status multiply_chunk(void *context, const Chunk *chunk)
-{
-    Pipeline *pipeline = context;
-    double *cfl_rate = pipeline->seeks_cfl_rate ? pipeline->cfl_rate : NULL;
-    for (int first = 0; first < chunk->planes.count; first += pipeline->batch_planes) {
-        const int planes = MIN(pipeline->batch_planes, chunk->planes.count - first);
-        const Rows in = rows_from(chunk->in, first);
-        const Rows out = rows_from(chunk->out, first);
-        RUN_PASS(pipeline, Y_INVERSE, y_inverse, &in, planes, pipeline->setup.system.field_count);
-        RUN_PASS(pipeline, Z_PRODUCTS, z_products, planes, cfl_rate);
-        RUN_PASS(pipeline, Y_FORWARD, y_forward, &out, planes);
-    }
-    return OK;
-}
-
-static Status collect_cfl_rate(Pipeline *pipeline, double *cfl_rate)
-{
-    const Device *device = pipeline->setup.device;
-    TRY(device_copy_now(device, pipeline->cfl_rate_here, pipeline->cfl_rate, sizeof(double)));
-    /* MPI's maximum may drop a NaN. */
-    *cfl_rate = isnan(*pipeline->cfl_rate_here) ? INFINITY : *pipeline->cfl_rate_here;
-    MPI_Allreduce(MPI_IN_PLACE, cfl_rate, 1, MPI_DOUBLE, MPI_MAX, pipeline->comm);
-    return OK;
 }
 
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate)
 {
-    const System *system = &pipeline->setup.system;
-    pipeline->seeks_cfl_rate = cfl_rate != NULL;
-    if (cfl_rate)
-        TRY(device_zero(pipeline->setup.device, pipeline->cfl_rate, sizeof(double)));
-    RUN_PASS(pipeline, X_INVERSE, x_inverse, state, system->field_count);
-    TRY(transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
-                          multiply_chunk, pipeline));
-    return cfl_rate ? collect_cfl_rate(pipeline, cfl_rate) : OK;
+    TRY(x_solver_inputs(&pipeline->x_solver, state));
+    return plane_engine_multiply(&pipeline->engine, &pipeline->setup.system, cfl_rate);
 }
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)
 {
-    const Setup *setup = &pipeline->setup;
-    for (int i = setup->system.equation_count - 1; i >= 0; i--) {
-        const Update update = {.modes = setup->modes,
-                               .equation = setup->system.equations[i],
-                               .stage = *stage,
-                               .flux_scale = forward_scale(&setup->modes.grid),
-                               .state = state,
-                               .rate = rate};
-        RUN_PASS(pipeline, X_FORWARD, x_forward, &update);
+    return x_solver_update(&pipeline->x_solver, stage, state, rate);
+}
+
+Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS])
+{
+    const System *system = &pipeline->setup.system;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        dissipation[field] = 0;
+    for (int i = 0; i < system->equation_count; i++) {
+        const Equation *equation = &system->equations[i];
+        if (equation->subgrid_term > 0)
+            TRY(x_solver_mean(&pipeline->x_solver, equation->subgrid_term,
+                              &dissipation[equation->field]));
     }
+    MPI_Allreduce(MPI_IN_PLACE, dissipation, MAX_FIELDS, MPI_DOUBLE, MPI_SUM, pipeline->comm);
     return OK;
 }
 
-/* A visit */
-
-typedef struct {
-    Pipeline *pipeline;
-    const Visit *visit;
-} Visiting;
-
-static Status visit_chunk(void *context, const Chunk *chunk)
+Status pipeline_advection(Pipeline *pipeline, void *fields, void *rate)
 {
-    Pipeline *pipeline = ((Visiting *)context)->pipeline;
-    const Visit *visit = ((Visiting *)context)->visit;
-    Library *library = &pipeline->library;
-    for (int number = 0; number * library->batch_planes < chunk->longest; number++) {
-        const Batch batch = {.values = library->reals,
-                             .field_stride = library->real_stride,
-                             .planes = slab_piece(chunk->planes, library->batch_planes, number)};
-        const Rows in = rows_from(chunk->in, batch.planes.first - chunk->planes.first);
-        const Rows out = rows_from(chunk->out, batch.planes.first - chunk->planes.first);
-        TRY(library_passes.y_inverse(library, &in, batch.planes.count, visit->from_count));
-        TRY(library_to_physical(library, visit->from_count));
-        TRY(agree(pipeline->comm, visit->visitor(visit->context, &batch)));
-        TRY(library_from_physical(library, &out, batch.planes.count, visit->to_count));
-    }
-    return OK;
+    System resolved = pipeline->setup.system;
+    for (int i = 0; i < resolved.group_count; i++)
+        resolved.groups[i].mixing_length_squared = 0;
+    TRY(x_solver_inputs(&pipeline->x_solver, fields));
+    TRY(plane_engine_multiply(&pipeline->engine, &resolved, NULL));
+    const Stage stage = {.rate_is_zero = true, .advection_only = true};
+    return x_solver_update(&pipeline->x_solver, &stage, fields, rate);
 }
 
 Status pipeline_visit(Pipeline *pipeline, const Visit *visit)
 {
-    TRY(library_passes.x_inverse(&pipeline->library, visit->from, visit->from_count));
-    TRY(transpose_through(&pipeline->transpose, visit->from_count, visit->to_count, visit_chunk,
-                          &(Visiting){pipeline, visit}));
-    return library_to_modes(&pipeline->library, visit->to, visit->to_count);
+    TRY(x_solver_to_columns(&pipeline->x_solver, visit->from, visit->from_count));
+    TRY(plane_engine_visit(&pipeline->engine, visit));
+    return x_solver_to_modes(&pipeline->x_solver, visit->to, visit->to_count);
 }
 
 Path pipeline_path(const Pipeline *pipeline)
@@ -223,36 +179,30 @@ Path pipeline_path(const Pipeline *pipeline)
 
 ExchangeKind pipeline_exchange(const Pipeline *pipeline)
 {
-    return exchange_kind(pipeline->transpose.exchange);
+    return exchange_kind(pipeline->engine.transpose.exchange);
 }
 
-/* profile.h */
+const char *pipeline_slow_reason(const Pipeline *pipeline)
+{
+    return *pipeline->slow_reason ? pipeline->slow_reason : NULL;
+}
 
 void pipeline_time_passes(Pipeline *pipeline, Stopwatch *stopwatch)
 {
-    pipeline->stopwatch = stopwatch;
+    pipeline->setup.stopwatch = stopwatch;
 }
 
 void pipeline_set_overlap(Pipeline *pipeline, bool overlaps)
 {
-    pipeline->transpose.overlaps = overlaps;
-}
-
-static Status skip_chunk(void *context, const Chunk *chunk)
-{
-    (void)context;
-    (void)chunk;
-    return OK;
+    pipeline->engine.transpose.overlaps = overlaps;
 }
 
 Status pipeline_exchange_only(Pipeline *pipeline)
 {
-    const System *system = &pipeline->setup.system;
-    return transpose_through(&pipeline->transpose, system->field_count, system->flux_count,
-                             skip_chunk, NULL);
+    return plane_engine_exchange(&pipeline->engine);
 }
 
 size_t pipeline_bytes_sent(const Pipeline *pipeline)
 {
-    return exchange_bytes_sent(pipeline->transpose.exchange);
+    return exchange_bytes_sent(pipeline->engine.transpose.exchange);
 }

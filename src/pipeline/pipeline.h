@@ -1,14 +1,17 @@
-/* The way from retained modes to physical space and back, a batch of x-planes at a time.
- * No whole physical field ever exists. Every call here is collective. */
+/* The way from retained modes to physical space and back, a batch of x-planes at a time: an x
+ * solver at both ends of a plane engine. No whole physical field ever exists.
+ * Every call that takes a Pipeline is collective. */
 #pragma once
 
-#include "equations/stage.h"
 #include "exchange/exchange.h"
+#include "jit/program.h"
+#include "pipeline/passes.h"
+#include "pipeline/visit.h"
 
 typedef enum {
-    PATH_AUTO,    /* fused where it serves the device and the grid, or else library */
+    PATH_AUTO,    /* fused where it serves the device and the grid, or else unfused */
     PATH_FUSED,   /* Whorl's own GPU kernels */
-    PATH_LIBRARY, /* cuFFT's or FFTW's plans */
+    PATH_LIBRARY, /* unfused: cuFFT's or FFTW's plans, with loops between them */
 } Path;
 
 typedef struct {
@@ -21,10 +24,17 @@ typedef struct {
 
 typedef struct Pipeline Pipeline;
 
-/* What the fullest rank takes. It needs neither the device nor MPI. */
+/* What the fullest rank takes. It needs neither the device nor MPI, and takes `auto` to be fused
+ * wherever the sides allow it. */
 Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks);
 
-/* Refuses a path that does not serve this device or grid. It is not collective. */
+/* BAD_INPUT, with the reason, unless the fused path serves these settings on such a GPU. */
+Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu);
+/* The kernels that it would then compile. Returns their count. */
+enum { MAX_PIPELINE_PROGRAMS = 8 };
+int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs);
+
+/* Refuses a path that does not serve this device or grid. */
 Status pipeline_check(const PipelineSettings *settings, Device *device);
 
 /* All ranks return the same status. */
@@ -33,31 +43,17 @@ Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *se
 void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
 
 /* A stage, in two halves. The first takes the state to physical space, and its products most of the
- * way back. If `fastest` is not NULL, it receives the largest local_cfl_rate in the box. */
+ * way back. If `cfl_rate` is not NULL, it receives the largest local_cfl_rate in the box. */
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
 /* The second finishes their transform and updates the modes. No visit may come between the two. */
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
 
-/* Some fields on some of this rank's x-planes. */
-typedef struct {
-    void *values;         /* on the device: real [field][plane][ny][nz] */
-    int64_t field_stride; /* in reals */
-    Slab planes;          /* global x; may be empty */
-} Batch;
+/* After either half: what Smagorinsky's model takes from the energy of the state that the first was
+ * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
+Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS]);
 
-/* Every rank calls its visitor equally often, so a visitor may be collective. */
-typedef Status (*Visitor)(void *context, const Batch *batch);
-
-enum { MAX_VISITED = 3 };
-
-typedef struct {
-    const void *from; /* fields of modes, one after another, that the batches hold on arrival */
-    int from_count;   /* 0 to MAX_VISITED */
-    void *to;     /* receives the retained modes of what the visitor leaves in the first fields */
-    int to_count; /* 0 to MAX_VISITED; `to` may be `from` */
-    Visitor visitor;
-    void *context;
-} Visit;
+/* Sets the rate, which may be `fields`, to their nonlinear terms, without any subgrid model. */
+Status pipeline_advection(Pipeline *pipeline, void *fields, void *rate);
 
 /* Shows a visitor all of this rank's planes, slab_of(nx, ranks, rank), in order. If a visitor
  * fails on one rank, all return its status. */
@@ -66,3 +62,16 @@ Status pipeline_visit(Pipeline *pipeline, const Visit *visit);
 /* The choices that were made: never auto. */
 Path pipeline_path(const Pipeline *pipeline);
 ExchangeKind pipeline_exchange(const Pipeline *pipeline);
+/* Why `auto` did not take the fused path on a GPU, or NULL. */
+const char *pipeline_slow_reason(const Pipeline *pipeline);
+
+/* ---- What a benchmark needs to take a stage apart ---- */
+
+/* Times each Pass on this stopwatch from now on, or with NULL no longer. */
+void pipeline_time_passes(Pipeline *pipeline, Stopwatch *stopwatch);
+/* Without overlap, a chunk travels only while the device is idle. */
+void pipeline_set_overlap(Pipeline *pipeline, bool overlaps);
+/* A stage's messages, without its work. */
+Status pipeline_exchange_only(Pipeline *pipeline);
+/* By this rank to others, so far. */
+size_t pipeline_bytes_sent(const Pipeline *pipeline);

@@ -40,15 +40,15 @@ void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank,
         .chunk_planes = ranks == 1 ? nx : slab_width(slab_width(nx, ranks, 1), ROUNDS, unit),
         .overlaps = true};
 
-    /* The fluxes, which are never fewer, overwrite the fields. */
-    setup->columns = take_planes(setup, nx, system->flux_count, pool);
+    /* The terms overwrite the inputs. */
+    setup->columns = take_planes(setup, nx, MAX(system->input_count, system->term_count), pool);
     const int owners = (int)divide_up(modes->count[Y], modes->slab_width);
     const int64_t mail_planes = (int64_t)(owners - (rank < owners)) * transpose->chunk_planes;
     for (int i = 0; i < 2; i++) {
-        transpose->inboxes[i] = take_planes(setup, mail_planes, system->field_count, pool);
-        transpose->outboxes[i] = take_planes(setup, mail_planes, system->flux_count, pool);
+        transpose->inboxes[i] = take_planes(setup, mail_planes, system->input_count, pool);
+        transpose->outboxes[i] = take_planes(setup, mail_planes, system->term_count, pool);
     }
-    const size_t transfers = (size_t)ranks * (system->field_count + system->flux_count);
+    const size_t transfers = (size_t)ranks * (system->input_count + system->term_count);
     transpose->transfers = pool_take_host(pool, transfers * sizeof(Transfer));
 }
 
@@ -76,7 +76,7 @@ static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, 
                  .peer_stride = transpose->chunk_planes * setup->columns.plane_stride,
                  .rank = transpose->rank,
                  .width = width,
-                 .inverse_width = (uint32_t)divide_up((int64_t)1 << 32, width)};
+                 .inverse_width = (uint32_t)divide_up((int64_t)1 << 31, width)};
     rows.own.values = column_row(&rows.own, 0, chunk_of(transpose, rows.rank, round).first, 0);
     return rows;
 }

@@ -2,32 +2,32 @@
  *
  * Each of the team's THREADS holds POINTS values: thread t has the places t, t + THREADS, ...,
  * both before and after. Between two passes the team trades values through shared memory. All
- * threads of a block must take part, for it has the block's barriers. */
+ * threads of a block must take part, for it has the block's barriers.
+ *
+ * The options that a kernel is compiled with give the shape: see LineShape, in line_shape.h. */
 #pragma once
 
+#include "pipeline/fused/arguments.h"
 #include "pipeline/fused/butterfly.cuh"
 
-/* Each precision compiles these templates anew, so the linker must not merge them. */
-namespace
-{
+constexpr int THREADS = LENGTH / POINTS;
+
+extern __shared__ __align__(16) char shared_memory[];
 
 /* Values are traded as a `Word`: whole (Complex), or one part at a time in half the room (Real). */
-template <int LENGTH, int POINTS_EACH, class TradedWord>
+template <class Word>
 struct Transform {
-    using Word = TradedWord;
-    static constexpr int N = LENGTH;
-    static constexpr int POINTS = POINTS_EACH;
-    static constexpr int THREADS = N / POINTS;
-    static constexpr int BANKS = 128 / sizeof(Word); /* the words that move in one cycle */
-    static constexpr int WORDS = N + N / POINTS;     /* of shared memory, for each line */
+    static constexpr int BANKS = BANK_BYTES / sizeof(Word);
 
     int thread;
-    Word *shared;
-    const Complex *roots; /* see fused.h */
+    Word *shared;         /* WORDS of them */
+    const Complex *roots; /* see arguments.h */
 
     __device__ __forceinline__ void forward(Complex (&values)[POINTS]) const
     {
-        pass<1>(values);
+        Complex first[POINTS];
+        unrolled<POINTS>([&](auto i) { first[i] = values[i]; });
+        pass<1, THREADS, RADICES>(first, values);
     }
 
     __device__ __forceinline__ void inverse(Complex (&values)[POINTS]) const
@@ -43,40 +43,60 @@ struct Transform {
         unrolled<POINTS>([&](auto i) { values[i] = complex_of(values[i].im, values[i].re); });
     }
 
-    /* Joins transforms of length DONE, RADIX at a time. The first pass takes any factor of 3. */
-    template <int DONE>
-    __device__ __forceinline__ void pass(Complex (&values)[POINTS]) const
+    /* A thread does the butterflies thread + b × THREADS of a pass, and holds value r of each at
+     * b + r × EACH. Where the radix does not divide POINTS, some threads have one fewer. */
+    template <int RADIX>
+    static constexpr int EACH = (POINTS + RADIX - 1) / RADIX;
+
+    template <int RADIX, class Body>
+    __device__ __forceinline__ void each_butterfly(Body body) const
     {
-        constexpr int RADIX = DONE == 1 ? POINTS : MIN(POINTS & -POINTS, N / DONE);
-        constexpr int EACH = POINTS / RADIX; /* butterflies for each thread */
-        unrolled<EACH>([&](auto b) {
-            Complex in[RADIX], out[RADIX];
-            unrolled<RADIX>([&](auto r) { in[r] = values[b + r * EACH]; });
-            if constexpr (DONE > 1)
-                twiddle<RADIX, DONE * RADIX>(in, (unsigned)(thread + b * THREADS) % DONE);
-            butterfly<RADIX>(in, out);
-            unrolled<RADIX>([&](auto r) { values[b + r * EACH] = out[r]; });
+        unrolled<EACH<RADIX>>([&](auto b) {
+            if ((b + 1) * THREADS <= LENGTH / RADIX || thread + b * THREADS < LENGTH / RADIX)
+                body(b, (unsigned)(thread + b * THREADS));
         });
-        if constexpr (DONE * RADIX < N) {
-            if constexpr (std::is_same_v<Word, Complex>) {
-                trade<DONE, RADIX>([&](int i) -> Word & { return values[i]; });
-            } else {
-                trade<DONE, RADIX>([&](int i) -> Word & { return values[i].re; });
-                trade<DONE, RADIX>([&](int i) -> Word & { return values[i].im; });
-            }
-            pass<DONE * RADIX>(values);
-        }
     }
 
-    /* Multiplies value r by w^r, where w = exp(-2 pi i k / SPAN). Loading every power would cost as
+    /* Joins transforms of length DONE, RADIX at a time. Its roots start at TABLE. */
+    template <int DONE, int TABLE, int RADIX, int... LATER>
+    __device__ __forceinline__ void pass(Complex *values, Complex *result) const
+    {
+        each_butterfly<RADIX>([&](auto b, unsigned number) {
+            Complex in[RADIX], out[RADIX];
+            unrolled<RADIX>([&](auto r) { in[r] = values[b + r * EACH<RADIX>]; });
+            if constexpr (DONE > 1)
+                twiddle<RADIX, DONE>(in, roots + TABLE + number % DONE);
+            butterfly<RADIX>(in, out);
+            unrolled<RADIX>([&](auto r) { values[b + r * EACH<RADIX>] = out[r]; });
+        });
+        if constexpr (sizeof...(LATER) > 0)
+            next_pass<DONE, TABLE + pass_root_count(DONE, RADIX), RADIX, LATER...>(values, result);
+        else
+            unrolled<POINTS>([&](auto i) { result[i] = values[i]; });
+    }
+
+    template <int DONE, int TABLE, int RADIX, int NEXT, int... LATER>
+    __device__ __forceinline__ void next_pass(const Complex *values, Complex *result) const
+    {
+        Complex next[EACH<NEXT> * NEXT];
+        if constexpr (sizeof(Word) == sizeof(Complex)) {
+            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z; });
+        } else {
+            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z.re; });
+            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z.im; });
+        }
+        pass<DONE * RADIX, TABLE, NEXT, LATER...>(next, result);
+    }
+
+    /* Multiplies value r by w^r, where w is at `root`. Loading every power would cost as
      * much as the trade does, so they are multiplied up from w and w^4. */
-    template <int RADIX, int SPAN>
-    __device__ __forceinline__ void twiddle(Complex (&values)[RADIX], int k) const
+    template <int RADIX, int DONE>
+    __device__ __forceinline__ void twiddle(Complex *values, const Complex *root) const
     {
         Complex w[RADIX];
         unrolled<RADIX>([&](auto r) {
             if constexpr (r == 1 || r == 4)
-                w[r] = roots[SPAN / r / 2 + k];
+                w[r] = root[r == 1 ? 0 : DONE];
             else if constexpr (r > 1) {
                 constexpr int STEP = r < 4 ? 1 : r % 4 == 0 ? (r + 4) / 8 * 4 : r % 4;
                 w[r] = multiply(w[r - STEP], w[STEP]);
@@ -88,28 +108,25 @@ struct Transform {
 
     /* Neighbouring threads write runs of DONE words that lie a SPAN apart. Where there is room, a
      * gap after each span starts a run in the bank after the one in which the last ended. */
-    template <int DONE, int RADIX, class Part>
-    __device__ __forceinline__ void trade(Part part) const
+    template <int DONE, int RADIX, int NEXT, class Part>
+    __device__ __forceinline__ void trade(const Complex *from, Complex *to, Part part) const
     {
         constexpr unsigned SPAN = DONE * RADIX;
-        constexpr unsigned WANTED = DONE == 1 ? 1 : (DONE + SPAN * (BANKS - 1)) % BANKS;
-        constexpr unsigned GAP = WANTED * POINTS <= SPAN ? WANTED : 0;
-        constexpr int EACH = POINTS / RADIX;
+        constexpr unsigned WANTED = DONE == 1 ? 1 - RADIX % 2 : (DONE + SPAN * (BANKS - 1)) % BANKS;
+        constexpr unsigned GAP = LENGTH + WANTED * (LENGTH / SPAN) <= WORDS ? WANTED : 0;
         __syncthreads();
-        unrolled<EACH>([&](auto b) {
-            const unsigned number = thread + b * THREADS;
+        each_butterfly<RADIX>([&](auto b, unsigned number) {
             Word *run = shared + number / DONE * (SPAN + GAP) + number % DONE;
-            unrolled<RADIX>([&](auto r) { run[r * DONE] = part(b + r * EACH); });
+            unrolled<RADIX>([&](auto r) { run[r * DONE] = part(from[b + r * EACH<RADIX>]); });
         });
         __syncthreads();
-        unrolled<POINTS>([&](auto i) {
-            constexpr unsigned FIRST = i * THREADS;
-            /* Split so that the compiler sees few addresses, and constant offsets from them. */
-            const unsigned gaps =
-                FIRST / SPAN + (SPAN % THREADS ? (thread + FIRST % SPAN) / SPAN : 0);
-            part(i) = shared[thread + FIRST + gaps * GAP];
+        each_butterfly<NEXT>([&](auto b, unsigned) {
+            unrolled<NEXT>([&](auto r) {
+                constexpr unsigned FIRST = decltype(b)() * THREADS + r * (LENGTH / NEXT);
+                /* Split so that the compiler sees few addresses, and constant offsets from them. */
+                const unsigned gaps = FIRST / SPAN + (FIRST % SPAN + THREADS > SPAN ? (thread + FIRST % SPAN) / SPAN : 0);
+                part(to[b + r * EACH<NEXT>]) = shared[thread + FIRST + gaps * GAP];
+            });
         });
     }
 };
-
-} // namespace

@@ -1,61 +1,46 @@
 /* The inverse z transforms, one group's products, and their forward z transforms. Physical values
- * never leave the multiprocessor. What the inputs and products are, equations/products.h says. */
+ * never leave the multiprocessor. What the inputs and products are, equations/products.h says.
+ * A block takes LINES lines. */
+#include "base/atomics.h"
 #include "equations/products.h"
-#include "pipeline/fused/launch.cuh"
 #include "pipeline/fused/real_line.cuh"
 
-namespace
-{
+constexpr Coupling GROUP = (Coupling)COUPLING;
+constexpr int INPUTS = input_count(GROUP);
+constexpr int PRODUCTS = product_count(GROUP);
+/* Products that share a square root are all made at once, in the place of the inputs. */
+constexpr bool MULTIPLIES_AT_ONCE = has_strain(GROUP);
 
-template <int N, Coupling COUPLING>
-struct Shape {
-    using Line = RealLine<N, N % 3 == 0 ? 12 : 8>;
-    static constexpr int INPUTS = INPUT_COUNT(COUPLING);
-    static constexpr int PRODUCTS = PRODUCT_COUNT(COUPLING);
-    /* A block is one line, or as many as fill a warp, so that a barrier holds up little. */
-    static constexpr int LINES = MAX(WARP / Line::THREADS, 1);
-    static constexpr int THREADS = LINES * Line::THREADS;
-    /* The velocity stays in registers, and any other input waits in shared memory. */
-    static constexpr int HELD = MOMENTUM_FIELDS;
-    /* As many blocks as leave each thread that, a product, and 36 registers to work with. Each of a
-     * multiprocessor's four schedulers has 512 for a lane. */
-    static constexpr int REGISTERS = (HELD + 1) * Line::POINTS * sizeof(Complex) / 4 + 36;
-    static constexpr int BLOCKS = MAX(4 * (512 / REGISTERS) * WARP / THREADS, 1);
-    static constexpr size_t SHARED_BYTES =
-        sizeof(Complex) * LINES * (Line::WORDS + (INPUTS - HELD) * Line::HALF);
-};
-
-/* A thread's physical values of every input. */
-template <class Shape>
+/* A thread's physical values of every input. The first HELD stay in registers, and the others wait
+ * in shared memory. */
 struct Inputs {
-    static constexpr int POINTS = Shape::Line::POINTS;
-    Complex held[Shape::HELD][POINTS];
+    Complex held[HELD][POINTS];
 
     __device__ __forceinline__ Complex &at(int input, int i)
     {
-        if (input < Shape::HELD)
+        if (input < HELD)
             return held[input][i];
-        Complex *waiting = (Complex *)shared_memory + Shape::LINES * Shape::Line::WORDS;
-        return waiting[((input - Shape::HELD) * POINTS + i) * Shape::THREADS + threadIdx.x];
+        Complex *waiting = (Complex *)shared_memory + LINES * WORDS;
+        return waiting[((input - HELD) * POINTS + i) * LINES * THREADS + threadIdx.x];
     }
 
-    /* Applies a formula to the inputs at each of value i's two points. */
-    template <class Formula>
-    __device__ __forceinline__ Complex apply(int i, Formula formula)
+    /* Calls body(even, odd) with the inputs at value i's two points. */
+    template <class Body>
+    __device__ __forceinline__ void at_points(int i, Body body)
     {
-        Real even[Shape::INPUTS], odd[Shape::INPUTS];
-        unrolled<Shape::INPUTS>([&](auto input) {
+        Real even[INPUTS], odd[INPUTS];
+        unrolled<INPUTS>([&](auto input) {
             const Complex value = at(input, i);
             even[input] = value.re;
             odd[input] = value.im;
         });
-        return complex_of(formula(even), formula(odd));
+        body(even, odd);
     }
 
     /* Keeps the compiler from computing every product ahead of the loop, in registers it lacks. */
     __device__ __forceinline__ void pin()
     {
-        unrolled<Shape::HELD * POINTS>([&](auto i) {
+        unrolled<HELD * POINTS>([&](auto i) {
             Complex &value = held[i / POINTS][i % POINTS];
 #ifdef WHORL_SINGLE
             asm volatile("" : "+f"(value.re), "+f"(value.im));
@@ -66,87 +51,79 @@ struct Inputs {
     }
 };
 
-template <class Shape, Coupling COUPLING>
-DEVICE void raise_cfl_rate(Inputs<Shape> &inputs, const ProductGroup &group, double *cfl_rate)
+DEVICE void raise_cfl_rate(Inputs &inputs, const ProductGroup &group, double *cfl_rate)
 {
     double rate = 0;
-    unrolled<Shape::Line::POINTS>([&](auto i) {
-        const Complex rates = inputs.apply(
-            i, [&](const Real *point) { return local_cfl_rate(COUPLING, &group, point); });
-        rate = larger(rate, larger(rates.re, rates.im));
+    unrolled<POINTS>([&](auto i) {
+        inputs.at_points(i, [&](const Real *even, const Real *odd) {
+            rate = larger(rate, larger(local_cfl_rate(GROUP, &group, even), local_cfl_rate(GROUP, &group, odd)));
+        });
     });
     rate = combine_warp(rate, false);
     if (threadIdx.x % WARP == 0)
         raise_to(cfl_rate, rate);
 }
 
-template <class Shape, Coupling COUPLING>
-__global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS)
-    z_products(ProductGroup group, const Complex *fields, Complex *products, int64_t field_stride,
-               int pitch, const Complex *roots, double *cfl_rate)
+DEVICE Complex product_pair(const ProductGroup &group, int product, const Real *even, const Real *odd)
 {
-    using Line = typename Shape::Line;
-    const int team = threadIdx.x % Shape::THREADS / Line::THREADS;
-    const int64_t offset = ((int64_t)blockIdx.x * Shape::LINES + team) * pitch;
-    const Line line = {
-        {(int)(threadIdx.x % Line::THREADS), (Complex *)shared_memory + team * Line::WORDS, roots}};
+    return complex_of(product_value(GROUP, &group, product, even), product_value(GROUP, &group, product, odd));
+}
+
+DEVICE void multiply_at_once(Inputs &inputs, const ProductGroup &group)
+{
+    unrolled<POINTS>([&](auto i) {
+        inputs.at_points(i, [&](const Real *even, const Real *odd) {
+            unrolled<PRODUCTS>([&](auto product) { inputs.at(product, i) = product_pair(group, product, even, odd); });
+        });
+    });
+}
+
+DEVICE void find_product(Inputs &inputs, const ProductGroup &group, int product, Complex (&values)[POINTS])
+{
+    unrolled<POINTS>([&](auto i) {
+        if constexpr (MULTIPLIES_AT_ONCE)
+            values[i] = inputs.at(product, i);
+        else
+            inputs.at_points(i, [&](const Real *even, const Real *odd) { values[i] = product_pair(group, product, even, odd); });
+    });
+}
+
+extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS) z_products(ARGUMENTS(ZPass) pass)
+{
+    const ProductGroup &group = pass.group;
+    const int team = threadIdx.x % (LINES * THREADS) / THREADS;
+    /* Teams past the end repeat the last line, and write what its own team does. */
+    const int64_t offset = (int64_t)MIN((int)blockIdx.x * LINES + team, pass.lines - 1) * pass.pitch;
+    const RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS, (const Complex *)pass.roots}};
 
     /* All loads come first, so that the line waits for memory only once. */
-    Inputs<Shape> inputs;
-    Complex values[Line::POINTS];
-    unrolled<Shape::INPUTS>([&](auto input) {
-        line.load(fields + input_field(&group, input) * field_stride + offset, values);
-        unrolled<Line::POINTS>([&](auto i) { inputs.at(input, i) = values[i]; });
+    Inputs inputs;
+    Complex values[POINTS];
+    unrolled<INPUTS>([&](auto input) {
+        line.load((const Complex *)pass.inputs + group.inputs[input] * pass.field_stride + offset, values);
+        unrolled<POINTS>([&](auto i) { inputs.at(input, i) = values[i]; });
     });
-    unrolled<Shape::INPUTS>([&](auto input) {
-        unrolled<Line::POINTS>([&](auto i) { values[i] = inputs.at(input, i); });
+    unrolled<INPUTS>([&](auto input) {
+        unrolled<POINTS>([&](auto i) { values[i] = inputs.at(input, i); });
         line.inverse(values);
-        unrolled<Line::POINTS>([&](auto i) {
-            inputs.at(input, i) = complex_of(input_value(COUPLING, &group, input, values[i].re),
-                                             input_value(COUPLING, &group, input, values[i].im));
+        unrolled<POINTS>([&](auto i) {
+            inputs.at(input, i) = complex_of(input_value(GROUP, &group, input, values[i].re),
+                                             input_value(GROUP, &group, input, values[i].im));
         });
     });
-    if (COUPLING != WITH_SCALAR && cfl_rate)
-        raise_cfl_rate<Shape, COUPLING>(inputs, group, cfl_rate);
+    if (!has_scalar(GROUP) && pass.cfl_rate)
+        raise_cfl_rate(inputs, group, pass.cfl_rate);
+    if constexpr (MULTIPLIES_AT_ONCE)
+        multiply_at_once(inputs, group);
 
 #pragma unroll 1
-    for (int product = 0; product < Shape::PRODUCTS; product++) {
+    for (int product = 0; product < PRODUCTS; product++) {
         inputs.pin();
-        unrolled<Shape::PRODUCTS>([&](auto which) {
+        unrolled<PRODUCTS>([&](auto which) {
             if (which == product)
-                unrolled<Line::POINTS>([&](auto i) {
-                    values[i] = inputs.apply(i, [&](const Real *point) {
-                        return product_value(COUPLING, which, point);
-                    });
-                });
+                find_product(inputs, group, which, values);
         });
         line.forward(values);
-        line.store(values, products + (group.product + product) * field_stride + offset);
+        line.store(values, (Complex *)pass.products + (group.product + product) * pass.field_stride + offset);
     }
-}
-
-template <Coupling COUPLING>
-Status launch_group(const Fused *fused, const ProductGroup *group, int planes, double *cfl_rate)
-{
-    const Modes &modes = fused->setup->modes;
-    return for_side(modes.grid.n[Z], [&](auto n) {
-        using Shaped = Shape<n, COUPLING>;
-        static_assert(32 % Shaped::LINES == 0, "every ny is a multiple of 32");
-        return launch(fused, z_products<Shaped, COUPLING>, planes * modes.grid.n[Y] / Shaped::LINES,
-                      Shaped::THREADS, Shaped::SHARED_BYTES, *group, (const Complex *)fused->fields,
-                      (Complex *)fused->products, fused->field_stride, modes.pitch,
-                      (const Complex *)fused->roots[Z], cfl_rate);
-    });
-}
-
-} // namespace
-
-Status VARIANT(z_products)(const Fused *fused, const ProductGroup *group, int planes,
-                           double *cfl_rate)
-{
-    if (group->coupling == WITH_MAGNETIC)
-        return launch_group<WITH_MAGNETIC>(fused, group, planes, cfl_rate);
-    if (group->coupling == WITH_SCALAR)
-        return launch_group<WITH_SCALAR>(fused, group, planes, cfl_rate);
-    return launch_group<VELOCITY_ALONE>(fused, group, planes, cfl_rate);
 }

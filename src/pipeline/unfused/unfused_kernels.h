@@ -1,4 +1,4 @@
-/* The pointwise steps between the library path's transforms. */
+/* The pointwise steps between the unfused path's transforms. */
 #pragma once
 
 #include "base/variants.h"
@@ -13,6 +13,12 @@ typedef struct {
     int width; /* the rows that it has room for */
     Slab rows; /* those that it holds, within the rank's slab */
 } RowGroup;
+
+typedef struct {
+    RowGroup group;
+    const void *fields; /* of modes */
+    StageInput input;
+} RowInput;
 
 typedef struct {
     RowGroup group;
@@ -31,7 +37,7 @@ typedef struct {
     Rows rows;
     int field, pitch;
     void *spectra;
-    const void *paired_with; /* the spectra of a flux's other product, or NULL */
+    const void *paired_with; /* the spectra of a term's other product, or NULL */
 } PlaneCopy;
 
 /* Real lines, [field][line][z]. */
@@ -44,14 +50,16 @@ typedef struct {
 } LineProducts;
 
 typedef struct {
-    Status (*pad_rows)(const Device *, Index, const RowCopy *);
+    Status (*pad_rows)(const Device *, Index, const RowInput *);
     Status (*cut_rows)(const Device *, Index, const RowCopy *);
-    Status (*update_rows)(const Device *, Index, const RowUpdate *);
+    Status (*update_rows[2][3])(const Device *, Index, const RowUpdate *); /* [is_2d][law] */
+    /* Over the modes, on either path: adds a buoyancy's force to the velocity's rate. */
+    Status (*add_lift)(const Device *, Index, const Update *);
     Status (*pad_planes)(const Device *, Index, const PlaneCopy *);
     Status (*cut_planes)(const Device *, Index, const PlaneCopy *);
     /* These two are indexed by Coupling. */
-    Status (*products[3])(const Device *, Index, const LineProducts *);
-    Status (*find_cfl_rate[2])(const Device *, Index, const LineProducts *);
-} LibraryKernels;
+    Status (*products[COUPLING_COUNT])(const Device *, Index, const LineProducts *);
+    Status (*find_cfl_rate[COUPLING_COUNT])(const Device *, Index, const LineProducts *);
+} UnfusedKernels;
 
-DECLARE_VARIANTS(LibraryKernels, library_kernels)
+DECLARE_VARIANTS(UnfusedKernels, unfused_kernels)

@@ -1,4 +1,4 @@
-#include "pipeline/line_pairs_kernels.h"
+#include "pipeline/unfused/line_pairs_kernels.h"
 
 #include "base/loop.h"
 

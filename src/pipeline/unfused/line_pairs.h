@@ -6,7 +6,7 @@
 #pragma once
 
 #include "fft/local.h"
-#include "pipeline/line_pairs_kernels.h"
+#include "pipeline/unfused/line_pairs_kernels.h"
 #include "pipeline/passes.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "pipeline/line_pairs.h"
+#include "pipeline/unfused/line_pairs.h"
 
 /* Of one field. The five products of such a block stay in a first-level cache of 32 KiB. */
 enum { BLOCK_BYTES = 4096, MOST_PAIRS = 8 };

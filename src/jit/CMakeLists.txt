@@ -1,0 +1,6 @@
+add_folder(jit
+  SOURCES binaries.c cache.c compiler.c kernel.c program.c
+  LINK whorl_base Threads::Threads
+  GPU_LINK CUDA::nvrtc)
+# For sched_getaffinity.
+set_source_files_properties(binaries.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

@@ -1,0 +1,22 @@
+/* The unfused x passes, a group of rows at a time. */
+#pragma once
+
+#include "pipeline/unfused/plans.h"
+#include "pipeline/unfused/unfused_kernels.h"
+
+typedef struct {
+    const Setup *setup;
+    const UnfusedKernels *kernels;
+    RowGroup group;
+    LocalPlan *plans[2];
+    size_t work_bytes; /* that it needs at the setup's plan_work */
+} UnfusedX;
+
+extern const XPasses unfused_x_passes;
+
+/* One that serves visits alone takes less memory. It is to be closed whatever the status. */
+Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, Pool *pool);
+void unfused_x_close(UnfusedX *unfused);
+
+/* From the columns to modes. */
+Status unfused_to_modes(UnfusedX *unfused, void *fields, int field_count);
