@@ -1,26 +1,13 @@
 #include "flow/band.h"
 
-/* The box's rows are the flow's first, and then its last, which has my = 0. */
-static Slab rows_within(const Modes *modes, int cut)
-{
-    const int end = modes->rows.first + modes->rows.count;
-    const int first = MIN(modes->rows.first, 2 * cut);
-    const bool has_last = modes->rows.count > 0 && end == modes->count[Y];
-    return (Slab){first, MIN(end, 2 * cut) + has_last - first};
-}
-
 Band band_of(const Modes *modes, const double range[2])
 {
     const double low = range[0] * (1 - EDGE_SLACK);
     const double high = range[1] * (1 + EDGE_SLACK);
-    Modes box = *modes;
-    for (int axis = X; axis <= Z; axis++) {
-        box.cut[axis] = (int)fmin(modes->cut[axis], high / modes->unit[axis]);
-        box.count[axis] = (axis == Z ? 1 : 2) * box.cut[axis] + 1;
-    }
-    box.pitch = box.count[Z];
-    box.rows = rows_within(modes, box.cut[Y]);
-    return (Band){box, low * low, high * high};
+    int cut[3];
+    for (int axis = X; axis <= Z; axis++)
+        cut[axis] = (int)fmin(modes->cut[axis], high / modes->unit[axis]);
+    return (Band){modes_box(modes, cut), low * low, high * high};
 }
 
 /* Those with mz of either sign, beside a wavevector in the plane. */

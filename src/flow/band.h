@@ -1,9 +1,8 @@
 /* The modes with low <= |k| <= high. The mean flow, at k = 0, is never among them.
- *
- * The smallest box of modes around a band is itself a Modes, in the same order as the flow's. Each
- * of its rows lies on the rank that has that row of the flow. */
+ * They are kept in the smallest box of modes around them. */
 #pragma once
 
+#include "equations/box.h"
 #include "equations/shells.h"
 
 typedef struct {
@@ -22,13 +21,6 @@ bool band_is_empty(const Band *band);
 FORMULA bool is_in_band(const Band *band, Index at)
 {
     const double k_squared = mode_k_squared(&band->box, at);
-    return k_squared > 0 && k_squared >= band->low_squared && k_squared <= band->high_squared;
-}
-
-/* Where the flow has a mode of the box. */
-FORMULA Index place_in_flow(const Band *band, const Modes *modes, Index at)
-{
-    const Index place = {row_of(modes, mode_number(&band->box, at, Y)) - modes->rows.first,
-                         place_of(mode_number(&band->box, at, X), modes->count[X]), at.k};
-    return place;
+    return is_mode(&band->box, at) && k_squared > 0 && k_squared >= band->low_squared &&
+           k_squared <= band->high_squared;
 }

@@ -73,7 +73,9 @@ static Status renew_force(Flow *flow, int64_t number, double time)
     BandWork work = work_on(flow);
     work.draw = (Draw){.key = random_key(random_key(forcing->seed, FORCE_STREAM), number),
                        .memory = exp(-age),
-                       .spread = sqrt(-expm1(-2 * age) * mode_variance)};
+                       .spread = sqrt(-expm1(-2 * age) * mode_variance),
+                       .helicity = forcing->helicity,
+                       .horizontal = forcing->horizontal};
     return kernels_of(flow)->renew(flow->device, box_extent(flow), &work);
 }
 

@@ -9,6 +9,8 @@
 typedef struct {
     uint64_t key;
     double memory, spread;
+    double helicity;
+    bool horizontal;
 } Draw;
 
 typedef struct {

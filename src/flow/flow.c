@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static PipelineSettings pipeline_settings(const FlowSettings *settings)
+PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
 {
     return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
                               settings->path, &settings->physics};
@@ -45,11 +45,26 @@ static Status allocate(Flow *flow, int ranks, int rank)
     return flow->pool.status;
 }
 
+/* The box of a formula's or a file's force is not known until it is read, so this counts all modes.
+ * Projection can spread a force to every component of its vector. */
+static void count_prescribed(Flow *counter)
+{
+    const Physics *physics = &counter->settings.physics;
+    const System system = system_of(physics, &counter->settings.grid);
+    for (int i = 0; i < system.equation_count; i++) {
+        const Equation *equation = &system.equations[i];
+        if (counter->settings.forcing.fields >> equation->field &
+            ((1U << equation->field_count) - 1))
+            pool_take(&counter->pool, equation->field_count * field_bytes(counter));
+    }
+}
+
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 {
     Flow counter = {.settings = *settings};
     allocate(&counter, ranks, 0);
-    const PipelineSettings shape = pipeline_settings(settings);
+    count_prescribed(&counter);
+    const PipelineSettings shape = flow_pipeline_settings(settings);
     const Bytes pipeline = pipeline_bytes(&shape, device, ranks);
     return (Bytes){counter.pool.bytes.device + pipeline.device,
                    counter.pool.bytes.host + pipeline.host};
@@ -57,13 +72,13 @@ Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 
 Status flow_check_settings(const FlowSettings *settings, Device *device)
 {
-    const PipelineSettings shape = pipeline_settings(settings);
+    const PipelineSettings shape = flow_pipeline_settings(settings);
     return pipeline_check(&shape, device);
 }
 
 static Status set_up(Flow *flow)
 {
-    const PipelineSettings shape = pipeline_settings(&flow->settings);
+    const PipelineSettings shape = flow_pipeline_settings(&flow->settings);
     TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
     TRY(agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm))));
     if (flow->force.random)
@@ -92,6 +107,8 @@ void flow_destroy(Flow *flow)
         return;
     pipeline_destroy(flow->pipeline);
     pool_release(&flow->pool);
+    pool_release(&flow->force.prescribed.pool);
+    modulation_release(&flow->force.prescribed.modulation);
     free(flow);
 }
 
@@ -106,26 +123,35 @@ Status flow_zero(Flow *flow, void *fields)
                        field_count(&flow->settings.physics) * field_bytes(flow));
 }
 
+Status fields_mean_square(Flow *flow, void *fields, int field, double *mean_square)
+{
+    const Physics *physics = &flow->settings.physics;
+    const int count = field < buoyancy_field(physics) ? component_count(physics) : 1;
+    const ModeFields own = {flow->modes, flow_field(flow, fields, field), count};
+    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
+            ->sum_mode_squares(flow->device, modes_extent(&flow->modes), &own, flow->planes));
+    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
+}
+
 Status flow_mean_square(Flow *flow, int field, double *mean_square)
 {
-    const int count = field < buoyancy_field(&flow->settings.physics) ? 3 : 1;
-    const ModeFields fields = {flow->modes, flow_field(flow, flow->state, field), count};
-    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_mode_squares(flow->device, modes_extent(&flow->modes), &fields, flow->planes));
-    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
+    return fields_mean_square(flow, flow->state, field, mean_square);
+}
+
+Status fields_make_hermitian(Flow *flow, void *fields)
+{
+    const ModeFields all = {flow->modes, fields, field_count(&flow->settings.physics)};
+    const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
+    return flow_kernels(flow->device->kind, flow->settings.precision)
+        ->make_hermitian(flow->device, plane, &all);
 }
 
 Status flow_make_hermitian(Flow *flow)
 {
-    const ModeFields state = {flow->modes, flow->state, field_count(&flow->settings.physics)};
-    const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
-    return flow_kernels(flow->device->kind, flow->settings.precision)
-        ->make_hermitian(flow->device, plane, &state);
+    return fields_make_hermitian(flow, flow->state);
 }
 
 Status flow_advection(Flow *flow)
 {
-    const Stage stage = {.rate_is_zero = true, .advection_only = true};
-    TRY(pipeline_products(flow->pipeline, flow->state, NULL));
-    return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+    return pipeline_advection(flow->pipeline, flow->state, flow->rate);
 }

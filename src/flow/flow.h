@@ -34,6 +34,7 @@ typedef struct Flow {
         *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane */
 
     Force force;
+    double eddy_viscosity; /* as in a Stage; it is held through a step */
 
     FlowTime now;
 } Flow;
@@ -42,6 +43,8 @@ enum { MAX_FLOW_TOTALS = 32 };
 
 /* What one seed gives independent random numbers for. */
 typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM, NOISE_STREAM } Stream;
+
+PipelineSettings flow_pipeline_settings(const FlowSettings *settings);
 
 /* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
@@ -62,9 +65,12 @@ Status flow_zero(Flow *flow, void *fields);
 
 /* <u.u>, <B.B> or <c²>, for the vector or the scalar that starts at this field of the state. */
 Status flow_mean_square(Flow *flow, int field, double *mean_square);
+/* The same of the state or of the rate. */
+Status fields_mean_square(Flow *flow, void *fields, int field, double *mean_square);
 
 /* Makes the state real again, as it is but for rounding. Every step ends with this. */
 Status flow_make_hermitian(Flow *flow);
+Status fields_make_hermitian(Flow *flow, void *fields);
 
 /* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
  * a gradient (see equations/momentum.h). */
@@ -76,11 +82,15 @@ Status flow_advection(Flow *flow);
  * band, and is BAD_INPUT if the force has no energy to amplify. */
 Status forcing_start(Flow *flow);
 
+/* Brings the spectral model's eddy_viscosity up to date, as each step first does. */
+Status flow_find_eddy_viscosity(Flow *flow);
+
 /* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
  * FAILED, on all ranks and with the CFL number in the message, if the state that it starts from is
  * not finite. */
 Status flow_step(Flow *flow, double until);
 
-/* Sees the state that a stage starts from. It must leave the state and the rate alone. */
+/* Sees the state that a stage starts from, between the stage's two halves. It must leave the state
+ * and the rate alone, and make no visit. */
 typedef Status (*StageWatcher)(void *context, Flow *flow, int stage);
 Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *context);

@@ -4,16 +4,16 @@
 #include "flow/noise.h"
 #include "flow/shell_modes.h"
 
-/* Where mz = 0, k and -k are both stored, and rounding parts them. A force would amplify that. */
+/* Where the last axis's number is 0, k and -k are both stored, and rounding parts them. A force
+ * would amplify that. */
 FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
 {
     const Modes *modes = &flow->modes;
     const int mx = mode_number(modes, at, X);
     const int my = mode_number(modes, at, Y);
-    if (my < 0 || (my == 0 && mx < 0))
+    if (mode_multiplicity(modes, at) > 1 || my < 0 || (my == 0 && mx < 0))
         return;
-    const Index opposite = {row_of(modes, -my) - modes->rows.first, place_of(-mx, modes->count[X]),
-                            0};
+    const Index opposite = place_of_mode(modes, -mx, -my, 0);
     for (int field = 0; field < flow->count; field++) {
         Complex *values = (Complex *)flow->fields + field * modes_per_field(modes);
         Complex *here = values + mode_offset(modes, at);
@@ -27,15 +27,15 @@ FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
 FORMULA void project_at(const ModeFields *flow, Index at)
 {
     Complex u[3];
-    load_mode(&flow->modes, flow->fields, at, 3, u);
+    load_vector(&flow->modes, flow->fields, at, u);
     project(wavevector(&flow->modes, at), u);
-    store_mode(&flow->modes, flow->fields, at, 3, u);
+    store_vector(&flow->modes, flow->fields, at, u);
 }
 
 FORMULA void add_mode_square(const ModeFields *flow, Index at, double *total)
 {
-    *total +=
-        mode_weight(at) * fields_inner(&flow->modes, flow->fields, flow->fields, flow->count, at);
+    *total += mode_multiplicity(&flow->modes, at) *
+              fields_inner(&flow->modes, flow->fields, flow->fields, flow->count, at);
 }
 
 FORMULA double taylor_green(int component, const double x[3])
@@ -61,6 +61,21 @@ FORMULA double orszag_tang(int component, const double x[3])
     return values[component];
 }
 
+FORMULA double orszag_tang_2d(int component, const double x[3])
+{
+    return component % 3 == X ? -sin(x[Y]) : sin((component == Y ? 1 : 2) * x[X]);
+}
+
+FORMULA double named_value(const PlaneField *field, const double x[3])
+{
+    if (field->start == TAYLOR_GREEN)
+        return taylor_green(field->component, x);
+    if (field->start == ABC)
+        return abc(field->component, x);
+    return field->grid.is_2d ? orszag_tang_2d(field->component, x)
+                             : orszag_tang(field->component, x);
+}
+
 FORMULA Real *point_of(const PlaneField *field, Index at)
 {
     return (Real *)field->values + (at.i * field->grid.n[Y] + at.j) * field->grid.n[Z] + at.k;
@@ -71,9 +86,7 @@ FORMULA void fill_named_at(const PlaneField *field, Index at)
     const int *n = field->grid.n;
     const double x[3] = {2 * PI * (double)(field->first_plane + at.i) / n[X],
                          2 * PI * (double)at.j / n[Y], 2 * PI * (double)at.k / n[Z]};
-    *point_of(field, at) = (Real)(field->start == TAYLOR_GREEN ? taylor_green(field->component, x)
-                                  : field->start == ABC        ? abc(field->component, x)
-                                                               : orszag_tang(field->component, x));
+    *point_of(field, at) = (Real)named_value(field, x);
 }
 
 FORMULA void add_point_square(const PlaneField *field, Index at, double *total)
@@ -82,11 +95,10 @@ FORMULA void add_point_square(const PlaneField *field, Index at, double *total)
     *total += value * value;
 }
 
-FORMULA void store_scaled(const RandomField *field, Index at, double factor, Complex v[3])
+FORMULA void scale_vector(double factor, Complex v[3])
 {
     for (int axis = X; axis <= Z; axis++)
         v[axis] = scale((Real)factor, v[axis]);
-    store_mode(&field->modes, field->values, at, 3, v);
 }
 
 FORMULA void fill_unit_noise_at(const RandomField *field, Index at)
@@ -94,14 +106,24 @@ FORMULA void fill_unit_noise_at(const RandomField *field, Index at)
     Complex v[3];
     solenoidal_noise(field->key, &field->modes, at, v);
     const bool is_mean = mode_k_squared(&field->modes, at) == 0;
-    store_scaled(field, at, is_mean ? 0 : 1 / sqrt(vector_inner(v, v)), v);
+    scale_vector(is_mean ? 0 : 1 / sqrt(vector_inner(v, v)), v);
+    store_vector(&field->modes, field->values, at, v);
 }
 
 FORMULA void scale_shells_at(const RandomField *field, Index at)
 {
+    if (!is_mode(&field->modes, at))
+        return;
     Complex v[3];
-    load_mode(&field->modes, field->values, at, 3, v);
-    store_scaled(field, at, field->amplitudes[shell_of(&field->modes, at)], v);
+    load_vector(&field->modes, field->values, at, v);
+    scale_vector(field->amplitudes[shell_of(&field->modes, at)], v);
+    if (field->sum) {
+        Complex before[3];
+        load_vector(&field->modes, field->sum, at, before);
+        for (int axis = X; axis <= Z; axis++)
+            v[axis] = add(before[axis], v[axis]);
+    }
+    store_vector(&field->modes, field->sum ? field->sum : field->values, at, v);
 }
 
 LOOP(make_hermitian, ModeFields, make_hermitian_at)

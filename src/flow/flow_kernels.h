@@ -22,18 +22,19 @@ typedef struct {
     int component; /* u, v, w, bx, by, bz */
 } PlaneField;
 
-/* Three fields of modes, on their way to a spectrum. */
+/* A vector of modes, on its way to a spectrum. */
 typedef struct {
     Modes modes;
     void *values;
     uint64_t key;
     double *amplitudes; /* on the device, by shell */
+    void *sum;          /* if not NULL, a vector that the result is added to */
 } RandomField;
 
 typedef struct {
-    /* Over the modes with mz = 0. */
+    /* Over the first mode of each line. */
     Status (*make_hermitian)(const Device *, Index, const ModeFields *);
-    /* The next two are over the modes. Projecting takes three fields. */
+    /* The next two are over the modes. Projecting takes a vector. */
     Status (*project)(const Device *, Index, const ModeFields *);
     Status (*sum_mode_squares)(const Device *, Index, const ModeFields *, double *);
     Status (*fill_named)(const Device *, Index, const PlaneField *);

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "base/pool.h"
-#include "equations/physics.h"
+#include "equations/stage.h"
 #include "flow/band.h"
+#include "flow/modulation.h"
 
 typedef enum {
     UNFORCED,
@@ -33,6 +34,21 @@ static inline bool has_band(const Forcing *forcing)
     return forcing->kind >= CONSTANT_POWER && forcing->kind <= RANDOM_FORCE;
 }
 
+static inline bool is_prescribed(const Forcing *forcing)
+{
+    return forcing->kind == FORMULA_FORCE || forcing->kind == FILE_FORCE;
+}
+
+/* See prescribed.h. */
+typedef struct {
+    bool acts; /* it has been set, and is not zero */
+    SourceTerms source;
+    Modulation modulation;
+    Pool pool;
+    double sizes[MAX_FIELDS]; /* root mean squares, at a gain of 1; a vector's at its first field */
+    double damping; /* the mean damping rate of its modes, in the field where that is fastest */
+} Prescribed;
+
 /* What the force did in one step. A vector's entry is at its first field. */
 typedef struct {
     /* <u.f>, <B.f> or 2 <c' f>, as a mean over the step; at the start, its value then. */
@@ -45,6 +61,7 @@ typedef struct {
     Band band;
     int64_t mode_count; /* of a random force */
     void *kept; /* on the device: two vectors of the band's box, from before a stage's update */
+    Prescribed prescribed;
     ForceWork last;
 
     /* The rest is state, which a checkpoint must carry. */

@@ -39,3 +39,19 @@ Status shell_sums(const Flow *flow, const void *a, const void *b, int count, dou
     pool_release(&pool);
     return status;
 }
+
+Status energy_density_at(Flow *flow, double k, double *density)
+{
+    const Modes *modes = &flow->modes;
+    const ShellProducts products = {.modes = *modes,
+                                    .a = flow->state,
+                                    .b = flow->state,
+                                    .count = component_count(&flow->settings.physics),
+                                    .shells = shell_at(modes, k) + 1};
+    const Index lines = {modes->rows.count, lines_in_row(modes), 1};
+    TRY(shell_sums_kernels(flow->device->kind, flow->settings.precision)
+            ->sum_last(flow->device, lines, &products, flow->planes));
+    TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, 1, 0, density));
+    *density /= 2 * shell_width(modes);
+    return OK;
+}

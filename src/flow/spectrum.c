@@ -50,9 +50,16 @@ double table_density(const Spectrum *table, double k)
     return 0;
 }
 
-/* E(s Δk) Δk for each shell s, from 0 to last_filled_shell. */
-static void spectrum_energies(const Spectrum *spectrum, const Modes *modes, double *energies)
+/* Sets the energy of each shell, up to last_filled_shell. `squares` is 0 for one without modes. */
+typedef void (*ShellEnergies)(const void *context, const Modes *modes, const double *squares,
+                              double *energies);
+
+/* E(s Δk) Δk for each shell s. */
+static void spectrum_energies(const void *context, const Modes *modes, const double *squares,
+                              double *energies)
 {
+    (void)squares;
+    const Spectrum *spectrum = context;
     const double width = shell_width(modes);
     const double scale = spectrum->count > 0 ? width : model_scale(&spectrum->model, width);
     energies[0] = 0;
@@ -62,17 +69,38 @@ static void spectrum_energies(const Spectrum *spectrum, const Modes *modes, doub
                                          : model_shape(&spectrum->model, shell * width));
 }
 
-/* `amplitudes` and `squares` are on the host, with a zero for each shell. */
-static Status fill_shells(Flow *flow, const RandomField *field, const Spectrum *spectrum,
-                          double *amplitudes, double *squares)
+static void noise_energies(const void *context, const Modes *modes, const double *squares,
+                           double *energies)
 {
+    double reach = 4 * shell_width(modes);
+    for (int axis = X; axis <= Z; axis++)
+        reach = fmax(reach, modes->cut[axis] > 0 ? 2 * modes->unit[axis] : 0);
+    const int last = MIN(shell_at(modes, reach), last_filled_shell(modes));
+    int filled = 0;
+    for (int shell = 1; shell <= last; shell++)
+        filled += squares[shell] > 0;
+    for (int shell = 1; shell <= last; shell++)
+        energies[shell] = pow(*(const double *)context, 2) / 2 / filled;
+}
+
+typedef struct {
+    RandomField field;
+    ShellEnergies energies;
+    const void *context;
+} Filling;
+
+/* `amplitudes` and `squares` are on the host, with a zero for each shell. */
+static Status fill_shells(Flow *flow, const Filling *filling, double *amplitudes, double *squares)
+{
+    const RandomField *field = &filling->field;
     const FlowKernels *kernels = flow_kernels(flow->device->kind, flow->settings.precision);
     const Index extent = modes_extent(&flow->modes);
     TRY(kernels->fill_unit_noise(flow->device, extent, field));
-    TRY(shell_sums(flow, field->values, field->values, 3, squares));
+    TRY(shell_sums(flow, field->values, field->values, component_count(&flow->settings.physics),
+                   squares));
 
     const int shells = shell_count(&flow->modes);
-    spectrum_energies(spectrum, &flow->modes, amplitudes);
+    filling->energies(filling->context, &flow->modes, squares, amplitudes);
     double largest = 0;
     for (int shell = 0; shell < shells; shell++) {
         amplitudes[shell] = squares[shell] > 0 ? sqrt(2 * amplitudes[shell] / squares[shell]) : 0;
@@ -87,18 +115,34 @@ static Status fill_shells(Flow *flow, const RandomField *field, const Spectrum *
     return device_wait(flow->device);
 }
 
-Status flow_start_spectrum(Flow *flow, int field, const Spectrum *spectrum, int64_t seed)
+static Status fill(Flow *flow, Filling filling)
 {
     const size_t bytes = shell_count(&flow->modes) * sizeof(double);
-    const Stream stream = field == VELOCITY_FIELD ? VELOCITY_STREAM : MAGNETIC_STREAM;
     Pool pool = {.device = flow->device};
-    const RandomField random = {flow->modes, flow_field(flow, flow->state, field),
-                                random_key(seed, stream), pool_take(&pool, bytes)};
+    filling.field.amplitudes = pool_take(&pool, bytes);
     double *amplitudes = pool_take_host(&pool, bytes);
     double *squares = pool_take_host(&pool, bytes);
     Status status = agree(flow->comm, pool.status);
     if (status == OK)
-        status = fill_shells(flow, &random, spectrum, amplitudes, squares);
+        status = fill_shells(flow, &filling, amplitudes, squares);
     pool_release(&pool);
     return status;
+}
+
+Status flow_start_spectrum(Flow *flow, int field, const Spectrum *spectrum, int64_t seed)
+{
+    const Stream stream = field == VELOCITY_FIELD ? VELOCITY_STREAM : MAGNETIC_STREAM;
+    const RandomField random = {.modes = flow->modes,
+                                .values = flow_field(flow, flow->state, field),
+                                .key = random_key(seed, stream)};
+    return fill(flow, (Filling){random, spectrum_energies, spectrum});
+}
+
+Status flow_add_noise(Flow *flow, double size, int64_t seed)
+{
+    const RandomField random = {.modes = flow->modes,
+                                .values = flow->rate,
+                                .key = random_key(seed, NOISE_STREAM),
+                                .sum = flow->state};
+    return size == 0 ? OK : fill(flow, (Filling){random, noise_energies, &size});
 }

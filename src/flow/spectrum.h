@@ -29,3 +29,8 @@ double table_density(const Spectrum *table, double k);
  * each shell's energy shared evenly among its modes. One seed gives the same modes on every grid
  * that holds their whole shell. It is BAD_INPUT if no mode would get any energy. */
 Status flow_start_spectrum(Flow *flow, int field, const Spectrum *spectrum, int64_t seed);
+
+/* Adds a random divergence-free velocity with this √<u.u>, shared evenly among the first shells: up
+ * to four times the longest side's first wavenumber, or twice the shortest side's if that is more.
+ */
+Status flow_add_noise(Flow *flow, double size, int64_t seed);

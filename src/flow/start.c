@@ -35,10 +35,10 @@ static Status read_batch(void *context, const Batch *batch)
                                                squares);
 }
 
-static Status read_field(Reading reading, double *mean_square)
+static Status read_field(Reading reading, void *fields, double *mean_square)
 {
     Flow *flow = reading.flow;
-    const Visit visit = {.to = flow_field(flow, flow->state, reading.field),
+    const Visit visit = {.to = flow_field(flow, fields, reading.field),
                          .to_count = 1,
                          .visitor = read_batch,
                          .context = &reading};
@@ -49,34 +49,49 @@ static Status read_field(Reading reading, double *mean_square)
 }
 
 /* `squares` holds the mean square of each field as it was read. */
-static Status make_solenoidal(Flow *flow, int field, const double *squares, Removed *removed)
+static Status make_solenoidal(Flow *flow, void *fields, int field, const double *squares,
+                              Removed *removed)
 {
-    const ModeFields vector = {flow->modes, flow_field(flow, flow->state, field), 3};
+    const int count = component_count(&flow->settings.physics);
+    const ModeFields vector = {flow->modes, flow_field(flow, fields, field), count};
     double retained = 0;
     double solenoidal = 0;
-    TRY(flow_mean_square(flow, field, &retained));
+    TRY(fields_mean_square(flow, fields, field, &retained));
     TRY(kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector));
-    TRY(flow_mean_square(flow, field, &solenoidal));
-    const double whole = squares[field + X] + squares[field + Y] + squares[field + Z];
+    TRY(fields_mean_square(flow, fields, field, &solenoidal));
+    double whole = 0;
+    for (int axis = X; axis < count; axis++)
+        whole += squares[field + axis];
+    *removed = (Removed){0};
     if (whole > 0)
         *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,
                              .divergent = fmax(retained - solenoidal, 0) / whole};
     return OK;
 }
 
-Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed)
+Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
+                        Removed *removed)
 {
     const Physics *physics = &flow->settings.physics;
-    double squares[MAX_FIELDS] = {0};
-    for (int field = 0; field < field_count(physics); field++)
-        TRY(read_field((Reading){flow, reader, context, field, 0}, &squares[field]));
-    TRY(flow_make_hermitian(flow));
-    removed[0] = (Removed){0};
-    TRY(make_solenoidal(flow, VELOCITY_FIELD, squares, &removed[0]));
+    TRY(flow_zero(flow, fields));
+    for (int field = 0; field < field_count(physics); field++) {
+        squares[field] = 0;
+        if (source.fields >> field & 1)
+            TRY(read_field((Reading){flow, source.reader, source.context, field, 0}, fields,
+                           &squares[field]));
+    }
+    TRY(fields_make_hermitian(flow, fields));
+    TRY(make_solenoidal(flow, fields, VELOCITY_FIELD, squares, &removed[0]));
     if (!physics->magnetic.present)
         return OK;
-    removed[1] = (Removed){0};
-    return make_solenoidal(flow, magnetic_field(physics), squares, &removed[1]);
+    return make_solenoidal(flow, fields, magnetic_field(physics), squares, &removed[1]);
+}
+
+Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed)
+{
+    double squares[MAX_FIELDS] = {0};
+    return flow_read_fields(flow, (FieldSource){~0U, reader, context}, flow->state, squares,
+                            removed);
 }
 
 typedef struct {
@@ -91,8 +106,9 @@ static Status fill_named(void *context, int field, Slab planes, void *values)
     if (field >= buoyancy_field(&flow->settings.physics))
         return device_zero(flow->device, values,
                            points.i * points.j * points.k * real_bytes(flow->settings.precision));
+    const int count = component_count(&flow->settings.physics);
     const PlaneField named = {flow->settings.grid, values, planes.first,
-                              ((const Naming *)context)->start, field};
+                              ((const Naming *)context)->start, field / count * 3 + field % count};
     return kernels_of(flow)->fill_named(flow->device, points, &named);
 }
 

@@ -19,3 +19,13 @@ typedef struct {
 /* Starts from fields in physical space, cut to the retained modes and made divergence-free.
  * `removed` is the velocity's, followed by the magnetic field's if there is one. */
 Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed);
+
+typedef struct {
+    unsigned fields; /* bit f: field f is read. The others are zero */
+    FieldReader reader;
+    void *context;
+} FieldSource;
+
+/* The same into the state or the rate. `squares` gets each field's mean square as it was read. */
+Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
+                        Removed *removed);

@@ -1,6 +1,8 @@
 /* The time step. */
 #include "flow/band_force.h"
 #include "flow/pace.h"
+#include "flow/prescribed.h"
+#include "flow/shell_sums.h"
 
 #include <math.h>
 
@@ -20,12 +22,18 @@ static double end_of(const Forcing *forcing)
 static bool forcing_is_on(const Flow *flow)
 {
     const Forcing *forcing = &flow->settings.forcing;
-    return forcing->kind != UNFORCED && flow->now.time < end_of(forcing) * (1 - SAME_TIME);
+    return (has_band(forcing) || flow->force.prescribed.acts) &&
+           flow->now.time < end_of(forcing) * (1 - SAME_TIME);
 }
 
 static bool band_is_on(const Flow *flow)
 {
     return has_band(&flow->settings.forcing) && forcing_is_on(flow);
+}
+
+static bool prescribed_is_on(const Flow *flow)
+{
+    return flow->force.prescribed.acts && forcing_is_on(flow);
 }
 
 /* `goal`, or the time at which the force ends if that comes first. */
@@ -63,8 +71,12 @@ static Status choose_step(Flow *flow, double cfl_rate, double until)
     if (settings->step == 0)
         TRY(find_frequency(flow, &frequency));
     const double pace = fmax(cfl_rate, WAVE_MARGIN * frequency);
-    const double step = settings->step > 0 ? settings->step : settings->cfl / pace;
     const double remaining = until - flow->now.time;
+    double step = settings->step > 0 ? settings->step : settings->cfl / pace;
+    if (settings->step == 0 && prescribed_is_on(flow)) {
+        step = fmin(step, remaining);
+        TRY(prescribed_bound_step(flow, &step));
+    }
     flow->now.last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
     flow->now.last_cfl = flow->now.last_step * cfl_rate;
     return OK;
@@ -74,11 +86,9 @@ static Status choose_step(Flow *flow, double cfl_rate, double until)
 static Status update(Flow *flow, Stage stage, double share)
 {
     stage.time += flow->now.time;
-    /* Buoyancy adds to the velocity's rate before the velocity's own update. */
-    if (stage.rate_is_zero && flow->settings.physics.buoyancy.present) {
-        TRY(flow_zero(flow, flow->rate));
-        stage.rate_is_zero = false;
-    }
+    stage.eddy_viscosity = flow->eddy_viscosity;
+    if (prescribed_is_on(flow))
+        TRY(prescribed_before_update(flow, &stage, share));
     if (!band_is_on(flow))
         return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
     double power = 0;
@@ -89,13 +99,26 @@ static Status update(Flow *flow, Stage stage, double share)
     return OK;
 }
 
+Status flow_find_eddy_viscosity(Flow *flow)
+{
+    const double kmax = largest_wavenumber(&flow->modes);
+    if (flow->settings.physics.les.model != SPECTRAL_MODEL || kmax == 0)
+        return OK;
+    double density = 0;
+    TRY(energy_density_at(flow, kmax, &density));
+    flow->eddy_viscosity = sqrt(density / kmax);
+    return OK;
+}
+
 Status forcing_start(Flow *flow)
 {
-    if (!has_band(&flow->settings.forcing))
-        return OK;
-    TRY(band_force_start(flow));
-    /* A stage of no length finds the force's power. */
+    if (has_band(&flow->settings.forcing))
+        TRY(band_force_start(flow));
     flow->force.last = (ForceWork){0};
+    if (!forcing_is_on(flow))
+        return OK;
+    /* A stage of no length finds the force's power. */
+    TRY(flow_find_eddy_viscosity(flow));
     TRY(pipeline_products(flow->pipeline, flow->state, NULL));
     TRY(update(flow, (Stage){.rate_is_zero = true}, 1));
     return flow_make_hermitian(flow);
@@ -106,11 +129,12 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
     const SchemeKind scheme = flow->settings.scheme;
     until = forcing_landing(flow, until);
     flow->force.last = (ForceWork){0};
+    TRY(flow_find_eddy_viscosity(flow));
     for (int i = 0; i < scheme_stage_count(scheme); i++) {
-        if (watcher)
-            TRY(watcher(context, flow, i));
         double cfl_rate = 0;
         TRY(pipeline_products(flow->pipeline, flow->state, i == 0 ? &cfl_rate : NULL));
+        if (watcher)
+            TRY(watcher(context, flow, i));
         if (i == 0)
             TRY(choose_step(flow, cfl_rate, until));
         TRY(update(flow, scheme_stage(scheme, i, flow->now.last_step),

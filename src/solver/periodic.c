@@ -47,8 +47,15 @@ static void describe_choices(const Solver *solver, Report *report)
     const char *exchange = case_word("exchange", pipeline_exchange(flow->pipeline));
     const char *pipeline = case_word("pipeline", pipeline_path(flow->pipeline));
     const int *n = flow->settings.grid.n;
-    log_line(solver->log, "flow: %d x %d x %d in %s precision, exchange: %s, pipeline: %s", n[X],
-             n[Y], n[Z], case_word("precision", flow->settings.precision), exchange, pipeline);
+    const FilePath sides = flow->settings.grid.is_2d ? file_path("%d x %d", n[X], n[Y])
+                                                     : file_path("%d x %d x %d", n[X], n[Y], n[Z]);
+    log_line(solver->log, "flow: %s in %s precision, exchange: %s, pipeline: %s", sides.text,
+             case_word("precision", flow->settings.precision), exchange, pipeline);
+    if (pipeline_slow_reason(flow->pipeline))
+        log_line(
+            solver->log,
+            "note: this runs on cuFFT's plans, at about a third of the speed: the fused path %s",
+            pipeline_slow_reason(flow->pipeline));
     report_text(report, "exchange", exchange);
     report_text(report, "pipeline", pipeline);
 }
@@ -134,7 +141,7 @@ static void list_force(Flow *flow, CheckpointContents *contents)
         contents_add_real(contents, "force/energy", &force->energy);
     if (flow->settings.forcing.kind == FILE_FORCE)
         contents_add_integer(contents, "force/fingerprint", &force->fingerprint);
-    for (int axis = X; axis <= Z && force->random; axis++)
+    for (int axis = X; axis <= last_axis(&flow->settings.grid) && force->random; axis++)
         contents_add_modes(contents, file_path("force/%c", 'x' + axis).text,
                            modes_on_device(flow, &force->band.box, force->random), axis);
 }

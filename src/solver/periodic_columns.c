@@ -1,5 +1,7 @@
 #include "solver/periodic_columns.h"
 
+#include <string.h>
+
 static void add(NamedMeans *named, const char *name, double value)
 {
     named_means_add(named, name, "", value);
@@ -36,6 +38,40 @@ static void add_physics(const Case *settings, const Diagnostics *diagnostics, Na
         add_scalar(field_name(physics, field), diagnostics, field, named);
 }
 
+static bool is_taken(const NamedMeans *named, const char *name)
+{
+    for (int i = 0; i < named->count; i++)
+        if (strcmp(named->names[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* A scalar called `drag` keeps its own drag_dissipation. */
+static void add_after_scalars(NamedMeans *named, const char *name, double value)
+{
+    named_means_add(named, name, is_taken(named, name) ? "_" : "", value);
+}
+
+static void add_sinks(const Physics *physics, const Means *means, NamedMeans *named)
+{
+    if (physics->drag > 0)
+        add_after_scalars(named, "drag_dissipation", means->drag_dissipation);
+    if (physics->hypoviscosity.coefficient > 0)
+        add_after_scalars(named, "hypoviscous_dissipation", means->hypoviscous_dissipation);
+    if (physics->les.model != NO_SUBGRID_MODEL)
+        add_after_scalars(named, "les_dissipation", means->les_dissipation);
+    if (physics->is_2d)
+        add_after_scalars(named, "enstrophy_dissipation", means->enstrophy_dissipation);
+}
+
+static void add_sources(const Physics *physics, const double *injection, NamedMeans *named)
+{
+    if (physics->magnetic.present)
+        add(named, "magnetic_injection", injection[magnetic_field(physics)]);
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+        named_means_add(named, field_name(physics, field), "_injection", injection[field]);
+}
+
 void diagnostics_list(const Case *settings, const Flow *flow, const Diagnostics *diagnostics,
                       NamedMeans *named)
 {
@@ -60,4 +96,7 @@ void diagnostics_list(const Case *settings, const Flow *flow, const Diagnostics 
     add(named, "kmax_eta", means->kmax_eta);
     add(named, "divergence", means->divergence);
     add_physics(settings, diagnostics, named);
+    add_sinks(&settings->flow.physics, means, named);
+    if (is_prescribed(&settings->flow.forcing))
+        add_sources(&settings->flow.physics, diagnostics->injection, named);
 }

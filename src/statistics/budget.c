@@ -8,17 +8,19 @@ typedef struct {
     double rates[MAX_FIELDS]; /* without the force's */
 } Accounts;
 
-static Status take_accounts(Flow *flow, Accounts *accounts)
+static Status take_accounts(Flow *flow, Status (*measure)(Flow *, Means *), Accounts *accounts)
 {
     Means means;
-    TRY(flow_means(flow, &means));
+    TRY(measure(flow, &means));
     for (int field = 0; field < MAX_FIELDS; field++) {
         accounts->amounts[field] = means.fields[field].variance;
         accounts->rates[field] = means.fields[field].production - means.fields[field].dissipation;
     }
     accounts->amounts[VELOCITY_FIELD] = means.energy + means.magnetic.energy;
     accounts->rates[VELOCITY_FIELD] = means.buoyancy_flux - means.dissipation -
-                                      means.hyperviscous_dissipation - means.magnetic.dissipation;
+                                      means.hyperviscous_dissipation - means.magnetic.dissipation -
+                                      means.hypoviscous_dissipation - means.drag_dissipation -
+                                      means.les_dissipation;
     return OK;
 }
 
@@ -27,7 +29,7 @@ static Status watch_stage(void *context, Flow *flow, int stage)
 {
     Accounts *step = context;
     Accounts now;
-    TRY(take_accounts(flow, &now));
+    TRY(take_accounts(flow, stage_means, &now));
     for (int field = 0; field < MAX_FIELDS; field++) {
         if (stage == 0)
             step->amounts[field] = now.amounts[field];
@@ -41,7 +43,7 @@ Status audited_step(Flow *flow, double until, Budget *budget)
     Accounts step = {0};
     Accounts end;
     TRY(flow_step_watched(flow, until, watch_stage, &step));
-    TRY(take_accounts(flow, &end));
+    TRY(take_accounts(flow, flow_means, &end));
     const double *injection = flow->force.last.injection;
     const Physics *physics = &flow->settings.physics;
     for (int field = 0; field < field_count(physics); field++)

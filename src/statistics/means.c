@@ -1,6 +1,7 @@
 #include "statistics/means.h"
 
 #include "base/ranks.h"
+#include "equations/buoyancy.h"
 #include "equations/shells.h"
 #include "statistics/means_kernels.h"
 
@@ -8,7 +9,7 @@ static Status sum_field(Flow *flow, MeansKernel kernel, const Equation *equation
                         int maxima, double *totals)
 {
     const MeansWork work = {flow->modes, *equation, flow->state,
-                            flow_field(flow, flow->state, equation->field)};
+                            flow_field(flow, flow->state, equation->field), flow->eddy_viscosity};
     TRY(kernel(flow->device, modes_extent(&flow->modes), &work, flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, sums, maxima, totals);
 }
@@ -18,14 +19,19 @@ static double ratio(double above, double below)
     return below == 0 ? 0 : above / below;
 }
 
-/* As for isotropic turbulence, from the velocity less its mean. */
+/* As for isotropic turbulence, from the velocity less its mean. In two dimensions it is the
+ * enstrophy that cascades to small scales, and Kraichnan's scale stands for Kolmogorov's. */
 static void find_scales(const Flow *flow, const double *totals, Means *means)
 {
-    const double viscosity = flow->settings.physics.viscosity;
-    const double speed_squared = totals[VECTOR_FLUCTUATION] / 3;
-    means->integral_scale = ratio(PI / 4 * totals[VELOCITY_LENGTH], speed_squared);
-    means->taylor_scale = sqrt(ratio(15 * speed_squared, totals[VECTOR_CURL]));
-    means->kolmogorov_scale = sqrt(ratio(viscosity, sqrt(totals[VECTOR_CURL])));
+    const Physics *physics = &flow->settings.physics;
+    const bool is_2d = physics->is_2d;
+    const double viscosity = physics->viscosity;
+    const double speed_squared = totals[VECTOR_FLUCTUATION] / component_count(physics);
+    const double strain =
+        is_2d ? cbrt(viscosity * totals[VELOCITY_PALINSTROPHY]) : sqrt(totals[VECTOR_CURL]);
+    means->integral_scale = ratio((is_2d ? 1 : PI / 4) * totals[VELOCITY_LENGTH], speed_squared);
+    means->taylor_scale = sqrt(ratio((is_2d ? 8 : 15) * speed_squared, totals[VECTOR_CURL]));
+    means->kolmogorov_scale = sqrt(ratio(viscosity, strain));
     means->reynolds_lambda = ratio(sqrt(speed_squared) * means->taylor_scale, viscosity);
     means->kmax_eta = largest_wavenumber(&flow->modes) * means->kolmogorov_scale;
 }
@@ -38,7 +44,12 @@ static Status measure_velocity(Flow *flow, MeansKernel kernel, const Equation *e
     means->energy = totals[VECTOR_SQUARE] / 2;
     means->enstrophy = totals[VECTOR_CURL] / 2;
     means->dissipation = equation->diffusivity * totals[VECTOR_CURL];
-    means->hyperviscous_dissipation = totals[VELOCITY_HYPERVISCOUS];
+    means->hyperviscous_dissipation = totals[VECTOR_HYPERVISCOUS];
+    means->hypoviscous_dissipation = totals[VELOCITY_HYPOVISCOUS];
+    means->drag_dissipation = equation->drag * totals[VECTOR_SQUARE];
+    means->les_dissipation = totals[VELOCITY_EDDY];
+    means->enstrophy_dissipation =
+        equation->diffusivity * totals[VELOCITY_PALINSTROPHY] + totals[VELOCITY_HYPERVISCOUS_CURL];
     means->helicity = totals[VECTOR_HELICITY];
     means->divergence = sqrt(totals[VECTOR_DIVERGENCE]);
     find_scales(flow, totals, means);
@@ -51,7 +62,8 @@ static Status measure_magnetic(Flow *flow, MeansKernel kernel, const Equation *e
     double totals[VECTOR_SUMS + 1];
     TRY(sum_field(flow, kernel, equation, VECTOR_SUMS, 1, totals));
     means->magnetic.energy = totals[VECTOR_SQUARE] / 2;
-    means->magnetic.dissipation = equation->diffusivity * totals[VECTOR_CURL];
+    means->magnetic.dissipation =
+        equation->diffusivity * totals[VECTOR_CURL] + totals[VECTOR_HYPERVISCOUS];
     means->magnetic.helicity = totals[VECTOR_HELICITY];
     means->magnetic.cross_helicity = totals[MAGNETIC_CROSS];
     means->magnetic.divergence = sqrt(totals[VECTOR_DIVERGENCE]);
@@ -65,16 +77,29 @@ static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equ
     means->fields[equation->field] =
         (ScalarMeans){.mean_square = totals[SCALAR_SQUARE],
                       .variance = totals[SCALAR_FLUCTUATION],
-                      .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT],
+                      .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT] +
+                                     2 * totals[SCALAR_DAMPED],
                       .production = 2 * totals[SCALAR_SOURCE]};
     if (equation->is_buoyancy) {
         means->buoyancy_flux = totals[SCALAR_LIFT];
-        means->potential_energy = ratio(totals[SCALAR_SQUARE], 2 * equation->gradient[Z]);
+        means->potential_energy =
+            ratio(totals[SCALAR_SQUARE], 2 * equation->gradient[upward_axis(&flow->settings.grid)]);
     }
     return OK;
 }
 
-Status flow_means(Flow *flow, Means *means)
+static Status add_smagorinsky_losses(Flow *flow, Means *means)
+{
+    const Physics *physics = &flow->settings.physics;
+    double losses[MAX_FIELDS];
+    TRY(pipeline_subgrid_dissipation(flow->pipeline, losses));
+    means->les_dissipation = losses[VELOCITY_FIELD];
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+        means->fields[field].dissipation += losses[field];
+    return OK;
+}
+
+Status stage_means(Flow *flow, Means *means)
 {
     const MeansKernels *kernels = means_kernels(flow->device->kind, flow->settings.precision);
     const System system = system_of(&flow->settings.physics, &flow->settings.grid);
@@ -88,12 +113,22 @@ Status flow_means(Flow *flow, Means *means)
         else
             TRY(measure_scalar(flow, kernels->sum_scalar, equation, means));
     }
-    return OK;
+    return flow->settings.physics.les.model == SMAGORINSKY ? add_smagorinsky_losses(flow, means)
+                                                           : OK;
+}
+
+Status flow_means(Flow *flow, Means *means)
+{
+    TRY(flow_find_eddy_viscosity(flow));
+    if (flow->settings.physics.les.model == SMAGORINSKY)
+        TRY(pipeline_products(flow->pipeline, flow->state, NULL));
+    return stage_means(flow, means);
 }
 
 double total_dissipation(const Means *means)
 {
-    return means->dissipation + means->hyperviscous_dissipation;
+    return means->dissipation + means->hyperviscous_dissipation + means->hypoviscous_dissipation +
+           means->drag_dissipation + means->les_dissipation;
 }
 
 bool means_are_finite(const Means *means)

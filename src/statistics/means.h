@@ -7,8 +7,9 @@
 typedef struct {
     double mean_square; /* <c²> */
     double variance;    /* <c'²> */
-    double dissipation; /* 2 × diffusivity × <grad c . grad c> */
-    double production;  /* -2 gradient.<u c'> */
+    double
+        dissipation; /* 2 × diffusivity × <grad c . grad c>, and any hyperdiffusion's and model's */
+    double production; /* -2 gradient.<u c'> */
 } ScalarMeans;
 
 /* A scale that the flow does not have, at rest or without viscosity, is 0. */
@@ -16,9 +17,10 @@ typedef struct {
     double energy;      /* <u.u>/2 */
     double enstrophy;   /* <ω.ω>/2 */
     double dissipation; /* 2ν × enstrophy */
-    double hyperviscous_dissipation;
-    double helicity;   /* <u.ω> */
-    double divergence; /* the largest |k.û| */
+    double hyperviscous_dissipation, hypoviscous_dissipation, drag_dissipation, les_dissipation;
+    double enstrophy_dissipation; /* in 2D, by viscosity and hyperviscosity */
+    double helicity;              /* <u.ω> */
+    double divergence;            /* the largest |k.û| */
 
     double integral_scale, taylor_scale, kolmogorov_scale;
     double reynolds_lambda, kmax_eta;
@@ -35,8 +37,11 @@ typedef struct {
     ScalarMeans fields[MAX_FIELDS]; /* for the buoyancy and the scalars, by their field's number */
 } Means;
 
-/* Collective. The bits do not depend on the rank count. */
+/* Collective. The bits do not depend on the rank count. Under Smagorinsky's model it takes most
+ * of a stage. */
 Status flow_means(Flow *flow, Means *means);
+/* The same for a StageWatcher. It saves Smagorinsky's model the trip to physical space. */
+Status stage_means(Flow *flow, Means *means);
 
 /* Of the kinetic energy, by every term. */
 double total_dissipation(const Means *means);

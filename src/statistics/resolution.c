@@ -1,5 +1,6 @@
 #include "statistics/resolution.h"
 
+#include "equations/damping.h"
 #include "equations/shells.h"
 
 /* An axis whose cut-off is this many times below another's is worth a warning. */
@@ -194,7 +195,9 @@ static Cascade measured_cascade(const Flow *flow, const System *system, const Me
     if (!diffuses(&system->equations[0]))
         return (Cascade){flow->settings.physics.is_2d, INFINITY, sqrt(2 * means->enstrophy)};
     return cascade_of(&flow->settings, system,
-                      means->dissipation + means->hyperviscous_dissipation);
+                      flow->settings.physics.is_2d
+                          ? means->enstrophy_dissipation
+                          : means->dissipation + means->hyperviscous_dissipation);
 }
 
 /* Returns whether it warned. */

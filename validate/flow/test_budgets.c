@@ -22,7 +22,7 @@ static Flow *broadband(const FlowSettings *settings)
     Flow *flow = flow_from_noise(MPI_COMM_WORLD, settings);
     assert_ok(flow_start_spectrum(flow, VELOCITY_FIELD, &spectrum, 1));
     if (settings->physics.magnetic.present)
-        assert_ok(flow_start_spectrum(flow, MAGNETIC_FIELD, &spectrum, 1));
+        assert_ok(flow_start_spectrum(flow, magnetic_field(&settings->physics), &spectrum, 1));
     assert_ok(forcing_start(flow));
     return flow;
 }
@@ -159,8 +159,9 @@ static void spoil_a_mode(Flow *flow)
     const Index at = {row_of(&flow->modes, 0), 1, 0};
     for (int axis = X; axis <= Y; axis++) {
         char *field = flow_field(flow, flow->state, axis);
-        assert_ok(device_copy_now(flow->device, field + mode_offset(&flow->modes, at) * sizeof value,
-                                  value, sizeof value));
+        assert_ok(device_copy_now(flow->device,
+                                  field + mode_offset(&flow->modes, at) * sizeof value, value,
+                                  sizeof value));
     }
     assert_near(means_of(flow).divergence, hypot(0.05, 0.02), 1e-15);
 }

@@ -41,8 +41,8 @@ static void a_band_counts_the_modes_that_it_forces(void **state)
             const Index box = modes_extent(&band.box);
             for (int64_t place = 0; place < box.i * box.j * box.k; place++) {
                 const Index at = {place / box.k / box.j, place / box.k % box.j, place % box.k};
-                count += is_in_band(&band, at) ? (int)mode_weight(at) : 0;
-                const int64_t row = place_in_flow(&band, &modes, at).i;
+                count += is_in_band(&band, at) ? (int)mode_multiplicity(&band.box, at) : 0;
+                const int64_t row = place_in(&modes, &band.box, at).i;
                 assert_true(row >= 0 && row < modes.rows.count);
             }
         }

@@ -79,7 +79,7 @@ static void an_alfven_wave(void **state)
     const Physics physics = {.viscosity = 0.02, .magnetic = {true, 0.02, {0.3, -0.2, 0.5}}};
     Wave wave = {.frequency = -along_k(physics.magnetic.mean), .decay = 0.02 * along_k(K)};
     across_k(false, wave.cosine);
-    across_k(false, wave.cosine + MAGNETIC_FIELD);
+    across_k(false, wave.cosine + magnetic_field(&physics));
     assert_travels(&physics, wave);
 }
 

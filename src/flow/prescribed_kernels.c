@@ -1,0 +1,45 @@
+#include "flow/prescribed_kernels.h"
+
+#include "base/loop.h"
+#include "equations/box.h"
+#include "flow/shell_modes.h"
+
+FORMULA void add_trim_sums(const Trimming *work, Index at, double *totals)
+{
+    const Modes *modes = &work->modes;
+    const double square =
+        mode_multiplicity(modes, at) * fields_inner(modes, work->field, work->field, 1, at);
+    for (int axis = X; axis <= Z; axis++)
+        totals[axis] += is_retained(&work->box, axis, mode_number(modes, at, axis)) ? 0 : square;
+    totals[TRIM_SQUARE] += square;
+    if (is_also_in(&work->box, modes, at))
+        totals[TRIM_DAMPED] += square * damping_rate(&work->equation, mode_k_squared(modes, at));
+}
+
+FORMULA void keep_at(const Trimming *work, Index at)
+{
+    Complex value;
+    load_mode(&work->modes, work->field, place_in(&work->modes, &work->box, at), 1, &value);
+    store_mode(&work->box, work->kept, at, 1, &value);
+}
+
+FORMULA void add_power(const Feeding *work, Index at, double *totals)
+{
+    const Modes *box = &work->source.box;
+    const double weight = mode_multiplicity(box, at);
+    const bool is_mean = mode_k_squared(box, at) == 0;
+    const Complex *state =
+        (const Complex *)work->state + mode_offset(&work->modes, place_in(&work->modes, box, at));
+    for (int field = 0; field < MAX_FIELDS; field++) {
+        const Complex *force = (const Complex *)work->source.fields[field];
+        if (force && !(is_mean && field >= work->first_scalar))
+            totals[field] += weight * inner(state[field * modes_per_field(&work->modes)],
+                                            force[mode_offset(box, at)]);
+    }
+}
+
+REDUCTION(measure, Trimming, add_trim_sums, TRIM_SUMS, 0)
+LOOP(keep, Trimming, keep_at)
+REDUCTION(sum_power, Feeding, add_power, MAX_FIELDS, 0)
+
+const PrescribedKernels VARIANT(prescribed_kernels) = {measure, keep, sum_power};
