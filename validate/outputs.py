@@ -63,6 +63,13 @@ def datasets(path):
     return found
 
 
+def fields(path):
+    """The same without the coordinates."""
+    with h5py.File(path) as file:
+        found = datasets(path)
+        return {name: found[name] for name in found if not h5py.h5ds.is_scale(file[name].id)}
+
+
 def attributes(path):
     with h5py.File(path) as file:
         return dict(file.attrs)
@@ -73,8 +80,8 @@ def snapshots(directory):
 
 
 def velocity(path):
-    fields = datasets(path)
-    return np.array([fields[name] for name in "uvw"])
+    found = datasets(path)
+    return np.array([found[name] for name in "uvw"])
 
 
 def results(directory):

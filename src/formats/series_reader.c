@@ -3,10 +3,10 @@
 #include "base/digits.h"
 #include "formats/csv.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 enum { STEP, TIME };
 
@@ -51,6 +51,17 @@ size_t format_row(char row[ROW_SIZE], int count, const bool *has, const double *
     return length;
 }
 
+/* As "Time Step" is of time_step. */
+static bool is_respelling(const char *name, Span cell)
+{
+    for (size_t i = 0; i < cell.length; i++) {
+        const int letter = cell.text[i] == ' ' ? '_' : (unsigned char)cell.text[i];
+        if (tolower(letter) != tolower((unsigned char)name[i]))
+            return false;
+    }
+    return true;
+}
+
 /* Two scalars' names may differ in case alone, so the exact name goes first. */
 static int find_name(ColumnNames columns, Span cell)
 {
@@ -60,7 +71,7 @@ static int find_name(ColumnNames columns, Span cell)
             continue;
         if (strncmp(columns.names[i], cell.text, cell.length) == 0)
             return i;
-        if (strncasecmp(columns.names[i], cell.text, cell.length) == 0)
+        if (is_respelling(columns.names[i], cell))
             found = i;
     }
     return found;

@@ -1,4 +1,3 @@
-find_package(HDF5 REQUIRED COMPONENTS C HL)
 add_folder(hdf
   SOURCES additions.c array.c checksum.c hdf.c input.c foreign.c signature.c listing.c validate.c output.c pieces.c scales.c scan.c
   LINK whorl_base HDF5::HDF5 hdf5::hdf5_hl)

@@ -6,7 +6,8 @@
 
 Array array_on_grid(const Grid *grid, ValueKind kind, Precision precision)
 {
-    return (Array){kind, precision, 3, {grid->n[X], grid->n[Y], grid->n[Z]}};
+    const int *n = grid->n;
+    return (Array){kind, precision, last_axis(grid) + 1, {n[X], n[Y], grid->is_2d ? 0 : n[Z]}};
 }
 
 Part whole_array(const Array *array, void *values)

@@ -28,7 +28,7 @@ typedef struct {
     int64_t pitch;        /* values from one line of the last axis to the next; 0 if not padded */
 } Part;
 
-/* [nx][ny][nz] */
+/* [nx][ny][nz], or [nx][ny] in two dimensions. */
 Array array_on_grid(const Grid *grid, ValueKind kind, Precision precision);
 /* All of an array, on the host. */
 Part whole_array(const Array *array, void *values);

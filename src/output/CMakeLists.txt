@@ -1,3 +1,3 @@
 add_folder(output
-  SOURCES checkpoints.c outputs.c records.c schedule.c series.c slice_planes.c slices.c snapshots.c statistics.c
+  SOURCES checkpoints.c coarse_grid.c coordinates.c outputs.c records.c schedule.c selection.c series.c slice_planes.c slices.c snapshots.c statistics.c
   LINK whorl_solver whorl_directory)

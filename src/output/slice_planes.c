@@ -11,37 +11,38 @@ typedef struct {
     char *values[MAX_VISITED][3];
 } Cuts;
 
-static Array slice_array(const Grid *grid, int axis, Precision precision)
+static bool holds_plane(Slab slab, int plane)
 {
-    const int *n = grid->n;
-    return (Array){REAL_VALUES, precision, 2, {n[axis == X ? Y : X], n[axis == Z ? Y : Z]}};
-}
-
-int64_t slice_points(const Grid *grid)
-{
-    const int *n = grid->n;
-    return (int64_t)n[Y] * n[Z] + (int64_t)n[X] * (n[Y] + n[Z]);
+    return plane >= slab.first && plane < slab.first + slab.count;
 }
 
 static Part own_part(const Cuts *cuts, int axis)
 {
+    const Case *settings = cuts->solver->settings;
     if (axis != X)
         return (Part){.first = cuts->slab.first, .count = cuts->slab.count};
-    return (Part){.count = cuts->slab.first == 0 ? cuts->solver->settings->flow.grid.n[Y] : 0};
+    const bool is_here = holds_plane(cuts->slab, slice_plane(settings, X));
+    return (Part){.count = is_here ? settings->flow.grid.n[Y] : 0};
 }
 
 static Status cut_field(const Cuts *cuts, Slab planes, const char *from, char *const to[3])
 {
     const Device *device = cuts->solver->device;
-    const int *n = cuts->solver->settings->flow.grid.n;
-    const size_t real = real_bytes(cuts->solver->settings->flow.precision);
+    const Case *settings = cuts->solver->settings;
+    const int *n = settings->flow.grid.n;
+    const size_t real = real_bytes(settings->flow.precision);
     const size_t line = n[Z] * real;
+    const size_t plane = n[Y] * line;
     const size_t before = planes.first - cuts->slab.first;
-    if (planes.first == 0)
-        TRY(device_copy(device, to[X], from, n[Y] * line));
-    TRY(device_copy_rows(device, to[Y] + before * line, line, from, n[Y] * line, line,
-                         planes.count));
-    return device_copy_rows(device, to[Z] + before * n[Y] * real, real, from, line, real,
+    if (settings->flow.grid.is_2d)
+        return device_copy(device, to[Z] + before * plane, from, planes.count * plane);
+    const int x = slice_plane(settings, X);
+    if (holds_plane(planes, x))
+        TRY(device_copy(device, to[X], from + (x - planes.first) * plane, plane));
+    TRY(device_copy_rows(device, to[Y] + before * line, line,
+                         from + slice_plane(settings, Y) * line, plane, line, planes.count));
+    return device_copy_rows(device, to[Z] + before * n[Y] * real, real,
+                            from + slice_plane(settings, Z) * real, line, real,
                             (size_t)planes.count * n[Y]);
 }
 
@@ -57,7 +58,7 @@ static Status cut_batch(void *context, const Batch *batch)
 static Status cut_group(Cuts *cuts, const FieldGroup *group, Pool *pool)
 {
     Solver *solver = cuts->solver;
-    for (int axis = X; axis <= Z; axis++) {
+    for (int axis = first_sliced_axis(&solver->settings->flow.grid); axis <= Z; axis++) {
         const Array array =
             slice_array(&solver->settings->flow.grid, axis, solver->settings->flow.precision);
         const size_t bytes = own_part(cuts, axis).count * array.n[1] * value_bytes(&array);
@@ -69,23 +70,26 @@ static Status cut_group(Cuts *cuts, const FieldGroup *group, Pool *pool)
     return agree(solver->comm, device_wait(solver->device));
 }
 
-static Status write_cuts(const Cuts *cuts, const FieldGroup *group, Precision precision,
-                         Output *output)
+static Status write_cuts(const Cuts *cuts, const FieldGroup *group,
+                         const Coordinates coordinates[3], Output *output)
 {
     const FlowSettings *settings = &cuts->solver->settings->flow;
+    const Precision precision = fields_precision(cuts->solver->settings);
     for (int i = 0; i < group->count; i++)
-        for (int axis = X; axis <= Z; axis++) {
+        for (int axis = first_sliced_axis(&settings->grid); axis <= Z; axis++) {
             const FilePath name = file_path("%c/%s", 'x' + axis, group->names[i]);
             const Array array = slice_array(&settings->grid, axis, precision);
             Part part = own_part(cuts, axis);
             part.values = cuts->values[i][axis];
             TRY(output_define(output, name.text, &array));
+            TRY(output_label(output, name.text, coordinates[axis].axes));
             TRY(output_write(output, name.text, settings->precision, &part));
         }
     return OK;
 }
 
-Status slices_write(Solver *solver, const FieldGroup *group, Precision precision, Output *output)
+Status slices_write(Solver *solver, const FieldGroup *group, const Coordinates coordinates[3],
+                    Output *output)
 {
     const Slab slab =
         slab_of(solver->settings->flow.grid.n[X], rank_count(solver->comm), rank_of(solver->comm));
@@ -93,7 +97,7 @@ Status slices_write(Solver *solver, const FieldGroup *group, Precision precision
     Pool pool = {.device = solver->device};
     Status status = cut_group(&cuts, group, &pool);
     if (status == OK)
-        status = write_cuts(&cuts, group, precision, output);
+        status = write_cuts(&cuts, group, coordinates, output);
     pool_release(&pool);
     return status;
 }

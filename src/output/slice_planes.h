@@ -1,11 +1,11 @@
-/* A flow's fields on the three planes through the origin. */
+/* A flow's fields on the planes through output.slices_at. */
 #pragma once
 
-#include "hdf/output.h"
+#include "output/coordinates.h"
+#include "output/selection.h"
 #include "solver/solver.h"
 
-/* Collective. Writes a group's fields as x/NAME [ny][nz], y/NAME [nx][nz] and z/NAME [nx][ny]. */
-Status slices_write(Solver *solver, const FieldGroup *group, Precision precision, Output *output);
-
-/* The points of the three planes together. */
-int64_t slice_points(const Grid *grid);
+/* Collective. Writes a group's fields as x/NAME [ny][nz], y/NAME [nx][nz] and z/NAME [nx][ny],
+ * each along the coordinates that are given for its plane. */
+Status slices_write(Solver *solver, const FieldGroup *group, const Coordinates coordinates[3],
+                    Output *output);

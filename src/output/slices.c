@@ -2,33 +2,47 @@
 #include "output/slice_planes.h"
 #include "output/writer.h"
 
-static size_t host_bytes(const Case *settings)
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
+    (void)device;
     const FlowSettings *flow = &settings->flow;
-    return MAX_VISITED * slice_points(&flow->grid) * real_bytes(flow->precision);
+    const int *n = flow->grid.n;
+    /* The plane across x lies on one rank, and the others are shared out. */
+    const int64_t across_x = flow->grid.is_2d ? 0 : (int64_t)n[Y] * n[Z];
+    const int64_t shared =
+        (slice_points(&flow->grid) - across_x) / n[X] * slab_width(n[X], ranks, 1);
+    return (Bytes){.host = MAX_VISITED * (across_x + shared) * real_bytes(flow->precision)};
 }
 
 typedef struct {
-    const Outputs *outputs;
+    Solver *solver;
     Output *output;
+    Coordinates coordinates[3];
 } Slicing;
 
 static Status write_group(void *context, const FieldGroup *group)
 {
     const Slicing *slicing = context;
-    const Outputs *outputs = slicing->outputs;
-    return slices_write(outputs->solver, group, fields_precision(outputs->settings),
-                        slicing->output);
+    return slices_write(slicing->solver, group, slicing->coordinates, slicing->output);
 }
 
 static Status write_contents(const Outputs *outputs, Output *output)
 {
+    const Case *settings = outputs->settings;
+    const Grid *grid = &settings->flow.grid;
+    const Lattice lattice = lattice_of(grid);
     TRY(output_number(output, "time", outputs->solver->now->time));
-    for (int axis = X; axis <= Z; axis++)
-        TRY(output_number(output, file_path("length_%c", 'x' + axis).text,
-                          outputs->settings->flow.grid.length[axis]));
-    TRY(outputs->solver->ops->each_field_group(outputs->solver, slices_extras(outputs->settings),
-                                               write_group, &(Slicing){outputs, output}));
+    for (int axis = X; axis < lattice.axes; axis++)
+        TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
+    Slicing slicing = {.solver = outputs->solver, .output = output};
+    for (int axis = first_sliced_axis(grid); axis <= Z; axis++) {
+        TRY(output_number(output, file_path("at_%c", 'x' + axis).text,
+                          slice_plane(settings, axis) * lattice.spacing[axis]));
+        TRY(write_coordinates(output, file_path("%c/", 'x' + axis).text, &lattice, axis,
+                              &settings->flow.physics, &slicing.coordinates[axis]));
+    }
+    TRY(outputs->solver->ops->each_field_group(outputs->solver, slices_extras(settings),
+                                               write_group, &slicing));
     return output_require_finite(output);
 }
 
@@ -50,6 +64,6 @@ static Status write_slices(Outputs *outputs, int64_t number)
 
 const Writer slices_writer = {.name = "slices",
                               .every = offsetof(Case, output.slices_every),
-                              .host_bytes = host_bytes,
+                              .bytes = bytes,
                               .roll_back = roll_back,
                               .write = write_slices};

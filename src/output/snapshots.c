@@ -1,29 +1,77 @@
 /* fields/NNNNNN.h5 and fields.xdmf */
 #include "base/ranks.h"
 #include "formats/xdmf.h"
-#include "hdf/output.h"
+#include "output/coarse_grid.h"
+#include "output/coordinates.h"
+#include "output/selection.h"
 #include "output/writer.h"
 
 #include <stdlib.h>
 
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
+{
+    const Grid grid = snapshot_grid(settings);
+    return snapshots_are_coarser(settings)
+               ? coarse_grid_bytes(&settings->flow, &grid, device, ranks)
+               : (Bytes){0};
+}
+
+static Status prepare(Outputs *outputs, const Written *written)
+{
+    (void)written;
+    const Case *settings = outputs->settings;
+    if (settings->output.fields_every == NEVER || !snapshots_are_coarser(settings))
+        return OK;
+    const Grid grid = snapshot_grid(settings);
+    return coarse_grid_create(outputs->solver, &grid, &outputs->coarse);
+}
+
+static void close_snapshots(Outputs *outputs)
+{
+    coarse_grid_destroy(outputs->coarse);
+}
+
 typedef struct {
     const Outputs *outputs;
     Output *output;
+    Grid grid;
+    Lattice lattice;
+    Coordinates coordinates;
     const FieldGroup *group; /* the one on its way through physical space */
 } Snapshot;
+
+/* A part has lines of one pitch, so planes that are cut short in y go one at a time. */
+static Status write_planes(const Snapshot *snapshot, const char *name, Slab planes, char *values)
+{
+    const Solver *solver = snapshot->outputs->solver;
+    const Precision precision = solver->settings->flow.precision;
+    const int *n = snapshot->grid.n;
+    const int *first = snapshot->lattice.first;
+    const int *count = snapshot->lattice.count;
+    const int last = last_axis(&snapshot->grid);
+    const int end = MIN(planes.first + planes.count, first[X] + count[X]);
+    const int depth = last == Z && count[Y] < n[Y] ? 1 : planes.count;
+    for (int x = MAX(planes.first, first[X]); x < end; x += depth) {
+        const int64_t skipped = ((int64_t)(x - planes.first) * n[Y] + first[Y]) * n[Z] + first[Z];
+        const Part part = {.device = solver->device,
+                           .values = values + skipped * real_bytes(precision),
+                           .first = x - first[X],
+                           .count = MIN(depth, end - x),
+                           .pitch = count[last] < n[last] ? n[last] : 0};
+        TRY(output_write_alone(snapshot->output, name, precision, &part));
+    }
+    return OK;
+}
 
 static Status write_batch(void *context, const Batch *batch)
 {
     const Snapshot *snapshot = context;
-    const Solver *solver = snapshot->outputs->solver;
-    const Precision precision = solver->settings->flow.precision;
+    const Case *settings = snapshot->outputs->settings;
+    const size_t stride = batch->field_stride * real_bytes(settings->flow.precision);
     for (int i = 0; i < snapshot->group->count; i++) {
-        const size_t offset = i * batch->field_stride * real_bytes(precision);
-        const Part part = {.device = solver->device,
-                           .values = (char *)batch->values + offset,
-                           .first = batch->planes.first,
-                           .count = batch->planes.count};
-        TRY(output_write(snapshot->output, snapshot->group->names[i], precision, &part));
+        const char *name = snapshot->group->names[i];
+        if (snapshots_hold(settings, name))
+            TRY(write_planes(snapshot, name, batch->planes, (char *)batch->values + i * stride));
     }
     return OK;
 }
@@ -31,22 +79,36 @@ static Status write_batch(void *context, const Batch *batch)
 static Status write_group(void *context, const FieldGroup *group)
 {
     Snapshot *snapshot = context;
-    const Case *settings = snapshot->outputs->settings;
-    const Array array =
-        array_on_grid(&settings->flow.grid, REAL_VALUES, fields_precision(settings));
-    for (int i = 0; i < group->count; i++)
+    const Outputs *outputs = snapshot->outputs;
+    const Array array = lattice_array(&snapshot->lattice, fields_precision(outputs->settings));
+    snapshot->group = NULL;
+    for (int i = 0; i < group->count; i++) {
+        if (!snapshots_hold(outputs->settings, group->names[i]))
+            continue;
         TRY(output_define(snapshot->output, group->names[i], &array));
-    snapshot->group = group;
-    Solver *solver = snapshot->outputs->solver;
-    return solver->ops->visit_fields(solver, group, write_batch, snapshot);
+        TRY(output_label(snapshot->output, group->names[i], snapshot->coordinates.axes));
+        snapshot->group = group;
+    }
+    if (!snapshot->group)
+        return OK;
+    if (outputs->coarse)
+        return coarse_grid_visit(outputs->coarse, group, write_batch, snapshot);
+    return outputs->solver->ops->visit_fields(outputs->solver, group, write_batch, snapshot);
 }
 
 static Status write_fields(const Outputs *outputs, Output *output)
 {
+    const Case *settings = outputs->settings;
+    Snapshot snapshot = {.outputs = outputs,
+                         .output = output,
+                         .grid = snapshot_grid(settings),
+                         .lattice = snapshot_lattice(settings)};
     TRY(output_number(output, "time", outputs->solver->now->time));
-    TRY(outputs->solver->ops->each_field_group(outputs->solver,
-                                               outputs->settings->output.fields_extra, write_group,
-                                               &(Snapshot){.outputs = outputs, .output = output}));
+    TRY(lattice_write(output, &snapshot.lattice));
+    TRY(write_coordinates(output, "", &snapshot.lattice, -1, &settings->flow.physics,
+                          &snapshot.coordinates));
+    TRY(outputs->solver->ops->each_field_group(outputs->solver, settings->output.fields_extra,
+                                               write_group, &snapshot));
     return output_require_finite(output);
 }
 
@@ -117,6 +179,9 @@ static Status finish(Outputs *outputs)
 
 const Writer snapshot_writer = {.name = "fields",
                                 .every = offsetof(Case, output.fields_every),
+                                .bytes = bytes,
+                                .prepare = prepare,
                                 .roll_back = roll_back,
                                 .write = write_snapshot,
-                                .finish = finish};
+                                .finish = finish,
+                                .close = close_snapshots};

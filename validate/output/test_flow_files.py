@@ -125,7 +125,7 @@ def test_a_blow_up_leaves_good_results_alone(whorl, series_every):
     out = whorl.folder / "out"
     assert report(out)["status"] == "failed"
     assert np.isfinite(series(out)["energy"]).all()
-    for path in [*snapshots(out), out / "checkpoint.h5"]:
+    for path in [*snapshots(out), *out.glob("checkpoint*.h5")]:
         assert all(np.isfinite(values).all() for values in datasets(path).values())
 
 

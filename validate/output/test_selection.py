@@ -1,0 +1,135 @@
+"""Snapshots of some fields, of a region or on a coarser grid; slices anywhere; coordinates."""
+
+from xml.etree import ElementTree
+
+import h5py
+import numpy as np
+import pytest
+from outputs import BOX, datasets, fields, noise, results, snapshots, write_datasets
+
+# A value of order 1 passes through about 20 butterflies on the way to a grid.
+ROUNDING = {"double": 50 * 2.0**-52, "single": 50 * 2.0**-23}
+
+# In two dimensions the modes of both grids fill more than one row, and end within one.
+GRIDS = {3: (16, 20, 14), 2: (16, 110)}
+COARSE = {3: (9, 11, 8), 2: (9, 56)}
+REGIONS = {3: [[3, 13], [2, 9], [5, 14]], 2: [[3, 13], [40, 99]]}
+
+
+def case_of(whorl, axes, device="cpu", scalar="dye"):
+    """One step from noise, with a scalar."""
+    grid = GRIDS[axes]
+    start = {name: noise(grid)[name] for name in "uvw"[:axes]}
+    write_datasets(whorl.folder / "start.h5", **start, **{scalar: noise(grid, 2)["u"]})
+    return whorl.case(
+        problem="flow",
+        grid=list(grid),
+        box=list(BOX[:axes]),
+        device=device,
+        initial={"kind": "file", "path": "start.h5"},
+        physics={"viscosity": 0.01, "scalars": [{"name": scalar}]},
+        time={"end": 1e-3},
+        output={"directory": "out", "fields_every": 1e-3, "slices_every": 1e-3},
+    )
+
+
+def coordinates(path, name):
+    """The names and the values of a dataset's scales."""
+    with h5py.File(path) as file:
+        return {axis[0].name: axis[0][()] for axis in file[name].dims}
+
+
+def on_coarser_grid(values, grid):
+    numbers = [np.arange(-((n - 1) // 3), (n - 1) // 3 + 1) for n in grid]
+    modes = np.zeros(grid, complex)
+    modes[np.ix_(*numbers)] = np.fft.fftn(values, norm="forward")[np.ix_(*numbers)]
+    return np.fft.ifftn(modes, norm="forward").real
+
+
+def described(directory):
+    """Each snapshot's sides, origin, spacing and attributes, by fields.xdmf."""
+    for grid in ElementTree.parse(directory / "fields.xdmf").findall("Domain/Grid/Grid"):
+        texts = [grid.find("Topology").get("Dimensions")]
+        texts += [item.text for item in grid.findall("Geometry/DataItem")]
+        names = {item.get("Name") for item in grid.findall("Attribute")}
+        yield *([float(word) for word in text.split()] for text in texts), names
+
+
+@pytest.mark.parametrize("axes, precision", [(3, "double"), (2, "single")])
+def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, precision):
+    run = "run", case_of(whorl, axes, device), f"precision={precision}"
+    run += ("output.fields_extra=[vorticity, pressure]",)
+    whorl(*run)
+    coarser = f"output.fields_grid={list(COARSE[axes])}"
+    whorl(*run, coarser, "output.directory=coarse")
+    whorl(*run, coarser, "output.directory=shared", ranks=3)
+    assert results(whorl.folder / "shared") == results(whorl.folder / "coarse")
+
+    whole, path = (snapshots(whorl.folder / name)[-1] for name in ("out", "coarse"))
+    assert fields(path).keys() == fields(whole).keys()
+    for name, values in fields(whole).items():
+        expected = on_coarser_grid(values.astype(float), COARSE[axes])
+        assert abs(fields(path)[name] - expected).max() < ROUNDING[precision] * abs(values).max()
+    for values, n, length in zip(coordinates(path, "u").values(), COARSE[axes], BOX, strict=False):
+        assert list(values) == list(np.arange(n) * (length / n))
+
+
+@pytest.mark.parametrize("axes", [3, 2])
+def test_the_choice_of_fields_and_points_may_change_between_launches(whorl, device, axes):
+    case = case_of(whorl, axes, device)
+    whorl("run", case, "time.end=2e-3", "output.directory=whole")
+    whorl("run", case)
+    region = REGIONS[axes]
+    chosen = "output.fields_names=[v, dye]", f"output.fields_region={region}"
+    whorl("run", case, "time.end=2e-3", *chosen, ranks=3)
+
+    whole, path = (snapshots(whorl.folder / name)[2] for name in ("whole", "out"))
+    part = tuple(slice(*ends) for ends in region)
+    assert fields(path).keys() == {"v", "dye"}
+    for name, values in fields(path).items():
+        assert np.array_equal(values, datasets(whole)[name][part])
+    for name, axis in zip("xyz", part, strict=False):
+        expected = datasets(whole)[name][axis]
+        assert coordinates(path, "v")[f"/{name}"] == pytest.approx(expected, rel=2**-51, abs=0)
+
+    spacing = np.divide(BOX[:axes], GRIDS[axes])
+    first, end = np.transpose(region)
+    before, _, after = described(whorl.folder / "out")
+    everything = {*"uvw"[:axes], "dye", "velocity"}
+    assert before == (list(GRIDS[axes]), [0] * axes, list(spacing), everything)
+    assert after == (list(end - first), list(first * spacing), list(spacing), {"v", "dye"})
+
+
+def test_slices_lie_on_the_nearest_planes(whorl, device):
+    """The spacings are 0.125, 0.15 and 5/14, and the box is periodic."""
+    whorl("run", case_of(whorl, 3, device), "output.slices_at=[1.7, -0.2, 6]", ranks=3)
+    path = whorl.folder / "out/slices/000001.h5"
+    planes, whole = datasets(path), datasets(snapshots(whorl.folder / "out")[1])
+    for axis, (letter, plane) in enumerate(zip("xyz", (14, 19, 3), strict=True)):
+        for name in ("u", "dye"):
+            assert np.array_equal(planes[f"{letter}/{name}"], whole[name].take(plane, axis))
+        with h5py.File(path) as file:
+            assert file.attrs[f"at_{letter}"] == whole[letter][plane]
+        others = "xyz".replace(letter, "")
+        found = coordinates(path, f"{letter}/u")
+        assert list(found) == [f"/{letter}/{other}" for other in others]
+        assert all(np.array_equal(found[f"/{letter}/{other}"], whole[other]) for other in others)
+
+
+def test_a_two_dimensional_flow_is_its_own_slice(whorl, device):
+    whorl("run", case_of(whorl, 2, device), ranks=3)
+    planes = fields(whorl.folder / "out/slices/000001.h5")
+    assert planes.keys() == {"z/u", "z/v", "z/dye", "z/vorticity_z"}
+    for name, values in fields(snapshots(whorl.folder / "out")[1]).items():
+        assert np.array_equal(planes[f"z/{name}"], values)
+
+
+def test_every_array_has_scales_and_a_scalar_keeps_its_name(whorl):
+    whorl("run", case_of(whorl, 3, scalar="x"), "output.statistics_every=step")
+    out = whorl.folder / "out"
+    assert list(coordinates(snapshots(out)[0], "x")) == ["/x_", "/y", "/z"]
+    assert list(coordinates(out / "slices/000000.h5", "z/x")) == ["/z/x_", "/z/y"]
+    assert list(coordinates(out / "statistics.h5", "energy_flux")) == ["/time", "/k"]
+    for path in (snapshots(out)[0], out / "slices/000000.h5", out / "statistics.h5"):
+        for name, values in fields(path).items():
+            assert tuple(map(len, coordinates(path, name).values())) == values.shape
