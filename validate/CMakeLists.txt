@@ -19,7 +19,8 @@ set(TEST_ENVIRONMENT
     OMPI_MCA_hwloc_base_binding_policy=none
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     PRTE_MCA_hwloc_default_binding_policy=none
-    OMPI_MCA_mpi_yield_when_idle=1)
+    OMPI_MCA_mpi_yield_when_idle=1
+    WHORL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 set(SKIPPED 77)
 
 # add_c_test(NAME LINK libraries... [RANKS counts...] [DEVICES cpu gpu])

@@ -1,26 +1,19 @@
 /* The order of the parts. One takes its memory only when the one before has given its own back. */
-#include "bench/parts.h"
+#include "bench/bench.h"
 
 #include "base/ranks.h"
 #include "base/timed_barrier.h"
-#include "case/phrases.h"
+#include "bench/parts.h"
+#include "problem/memory_check.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Far more than the caches hold. */
 static const size_t COPIED_BYTES[] = {[CPU] = 128 * MIB, [GPU] = GIB};
 
 /* Noise stays finite under this with either scheme. */
 static const double CFL = 0.6;
-
-Status bench_fits(const Bench *bench, size_t bytes)
-{
-    return agree(bench->comm, bytes <= bench->free_bytes
-                                  ? OK
-                                  : FAIL(BAD_INPUT, "it needs %s of memory, but %s is free",
-                                         name_size((double)bytes).text,
-                                         name_size((double)bench->free_bytes).text));
-}
 
 static Status skip_if_too_large(Measurement *part, Status status)
 {
@@ -30,16 +23,19 @@ static Status skip_if_too_large(Measurement *part, Status status)
     return OK;
 }
 
-static bool is_plain(const FlowSettings *flow)
+/* Whether viscosity is all that there is. Physics is compared whole, so a new term counts too. */
+static bool is_plain(const FlowSettings *flow, const FlowSettings *plain)
 {
-    const Physics *physics = &flow->physics;
-    return field_count(physics) == 3 && wave_frequency(physics) == 0 &&
-           physics->hyperviscosity.coefficient == 0 && flow->forcing.kind == UNFORCED;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "no" only times one more part
+    return memcmp(&flow->physics, &plain->physics, sizeof(Physics)) == 0 && flow->forcing.kind == UNFORCED;
 }
 
 static Bench made_plain(Bench bench)
 {
-    bench.flow.physics = (Physics){.viscosity = bench.flow.physics.viscosity};
+    const Physics given = bench.flow.physics;
+    memset(&bench.flow.physics, 0, sizeof given);
+    bench.flow.physics.viscosity = given.viscosity;
+    bench.flow.physics.is_2d = given.is_2d;
     bench.flow.forcing = (Forcing){.kind = UNFORCED};
     return bench;
 }
@@ -48,10 +44,11 @@ static Bench made_plain(Bench bench)
 static Status time_together(const Bench *bench, FirstStep *plain, Results *results)
 {
     TRY(time_stage(bench, &results->stage, plain, &results->profile));
-    if (!is_plain(&bench->flow)) {
-        const Bench plain_bench = made_plain(*bench);
+    const Bench plain_bench = made_plain(*bench);
+    if (!is_plain(&bench->flow, &plain_bench.flow))
         TRY(time_stage(&plain_bench, &results->plain_stage, plain, NULL));
-    }
+    if (bench->flow.grid.is_2d)
+        return OK;
     Measurement *transform = &results->transform;
     return skip_if_too_large(transform, time_distributed_transform(bench, transform));
 }
@@ -65,6 +62,8 @@ static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstSt
     Measurement *textbook = &results->textbook_stage;
     TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
     TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
+    if (bench->flow.grid.is_2d)
+        return OK;
     return skip_if_too_large(textbook, was_timed(bare)
                                            ? time_textbook_stage(bench, plans, plain, textbook)
                                            : FAIL(BAD_INPUT, "not even one transform fits"));

@@ -63,15 +63,18 @@ FORMULA Complex noise_at_mode(const Modes *modes, int field, Index at)
 FORMULA void fill_mode(const Spectra *spectra, Index at)
 {
     const Modes *modes = &spectra->modes;
+    const int components = last_axis(&modes->grid) + 1;
+    if (!is_mode(modes, at))
+        return;
     for (int vector = 0; vector < spectra->vector_count; vector++) {
         Complex u[3];
         for (int axis = X; axis <= Z; axis++)
-            u[axis] = noise_at_mode(modes, 3 * vector + axis, at);
+            u[axis] = axis < components ? noise_at_mode(modes, components * vector + axis, at) : complex_of(0, 0);
         project(wavevector(modes, at), u);
-        for (int axis = X; axis <= Z; axis++)
-            *mode_of(spectra, spectra->state, 3 * vector + axis, at) = u[axis];
+        for (int axis = X; axis < components; axis++)
+            *mode_of(spectra, spectra->state, components * vector + axis, at) = u[axis];
     }
-    for (int field = 3 * spectra->vector_count; field < spectra->field_count; field++)
+    for (int field = components * spectra->vector_count; field < spectra->field_count; field++)
         *mode_of(spectra, spectra->state, field, at) = noise_at_mode(modes, field, at);
 }
 
@@ -80,16 +83,16 @@ FORMULA void add_budget(const Spectra *spectra, Index at, double *totals)
     for (int field = 0; field < spectra->field_count; field++) {
         const Complex state = *mode_of(spectra, spectra->state, field, at);
         const Complex rate = *mode_of(spectra, spectra->rate, field, at);
-        totals[STATE_SQUARES] += mode_weight(at) * inner(state, state);
-        totals[RATE_SQUARES] += mode_weight(at) * inner(rate, rate);
-        totals[STATE_TIMES_RATE] += mode_weight(at) * inner(state, rate);
+        totals[STATE_SQUARES] += mode_multiplicity(&spectra->modes, at) * inner(state, state);
+        totals[RATE_SQUARES] += mode_multiplicity(&spectra->modes, at) * inner(rate, rate);
+        totals[STATE_TIMES_RATE] += mode_multiplicity(&spectra->modes, at) * inner(state, rate);
     }
 }
 
 FORMULA void add_probes(const Spectra *spectra, Index at, double *totals)
 {
     uint64_t signs = mode_key(&spectra->modes, at, 1);
-    for (int axis = X; axis <= Z; axis++) {
+    for (int axis = X; axis <= last_axis(&spectra->modes.grid); axis++) {
         const Complex u = *mode_of(spectra, spectra->state, axis, at);
         for (int probe = 0; probe < PROBES; probe++, signs >>= 2U)
             totals[probe] += (double)(signs & 1U ? u.re : -u.re) + (signs & 2U ? u.im : -u.im);

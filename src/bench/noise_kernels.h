@@ -18,7 +18,7 @@ typedef struct {
     bool is_full;
     int64_t field_stride;
     int field_count;
-    int vector_count; /* the first fields, in threes, have no divergence */
+    int vector_count; /* the first fields, in vectors, have no divergence */
     void *state, *rate;
 } Spectra;
 

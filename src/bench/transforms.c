@@ -52,7 +52,9 @@ Status time_copy(const Bench *bench, size_t bytes, Measurement *part)
 /* As the library's own, the inverse leaves the field multiplied by the point count. */
 static TransformShape shape_of(const Bench *bench)
 {
-    return (TransformShape){bench->flow.grid, bench->flow.precision, .real = true,
+    const Grid *grid = &bench->flow.grid;
+    const Grid one_plane = {.n = {1, grid->n[X], grid->n[Y]}};
+    return (TransformShape){grid->is_2d ? one_plane : *grid, bench->flow.precision, .real = true,
                             .unscaled_inverse = true};
 }
 
@@ -95,7 +97,7 @@ static Status bare_trip(void *context)
 static Status plan_bare(const Bench *bench, bool forward, LocalPlan **plan, size_t *work_bytes)
 {
     const TransformShape shape = shape_of(bench);
-    LocalShape whole = local_shape_of(&shape, 3, 1, forward);
+    LocalShape whole = local_shape_of(&shape, last_axis(&bench->flow.grid) + 1, 1, forward);
     whole.measured = true;
     TRY(local_plan_create(bench->device, &whole, plan));
     *work_bytes = MAX(*work_bytes, local_plan_work_bytes(*plan));

@@ -2,6 +2,7 @@ add_folder(cli
   SOURCES launch.c options.c
           bench.c
           case_place.c check.c
+          compile.c
           devices.c
           keys.c
           plan.c

@@ -123,7 +123,8 @@ static void print_page(const Page *page, const Device *device)
 {
     const Results *results = page->results;
     const int *n = page->flow->grid.n;
-    printf("grid: [%d, %d, %d]\n", n[X], n[Y], n[Z]);
+    printf("grid: [%d, %d", n[X], n[Y]);
+    printf(page->flow->grid.is_2d ? "]\n" : ", %d]\n", n[Z]);
     printf("precision: %s\n", case_word("precision", (int)page->flow->precision));
     printf("fields: %d\n", field_count(&page->flow->physics));
     printf("device: %s\n", device->kind == GPU ? "gpu" : "cpu");

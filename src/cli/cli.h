@@ -12,6 +12,7 @@ typedef struct {
 
 Status command_run(Arguments arguments);
 Status command_plan(Arguments arguments);
+Status command_compile(Arguments arguments);
 Status command_check(Arguments arguments);
 Status command_bench(Arguments arguments);
 Status command_devices(Arguments arguments);

@@ -3,6 +3,8 @@
 #include "case/sweep.h"
 #include "cli/cli.h"
 #include "problem/cost.h"
+#include "problem/gpu_model.h"
+#include "statistics/resolution.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
 
@@ -16,6 +18,7 @@ static const double COMMON_GPU_GIB[] = {16, 24, 40, 80, 141};
 typedef struct {
     int ranks;
     double gpu_gib; /* or 0 for the common sizes */
+    GpuModel gpu;
 } Plan;
 
 static DeviceKind planned_device(const Case *settings)
@@ -64,6 +67,13 @@ static void print_disk(const Case *settings)
     printf("\n");
 }
 
+/* That for which expected_turbulence was fitted. */
+static bool is_plain_turbulence(const FlowSettings *flow)
+{
+    const Physics *physics = &flow->physics;
+    return !physics->is_2d && physics->les.model == NO_SUBGRID_MODEL && physics->drag == 0 && physics->hypoviscosity.coefficient == 0;
+}
+
 static void print_turbulence(const FlowSettings *flow)
 {
     const Turbulence expected = expected_turbulence(flow);
@@ -78,13 +88,11 @@ static void print_resolution(const Case *settings)
     const FlowSettings *flow = &settings->flow;
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     const double kmax = largest_wavenumber(&modes);
-    printf("resolution:  kmax = %.6g, with modes up to |m| = %d, %d, %d\n", kmax, modes.cut[X],
-           modes.cut[Y], modes.cut[Z]);
-    /* η = (ν³/ε)^¼ */
-    if (flow->physics.viscosity > 0)
-        printf("             kmax·η is at least 1 while the dissipation is at most %.3g\n",
-               pow(flow->physics.viscosity, 3) * pow(kmax, 4));
-    if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0)
+    printf("resolution:  kmax = %.6g, with modes up to |m| = ", kmax);
+    for (int axis = X; axis <= last_axis(&flow->grid); axis++)
+        printf("%d%s", modes.cut[axis], axis < last_axis(&flow->grid) ? ", " : "\n");
+    describe_resolution(flow, (Log){.prints = true});
+    if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0 && is_plain_turbulence(flow))
         print_turbulence(flow);
     printf("steps:       %s%.0f of %d stages%s\n", flow->step > 0 ? "" : "about ",
            expected_steps(settings), scheme_stage_count(flow->scheme),
@@ -105,12 +113,25 @@ static void print_ranks(const Case *settings)
         printf("this host:   %s\n", failure_message());
 }
 
+/* A run's case, with the path that it would take. `is_slow` comes with the reason as the message. */
+static Status planned_case(const Sweep *sweep, int run, const Plan *plan, Case *settings, bool *is_slow)
+{
+    TRY(sweep_case(sweep, run, settings));
+    *is_slow = planned_device(settings) == GPU && settle_path(settings, plan->gpu) != OK;
+    return OK;
+}
+
 static Status plan_case(const Sweep *sweep, const Plan *plan)
 {
     Case settings;
-    TRY(sweep_case(sweep, 0, &settings));
+    bool is_slow = false;
+    TRY(planned_case(sweep, 0, plan, &settings, &is_slow));
     printf("a %s in %s precision, into %s\n", name_run(&settings).text,
            case_word("precision", (int)settings.flow.precision), settings.output.directory);
+    if (is_slow)
+        printf("pipeline:    library, since the fused path %s\n", failure_message());
+    else if (settings.problem == PROBLEM_FLOW && planned_device(&settings) == GPU)
+        printf("pipeline:    %s\n", settings.flow.path == PATH_LIBRARY ? "library" : "fused");
     print_memory(&settings, plan->ranks);
     print_gpus(&settings, plan);
     print_disk(&settings);
@@ -132,8 +153,12 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
     double disk = 0;
     double work = 0;
     Case settings;
+    bool is_slow = false;
+    char slow[MESSAGE_SIZE] = "";
     for (int run = 0; run < count; run++) {
-        TRY(sweep_case(sweep, run, &settings));
+        TRY(planned_case(sweep, run, plan, &settings, &is_slow));
+        if (is_slow)
+            snprintf(slow, sizeof slow, "%.500s takes library, since the fused path %.500s", sweep_run_name(sweep, run), failure_message());
         const double bytes = rank_bytes(&settings, plan->ranks);
         printf("%5d  %15s  %15s  %9.2e  %s\n", run, name_size(bytes).text,
                name_size(disk_bytes(&settings)).text, expected_work(&settings),
@@ -145,8 +170,10 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
     }
     printf("total:       %s of disk, and work of %.2e points × stages\n", name_size(disk).text,
            work);
+    if (*slow)
+        printf("pipeline:    %s\n", slow);
     printf("largest run: %s\n", sweep_run_name(sweep, largest));
-    TRY(sweep_case(sweep, largest, &settings));
+    TRY(planned_case(sweep, largest, plan, &settings, &is_slow));
     print_memory(&settings, plan->ranks);
     print_gpus(&settings, plan);
     print_ranks(&settings);
@@ -156,9 +183,11 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
 Status command_plan(Arguments arguments)
 {
     Plan plan = {.ranks = 1};
+    const char *capability = NULL;
     const Option options[] = {
         {"--ranks", .whole = &plan.ranks, .least = 1},
         {"--gpu-memory", .number = &plan.gpu_gib, .least = 1},
+        {"--gpu", .text = &capability},
     };
     const char *path = NULL;
     Overrides overrides;
@@ -166,6 +195,8 @@ Status command_plan(Arguments arguments)
     TRY(take_options(&arguments, options, COUNT_OF(options)));
     if (plan.ranks > MAX_SIDE)
         return FAIL(BAD_INPUT, "--ranks must be at most %d, the most planes of a grid", MAX_SIDE);
+    if (find_gpu_model(capability, &plan.gpu) != OK)
+        TRY(capability ? BAD_INPUT : find_gpu_model("9.0", &plan.gpu));
     TRY(take_case(arguments, &path, &overrides));
     TRY(sweep_read(path, overrides, &sweep));
     const Status status =

@@ -1,18 +1,17 @@
 #include "problem/problem.h"
 
 #include "base/ranks.h"
+#include "problem/gpu_model.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
 
-Status run_check_input(const Run *run)
-{
-    return runner_for(run->settings)->check(run);
-}
-
 Status run_check(const Run *run)
 {
-    TRY(agree(run->comm, memory_check(run->available, run->settings, rank_count(run->comm))));
-    return run_check_input(run);
+    Case settled = *run->settings;
+    if (run->device->kind == GPU)
+        settle_path(&settled, run->device->model);
+    TRY(agree(run->comm, memory_check(run->available, &settled, rank_count(run->comm))));
+    return runner_for(run->settings)->check(run);
 }
 
 Status run_case(const Run *run)

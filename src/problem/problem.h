@@ -3,9 +3,7 @@
 
 #include "run/run.h"
 
-/* Collective. Finds bad input, but changes nothing on disk. */
-Status run_check_input(const Run *run);
-/* Collective. Checks the memory and the input. */
+/* Collective. Checks the memory and the input, and changes nothing on disk. */
 Status run_check(const Run *run);
 /* Collective. Checks, and then runs. */
 Status run_case(const Run *run);

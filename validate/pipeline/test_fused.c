@@ -1,11 +1,13 @@
-/* The fused kernels against the library path, on broadband noise. */
+/* The fused kernels against the unfused path, on broadband noise. */
 #include "support/flows.h"
 
 #include "base/random.h"
+#include "jit/binaries.h"
 #include "pipeline/fused/sides.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Random modes, straight into the state: far quicker than noise made point by point. */
 static void fill_with_noise(Flow *flow)
@@ -15,7 +17,9 @@ static void fill_with_noise(Flow *flow)
     const double size = 1 / sqrt((double)modes_per_field(modes));
     void *host = malloc(count * sizeof(double));
     for (size_t i = 0; i < count; i++) {
-        const bool is_padding = (int)(i / 2 % modes->pitch) >= modes->count[Z];
+        const int64_t place = (int64_t)i / 2 % modes_per_field(modes);
+        const Index at = {place / modes->pitch / modes->count[X], 0, place % modes->pitch};
+        const bool is_padding = at.k >= modes->count[Z] || !is_mode(modes, at);
         const double value = is_padding ? 0 : size * (random_uniform(scramble(i)) - 0.5);
         if (flow->settings.precision == DOUBLE)
             ((double *)host)[i] = value;
@@ -83,65 +87,110 @@ static void expect_agreement(FlowSettings settings)
     free(library.state);
 }
 
-static void try_sides(int longest, const int *axes, int axis_count, Physics physics)
+enum { MOST_CASES = 512 };
+
+typedef struct {
+    int count;
+    FlowSettings at[MOST_CASES];
+} Cases;
+
+static Cases cases;
+
+/* In both precisions. An A100's shared memory, for one, is too small for 4096 in double. */
+static void add_case(int axis, int side, Physics physics)
 {
-    for (int side = SHORTEST_FAST_SIDE; side <= longest;
-         side = side % 3 ? side / 2 * 3 : side / 3 * 4)
-        for (int i = 0; i < axis_count; i++)
-            for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
-                FlowSettings settings = settings_for(64, 64, 64);
-                settings.grid.n[axes[i]] = side;
-                for (int axis = X; axis <= Z; axis++) /* every derivative carries a like weight */
-                    settings.grid.length[axis] = settings.grid.n[axis] * (0.1 + 0.02 * axis);
-                settings.precision = precision;
-                settings.physics = physics;
-                settings.path = PATH_FUSED;
-                /* An A100's shared memory, for one, is too small for 4096 in double. */
-                if (true)
-                    expect_agreement(settings);
-                else
-                    assert_fails(flow_check_settings(&settings, &test_device), BAD_INPUT,
-                                 "shared memory");
-            }
+    for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
+        FlowSettings settings = settings_for(20, 18, physics.is_2d ? 1 : 24);
+        settings.grid.is_2d = physics.is_2d;
+        settings.grid.n[axis] = side;
+        for (int other = X; other <= Z; other++) /* every derivative carries a like weight */
+            settings.grid.length[other] = settings.grid.n[other] * (0.1 + 0.02 * other);
+        settings.precision = precision;
+        settings.physics = physics;
+        settings.path = PATH_FUSED;
+        if (flow_check_settings(&settings, &test_device) == OK)
+            cases.at[cases.count++] = settings;
+        else
+            assert_fails(flow_check_settings(&settings, &test_device), BAD_INPUT, "shared memory");
+    }
+}
+
+/* Their kernels are compiled first, on all cores. */
+static void try_cases(void)
+{
+    static Program programs[MOST_CASES * MAX_PIPELINE_PROGRAMS];
+    int count = 0;
+    for (int i = 0; i < cases.count; i++) {
+        const PipelineSettings pipeline = flow_pipeline_settings(&cases.at[i]);
+        count += pipeline_programs(&pipeline, test_device.model, programs + count);
+    }
+    CacheTally tally;
+    assert_ok(binaries_cache(programs, count, test_device.model.architecture, &tally));
+    assert_true(cases.count > 0);
+    while (cases.count > 0)
+        expect_agreement(cases.at[--cases.count]);
 }
 
 static void every_side_along_each_axis(void **state)
 {
     (void)state;
-    try_sides(LONGEST_FAST_SIDE, (int[]){X, Y, Z}, 3, (Physics){.viscosity = 0.01});
+    int sides = 0;
+    for (int side = SHORTEST_FAST_SIDE; side > 0; side = next_fast_side(side, 1), sides++)
+        for (int axis = X; axis <= Z; axis++)
+            add_case(axis, side, (Physics){.viscosity = 0.01});
+    assert_int_equal(sides, 9 + 8 + 8 + 8);
+    try_cases();
 }
 
-/* Only the z pass is compiled anew for other physics. */
-static void every_side_along_z_with_all_the_physics(void **state)
+/* Other physics changes what is done at a point and at a mode, and how much waits in shared memory.
+ * So a short side, one with an idle pass and a long one do. */
+static void all_the_physics_and_both_subgrid_models(void **state)
 {
     (void)state;
-    Physics physics = all_the_physics();
-    physics.scalar_count = 1;
-    try_sides(LONGEST_FAST_SIDE, (int[]){Z}, 1, physics);
-}
-
-static void other_sides_take_the_library_path(void **state)
-{
-    (void)state;
-    const int sides[] = {48, 80, 144, 6144};
+    Physics magnetic = all_the_physics();
+    Physics flat = all_the_physics_in_2d();
+    Physics smagorinsky = all_the_physics();
+    smagorinsky.magnetic.present = false;
+    smagorinsky.les = (Les){SMAGORINSKY, 0.17, 0.6};
+    Physics spectral = smagorinsky;
+    spectral.les.model = SPECTRAL_MODEL;
+    const int sides[] = {24, 640, 4096};
     for (int i = 0; i < COUNT_OF(sides); i++) {
-        FlowSettings settings = settings_for(64, sides[i], 64);
+        add_case(Z, sides[i], magnetic);
+        add_case(Z, MIN(sides[i], 2048), smagorinsky);
+        add_case(Y, sides[i], flat);
+    }
+    add_case(X, 4096, magnetic);
+    add_case(X, 4096, flat);
+    add_case(X, 20, spectral);
+    try_cases();
+}
+
+static void other_sides_take_the_unfused_path_and_name_the_nearest(void **state)
+{
+    (void)state;
+    const struct {
+        int side;
+        const char *words;
+    } slow[] = {{12, "is 16"}, {56, "48 and 64"}, {120, "96 and 128"}, {6144, "is 4096"}};
+    for (int i = 0; i < COUNT_OF(slow); i++) {
+        FlowSettings settings = settings_for(16, slow[i].side, 16);
         Flow *flow = NULL;
         assert_ok(flow_create(MPI_COMM_WORLD, &test_device, &settings, &flow));
         assert_int_equal(pipeline_path(flow->pipeline), PATH_LIBRARY);
+        assert_non_null(strstr(pipeline_slow_reason(flow->pipeline), slow[i].words));
         flow_destroy(flow);
         settings.path = PATH_FUSED;
-        assert_fails(flow_create(MPI_COMM_WORLD, &test_device, &settings, &flow), BAD_INPUT,
-                     "takes sides");
+        assert_fails(flow_create(MPI_COMM_WORLD, &test_device, &settings, &flow), BAD_INPUT, slow[i].words);
     }
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_the_physics_and_both_subgrid_models),
         cmocka_unit_test(every_side_along_each_axis),
-        cmocka_unit_test(every_side_along_z_with_all_the_physics),
-        cmocka_unit_test(other_sides_take_the_library_path),
+        cmocka_unit_test(other_sides_take_the_unfused_path_and_name_the_nearest),
     };
     return RUN_TESTS(argc, argv, tests);
 }

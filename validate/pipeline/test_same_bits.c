@@ -56,6 +56,22 @@ static void with_all_the_physics(void **state)
     FlowSettings settings = settings_for(10, 13, 8);
     settings.physics = all_the_physics();
     expect_same_bits(settings);
+    settings.physics.magnetic.present = false;
+    settings.physics.les = (Les){SMAGORINSKY, 0.17, 0.6};
+    expect_same_bits(settings);
+}
+
+/* On a GPU, the second grid takes the fused path. Each has four rows of modes. */
+static void in_two_dimensions(void **state)
+{
+    (void)state;
+    const FlowSettings grids[] = {settings_for(7, 151, 1), settings_for(20, 160, 1)};
+    for (int i = 0; i < COUNT_OF(grids); i++) {
+        FlowSettings settings = grids[i];
+        settings.grid.is_2d = true;
+        settings.physics = all_the_physics_in_2d();
+        expect_same_bits(settings);
+    }
 }
 
 static void on_the_fused_path(void **state)
@@ -63,7 +79,7 @@ static void on_the_fused_path(void **state)
     (void)state;
     if (test_device.kind != GPU)
         skip();
-    FlowSettings settings = settings_for(64, 96, 64);
+    FlowSettings settings = settings_for(40, 36, 48);
     settings.path = PATH_FUSED;
     expect_same_bits(settings);
     settings.precision = SINGLE;
@@ -76,6 +92,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_awkward_grids),
         cmocka_unit_test(with_all_the_physics),
+        cmocka_unit_test(in_two_dimensions),
         cmocka_unit_test(on_the_fused_path),
     };
     return RUN_TESTS(argc, argv, tests);

@@ -7,18 +7,29 @@
 
 FlowSettings settings_for(int nx, int ny, int nz)
 {
-    return (FlowSettings){.grid = {{nx, ny, nz}, {2 * PI, 2 * PI, 2 * PI}}, .cfl = 1.2};
+    return (FlowSettings){.grid = {{nx, ny, nz}, {2 * PI, 2 * PI, 2 * PI}, false}, .cfl = 1.2};
 }
 
 Physics all_the_physics(void)
 {
     return (Physics){.viscosity = 0.01,
-                     .hyperviscosity = {2, 1e-7},
+                     .hyperviscosity = {2, 1e-7, false},
                      .rotation = {0.3, -0.2, 0.5},
                      .buoyancy = {true, 0.8, 0.02},
                      .magnetic = {true, 0.015, {0.1, 0.2, -0.3}},
                      .scalar_count = 2,
                      .scalars = {{"dye", 0.005, {0.5, -1, 0.25}}, {"salt", 0.03, {0, 0, 0}}}};
+}
+
+Physics all_the_physics_in_2d(void)
+{
+    Physics physics = all_the_physics();
+    physics.is_2d = physics.hyperviscosity.acts_on_all = true;
+    physics.drag = 0.05;
+    physics.hypoviscosity = (Hypoviscosity){1, 0.02};
+    physics.rotation[X] = physics.rotation[Y] = physics.rotation[Z] = 0;
+    physics.magnetic.mean[Z] = physics.scalars[0].gradient[Z] = 0;
+    return physics;
 }
 
 static size_t plane_points(const Grid *grid)

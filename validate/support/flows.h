@@ -10,6 +10,8 @@ FlowSettings settings_for(int nx, int ny, int nz);
 
 /* Every term at once, each with coefficients of its own. */
 Physics all_the_physics(void);
+/* Those that have a meaning in two dimensions, with drag and hypoviscosity. */
+Physics all_the_physics_in_2d(void);
 
 typedef double (*PointValue)(const void *context, int field, const double position[3]);
 
