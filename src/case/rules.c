@@ -3,6 +3,7 @@
 
 #include "equations/shells.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Past this, adding a step to the time keeps only a few of the step's digits. */
@@ -37,6 +38,17 @@ static Status check_start_fits(const Given *given, const Case *settings)
 
 static Status check_step_count(const Given *given, const Case *settings)
 {
+    if (settings->flow.cfl > 0 && settings->flow.cfl < 1 / MAX_STEPS)
+        return REFUSE(where_given(given, "time.cfl"),
+                      "time.cfl is too small: crossing one cell would take over %g steps",
+                      MAX_STEPS);
+    /* A vast time.end alone only means "until stopped". */
+    if (settings->flow.cfl > 0 &&
+        fmin(settings->time.end, 1) * wave_frequency(&settings->flow.physics) > MAX_STEPS)
+        return FAIL(BAD_INPUT,
+                    "physics.rotation or physics.buoyancy.frequency is too large: time.end would "
+                    "take over %g steps",
+                    MAX_STEPS);
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (key->type != &interval_type && key->offset != offsetof(Case, flow.step))
             continue;
@@ -45,6 +57,30 @@ static Status check_step_count(const Given *given, const Case *settings)
             return REFUSE(where_given(given, key->name),
                           "%s is too small: time.end would take over %g steps", key->name,
                           MAX_STEPS);
+    }
+    return OK;
+}
+
+/* Squared wavenumbers must be normal numbers: in the flow's own precision if it draws random
+ * fields, and otherwise in double. A flat axis has none. */
+static Status check_scale(const Given *given, const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const bool is_random = settings->initial.kind == INITIAL_SPECTRUM ||
+                           settings->initial.has_magnetic_seed || settings->initial.noise > 0 ||
+                           flow->forcing.kind == RANDOM_FORCE;
+    const bool is_single = flow->precision == SINGLE && is_random;
+    const double reach = 1 / sqrt(3 * (is_single ? FLT_MIN : DBL_MIN));
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+    for (int axis = X; axis <= Z; axis++) {
+        const double unit = modes.unit[axis];
+        if (!isfinite(unit) ||
+            (modes.cut[axis] > 0 && (unit * modes.cut[axis] > reach || unit < 1 / reach)))
+            return REFUSE(where_given(given, "box"),
+                          "box is too %s: with a side of %g, the squares of the wavenumbers are "
+                          "beyond %s precision. Choose another unit of length",
+                          unit > 1 ? "small" : "large", flow->grid.length[axis],
+                          is_single ? "single" : "double");
     }
     return OK;
 }
@@ -67,6 +103,7 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     if (flow->step == 0 && flow->cfl == 0)
         flow->cfl = flow->scheme == RK4 ? 1.2 : 0.6;
     TRY(check_start_fits(given, settings));
+    TRY(check_scale(given, settings));
     TRY(check_shell_count(given, settings));
     TRY(apply_physics_rules(given, settings));
     TRY(apply_formula_rules(given, settings));

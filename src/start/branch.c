@@ -1,6 +1,7 @@
 #include "start/branch.h"
 
 #include "base/ranks.h"
+#include "equations/box.h"
 #include "formats/checkpoint.h"
 #include "start/account.h"
 
@@ -16,6 +17,22 @@ static double first_time(const Case *settings, const Input *input)
 }
 
 /* In a box of other proportions, the modes would not be divergence-free. */
+static Status check_box(const Grid *theirs, const Grid *ours, const char *path)
+{
+    if (theirs->is_2d != ours->is_2d)
+        return FAIL(BAD_INPUT, "grid must have %s sides, as that of %s has",
+                    theirs->is_2d ? "two" : "three", path);
+    const double *box = theirs->length;
+    for (int axis = X; axis <= last_axis(ours); axis++) {
+        if (fabs(box[axis] - ours->length[axis]) <= 1e-12 * ours->length[axis])
+            continue;
+        set_failure_message("box must be that of %s, which is [%.17g, %.17g", path, box[X], box[Y]);
+        return ours->is_2d ? FAIL(BAD_INPUT, "%s]", failure_message())
+                           : FAIL(BAD_INPUT, "%s, %.17g]", failure_message(), box[Z]);
+    }
+    return OK;
+}
+
 Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
     if (!input_has(input, "modes") && input_has(input, "u"))
@@ -25,12 +42,7 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
                     input_path(input));
     Modes stored;
     TRY(checkpoint_modes(comm, input, &stored));
-    const double *theirs = stored.grid.length;
-    const double *ours = settings->flow.grid.length;
-    for (int axis = X; axis <= Z; axis++)
-        if (!(fabs(theirs[axis] - ours[axis]) <= 1e-12 * ours[axis]))
-            return FAIL(BAD_INPUT, "box must be that of %s, which is [%.17g, %.17g, %.17g]",
-                        input_path(input), theirs[X], theirs[Y], theirs[Z]);
+    TRY(check_box(&stored.grid, &settings->flow.grid, input_path(input)));
     if (!(first_time(settings, input) <= settings->time.end))
         return FAIL(BAD_INPUT, "time.end is %g, but initial.time keeps the time of %s, t = %g",
                     settings->time.end, input_path(input), first_time(settings, input));
@@ -45,21 +57,26 @@ typedef struct {
 } RowBuffers;
 
 /* Mode numbers mean the same on every grid, and so do the values. */
-static Status read_row(const Flow *flow, const Input *input, const char *name, int my,
+static Status read_row(const Flow *flow, const Input *input, const char *name, int place,
                        RowBuffers *row)
 {
     const Modes *modes = &flow->modes;
     const Modes *stored = &row->stored;
     const Array array = modes_array(stored, flow->settings.precision);
-    const Part part = {.values = row->read, .first = row_of(stored, my), .count = 1};
+    const Index first = place_in(stored, modes, (Index){place, 0, 0});
+    const Part part = {.values = row->read, .first = first.i, .count = 1};
     TRY(input_read(input, name, &array, &part));
 
     const size_t bytes = value_bytes(&array);
     const int cut = MIN(modes->cut[X], stored->cut[X]);
+    int width = MIN(modes->count[Z], stored->count[Z]);
+    while (!is_mode(modes, (Index){place, 0, width - 1}))
+        width--;
+    memset(row->placed, 0, row->placed_bytes);
     for (int mx = -cut; mx <= cut; mx++)
         memcpy(row->placed + bytes * place_of(mx, modes->count[X]) * modes->pitch,
                row->read + bytes * place_of(mx, stored->count[X]) * stored->count[Z],
-               bytes * MIN(modes->count[Z], stored->count[Z]));
+               bytes * width);
     return OK;
 }
 
@@ -72,10 +89,9 @@ static Status read_field(Flow *flow, const Input *input, int field, RowBuffers *
     if (!input_has(input, name.text))
         return OK;
     for (int i = 0; i < modes->rows.count; i++) {
-        const int my = number_in_row(modes, modes->rows.first + i);
-        if (!is_retained(&row->stored, Y, my))
+        if (!is_also_in(&row->stored, modes, (Index){i, 0, 0}))
             continue;
-        TRY(read_row(flow, input, name.text, my, row));
+        TRY(read_row(flow, input, name.text, i, row));
         TRY(device_copy_now(flow->device, values + i * row->placed_bytes, row->placed,
                             row->placed_bytes));
     }
@@ -121,13 +137,12 @@ Status start_from_checkpoint(const Start *start, const Input *input)
 {
     Modes stored;
     TRY(checkpoint_modes(start->flow->comm, input, &stored));
-    const int *n = stored.grid.n;
     double time = 0;
     input_number(input, "time", &time);
     start->flow->now.time = first_time(start->settings, input);
-    log_line(start->log,
-             "starting at t = %g from %s, a checkpoint of t = %g on %d x %d x %d points",
-             start->flow->now.time, input_path(input), time, n[X], n[Y], n[Z]);
+    const Array points = array_on_grid(&stored.grid, REAL_VALUES, DOUBLE);
+    log_line(start->log, "starting at t = %g from %s, a checkpoint of t = %g on %s points",
+             start->flow->now.time, input_path(input), time, shape_text(&points).text);
     StoredFields fields = {.physics = &start->settings->flow.physics};
     TRY(agree(start->flow->comm, input_each(input, sort_dataset, &fields)));
     say_fields(start, fields.read, &fields.ignored);

@@ -151,6 +151,24 @@ static void bad_values_are_refused_by_key(void **state)
         "output.fields_every=1e-20",
         "output.directory=~",
         "time.end",
+        "time.cfl=1e-200",
+        "box=[1, 2]",
+        "physics.rotation=[1, 2]",
+        "physics.drag=-1",
+        "physics.les={}",
+        "parameters.wave=fast",
+        "parameters.x=1",
+        "parameters.sin=1",
+        "parameters.2a=1",
+        "output.fields_names=[u, dye]",
+        "output.fields_names=pressure",
+        "output.fields_names=[]",
+        "output.fields_grid=9",
+        "output.fields_grid=[4, 4]",
+        "output.fields_region=[[0, 9], [0, 8], [0, 8]]",
+        "output.fields_region=[[4, 4], [0, 8], [0, 8]]",
+        "output.fields_region=[[0, 8], [0, 8]]",
+        "output.slices_at=[1, 2]",
     };
     for (int i = 0; i < COUNT_OF(faults); i++) {
         char key[64];
@@ -234,6 +252,139 @@ static void changes_are_listed(void **state)
                               "set; *output.slices_every: never to 2; ");
 }
 
+static void overrides_of_paths_and_formulas_stay_text(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"run #2", "a: b", "[1]", "*x", "null", "'a", "- b", "%c"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        char word[64];
+        snprintf(word, sizeof word, "output.directory=%s", names[i]);
+        assert_string_equal(parsed(FLOW, WITH(word)).output.directory, names[i]);
+    }
+    assert_string_equal(parsed(FLOW, WITH("output.directory='a #'")).output.directory, "a #");
+    const Case step = parsed(FLOW, WITH("initial.kind=formula", "initial.fields.u=y < 1 ? 1 : 0"));
+    assert_string_equal(step.initial.fields[0].text, "y < 1 ? 1 : 0");
+}
+
+static void pi_works_in_every_number(void **state)
+{
+    (void)state;
+    const Case settings = parsed(
+        FLOW, WITH("box=1", "forcing={kind: random, power: 1, band: [2pi, 4*pi]}",
+                   "initial={kind: spectrum, peak: 4pi}", "output.slices_at=[-pi/4, 0, pi]"));
+    assert_true(settings.flow.forcing.band[0] == 2 * PI && settings.flow.forcing.band[1] == 4 * PI);
+    assert_true(settings.initial.model.peak == 4 * PI && settings.output.slices_at[X] == -PI / 4);
+}
+
+static void a_case_without_its_force_keeps_the_viscosity(void **state)
+{
+    (void)state;
+    static const char yaml[] =
+        "problem: flow\ninitial.kind: spectrum\nphysics.kmax_eta: 2\n"
+        "forcing: {kind: constant-power, power: 8, band: [2, 4]}\ntime.end: 1";
+    /* kmax is 4, so η is 1/2; and the band's middle is 3. */
+    static const struct {
+        char *grid;
+        double cube;
+    } flows[] = {
+        {"grid=13", 8.0 / 16}, {"grid=[13, 13, 1]", 8.0 / 16}, {"grid=[13, 13]", 72.0 / 64}};
+    for (int i = 0; i < COUNT_OF(flows); i++) {
+        const double forced = parsed(yaml, WITH(flows[i].grid)).flow.physics.viscosity;
+        assert_true(fabs(forced - cbrt(flows[i].cube)) < 1e-15);
+        assert_true(parsed(yaml, WITH(flows[i].grid, "forcing.kind=none")).flow.physics.viscosity ==
+                    forced);
+    }
+}
+
+#define PLANE                                                                                      \
+    "problem: flow\ngrid: [8, 12]\ninitial.kind: taylor-green\nphysics.viscosity: 1\ntime.end: "   \
+    "1\n"
+
+static void what_does_not_go_together_is_refused_by_name(void **state)
+{
+    (void)state;
+    static const char *const faults[][2] = {
+        {PLANE "physics.rotation: [0, 0, 1]", "physics.rotation has no meaning in two dim"},
+        {PLANE "physics.magnetic.mean: [0, 0, 1]", "physics.magnetic.mean has a z component"},
+        {PLANE "physics.scalars: [{name: c, gradient: [0, 0, 1]}]", "gradient has a z component"},
+        {PLANE "physics.les.model: spectral", "physics.les has no model for two dim"},
+        {PLANE "box: [1, 2, 3]", "box must be a list of two"},
+        {PLANE "forcing: {kind: random, power: 1, helicity: 1}", "forcing.helicity has no meaning"},
+        {PLANE "forcing: {kind: random, power: 1, horizontal: yes}", "forcing.horizontal has no"},
+        {PLANE "forcing: {kind: formula, fields: {w: 1}}", "flow has no field w, only u, v"},
+        {PLANE "forcing: {kind: formula, fields: {u: z}}", "unknown name z"},
+        {"problem: roundtrip\ngrid: [8, 8]", "three sides for a round trip"},
+        {FLOW "physics.les.model: spectral\nphysics.magnetic.diffusivity: 1", "magnetic field"},
+        {FLOW "forcing: {kind: random, power: 1, helicity: 1, horizontal: true}", "cannot go with"},
+        {FLOW "forcing: {kind: random, power: 1, helicity: 1.1}", "from -1 to 1"},
+        {FLOW "forcing: {kind: formula}", "missing key forcing.fields"},
+        {FLOW "forcing: {kind: formula, fields: {u: max(x, y)}}", "has a comma in quotes"},
+        {FLOW "forcing: {kind: formula, fields: {u: 1, u: 2}}", "forcing.fields.u is repeated"},
+        {FLOW "forcing: {kind: formula, fields: {u: t}}", "c:8: forcing.fields.u, at position 1"},
+        {FLOW "forcing: {kind: formula, fields.u: 1, modulation: x}", "forcing.modulation, at pos"},
+        {FLOW "forcing: {kind: formula, fields.u: 1, modulation: 1/(2*t-1)}", "finite at t = 0.5"},
+        {FLOW "output: {fields_grid: 4, fields_region: all}", "are alternatives"},
+        {FLOW "box: 1e-200", "box is too small"},
+        {FLOW "box: 1e200", "box is too large"},
+        {FLOW "box: 1e21\nprecision: single\ninitial.noise: 1", "beyond single precision"},
+        {FLOW "physics.rotation: [0, 0, 1e300]", "physics.rotation or"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++)
+        assert_fails(case_parse("c", faults[i][0], NO_OVERRIDES, &(Case){0}), BAD_INPUT,
+                     faults[i][1]);
+    assert_fails(case_parse("c", PLANE, WITH("initial.kind=abc"), &(Case){0}), BAD_INPUT,
+                 "abc has no");
+}
+
+static void assert_reads_back(const Case *settings)
+{
+    char *yaml = NULL;
+    assert_ok(case_to_yaml(settings, &yaml));
+    Case back = parsed(yaml, NO_OVERRIDES);
+    free(yaml);
+    assert_memory_equal(&back, settings, sizeof back);
+}
+
+static void formulas_models_and_two_dimensions_read_back(void **state)
+{
+    (void)state;
+    const Case plane =
+        parsed(PLANE "box: [2pi, 3]\nparameters: {b: 2, B: 3}\nphysics.magnetic.mean: [1, 2]\n"
+                     "physics.scalars: [{name: a.b, gradient: [0, 1]}]\n"
+                     "forcing: {kind: formula, fields: {v: b, a.b: B*y}, modulation: sin(t)}\n"
+                     "output: {fields_region: [[-3, null], [1, -1]], fields_names: [a.b, u]}",
+               WITH("parameters.b=pi", "forcing.fields.u=x"));
+    assert_true(plane.flow.grid.is_2d && plane.flow.physics.is_2d && plane.flow.grid.n[Z] == 1);
+    assert_true(plane.parameters[0].value == 3 && plane.parameters[1].value == PI);
+    assert_int_equal(plane.flow.forcing.fields, 1 | 2 | 16);
+    assert_memory_equal(plane.output.fields_region, ((int[]){5, 8, 1, 11, 0, 1}), sizeof(int[6]));
+    assert_reads_back(&plane);
+
+    const Case box =
+        parsed(FLOW "physics.les.model: smagorinsky\nphysics.drag: 0.1\ninitial.noise: 1e-3\n"
+                    "physics.hyperviscosity: {order: 2, coefficient: 1, fields: all}\n"
+                    "physics.hypoviscosity: {order: 1, coefficient: 2}\n"
+                    "forcing: {kind: random, power: 1, horizontal: true}\n"
+                    "output: {from: 0.5, fields_grid: 4, slices_at: [pi, 0, 1]}",
+               NO_OVERRIDES);
+    const Physics *physics = &box.flow.physics;
+    assert_true(physics->les.constant == 0.17 && physics->les.prandtl == 0.6);
+    assert_true(physics->hyperviscosity.acts_on_all && box.flow.forcing.horizontal);
+    assert_reads_back(&box);
+    assert_string_equal(parsed(FLOW, WITH("parameters.wav=1")).unused, "parameters.wav");
+}
+
+/* So the first release can read the case.yaml of a case that it can run. */
+static void later_keys_are_written_only_if_used(void **state)
+{
+    (void)state;
+    const Case settings = parsed(FLOW "physics.hyperviscosity: {order: 2, coefficient: 1}\n"
+                                      "forcing: {kind: random, power: 1}",
+                                 WITH("initial={kind: checkpoint, path: a.h5}"));
+    for (const Key *key = keys; key < keys + key_count; key++)
+        assert_false(key->flags & LATER_KEY && key_is_written(key, &settings));
+}
+
 /* What the parser and the writer take for granted of a new row. */
 static void the_table_is_in_order(void **state)
 {
@@ -265,6 +416,12 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_written_case_reads_back_with_the_same_bits),
         cmocka_unit_test(only_some_keys_may_change_between_launches),
         cmocka_unit_test(changes_are_listed),
+        cmocka_unit_test(overrides_of_paths_and_formulas_stay_text),
+        cmocka_unit_test(pi_works_in_every_number),
+        cmocka_unit_test(a_case_without_its_force_keeps_the_viscosity),
+        cmocka_unit_test(what_does_not_go_together_is_refused_by_name),
+        cmocka_unit_test(formulas_models_and_two_dimensions_read_back),
+        cmocka_unit_test(later_keys_are_written_only_if_used),
         cmocka_unit_test(the_table_is_in_order),
     };
     return RUN_TESTS(argc, argv, tests);

@@ -1,0 +1,155 @@
+#include "formula/sampler.h"
+#include "support/harness.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Parameter PARAMETERS[MAX_PARAMETERS] = {{"wave", 4}, {"pitch", 5}, {"e", 7}};
+#define IN_SPACE ((Scope){"xyz", PARAMETERS})
+
+static void formulas_mean_what_they_do_on_paper(void **state)
+{
+    (void)state;
+    const double x = 0.3;
+    const double y = 2;
+    const struct {
+        const char *text;
+        double value;
+    } formulas[] = {
+        {"-y^2", -4},
+        {"y^3^2", 512},
+        {"y^-1", 0.5},
+        {"1 - y - 3", -4},
+        {"pi", PI},
+        {"2pi*x + 2 PI - π/2", 2 * PI * x + 1.5 * PI},
+        {"x/2pi", x / (2 * PI)},
+        {"1e-1pi + 1D2 + .5 + 2.", 0.1 * PI + 102.5},
+        {"pitch*e + sin (wave*x)", 35 + sin(4 * x)},
+        {"log(y) + ln(y) + log10(100)", 2 * log(2) + 2},
+        {"asinh(-1e9*y)", asinh(-2e9)},
+        {"atan2(y, x)", atan2(y, x)},
+        {"max(x, y, z) + min(x, y)", y + x},
+        {"mod(-x, y)", y - x},
+        {"x < 1 && y >= 2 ? sech(y) : 0", 1 / cosh(y)},
+        {"(y == 2) + (y != 2) + sign(z)", 0},
+    };
+    for (int i = 0; i < COUNT_OF(formulas); i++) {
+        Formula *formula = NULL;
+        assert_ok(formula_create(formulas[i].text, IN_SPACE, &formula));
+        const double value = formula_at(formula, (double[]){x, y, -1});
+        if (!(fabs(value - formulas[i].value) <= 1e-15 * fabs(formulas[i].value)))
+            fail_msg("%s is %.17g", formulas[i].text, value);
+        formula_destroy(formula);
+    }
+}
+
+static void mistakes_are_named_with_their_position(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        int position;
+        const char *cause;
+    } faults[] = {
+        {"1 + wav*x", 5, "unknown name wav"},
+        {"π + t", 5, "unknown name t"},
+        {"_pi", 1, "unknown name"},
+        {"rnd()", 1, "unknown function rnd"},
+        {"x = 3", 3, "cannot assign"},
+        {"x += 3", 4, "cannot assign"},
+        {"0,5*x", 2, "decimal point"},
+        {"x**2", 2, "with ^"},
+        {"2x", 2, "missing before x"},
+        {"sin(x)(y)", 7, "missing before ("},
+        {"0x10", 2, "unknown name"},
+        {"sin x", 1, "parentheses"},
+        {"(x + sin(y)", 1, "never closed"},
+        {"x)", 2, "has no ("},
+        {"x − 1", 3, "unexpected character −"},
+        {"\"x\"", 1, "unexpected character"},
+        {"x + * y", 5, "unexpected operator"},
+        {"x +", 4, "unexpected end"},
+        {"1 + sin(x, y)", 13, "too many parameters"},
+        {"(x, y)", 6, "unexpected"},
+        {"x < 1 ? 2", 10, "else"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++) {
+        char position[32];
+        snprintf(position, sizeof position, "at position %d of", faults[i].position);
+        assert_fails(formula_create(faults[i].text, IN_SPACE, &(Formula *){NULL}), BAD_INPUT,
+                     faults[i].cause);
+        if (!strstr(failure_message(), position))
+            fail_msg("%s", failure_message());
+    }
+}
+
+static Status create_nested(int depth)
+{
+    char text[MAX_FORMULA_LENGTH] = "";
+    memset(text, '(', depth);
+    text[depth] = 'x';
+    memset(text + depth + 1, ')', depth);
+    Formula *formula = NULL;
+    const Status status = formula_create(text, IN_SPACE, &formula);
+    formula_destroy(formula);
+    return status;
+}
+
+static void nesting_is_limited(void **state)
+{
+    (void)state;
+    assert_ok(create_nested(MAX_NESTING));
+    assert_fails(create_nested(MAX_NESTING + 1), BAD_INPUT, "nested more than 32 deep");
+}
+
+enum { NX = 9, NY = 50, NZ = 60, FIRST = 2 };
+static double values[NX - FIRST][NY][NZ];
+
+static Status sample(const char *text, int threads)
+{
+    const Sampling sampling = {
+        text, PARAMETERS, {.n = {NX, NY, NZ}, .length = {NX, NY, NZ}}, DOUBLE, threads};
+    Sampler *sampler = NULL;
+    assert_ok(sampler_create(&sampling, &sampler));
+    const Status status = sampler_fill(sampler, FIRST, NX - FIRST, values);
+    sampler_destroy(sampler);
+    return status;
+}
+
+static void every_point_is_right_whichever_axes_a_formula_uses(void **state)
+{
+    (void)state;
+    for (int axes = 0; axes < 8; axes++) {
+        char text[64];
+        snprintf(text, sizeof text, "rint(1%s%s%s)", axes & 1 ? " + 1e4*x" : "",
+                 axes & 2 ? " + 100*y" : "", axes & 4 ? " + z" : "");
+        assert_ok(sample(text, 1 + axes % 5));
+        for (int i = FIRST; i < NX; i++)
+            for (int j = 0; j < NY; j++)
+                for (int k = 0; k < NZ; k++)
+                    assert_true(values[i - FIRST][j][k] == 1 + (axes & 1 ? 1e4 * i : 0) +
+                                                               (axes & 2 ? 100 * j : 0) +
+                                                               (axes & 4 ? k : 0));
+    }
+}
+
+static void the_first_point_that_is_not_finite_is_named(void **state)
+{
+    (void)state;
+    for (int threads = 1; threads <= 5; threads += 4)
+        assert_fails(sample("max(0, x > 4.5 && y > 6.5 ? sqrt(2.5 - z) : 0)", threads), BAD_INPUT,
+                     "not finite (NaN) at x = 5, y = 7, z = 3");
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(formulas_mean_what_they_do_on_paper),
+        cmocka_unit_test(mistakes_are_named_with_their_position),
+        cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test(every_point_is_right_whichever_axes_a_formula_uses),
+        cmocka_unit_test(the_first_point_that_is_not_finite_is_named),
+    };
+    return RUN_TESTS(argc, argv, tests);
+}
