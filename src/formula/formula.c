@@ -55,13 +55,13 @@ static Status check_known(const char *name, const char *next, Scope scope)
     return FAIL(BAD_INPUT, "%spi and the names under `parameters`", failure_message());
 }
 
-static Status check_symbol(const char *token, int depth)
+static Status check_symbol(const char *token, int depth, bool in_call)
 {
     if (strcmp(token, "=") == 0)
         return FAIL(BAD_INPUT, "a formula cannot assign with =; a comparison is ==");
     if (strcmp(token, "**") == 0)
         return FAIL(BAD_INPUT, "a power is written with ^, not **");
-    if (*token == ',' && depth == 0)
+    if (*token == ',' && !in_call)
         return FAIL(BAD_INPUT, "a comma outside a function; a number takes a decimal point");
     if (depth > MAX_NESTING)
         return FAIL(BAD_INPUT, "parentheses are nested more than %d deep", MAX_NESTING);
@@ -75,7 +75,9 @@ static Status check_symbol(const char *token, int depth)
 static Status check_tokens(const char *text, Scope scope)
 {
     const char *opened[MAX_NESTING + 1];
+    bool is_call[MAX_NESTING + 1];
     int depth = 0;
+    bool follows_function = false;
     bool follows_value = false;
     for (const char *at = text; *at; at += token_length(at)) {
         char token[2 * ITEM_NAME_SIZE];
@@ -83,18 +85,22 @@ static Status check_tokens(const char *text, Scope scope)
         snprintf(token, sizeof token, "%.*s", (int)token_length(at), at);
         const bool is_name = name_length(at) > 0;
         const bool is_value = is_name || number_length(at, &value) > 0;
-        if (*at == '(')
+        if (*at == '(') {
+            is_call[depth] = follows_function;
             opened[depth++] = at;
+        }
         depth -= *at == ')';
         Status status = is_name    ? check_known(token, at + token_length(at), scope)
                         : is_value ? OK
-                                   : check_symbol(token, depth);
+                                   : check_symbol(token, depth, depth > 0 && is_call[depth - 1]);
         if (status == OK && follows_value && (is_value || *at == '('))
             status = FAIL(BAD_INPUT, "an operator, such as *, is missing before %s", token);
         if (status != OK)
             return refuse_at(text, at);
-        if (*at != ' ')
-            follows_value = *at == ')' || (is_value && !is_function(token));
+        if (*at == ' ')
+            continue;
+        follows_function = is_function(token);
+        follows_value = *at == ')' || (is_value && !follows_function);
     }
     if (depth == 0)
         return OK;
@@ -114,7 +120,8 @@ static Status refuse_as_parser(muParserHandle_t parser, const char *text)
 {
     const char *cause = mupGetErrorMsg(parser);
     size_t length = strlen(cause);
-    static const char *const ENDINGS[] = {".", " at position", " at expression pos", " found at"};
+    static const char *const ENDINGS[] = {".", " at position", " at expression pos", " found at",
+                                          " (position"};
     for (int i = 0; i < COUNT_OF(ENDINGS); i++) {
         const char *ending = strstr(cause, ENDINGS[i]);
         if (ending && (i > 0 || !ending[1]))

@@ -1,6 +1,7 @@
 #include "solver/periodic.h"
 
 #include "solver/periodic_columns.h"
+#include "start/force.h"
 #include "start/start.h"
 #include "statistics/statistics.h"
 
@@ -91,6 +92,11 @@ static Status start(Solver *solver, Report *report)
     return OK;
 }
 
+static Status resume(Solver *solver, Report *report)
+{
+    return start_force(&(Start){solver->settings, flow_of(solver), solver->log, report});
+}
+
 static Status step(Solver *solver, double until)
 {
     return diagnostics_step(solver->settings, flow_of(solver), solver->log, until,
@@ -162,10 +168,12 @@ const SolverOps periodic_solver = {
     .bytes = bytes,
     .check = check,
     .list_statistics = list_statistics,
+    .check_inputs = force_check,
     .check_start = start_check,
     .create = create,
     .destroy = destroy,
     .start = start,
+    .resume = resume,
     .step = step,
     .measure_means = measure_means,
     .list_means = list_means,

@@ -4,6 +4,7 @@
 #include "flow/start.h"
 #include "start/branch.h"
 #include "start/fields.h"
+#include "start/force.h"
 #include "start/formulas.h"
 #include "start/spectrum.h"
 
@@ -61,5 +62,9 @@ Status start_flow(const Start *start)
 {
     TRY(start_fields(start));
     TRY(seed_magnetic_field(start));
+    if (start->settings->initial.noise > 0)
+        TRY(flow_add_noise(start->flow, start->settings->initial.noise,
+                           start->settings->initial.seed));
+    TRY(start_force(start));
     return forcing_start(start->flow);
 }

@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import h5py
 import numpy as np
 import pytest
 from outputs import data_offset, flip_bit, noise, noisy_case, write_datasets
@@ -69,3 +70,30 @@ def test_bad_arguments_are_refused(whorl):
     whorl.refuses("check", path, "--against", path, "--tolerance", "nan", words="--tolerance")
     os.truncate(path, 5000)
     assert "HDF5-DIAG" not in whorl.refuses("check", path, words="truncated", ranks=2)
+
+
+def test_damage_to_a_checkpoints_links_is_a_failure_and_no_crash(whorl):
+    whorl("run", noisy_case(whorl, time={"end": 0.1}))
+    path = whorl.folder / "out/checkpoint.h5"
+    # Where a large group keeps its links: a heap's block, and a leaf of the tree that indexes it.
+    for signature in (b"FHDB", b"BTLF"):
+        copy = shutil.copy(path, whorl.folder / "damaged.h5")
+        flip_bit(copy, path.read_bytes().index(signature) + 30)
+        assert "damaged" in whorl("check", copy, status=1).stderr
+
+
+def test_files_of_an_earlier_release_lack_only_coordinates_and_bookkeeping(whorl):
+    whorl("run", noisy_case(whorl, time={"end": 0}))
+    for name, later, field in [
+        ("fields/000000.h5", ["x", "y", "z"], "w"),
+        ("checkpoint.h5", ["residuals"], "modes/w"),
+    ]:
+        new = whorl.folder / "out" / name
+        old = shutil.copy(new, whorl.folder / "old.h5")
+        with h5py.File(old, "a") as file:
+            for dataset in later:
+                del file[dataset]
+        assert "not compared" in whorl("check", new, "--against", old).stdout
+        with h5py.File(old, "a") as file:
+            del file[field]
+        assert f"no dataset /{field}" in whorl("check", new, "--against", old, status=1).stderr

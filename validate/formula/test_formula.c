@@ -71,7 +71,7 @@ static void mistakes_are_named_with_their_position(void **state)
         {"x + * y", 5, "unexpected operator"},
         {"x +", 4, "unexpected end"},
         {"1 + sin(x, y)", 13, "too many parameters"},
-        {"(x, y)", 6, "unexpected"},
+        {"(x, y)", 3, "comma outside"},
         {"x < 1 ? 2", 10, "else"},
     };
     for (int i = 0; i < COUNT_OF(faults); i++) {

@@ -1,0 +1,9 @@
+/* A force from formulas or from a file. For any other force, these do nothing. */
+#pragma once
+
+#include "start/context.h"
+
+Status force_check(MPI_Comm comm, const Case *settings);
+/* Every launch reads the force again. One that resumes does so after it has loaded the checkpoint,
+ * and is refused if the file's values are not those that the run began with. */
+Status start_force(const Start *start);

@@ -1,0 +1,133 @@
+"""Starts and forces from formulas, a force's file, and noise."""
+
+import csv
+
+import numpy as np
+import outputs
+import pytest
+
+GRID, BOX = [10, 12, 14], [2, 3, 5]
+FORMULAS = {
+    "u": "size*sin(2pi*y/3)*cos(2pi*z/5)",
+    "w": "cos(pi*x)",
+    "dye": "2 + sin(pi*x + 4pi/3*y - 2pi/5*z)",
+}
+ROUNDING = {"double": 1e-14, "single": 4e-6}  # some 16 epsilons of values up to 3
+
+
+def formula_case(whorl, **settings):
+    defaults = {
+        "problem": "flow",
+        "grid": GRID,
+        "box": BOX,
+        "device": "cpu",
+        "parameters": {"size": 0.5},
+        "initial": {"kind": "formula", "fields": FORMULAS},
+        "physics": {"viscosity": 0.1, "scalars": [{"name": "dye"}]},
+        "time": {"end": 0, "step": 0.05},
+        "output": {"directory": "out", "fields_every": "ends"},
+    }
+    return whorl.case(**{**defaults, **settings})
+
+
+def fields_on_grid():
+    sides = [np.arange(n) * side / n for n, side in zip(GRID, BOX, strict=True)]
+    x, y, z = np.meshgrid(*sides, indexing="ij")
+    return {
+        "u": 0.5 * np.sin(2 * np.pi * y / 3) * np.cos(2 * np.pi * z / 5),
+        "v": 0 * x,
+        "w": np.cos(np.pi * x),
+        "dye": 2 + np.sin(np.pi * (x + 4 * y / 3 - 2 * z / 5)),
+    }
+
+
+def last_fields(whorl, directory="out"):
+    return outputs.datasets(outputs.snapshots(whorl.folder / directory)[-1])
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_a_start_has_its_formulas_values(whorl, device, precision):
+    case = formula_case(whorl, device=device, precision=precision)
+    assert "fields read: u, w, dye; starting at zero: v" in whorl("run", case).stdout
+    found = last_fields(whorl)
+    for name, values in fields_on_grid().items():
+        assert np.abs(found[name] - values).max() < ROUNDING[precision], name
+
+
+def test_noise_has_its_size_and_the_same_bits_on_any_ranks(whorl, device):
+    case = formula_case(whorl, device=device)
+    whorl("run", case, "initial.noise=1e-3")
+    whorl("run", "out/case.yaml", "output.directory=three", ranks=3)
+    found, on_three, plain = last_fields(whorl), last_fields(whorl, "three"), fields_on_grid()
+    assert all(found[name].tobytes() == on_three[name].tobytes() for name in plain)
+    square = sum(np.mean((found[name] - plain[name]) ** 2) for name in "uvw")
+    assert np.sqrt(square) == pytest.approx(1e-3, abs=ROUNDING["double"])
+
+
+def test_a_plane_flow_starts_and_branches_onto_other_grids(whorl, device):
+    # my = 17 lies in the second row of modes. The coarse grid's first row has room for my = 12.
+    formulas = {"u": "sin(y) + sin(12*y) + cos(17*y)", "v": "size*cos(x)", "dye": "sin(x - 2*y)"}
+    initial = {"kind": "formula", "fields": formulas}
+    case = formula_case(whorl, device=device, grid=[8, 54], box="2pi", initial=initial)
+    whorl("run", case)
+    branch = ["initial.kind=checkpoint", "initial.path=out/checkpoint.h5", "output.directory=next"]
+    for nx, ny in [(12, 100), (7, 20)]:
+        whorl("run", case, *branch, f"grid=[{nx}, {ny}]", "--fresh", ranks=2)
+        x, y = np.meshgrid(*(np.arange(n) * 2 * np.pi / n for n in (nx, ny)), indexing="ij")
+        u = np.sin(y) + (np.sin(12 * y) + np.cos(17 * y)) * (ny > 51)
+        found = last_fields(whorl, "next")
+        for name, values in {"u": u, "v": np.cos(x) / 2, "dye": np.sin(x - 2 * y)}.items():
+            assert np.abs(found[name] - values).max() < 17 * ROUNDING["double"]
+        energy = outputs.series(whorl.folder / "next")["energy"][0]
+        assert energy == pytest.approx(np.mean(u**2) / 2 + 1 / 16, rel=1e-13)
+    whorl.refuses("run", case, *branch, "grid=8", "--fresh", words="grid must have two sides")
+
+
+def test_parameters_and_formulas_are_swept(whorl):
+    sweep = {"parameters": {"size": [1, 2]}, "initial.fields.w": ["0", "max(1/2, 0*x)"]}
+    whorl("run", formula_case(whorl, sweep=sweep))
+    with open(whorl.folder / "out/sweep.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    energies = {(row["parameters.size"], row["initial.fields.w"]): row["energy"] for row in rows}
+    assert len(energies) == 4
+    for (size, w), energy in energies.items():
+        assert float(energy) == pytest.approx(int(size) ** 2 / 8 + (w != "0") / 8, rel=1e-13)
+    assert (whorl.folder / "out/parameters.size-2_initial.fields.w-0").is_dir()
+
+
+def test_mistakes_end_a_sweep_before_any_work(whorl):
+    case = formula_case(whorl, sweep={"initial.fields.v": ["1", "1 + sine(x)"]})
+    whorl.refuses("plan", case, words="initial.fields.v, at position 5")
+    case = formula_case(whorl, sweep={"initial.fields.v": ["1", "1/(x - 1) + y"]})
+    whorl.refuses("run", case, words="not finite (infinity) at x = 1, y = 0, z = 0", ranks=2)
+    force = "forcing={kind: formula, fields: {dye: 1e50}}"
+    whorl.refuses("run", formula_case(whorl), force, "precision=single", words="forcing.fields.dye")
+    assert not (whorl.folder / "out").exists()
+
+
+def test_a_forces_file_acts_as_its_formulas_do_and_must_not_change(whorl, device):
+    forcing = {"kind": "formula", "fields": FORMULAS, "modulation": "1 + size*sin(9*t)"}
+    case = formula_case(whorl, device=device, forcing=forcing, time={"end": 0.2, "step": 0.05})
+    whorl("run", case, "time.max_steps=2", status=3)
+    whorl("run", case)
+
+    force = {name: values for name, values in fields_on_grid().items() if name != "v"}
+    path = outputs.write_datasets(whorl.folder / "force.h5", **force)
+    from_file = ["run", case, "forcing.kind=file", "forcing.path=force.h5", "output.directory=file"]
+    whorl(*from_file, "time.max_steps=1", status=3)
+    path.unlink()
+    whorl.refuses(*from_file, words="forcing.path: cannot read")
+    outputs.write_datasets(path, **{**force, "w": -force["w"]})
+    whorl.refuses(*from_file, words="has changed since the run began")
+    outputs.write_datasets(path, **force)
+    whorl(*from_file, ranks=2)
+
+    found, expected = last_fields(whorl, "file"), last_fields(whorl)
+    for name in ("u", "v", "w", "dye"):
+        assert np.abs(found[name] - expected[name]).max() < ROUNDING["double"]
+    # The mean of the dye follows the mean of its source alone. The scheme's error is O((9 dt)⁴).
+    gained = 2 * (0.2 + 0.5 * (1 - np.cos(1.8)) / 9)
+    assert found["dye"].mean() == pytest.approx(2 + gained, abs=0.45**4 * 0.2 / 100)
+
+    own = "forcing.path=file/fields/000000.h5"
+    whorl.refuses(*from_file, own, "--fresh", words="which it would remove")
