@@ -5,8 +5,8 @@ import numpy as np
 EPSILON = np.finfo(float).eps
 
 
-def modes_of(fields):
-    return np.fft.fftn(fields, axes=(-3, -2, -1), norm="forward")
+def modes_of(fields, dimensions=3):
+    return np.fft.fftn(fields, axes=range(-dimensions, 0), norm="forward")
 
 
 # A value has been through up to five transforms, each good to about log2(points) = 11 roundings
@@ -21,34 +21,52 @@ def assert_close(found, expected, name, precision="double", scale=None):
 
 
 class Box:
+    """Of two or three dimensions. Fields are [field][x][y] or [field][x][y][z]."""
+
     def __init__(self, grid, lengths):
+        self.axes = tuple(range(-len(grid), 0))
+        column = (-1, *[1] * len(grid))
         self.grid, self.lengths = grid, np.array(lengths, dtype=float)
         numbers = np.array(np.meshgrid(*(np.fft.fftfreq(n, 1 / n) for n in grid), indexing="ij"))
-        self.retained = np.all(3 * abs(numbers.round()) < np.reshape(grid, (3, 1, 1, 1)), axis=0)
-        self.k = numbers * (2 * np.pi / self.lengths).reshape(3, 1, 1, 1)
+        self.retained = np.all(3 * abs(numbers.round()) < np.reshape(grid, column), axis=0)
+        self.k = numbers * (2 * np.pi / self.lengths).reshape(column)
         self.width = 2 * np.pi / max(lengths)
 
     def modes(self, fields):
-        return modes_of(fields) * self.retained
+        return modes_of(fields, len(self.grid)) * self.retained
 
     def points(self, modes):
-        return np.fft.ifftn(modes, axes=(-3, -2, -1), norm="forward").real
+        return np.fft.ifftn(modes, axes=self.axes, norm="forward").real
 
     def gradient(self, fields):
         """[field][axis]"""
         return self.points(1j * self.k * self.modes(fields)[:, None])
 
     def curl(self, u):
+        """In two dimensions, of a vector it is one field along z, and of such a field a vector."""
+        if len(self.grid) == 2:
+            slope = self.gradient(u)
+            return np.array(
+                [slope[1, 0] - slope[0, 1]] if len(u) == 2 else [slope[0, 1], -slope[0, 0]]
+            )
         return self.points(1j * np.cross(self.k, self.modes(u), axis=0))
 
     def along(self, u, fields):
         """u.grad fields"""
         return (u * self.gradient(fields)).sum(axis=1)
 
+    def solve_poisson(self, fields, axes=3):
+        """Inverts the Laplacian along the first axes, leaving out the modes that it sends to zero."""
+        k_squared = (self.k[:axes] ** 2).sum(axis=0)
+        return self.points(-self.modes(fields) / np.where(k_squared > 0, k_squared, np.inf))
+
     def pressure(self, force):
-        k_squared = (self.k**2).sum(axis=0)
-        divergence = 1j * (self.k * self.modes(force)).sum(axis=0)
-        return self.points(-divergence / np.where(k_squared > 0, k_squared, 1))
+        return self.solve_poisson(np.trace(self.gradient(force)))
+
+    def toroidal(self, u):
+        """The horizontal flow with no divergence that has u's vertical vorticity."""
+        (slope,) = self.gradient(self.solve_poisson(self.curl(u)[2:], axes=2))
+        return np.array([-slope[1], slope[0], 0 * slope[2]])
 
     def products(self, a, b):
         return (self.modes(a) * self.modes(b).conj()).real.sum(axis=0)[self.retained]
@@ -82,11 +100,26 @@ def spectra(box, prefix, fields, term):
     return spectrum | transfer_and_flux(box, prefix, fields, term)
 
 
+def vector_spectra(box, u):
+    """Those that only a three-dimensional velocity has."""
+    toroidal = box.toroidal(u)
+    return {
+        "helicity_spectrum": box.density(u, box.curl(u)),
+        "toroidal_spectrum": box.density(toroidal, toroidal) / 2,
+        "poloidal_spectrum": box.density(u - toroidal, u - toroidal) / 2,
+    }
+
+
+def gradient_flatness(box, scalar):
+    gradient = box.gradient(scalar)
+    return np.mean(gradient**4) / np.mean(gradient**2) ** 2
+
+
 def gradient_statistics(box, u, bins):
     gradient = box.gradient(u)
-    moments = [np.mean(gradient**order, axis=(2, 3, 4)) for order in range(2, 7)]
+    moments = [np.mean(gradient**order, axis=box.axes) for order in range(2, 7)]
     found = {"gradient_moments": np.stack(moments, axis=-1)}
-    diagonal = np.eye(3, dtype=bool)
+    diagonal = np.eye(len(u), dtype=bool)
     width = bins[1] - bins[0]
     for kind, values in (("longitudinal", gradient[diagonal]), ("transverse", gradient[~diagonal])):
         rms = np.sqrt(np.mean(values**2))
@@ -101,4 +134,4 @@ def gradient_statistics(box, u, bins):
 def structure_functions(box, u, axis, separations):
     shifts = np.round(separations * box.grid[axis] / box.lengths[axis]).astype(int)
     increments = np.array([np.roll(u[axis], -shift, axis) - u[axis] for shift in shifts])
-    return np.array([np.mean(increments**order, axis=(1, 2, 3)) for order in range(2, 7)])
+    return np.array([np.mean(increments**order, axis=box.axes) for order in range(2, 7)])

@@ -2,4 +2,5 @@ add_folder(statistics
   SOURCES means.c budget.c growth.c resolution.c anisotropy.c derived.c families.c gradients.c point_means.c sample.c spectra.c
           statistics.c structure.c
   KERNELS means_kernels.c anisotropy_kernels.c derived_kernels.c moments_kernels.c
+          spectra_kernels.c
   LINK whorl_flow)

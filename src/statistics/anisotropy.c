@@ -1,4 +1,4 @@
-/* E(k⊥, k∥) about z, for the flows that have a direction of their own. */
+/* E(k⊥, k∥) about z, for the three-dimensional flows that have a direction of their own. */
 #include "base/ranks.h"
 #include "statistics/anisotropy_kernels.h"
 #include "statistics/families.h"
@@ -8,6 +8,8 @@
 
 static bool is_anisotropic(const Physics *physics)
 {
+    if (physics->is_2d)
+        return false;
     return wave_frequency(physics) > 0 || physics->buoyancy.present || physics->magnetic.present;
 }
 
@@ -64,8 +66,10 @@ static Status sum_rings(const Flow *flow, const RingSquares *squares, uint64_t *
     return OK;
 }
 
-static Status measure_families(Flow *flow, const Sample *sample, Pool *pool)
+static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 {
+    if (!is_anisotropic(&flow->settings.physics))
+        return OK;
     const Modes *modes = &flow->modes;
     const Modes rings = rings_of(*modes);
     sample_space_evenly(sample, "k_perp", 0, shell_width(&rings));
@@ -87,16 +91,6 @@ static Status measure_families(Flow *flow, const Sample *sample, Pool *pool)
             table[bin] /= 2 * shell_width(&rings) * modes->unit[Z];
     }
     return OK;
-}
-
-static Status measure(Flow *flow, const Sample *sample)
-{
-    if (!is_anisotropic(&flow->settings.physics))
-        return OK;
-    Pool pool = {.device = flow->device};
-    const Status status = measure_families(flow, sample, &pool);
-    pool_release(&pool);
-    return status;
 }
 
 static Bytes bytes(const Modes *modes, const Physics *physics)

@@ -6,7 +6,7 @@
 FORMULA double square_at(const ModeFields *fields, int64_t row, int mx, int64_t mz)
 {
     const Index at = {row, place_of(mx, fields->modes.count[X]), mz};
-    return mode_weight(at) *
+    return mode_multiplicity(&fields->modes, at) *
            fields_inner(&fields->modes, fields->fields, fields->fields, fields->count, at);
 }
 

@@ -20,10 +20,10 @@ static Derivation derivation_of(const Flow *flow)
                                         : NULL};
 }
 
-Status derive_gradient(Flow *flow, int component)
+Status derive_gradient(Flow *flow, int field)
 {
     Derivation derivation = derivation_of(flow);
-    derivation.component = component;
+    derivation.field = field;
     return kernels(flow)->gradient(flow->device, modes_extent(&flow->modes), &derivation);
 }
 
@@ -67,19 +67,22 @@ static Status add_square(Flow *flow, int field, double mean, double sign)
  * pressure that balances them is too high by as much. */
 Status derive_pressure(Flow *flow)
 {
-    const Magnetic *magnetic = &flow->settings.physics.magnetic;
+    const Physics *physics = &flow->settings.physics;
+    const Magnetic *magnetic = &physics->magnetic;
     const Derivation derivation = derivation_of(flow);
     TRY(flow_advection(flow));
     TRY(kernels(flow)->balance(flow->device, modes_extent(&flow->modes), &derivation));
     TRY(add_square(flow, VELOCITY_FIELD, 0, -1));
-    return magnetic->present ? add_square(flow, MAGNETIC_FIELD, magnetic->mean[X], 1) : OK;
+    return magnetic->present ? add_square(flow, magnetic_field(physics), magnetic->mean[X], 1) : OK;
 }
 
 /* The rate stands in for a state with no field but the velocity. A mean field alone has no force.
  */
 Status derive_self_advection(Flow *flow)
 {
-    const size_t velocity_bytes = (char *)flow_field(flow, flow->state, 3) - (char *)flow->state;
+    const int components = component_count(&flow->settings.physics);
+    const size_t velocity_bytes =
+        (char *)flow_field(flow, flow->state, components) - (char *)flow->state;
     const Stage stage = {.rate_is_zero = true, .advection_only = true};
     TRY(flow_zero(flow, flow->rate));
     TRY(device_copy(flow->device, flow->rate, flow->state, velocity_bytes));
@@ -89,12 +92,18 @@ Status derive_self_advection(Flow *flow)
 
 static const struct {
     Status (*derive)(Flow *flow);
-    FieldGroup group;
+    FieldGroup group, group_2d;
 } EXTRAS[] = {
     [EXTRA_VORTICITY] = {derive_vorticity,
-                         {NULL, 3, {"vorticity_x", "vorticity_y", "vorticity_z"}}},
-    [EXTRA_PRESSURE] = {derive_pressure, {NULL, 1, {"pressure"}}},
+                         {NULL, 3, {"vorticity_x", "vorticity_y", "vorticity_z"}},
+                         {NULL, 1, {"vorticity_z"}}},
+    [EXTRA_PRESSURE] = {derive_pressure, {NULL, 1, {"pressure"}}, {NULL, 1, {"pressure"}}},
 };
+
+static FieldGroup extra_group(const Physics *physics, int extra)
+{
+    return physics->is_2d ? EXTRAS[extra].group_2d : EXTRAS[extra].group;
+}
 
 Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *context)
 {
@@ -109,7 +118,7 @@ Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *cont
     for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++) {
         if (!(extras & 1U << extra))
             continue;
-        FieldGroup group = EXTRAS[extra].group;
+        FieldGroup group = extra_group(physics, extra);
         group.modes = flow->rate;
         TRY(EXTRAS[extra].derive(flow));
         TRY(act(context, &group));
@@ -121,6 +130,6 @@ int field_count_with(const Physics *physics, unsigned extras)
 {
     int count = field_count(physics);
     for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++)
-        count += extras & 1U << extra ? EXTRAS[extra].group.count : 0;
+        count += extras & 1U << extra ? extra_group(physics, extra).count : 0;
     return count;
 }

@@ -4,8 +4,9 @@
 
 #include "flow/flow.h"
 
-/* The derivatives of one component of the velocity along x, y and z. */
-Status derive_gradient(Flow *flow, int component);
+/* The derivatives of one field of the state along each axis. */
+Status derive_gradient(Flow *flow, int field);
+/* In two dimensions, only its component along z. */
 Status derive_vorticity(Flow *flow);
 /* The p of the momentum equation, with a mean of zero. It includes the magnetic pressure. */
 Status derive_pressure(Flow *flow);

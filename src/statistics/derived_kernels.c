@@ -8,20 +8,23 @@ FORMULA void gradient_at(const Derivation *derivation, Index at)
     const Modes *modes = &derivation->modes;
     const Vector k = wavevector(modes, at);
     const Complex *field =
-        (const Complex *)derivation->state + derivation->component * modes_per_field(modes);
+        (const Complex *)derivation->state + derivation->field * modes_per_field(modes);
     Complex gradient[3];
     for (int axis = X; axis <= Z; axis++)
         gradient[axis] = times_i(scale(k.at[axis], field[mode_offset(modes, at)]));
-    store_mode(modes, derivation->rate, at, 3, gradient);
+    store_vector(modes, derivation->rate, at, gradient);
 }
 
 FORMULA void vorticity_at(const Derivation *derivation, Index at)
 {
     const Vector k = wavevector(&derivation->modes, at);
     Complex u[3];
-    load_mode(&derivation->modes, derivation->state, at, 3, u);
+    load_vector(&derivation->modes, derivation->state, at, u);
     const Complex vorticity[3] = {curl(k, u, X), curl(k, u, Y), curl(k, u, Z)};
-    store_mode(&derivation->modes, derivation->rate, at, 3, vorticity);
+    if (derivation->modes.grid.is_2d)
+        store_mode(&derivation->modes, derivation->rate, at, 1, &vorticity[Z]);
+    else
+        store_mode(&derivation->modes, derivation->rate, at, 3, vorticity);
 }
 
 /* laplacian p = div force. Viscosity and the forcing have no divergence. */
@@ -30,12 +33,14 @@ FORMULA void balance_at(const Derivation *derivation, Index at)
     const Modes *modes = &derivation->modes;
     Complex u[3];
     Complex force[3];
-    load_mode(modes, derivation->state, at, 3, u);
-    load_mode(modes, derivation->rate, at, 3, force);
+    load_vector(modes, derivation->state, at, u);
+    load_vector(modes, derivation->rate, at, force);
     for (int axis = X; axis <= Z; axis++)
         force[axis] = add(force[axis], coriolis_force(vector_of(derivation->rotation), u, axis));
-    if (derivation->buoyancy)
-        force[Z] = add(force[Z], ((const Complex *)derivation->buoyancy)[mode_offset(modes, at)]);
+    for (int axis = Y; axis <= Z; axis++)
+        if (derivation->buoyancy && axis == last_axis(&modes->grid))
+            force[axis] =
+                add(force[axis], ((const Complex *)derivation->buoyancy)[mode_offset(modes, at)]);
 
     const Vector k = wavevector(modes, at);
     const Real k2 = length_squared(k);

@@ -10,7 +10,7 @@ typedef struct {
     void *rate;
     double rotation[3];
     const void *buoyancy; /* within the state, or NULL */
-    int component;        /* of a gradient */
+    int field;            /* of a gradient */
     double sign;          /* of what is added */
 } Derivation;
 

@@ -4,9 +4,11 @@
 
 Families families_of(const Physics *physics)
 {
-    Families families = {1, {{"energy_", VELOCITY_FIELD, 3, false}}};
+    const int components = component_count(physics);
+    Families families = {1, {{"energy_", VELOCITY_FIELD, components, false}}};
     if (physics->magnetic.present)
-        families.at[families.count++] = (Family){"magnetic_", MAGNETIC_FIELD, 3, false};
+        families.at[families.count++] =
+            (Family){"magnetic_", magnetic_field(physics), components, false};
     if (physics->buoyancy.present)
         families.at[families.count++] = (Family){"buoyancy_", buoyancy_field(physics), 1, false};
     for (int i = 0; i < physics->scalar_count; i++) {

@@ -1,6 +1,8 @@
-/* The moments and the probability densities of the velocity's nine derivatives. */
+/* The moments and the probability densities of the velocity's derivatives, and the flatness of the
+ * scalars'. */
 #include "base/ranks.h"
 #include "statistics/derived.h"
+#include "statistics/families.h"
 #include "statistics/point_means.h"
 #include "statistics/statistics.h"
 
@@ -9,26 +11,35 @@
 /* In root mean squares, so the bins reach to 64 of them. */
 static const double BIN_WIDTH = 0.25;
 
-static const struct {
-    const char *prefix;
-    int members;
-} KINDS[] = {[LONGITUDINAL] = {"longitudinal_", 3}, [TRANSVERSE] = {"transverse_", 6}};
+static const char *const PREFIXES[] = {
+    [LONGITUDINAL] = "longitudinal_", [TRANSVERSE] = "transverse_"};
 
-enum { COMPONENT_MOMENTS = 3 * ORDERS, COUNTERS = GRADIENT_KINDS * BINS * BIN_COUNTERS };
+enum { COUNTERS = GRADIENT_KINDS * BINS * BIN_COUNTERS };
+
+/* How many of the velocity's derivatives are of a kind. */
+static int members(const Flow *flow, int kind)
+{
+    const int axes = component_count(&flow->settings.physics);
+    return kind == LONGITUDINAL ? axes : axes * (axes - 1);
+}
 
 static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
-    (void)modes, (void)physics;
+    (void)modes;
     sample_add_axis(sample, "pdf_bin", BINS);
-    sample_add_axis(sample, "component", 3);
-    sample_add_axis(sample, "direction", 3);
+    sample_add_axis(sample, "component", component_count(physics));
+    sample_add_axis(sample, "direction", component_count(physics));
     sample_add_along(sample, "gradient_moments", "", (Axes){{"component", "direction", "order"}});
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
-        sample_add(sample, KINDS[kind].prefix, "rms", (Shape){0});
-        sample_add(sample, KINDS[kind].prefix, "skewness", (Shape){0});
-        sample_add(sample, KINDS[kind].prefix, "flatness", (Shape){0});
-        sample_add_along(sample, KINDS[kind].prefix, "pdf", (Axes){{"pdf_bin"}});
+        sample_add(sample, PREFIXES[kind], "rms", (Shape){0});
+        sample_add(sample, PREFIXES[kind], "skewness", (Shape){0});
+        sample_add(sample, PREFIXES[kind], "flatness", (Shape){0});
+        sample_add_along(sample, PREFIXES[kind], "pdf", (Axes){{"pdf_bin"}});
     }
+    const Families families = families_of(physics);
+    for (int i = 0; i < families.count; i++)
+        if (families.at[i].is_passive)
+            sample_add(sample, families.at[i].prefix, "gradient_flatness", (Shape){0});
 }
 
 static const MomentsKernels *kernels(const Flow *flow)
@@ -39,15 +50,16 @@ static const MomentsKernels *kernels(const Flow *flow)
 /* The bins need their scale before the first point is counted, so it comes from the modes. */
 static Status scale_bins(Flow *flow, const Sample *sample, Gradients *gradients)
 {
-    const ModeFields velocity = {flow->modes, flow->state, 3};
+    const ModeFields velocity = {flow->modes, flow->state,
+                                 component_count(&flow->settings.physics)};
     double squares[GRADIENT_KINDS];
     TRY(kernels(flow)->sum_gradient_squares(flow->device, modes_extent(&flow->modes), &velocity,
                                             flow->planes));
     TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, GRADIENT_KINDS, 0,
                       squares));
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
-        const double rms = sqrt(squares[kind] / KINDS[kind].members);
-        *sample_values(sample, KINDS[kind].prefix, "rms") = rms;
+        const double rms = sqrt(squares[kind] / members(flow, kind));
+        *sample_values(sample, PREFIXES[kind], "rms") = rms;
         gradients->bins_per_unit[kind] = rms > 0 ? 1 / (BIN_WIDTH * rms) : 0;
     }
     return OK;
@@ -58,23 +70,59 @@ static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, in
 {
     Gradients *gradients = context;
     gradients->fields = fields;
-    const Index extent = {(int64_t)planes * LINE_SETS * 3, divide_up(fields.ny, LINE_SETS),
-                          fields.nz};
+    const Index extent = {(int64_t)planes * gradients->line_sets * gradients->axes,
+                          divide_up(fields.lines, gradients->line_sets), fields.points};
     return kernels(flow)->sum_gradient_powers(flow->device, extent, gradients, rows);
 }
 
-/* Pools the derivatives of one kind. If they all vanish, so do their skewness and flatness. */
-static void describe_shape(const Sample *sample, const double *moments, int kind)
+/* Of one field's derivatives: [axis][order]. */
+static Status measure_moments(Flow *flow, int field, Gradients gradients, double *moments)
 {
-    double pooled[LOWEST_ORDER + ORDERS] = {0};
-    for (int derivative = 0; derivative < 9; derivative++)
-        if (gradient_kind(derivative / 3, derivative % 3) == kind)
-            for (int i = 0; i < ORDERS; i++)
-                pooled[LOWEST_ORDER + i] += moments[derivative * ORDERS + i] / KINDS[kind].members;
-    const bool varies = pooled[2] * pooled[2] > 0;
-    const char *prefix = KINDS[kind].prefix;
-    *sample_values(sample, prefix, "skewness") = varies ? pooled[3] / pow(pooled[2], 1.5) : 0;
-    *sample_values(sample, prefix, "flatness") = varies ? pooled[4] / (pooled[2] * pooled[2]) : 0;
+    gradients.axes = component_count(&flow->settings.physics);
+    gradients.line_sets = line_sets(&flow->settings.grid);
+    const PointSums sums = {flow->rate,          gradients.axes,
+                            gradients.line_sets, gradients.axes * ORDERS,
+                            sum_planes,          &gradients};
+    TRY(derive_gradient(flow, field));
+    return point_means(flow, &sums, moments);
+}
+
+/* The moments of several derivatives together, by their order. */
+typedef struct {
+    double moments[LOWEST_ORDER + ORDERS];
+} Pooled;
+
+static void add_to_pool(Pooled *pooled, const double *moments, int count)
+{
+    for (int i = 0; i < ORDERS; i++)
+        pooled->moments[LOWEST_ORDER + i] += moments[i] / count;
+}
+
+/* If the derivatives all vanish, so do their skewness and flatness. */
+static bool varies(const Pooled *pooled)
+{
+    return pooled->moments[2] * pooled->moments[2] > 0;
+}
+
+static double skewness(const Pooled *pooled)
+{
+    return varies(pooled) ? pooled->moments[3] / pow(pooled->moments[2], 1.5) : 0;
+}
+
+static double flatness(const Pooled *pooled)
+{
+    return varies(pooled) ? pooled->moments[4] / (pooled->moments[2] * pooled->moments[2]) : 0;
+}
+
+static void describe_shape(const Flow *flow, const Sample *sample, const double *moments, int kind)
+{
+    const int axes = component_count(&flow->settings.physics);
+    Pooled pooled = {0};
+    for (int derivative = 0; derivative < axes * axes; derivative++, moments += ORDERS)
+        if (gradient_kind(derivative / axes, derivative % axes) == kind)
+            add_to_pool(&pooled, moments, members(flow, kind));
+    *sample_values(sample, PREFIXES[kind], "skewness") = skewness(&pooled);
+    *sample_values(sample, PREFIXES[kind], "flatness") = flatness(&pooled);
 }
 
 static void describe_density(const Flow *flow, const Sample *sample, const uint64_t *counters,
@@ -84,13 +132,13 @@ static void describe_density(const Flow *flow, const Sample *sample, const uint6
     for (int i = 0; i < BINS * BIN_COUNTERS; i++)
         counts[i / BIN_COUNTERS] += counters[kind * BINS * BIN_COUNTERS + i];
     MPI_Allreduce(MPI_IN_PLACE, counts, BINS, MPI_UINT64_T, MPI_SUM, flow->comm);
-    const double total = KINDS[kind].members * (double)grid_points(&flow->settings.grid);
-    double *density = sample_values(sample, KINDS[kind].prefix, "pdf");
+    const double total = members(flow, kind) * (double)grid_points(&flow->settings.grid);
+    double *density = sample_values(sample, PREFIXES[kind], "pdf");
     for (int bin = 0; bin < BINS; bin++)
         density[bin] = (double)counts[bin] / (total * BIN_WIDTH);
 }
 
-static Status measure_with(Flow *flow, const Sample *sample, Pool *pool)
+static Status measure_velocity(Flow *flow, const Sample *sample, Pool *pool)
 {
     Gradients gradients = {.counters = pool_take(pool, COUNTERS * sizeof(uint64_t))};
     uint64_t *counters = pool_take_host(pool, COUNTERS * sizeof *counters);
@@ -98,35 +146,48 @@ static Status measure_with(Flow *flow, const Sample *sample, Pool *pool)
     TRY(scale_bins(flow, sample, &gradients));
 
     double *moments = sample_values(sample, "gradient_moments", "");
-    const PointSums sums = {flow->rate, 3, LINE_SETS, COMPONENT_MOMENTS, sum_planes, &gradients};
-    for (gradients.component = X; gradients.component <= Z; gradients.component++) {
-        TRY(derive_gradient(flow, gradients.component));
-        TRY(point_means(flow, &sums, moments + (size_t)gradients.component * COMPONENT_MOMENTS));
-    }
+    const int axes = component_count(&flow->settings.physics);
+    for (gradients.component = X; gradients.component < axes; gradients.component++)
+        TRY(measure_moments(flow, VELOCITY_FIELD + gradients.component, gradients,
+                            moments + (size_t)gradients.component * axes * ORDERS));
     TRY(device_copy_now(flow->device, counters, gradients.counters, COUNTERS * sizeof *counters));
     sample_space_evenly(sample, "component", 0, 1);
     sample_space_evenly(sample, "direction", 0, 1);
     sample_space_evenly(sample, "pdf_bin", -MIDDLE_BIN * BIN_WIDTH, BIN_WIDTH);
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
-        describe_shape(sample, moments, kind);
+        describe_shape(flow, sample, moments, kind);
         describe_density(flow, sample, counters, kind);
     }
     return OK;
 }
 
-static Status measure(Flow *flow, const Sample *sample)
+static Status measure_scalar(Flow *flow, const Family *scalar, const Sample *sample)
 {
-    Pool pool = {.device = flow->device};
-    const Status status = measure_with(flow, sample, &pool);
-    pool_release(&pool);
-    return status;
+    const int axes = component_count(&flow->settings.physics);
+    double moments[3 * ORDERS];
+    TRY(measure_moments(flow, scalar->field, (Gradients){0}, moments));
+    Pooled pooled = {0};
+    for (int axis = X; axis < axes; axis++)
+        add_to_pool(&pooled, moments + (size_t)axis * ORDERS, axes);
+    *sample_values(sample, scalar->prefix, "gradient_flatness") = flatness(&pooled);
+    return OK;
+}
+
+static Status measure(Flow *flow, const Sample *sample, Pool *pool)
+{
+    TRY(measure_velocity(flow, sample, pool));
+    const Families families = families_of(&flow->settings.physics);
+    for (int i = 0; i < families.count; i++)
+        if (families.at[i].is_passive)
+            TRY(measure_scalar(flow, &families.at[i], sample));
+    return OK;
 }
 
 static Bytes bytes(const Modes *modes, const Physics *physics)
 {
-    (void)physics;
     const size_t counters = COUNTERS * sizeof(uint64_t);
-    const size_t rows = point_means_bytes(&modes->grid, LINE_SETS, COMPONENT_MOMENTS);
+    const size_t rows =
+        point_means_bytes(&modes->grid, line_sets(&modes->grid), component_count(physics) * ORDERS);
     return (Bytes){counters, counters + rows};
 }
 

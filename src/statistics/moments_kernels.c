@@ -6,19 +6,19 @@
 FORMULA void add_gradient_squares(const ModeFields *flow, Index at, double *totals)
 {
     Complex u[3];
-    load_mode(&flow->modes, flow->fields, at, 3, u);
+    load_vector(&flow->modes, flow->fields, at, u);
     for (int component = X; component <= Z; component++)
         for (int axis = X; axis <= Z; axis++) {
             const double k = wavenumber(&flow->modes, at, axis);
             totals[gradient_kind(component, axis)] +=
-                mode_weight(at) * k * k * inner(u[component], u[component]);
+                mode_multiplicity(&flow->modes, at) * k * k * inner(u[component], u[component]);
         }
 }
 
-FORMULA double value_at(const PlaneFields *fields, int field, int plane, int64_t y, int64_t z)
+FORMULA double value_at(const PlaneFields *fields, int field, int plane, int line, int point)
 {
     const Real *values = (const Real *)fields->values + field * fields->field_stride;
-    return values[((int64_t)plane * fields->ny + y) * fields->nz + z];
+    return values[((int64_t)plane * fields->lines + line) * fields->points + point];
 }
 
 FORMULA void add_powers(double value, double *totals)
@@ -39,21 +39,24 @@ FORMULA int bin_at(double place)
 
 FORMULA void add_gradient_powers(const Gradients *gradients, Index at, double *totals)
 {
-    const int axis = (int)at.i % 3;
-    const int set = (int)at.i / 3;
-    const int64_t y = at.j * LINE_SETS + set % LINE_SETS;
-    if (y >= gradients->fields.ny)
+    const int axis = (int)at.i % gradients->axes;
+    const int set = (int)at.i / gradients->axes;
+    const int sets = gradients->line_sets;
+    const int line = (int)at.j * sets + set % sets;
+    if (line >= gradients->fields.lines)
         return;
-    const double value = value_at(&gradients->fields, axis, set / LINE_SETS, y, at.k);
+    const double value = value_at(&gradients->fields, axis, set / sets, line, (int)at.k);
     add_powers(value, totals);
+    if (!gradients->counters)
+        return;
     const int kind = gradient_kind(gradients->component, axis);
     const int64_t bin = kind * BINS + bin_at(value * gradients->bins_per_unit[kind]);
     count_one(gradients->counters + bin * BIN_COUNTERS + at.k % BIN_COUNTERS);
 }
 
-FORMULA int64_t ahead(int64_t place, int points, int n)
+FORMULA int ahead(int place, int distance, int n)
 {
-    return place + points < n ? place + points : place + points - n;
+    return place + distance < n ? place + distance : place + distance - n;
 }
 
 FORMULA void add_increment_powers(const Increments *increments, Index at, double *totals)
@@ -61,10 +64,10 @@ FORMULA void add_increment_powers(const Increments *increments, Index at, double
     const PlaneFields *fields = &increments->fields;
     const Increment increment = increments->at[(int)at.i % increments->count];
     const int plane = (int)at.i / increments->count;
-    const int field = increment.axis - Y;
-    const int64_t y = ahead(at.j, increment.axis == Y ? increment.points : 0, fields->ny);
-    const int64_t z = ahead(at.k, increment.axis == Z ? increment.points : 0, fields->nz);
-    add_powers(value_at(fields, field, plane, y, z) - value_at(fields, field, plane, at.j, at.k),
+    const int line = ahead((int)at.j, increment.lines, fields->lines);
+    const int point = ahead((int)at.k, increment.points, fields->points);
+    add_powers(value_at(fields, increment.field, plane, line, point) -
+                   value_at(fields, increment.field, plane, (int)at.j, (int)at.k),
                totals);
 }
 

@@ -18,18 +18,24 @@ FORMULA int gradient_kind(int component, int axis)
  * is beyond them. Each has many counters, so that a GPU's threads seldom meet at one. */
 enum { MIDDLE_BIN = 256, BINS = 2 * MIDDLE_BIN + 1, BIN_COUNTERS = 128 };
 
-/* A plane is summed in this many interleaved sets of lines, so that a few planes fill a GPU. */
-enum { LINE_SETS = 8 };
-
-/* A batch of planes: real [field][plane][ny][nz]. */
+/* A batch of x-planes: real [field][plane][line][point]. Lines run along the last axis, so in two
+ * dimensions a plane is one line. */
 typedef struct {
     const void *values;
     int64_t field_stride;
-    int ny, nz;
+    int lines, points;
 } PlaneFields;
 
+/* A plane is summed in this many interleaved sets of lines, so that a few planes fill a GPU. */
+FORMULA int line_sets(const Grid *grid)
+{
+    return grid->is_2d ? 1 : 8;
+}
+
 typedef struct {
-    PlaneFields fields; /* the three derivatives of one component */
+    PlaneFields fields; /* the derivatives of one field */
+    int axes, line_sets;
+    /* The rest is for a component of the velocity. Without counters, nothing is counted. */
     int component;
     double bins_per_unit[GRADIENT_KINDS];
     uint64_t *counters; /* [kind][bin][counter] */
@@ -37,13 +43,13 @@ typedef struct {
 
 enum { MAX_INCREMENTS = 64 };
 
-/* The change of the velocity's component along an axis, over some points along that axis. */
+/* The change of a field over some lines and some points. */
 typedef struct {
-    int axis, points;
+    int field, lines, points;
 } Increment;
 
 typedef struct {
-    PlaneFields fields; /* v and w */
+    PlaneFields fields; /* v and w, or v alone */
     int count;
     Increment at[MAX_INCREMENTS];
 } Increments;
@@ -51,9 +57,9 @@ typedef struct {
 typedef struct {
     /* Over the velocity's modes. Sums the squares of each kind of derivative. */
     Status (*sum_gradient_squares)(const Device *, Index, const ModeFields *, double *);
-    /* Over ([plane][line set][axis], line of the set, z). Sums the powers, and counts. */
+    /* Over ([plane][line set][axis], line of the set, point). Sums the powers, and counts. */
     Status (*sum_gradient_powers)(const Device *, Index, const Gradients *, double *);
-    /* Over ([plane][increment], y, z). */
+    /* Over ([plane][increment], line, point). */
     Status (*sum_increment_powers)(const Device *, Index, const Increments *, double *);
 } MomentsKernels;
 

@@ -15,8 +15,9 @@ static Status sum_batch(void *context, const Batch *batch)
 {
     Summing *summing = context;
     const PointSums *sums = summing->sums;
-    const int *n = summing->flow->settings.grid.n;
-    const PlaneFields fields = {batch->values, batch->field_stride, n[Y], n[Z]};
+    const Grid *grid = &summing->flow->settings.grid;
+    const PlaneFields fields = {batch->values, batch->field_stride, grid->is_2d ? 1 : grid->n[Y],
+                                grid->n[last_axis(grid)]};
     double *rows = summing->rows + (size_t)summing->row_count * sums->width;
     summing->row_count += batch->planes.count * sums->rows_per_plane;
     return sums->sum(summing->flow, sums->context, fields, batch->planes.count, rows);

@@ -17,7 +17,8 @@ Bytes statistics_bytes(const FlowSettings *settings, int ranks);
 /* One kind of statistic. A new kind takes a file, and a row in statistics.c's table. */
 typedef struct {
     void (*list)(const Modes *modes, const Physics *physics, Sample *sample);
-    Status (*measure)(Flow *flow, const Sample *sample);
+    /* The scratch is released afterwards. */
+    Status (*measure)(Flow *flow, const Sample *sample, Pool *scratch);
     Bytes (*bytes)(const Modes *modes, const Physics *physics);
 } Statistic;
 

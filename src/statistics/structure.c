@@ -1,4 +1,4 @@
-/* Longitudinal structure functions along y and z, the axes that a plane holds whole. */
+/* Longitudinal structure functions along the axes that an x-plane holds whole: y, and z if any. */
 #include "statistics/point_means.h"
 #include "statistics/statistics.h"
 
@@ -23,7 +23,7 @@ static int separation_count(int side)
 static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
     (void)physics;
-    for (int axis = Y; axis <= Z; axis++) {
+    for (int axis = Y; axis <= last_axis(&modes->grid); axis++) {
         const int count = separation_count(modes->grid.n[axis]);
         sample_add_axis(sample, SEPARATIONS[axis], count);
         sample_add_along(sample, FUNCTIONS[axis], "", (Axes){{"order", SEPARATIONS[axis]}});
@@ -35,20 +35,23 @@ static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, in
 {
     Increments *increments = context;
     increments->fields = fields;
-    const Index extent = {(int64_t)planes * increments->count, fields.ny, fields.nz};
+    const Index extent = {(int64_t)planes * increments->count, fields.lines, fields.points};
     return moments_kernels(flow->device->kind, flow->settings.precision)
         ->sum_increment_powers(flow->device, extent, increments, rows);
 }
 
-static Status measure(Flow *flow, const Sample *sample)
+static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 {
+    (void)pool;
     const Grid *grid = &flow->settings.grid;
+    const int last = last_axis(grid);
     Increments increments = {0};
-    for (int axis = Y; axis <= Z; axis++)
+    for (int axis = Y; axis <= last; axis++)
         for (int i = 0; i < separation_count(grid->n[axis]); i++)
-            increments.at[increments.count++] = (Increment){axis, separation(i)};
+            increments.at[increments.count++] = (Increment){
+                axis - Y, axis < last ? separation(i) : 0, axis == last ? separation(i) : 0};
     const PointSums sums = {.modes = flow_field(flow, flow->state, Y),
-                            .field_count = 2,
+                            .field_count = last - Y + 1,
                             .rows_per_plane = 1,
                             .width = increments.count * ORDERS,
                             .sum = sum_planes,
@@ -57,7 +60,7 @@ static Status measure(Flow *flow, const Sample *sample)
     TRY(point_means(flow, &sums, means));
 
     const double *mean = means;
-    for (int axis = Y; axis <= Z; axis++) {
+    for (int axis = Y; axis <= last; axis++) {
         const int count = separation_count(grid->n[axis]);
         double *separations = sample_values(sample, SEPARATIONS[axis], "");
         double *functions = sample_values(sample, FUNCTIONS[axis], "");

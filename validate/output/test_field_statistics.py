@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from outputs import BOX, GRID, datasets, noisy_case, series, snapshots, velocity
-from spectral import Box, assert_close, spectra, transfer_and_flux
+from spectral import Box, assert_close, gradient_flatness, spectra, transfer_and_flux
 
 from simulation.test_physics import EVERYTHING, FIELDS, full_case
 
@@ -34,6 +34,7 @@ def expected_row(path):
         **spectra(box, "energy_", u, -box.along(u, u)),
         **spectra(box, "magnetic_", b, box.curl(np.cross(u, whole, axis=0))),
         **transfer_and_flux(box, "lorentz_", u, box.along(whole, b)),
+        "magnetic_helicity_spectrum": box.density(b, -box.solve_poisson(box.curl(b))),
         "energy_anisotropic_spectrum": box.anisotropic_spectrum(u),
         "magnetic_anisotropic_spectrum": box.anisotropic_spectrum(b),
         "buoyancy_anisotropic_spectrum": box.anisotropic_spectrum(fields["buoyancy"][None]),
@@ -41,6 +42,8 @@ def expected_row(path):
     for name in FIELDS[6:]:
         prefix = "buoyancy_" if name == "buoyancy" else f"scalars/{name}/"
         expected |= spectra(box, prefix, fields[name][None], -box.along(u, fields[name][None]))
+        if name != "buoyancy":
+            expected[prefix + "gradient_flatness"] = gradient_flatness(box, fields[name][None])
     return expected
 
 

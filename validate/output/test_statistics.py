@@ -36,6 +36,7 @@ box = spectral.Box(GRID, BOX)
 def expected_row(u, statistics):
     return {
         **spectral.spectra(box, "energy_", u, -box.along(u, u)),
+        **spectral.vector_spectra(box, u),
         **spectral.gradient_statistics(box, u, statistics["pdf_bin"]),
         "structure_y": spectral.structure_functions(box, u, 1, statistics["separation_y"]),
         "structure_z": spectral.structure_functions(box, u, 2, statistics["separation_z"]),
@@ -72,6 +73,8 @@ def test_the_spectrum_sums_to_the_energy_and_the_transfer_to_zero(whorl, device)
     for name in ("time", "energy", "dissipation"):
         assert list(statistics[name]) == list(rows[name])
     assert_close(statistics["energy_spectrum"].sum(axis=1) * box.width, rows["energy"], "energy")
+    helicity = statistics["helicity_spectrum"]
+    assert_close(helicity.sum(axis=1) * box.width, rows["helicity"], "H", scale=abs(helicity).max())
     flux = statistics["energy_flux"]
     assert_close(flux[:, -1], 0 * rows["time"], "the last flux", scale=np.max(abs(flux)))
 
@@ -216,3 +219,13 @@ def test_plan_counts_the_files(whorl):
 def test_bad_settings_are_refused(whorl, override, words):
     whorl.refuses("run", noisy_case(whorl), override, words=words)
     assert not (whorl.folder / "out").exists()
+
+
+@pytest.mark.parametrize("model", ["smagorinsky", "spectral"])
+def test_the_transfer_of_an_les_is_the_resolved_advections(whorl, device, model):
+    whorl("run", noisy_case(whorl, device, physics={"les": {"model": model}}), "time.end=0.02")
+    out = whorl.folder / "out"
+    statistics, u = datasets(out / "statistics.h5"), velocity(snapshots(out)[-1])
+    for name, expected in spectral.spectra(box, "energy_", u, -box.along(u, u)).items():
+        assert_close(statistics[name][-1], expected, name)
+    assert statistics["les_dissipation"][-1] == series(out)["les_dissipation"][-1] > 0

@@ -13,10 +13,12 @@ from matplotlib.image import imread
 from outputs import datasets, files, noisy_case, series, write_datasets
 from whorl_plot.command import run_pictures, sweep_pictures
 
+from output.test_statistics_2d import planar_case
 from simulation.test_physics import FIELDS, full_case
 
 SERIES = {"series", "energy", "dissipation"}
-STATISTICS = {"spectrum", "flux", "pdfs", "structure"}
+OVERLAID = {"spectrum", "flux", "pdfs"}
+STATISTICS = OVERLAID | {"structure", "helicity", "toroidal_poloidal"}
 
 
 def plot(*arguments, status=0):
@@ -72,7 +74,8 @@ def test_the_curves_are_the_files_values(out):
 
 
 def test_each_field_is_drawn(whorl):
-    whorl("run", full_case(whorl), "output.slices_every=ends", "time.end=0.01")
+    slices = ("output.slices_every=ends", "output.slices_at=[0.4, 0, 0]")
+    whorl("run", full_case(whorl), *slices, "time.end=0.01")
     out = whorl.folder / "out"
     figures = dict(run_pictures(out, None, None))
     statistics = datasets(out / "statistics.h5")
@@ -80,9 +83,33 @@ def test_each_field_is_drawn(whorl):
     for line, prefix in enumerate(prefixes):
         spectrum = np.nan_to_num(curve(figures["field_spectra"], 0, line)[1])
         assert np.allclose(spectrum, statistics[prefix + "spectrum"][-1, 1:])
+    k = statistics["k"][1:]
+    for line, name in enumerate(("toroidal_spectrum", "poloidal_spectrum")):
+        drawn = np.nan_to_num(curve(figures["toroidal_poloidal"], 0, line)[1])
+        assert np.allclose(drawn, statistics[name][-1, 1:])
+    for panel, name in enumerate(("helicity_spectrum", "magnetic_helicity_spectrum")):
+        assert np.allclose(curve(figures["helicity"], panel, 0)[1], k * statistics[name][-1, 1:])
     drawn = figures["anisotropy"].axes[0].collections[0].get_array().filled(-np.inf)
     assert np.allclose(10 ** drawn.ravel(), statistics["energy_anisotropic_spectrum"][-1].T.ravel())
     assert set(FIELDS[6:]) <= {axes.get_ylabel() for axes in figures["slices"].axes}
+    assert figures["slices"].axes[0].get_title() == "$x$ = 0.4, $t$ = 0.01"
+
+
+def test_a_two_dimensional_flow_has_both_fluxes_and_a_signed_vorticity(whorl):
+    whorl("run", planar_case(whorl))
+    out = whorl.folder / "out"
+    figures = dict(run_pictures(out, None, None))
+    assert set(figures) == SERIES | OVERLAID | {"structure", "field_spectra", "slices", "vorticity"}
+    statistics = datasets(out / "statistics.h5")
+    for panel, name in enumerate(("energy_flux", "enstrophy_flux")):
+        assert np.array_equal(curve(figures["flux"], panel, 1)[1], statistics[name][-1, 1:])
+    loss = statistics["drag_dissipation"][-1] + statistics["hypoviscous_dissipation"][-1]
+    assert list(curve(figures["flux"], 0, -1)[1]) == [-loss, -loss]
+    for line, slope in ((-2, -5 / 3), (-1, -3)):
+        k, guide = np.log(curve(figures["spectrum"], 0, line))
+        assert len(k) > 1 and np.allclose(np.diff(guide), slope * np.diff(k))
+    vorticity = datasets(out / "slices" / "000001.h5")["z/vorticity_z"]
+    assert np.array_equal(figures["vorticity"].axes[0].images[0].get_array(), vorticity.T)
 
 
 def test_it_draws_a_run_that_is_going_on(whorl):
@@ -127,7 +154,7 @@ def test_a_sweep_is_overlaid(whorl):
     last = series(out / "physics.viscosity-0.04")
     assert np.array_equal(curve(figures["energy"], 0, 1)[1], last["energy"])
     plot(out)
-    assert pictures_in(out) == SERIES | STATISTICS - {"structure"}
+    assert pictures_in(out) == SERIES | OVERLAID
 
     plot(out, "--from", "0.2")
     assert "averages" in pictures_in(out)

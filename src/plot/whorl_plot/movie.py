@@ -9,12 +9,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import GifImagePlugin, Image
 
 from .common import BadInput, Values
-from .slices import Tops, common_tops, tops_of, whole_sheet
+from .slices import Sheet, Tops, common_tops, tops_of, whole_sheet
 from .slices_file import read_slices, slices_paths
 
 DOTS_PER_INCH = 100
 # Milliseconds. Browsers slow down a frame that is shorter than the shortest.
 SHORTEST_FRAME, USUAL_FRAME, LONGEST_FRAME = 20, 100, 1000
+GIF_COLOURS, GREYS = 256, 16
 GIF_TRAILER = b";"
 
 
@@ -47,7 +48,20 @@ def plan_movie(directory: Path) -> Movie:
         layouts.append([(plane.lengths, plane.shape) for plane in slices.planes])
         if layouts[-1] != layouts[0]:
             raise BadInput(f"{path} is of another grid or box than {paths[0]}")
+    if not common_tops(tops):
+        raise BadInput(f"the files in {directory / 'slices'} have no field in common")
     return Movie(paths, frame_durations(np.array(times)), common_tops(tops))
+
+
+def palette_of(sheet: Sheet) -> Any:
+    """Greys for the text, and even steps along each colour map."""
+    maps = {image.cmap.name: image.cmap for image, *_ in sheet.images.values()}
+    steps = np.linspace(0, 1, (GIF_COLOURS - GREYS) // len(maps))
+    greys = np.linspace([0, 0, 0], [255, 255, 255], GREYS)
+    colours = [greys, *(colours(steps, bytes=True)[:, :3] for colours in maps.values())]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.concatenate(colours).astype(np.uint8).tobytes())
+    return palette
 
 
 def write_frames(movie: Movie, file: BinaryIO) -> None:
@@ -56,11 +70,14 @@ def write_frames(movie: Movie, file: BinaryIO) -> None:
     sheet.figure.set_dpi(DOTS_PER_INCH)
     canvas: Any = FigureCanvasAgg(sheet.figure)
     canvas.draw()
-    sheet.figure.set_layout_engine("none")  # or a longer title would move the panels
+    for axes in sheet.figure.axes:
+        axes.set_in_layout(False)  # or a longer title would move the panels
+    palette = palette_of(sheet)
     for path, duration in zip(movie.paths, movie.durations, strict=True):
         sheet.show(read_slices(path))
         canvas.draw()
-        frame = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3]).quantize()
+        frame = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
+        frame = frame.quantize(palette=palette, dither=0)
         if path == movie.paths[0]:
             file.writelines(GifImagePlugin.getheader(frame.copy(), info={"loop": 0})[0])
         options = {"duration": round(duration, -1), "include_color_table": True}
