@@ -83,11 +83,9 @@ Status derive_self_advection(Flow *flow)
     const int components = component_count(&flow->settings.physics);
     const size_t velocity_bytes =
         (char *)flow_field(flow, flow->state, components) - (char *)flow->state;
-    const Stage stage = {.rate_is_zero = true, .advection_only = true};
     TRY(flow_zero(flow, flow->rate));
     TRY(device_copy(flow->device, flow->rate, flow->state, velocity_bytes));
-    TRY(pipeline_products(flow->pipeline, flow->rate, NULL));
-    return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+    return pipeline_advection(flow->pipeline, flow->rate, flow->rate);
 }
 
 static const struct {

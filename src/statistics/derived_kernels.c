@@ -1,6 +1,7 @@
 #include "statistics/derived_kernels.h"
 
 #include "base/loop.h"
+#include "equations/buoyancy.h"
 #include "equations/rotation.h"
 
 FORMULA void gradient_at(const Derivation *derivation, Index at)
@@ -37,10 +38,11 @@ FORMULA void balance_at(const Derivation *derivation, Index at)
     load_vector(modes, derivation->rate, at, force);
     for (int axis = X; axis <= Z; axis++)
         force[axis] = add(force[axis], coriolis_force(vector_of(derivation->rotation), u, axis));
-    for (int axis = Y; axis <= Z; axis++)
-        if (derivation->buoyancy && axis == last_axis(&modes->grid))
-            force[axis] =
-                add(force[axis], ((const Complex *)derivation->buoyancy)[mode_offset(modes, at)]);
+    if (derivation->buoyancy) {
+        const Complex buoyancy = ((const Complex *)derivation->buoyancy)[mode_offset(modes, at)];
+        const int up = upward_axis(&modes->grid);
+        force[up] = add(force[up], buoyancy_force(buoyancy));
+    }
 
     const Vector k = wavevector(modes, at);
     const Real k2 = length_squared(k);

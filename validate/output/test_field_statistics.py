@@ -73,8 +73,8 @@ def test_the_pressure_balances_every_force(out):
     force -= 2 * np.cross(vector(EVERYTHING["rotation"]), u, axis=0)
     assert_close(fields["pressure"], box.pressure(force), "pressure")
     planes = datasets(out / "slices" / "000001.h5")
-    for name, values in fields.items():
-        assert np.array_equal(planes[f"z/{name}"], values[:, :, 0])
+    for name in (*FIELDS, "pressure"):
+        assert np.array_equal(planes[f"z/{name}"], fields[name][:, :, 0])
 
 
 @pytest.mark.parametrize(

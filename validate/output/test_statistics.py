@@ -13,6 +13,7 @@ from outputs import (
     attributes,
     data_offset,
     datasets,
+    fields,
     flip_bit,
     noisy_case,
     report,
@@ -95,19 +96,19 @@ def test_derived_fields_and_slices_equal_numpys(whorl, device):
     out = whorl.folder / "out"
     slices = sorted((out / "slices").iterdir())
     for snapshot, cut in zip(snapshots(out), slices, strict=True):
-        fields, u = datasets(snapshot), velocity(snapshot)
-        assert_close(np.array([fields[name] for name in VORTICITY]), box.curl(u), "vorticity")
-        assert_close(fields["pressure"], box.pressure(-box.along(u, u)), "pressure")
-        planes = datasets(cut)
-        assert len(planes) == 3 * len(fields)
-        for name, values in fields.items():
+        found, u = fields(snapshot), velocity(snapshot)
+        assert_close(np.array([found[name] for name in VORTICITY]), box.curl(u), "vorticity")
+        assert_close(found["pressure"], box.pressure(-box.along(u, u)), "pressure")
+        planes = fields(cut)
+        assert len(planes) == 3 * len(found)
+        for name, values in found.items():
             for axis, letter in enumerate("xyz"):
                 assert np.array_equal(planes[f"{letter}/{name}"], values.take(0, axis))
         assert attributes(cut)["time"] == attributes(snapshot)["time"]
         assert tuple(attributes(cut)[f"length_{letter}"] for letter in "xyz") == BOX
     whorl("check", slices[-1])
     shown = {item.get("Name") for item in xml.parse(out / "fields.xdmf").iter("Attribute")}
-    assert shown == {*fields, "velocity", "vorticity"}
+    assert shown == {*found, "velocity", "vorticity"}
 
 
 def test_single_precision_files_hold_the_rounded_fields(whorl, device):
@@ -115,8 +116,8 @@ def test_single_precision_files_hold_the_rounded_fields(whorl, device):
     whorl("run", case)
     whorl("run", case, "output.fields_precision=single", "output.directory=half", ranks=2)
     for name in ("fields/000003.h5", "slices/000003.h5"):
-        half = datasets(whorl.folder / "half" / name)
-        for key, values in datasets(whorl.folder / "out" / name).items():
+        half = fields(whorl.folder / "half" / name)
+        for key, values in fields(whorl.folder / "out" / name).items():
             assert half[key].tobytes() == values.astype(np.float32).tobytes()
         whorl("check", whorl.folder / "half" / name)
     items = xml.parse(whorl.folder / "half" / "fields.xdmf").iter("DataItem")

@@ -1,4 +1,5 @@
-/* What holds of any flow's statistics. run/test_statistics.py compares their values with NumPy's.
+/* What holds of any flow's statistics. output/test_statistics.py compares their values with
+ * NumPy's.
  */
 #include "statistics/derived.h"
 #include "statistics/statistics.h"
@@ -52,6 +53,22 @@ static void the_bits_do_not_depend_on_the_rank_count(void **state)
         expect_same_bits(&settings);
         settings.precision = SINGLE;
         settings.physics = all_the_physics();
+        expect_same_bits(&settings);
+    }
+}
+
+static void nor_do_they_in_two_dimensions(void **state)
+{
+    (void)state;
+    /* The first has one row of modes, and the second four. */
+    const FlowSettings grids[] = {settings_for(5, 7, 1), settings_for(14, 150, 1)};
+    for (int i = 0; i < COUNT_OF(grids); i++) {
+        FlowSettings settings = grids[i];
+        settings.grid.is_2d = settings.physics.is_2d = true;
+        expect_same_bits(&settings);
+        settings.precision = SINGLE;
+        settings.physics.magnetic.present = true;
+        settings.physics.scalar_count = 1;
         expect_same_bits(&settings);
     }
 }
@@ -125,6 +142,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bits_do_not_depend_on_the_rank_count),
+        cmocka_unit_test(nor_do_they_in_two_dimensions),
         cmocka_unit_test(measuring_leaves_the_flow_alone),
         cmocka_unit_test(a_flow_at_rest_has_finite_statistics),
         cmocka_unit_test(taylor_green_has_its_exact_pressure),
