@@ -17,6 +17,7 @@ typedef struct {
 } GpuModel;
 
 typedef struct DeviceOps DeviceOps;
+typedef struct Arena Arena;
 
 /* Pinned memory in which a GPU leaves the partial results of a reduction. */
 enum { DEVICE_PARTIALS = 1 << 17 };
@@ -32,6 +33,8 @@ typedef struct {
     double *partials;    /* DEVICE_PARTIALS values */
     size_t allocated;    /* bytes that pools hold on the device now, and at most so far */
     size_t peak;
+    Arena *arena;      /* where pools look first, or NULL */
+    char warning[512]; /* why this is a CPU though a host has a GPU; or empty */
 } Device;
 
 /* A point in a device's queue. */

@@ -1,6 +1,15 @@
 #include "base/gpu_choice.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BROKEN_DRIVER "a broken NVIDIA driver"
+
+bool blames_driver(const char *message)
+{
+    return strstr(message, BROKEN_DRIVER) != NULL;
+}
 
 int gpu_for_rank(Environment environment, int count)
 {
@@ -33,7 +42,12 @@ Status gpu_count(int *count)
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (error == cudaErrorNoDevice && visible)
         return FAIL(BAD_INPUT, "no GPU here: CUDA_VISIBLE_DEVICES is \"%s\"", visible);
-    return FAIL(BAD_INPUT, "no GPU here: %s", cudaGetErrorString(error));
+    if (error == cudaErrorNoDevice || error == cudaSuccess)
+        return FAIL(BAD_INPUT, "no GPU here: %s", cudaGetErrorString(cudaErrorNoDevice));
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    return FAIL(BAD_INPUT, BROKEN_DRIVER " on %s: %s (CUDA error %d)", host,
+                cudaGetErrorString(error), (int)error);
 }
 
 Status gpu_take(void)

@@ -5,6 +5,8 @@
 
 /* The GPUs that this process sees. With none it is BAD_INPUT, and the message says why. */
 Status gpu_count(int *count);
+/* Whether such a message is of a driver that is there but does not start. */
+bool blames_driver(const char *message);
 
 /* Looks up an environment variable, as getenv does. */
 typedef char *(*Environment)(const char *name);

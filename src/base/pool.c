@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/arena.h"
 #include "base/device_ops.h"
 
 #include <stdlib.h>
@@ -21,7 +22,9 @@ static void *take(Pool *pool, size_t bytes, bool on_host)
     const DeviceOps *ops = device->ops;
     Block *block = malloc(sizeof *block);
     /* An empty slab still gets an address, so that offsets from it are defined. */
-    void *memory = block ? (on_host ? ops->allocate_host : ops->allocate)(MAX(bytes, 1)) : NULL;
+    void *memory = block && !on_host ? arena_take(device, MAX(bytes, 1)) : NULL;
+    if (block && !memory)
+        memory = (on_host ? ops->allocate_host : ops->allocate)(MAX(bytes, 1));
     if (!memory) {
         free(block);
         pool->status = FAIL(BAD_INPUT, "out of memory: cannot allocate %.2f GiB more on the %s",
@@ -63,7 +66,8 @@ void pool_release(Pool *pool)
         Block *block = pool->blocks;
         pool->blocks = block->next;
         pool->device->allocated -= block->device_bytes;
-        block->release(block->memory);
+        if (!arena_give_back(pool->device, block->memory))
+            block->release(block->memory);
         free(block);
     }
     *pool = (Pool){.device = pool->device};

@@ -1,3 +1,4 @@
+#include "base/gpu_choice.h"
 #include "cli/cli.h"
 #include "health/health.h"
 
@@ -18,6 +19,8 @@ Status command_devices(Arguments arguments)
     Device device;
     Status status = read_settings(arguments, &settings);
     status = launch_on_device(status, settings.roundtrip.device, &device);
+    if ((status != OK || *device.warning) && blames_driver(failure_message()))
+        status = FAILED;
     if (status == BAD_INPUT && strstr(failure_message(), "no GPU here"))
         set_failure_message("%s\n  Run a CUDA build of Whorl on a GPU node, as with srun "
                             "--gpus-per-node=4, or give device=cpu to check the CPU.",

@@ -32,25 +32,40 @@ void launch_begin(void)
     MPI_Comm_dup(MPI_COMM_WORLD, &spare);
 }
 
-Status launch_silently_on_device(Status so_far, DeviceChoice choice, Device *device)
+static Status open_device(Status so_far, DeviceChoice choice, Device *device)
 {
     *device = (Device){0};
     const Status taken = so_far == OK && choice != DEVICE_CPU ? gpu_take() : OK;
+    const bool is_broken = taken != OK && blames_driver(failure_message());
     launch_begin();
     TRY(agree(MPI_COMM_WORLD, so_far));
 
     /* A GPU that is there but does not work is no reason to spend hours on the CPU. */
     TRY(agree(MPI_COMM_WORLD, taken == FAILED ? FAILED : OK));
-    const bool all_have_one = agree(MPI_COMM_WORLD, taken) == OK;
+    const bool any_broken = agree(MPI_COMM_WORLD, is_broken ? taken : OK) != OK;
+    const bool all_have_one = !any_broken && agree(MPI_COMM_WORLD, taken) == OK;
     if (choice == DEVICE_GPU && !all_have_one)
         return FAIL(BAD_INPUT, "device is gpu, but there is %s", failure_message());
     const DeviceKind kind = choice != DEVICE_CPU && all_have_one ? GPU : CPU;
-    return agree(MPI_COMM_WORLD, device_open(kind, device));
+    TRY(agree(MPI_COMM_WORLD, device_open(kind, device)));
+    if (any_broken)
+        snprintf(device->warning, sizeof device->warning, "this runs on the CPU, as there is %s",
+                 failure_message());
+    return OK;
 }
 
+Status launch_silently_on_device(Status so_far, DeviceChoice choice, Device *device)
+{
+    TRY(open_device(so_far, choice, device));
+    if (*device->warning && rank_of(MPI_COMM_WORLD) == 0)
+        fprintf(stderr, "warning: %s\n", device->warning);
+    return OK;
+}
+
+/* A run prints the device's warning, with its report's. */
 Status launch_on_device(Status so_far, DeviceChoice choice, Device *device)
 {
-    TRY(launch_silently_on_device(so_far, choice, device));
+    TRY(open_device(so_far, choice, device));
     const DeviceKind kind = device->kind;
     if (choice == DEVICE_AUTO && rank_of(MPI_COMM_WORLD) == 0)
         printf("device: auto took the %s (%s)\n", kind == GPU ? "gpu" : "cpu",

@@ -200,6 +200,8 @@ Status report_create(MPI_Comm comm, const Device *device, Report **created)
         put_placements(report, all, ranks);
     if (rank_of(comm) == 0 && device->kind == GPU)
         find_waste(report, all, ranks);
+    if (device->warning[0])
+        snprintf(report->warning, sizeof report->warning, "warning: %s", device->warning);
     if (report->warning[0])
         put_text(report, ROOT, "warning", report->warning + strlen("warning: "));
     free(all);

@@ -1,5 +1,6 @@
 #include "sweep/launch.h"
 
+#include "base/arena.h"
 #include "base/clock.h"
 #include "base/ranks.h"
 #include "base/timed_barrier.h"
@@ -10,6 +11,7 @@
 #include "problem/problem.h"
 #include "run/outcome.h"
 #include "simulation/simulation.h"
+#include "sweep/reserve.h"
 #include "sweep/schedule.h"
 #include "sweep/summary.h"
 
@@ -224,6 +226,8 @@ static Status conclude(const SweepLaunch *self, const int outcomes[OUTCOMES])
 
 static Status run_groups(SweepLaunch *self)
 {
+    TRY(sweep_reserve(self->launch, self->sweep, self->first, self->count,
+                      rank_count(self->group)));
     TRY(prepare(self));
     int pending = 0;
     for (int number = 0; number < self->count; number++)
@@ -255,6 +259,7 @@ Status sweep_launch(const Run *launch, const Sweep *sweep, SweepOptions options)
     MPI_Comm_split(launch->comm, self.group_number, 0, &self.group);
     MPI_Comm_dup(self.group, &self.spare);
     const Status status = run_groups(&self);
+    arena_close(launch->device);
     MPI_Comm_free(&self.spare);
     MPI_Comm_free(&self.group);
     return status;

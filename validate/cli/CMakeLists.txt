@@ -12,3 +12,4 @@ set_tests_properties(lone_failure.cpu.3 lone_failure_in_a_file.cpu.3 PROPERTIES
   PASS_REGULAR_EXPRESSION "whorl: rank 1: a fault of its own"
   FAIL_REGULAR_EXPRESSION "whorl: rank 2")
 add_python_test(check)
+add_python_test(driver)

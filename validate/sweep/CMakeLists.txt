@@ -1,2 +1,3 @@
 add_c_test(sweep_schedule LINK whorl_sweep)
 add_python_test(sweep GPU)
+add_c_test(sweep_memory LINK whorl_sweep RANKS 2 DEVICES cpu gpu)
