@@ -56,8 +56,59 @@ choose_slurm_mpi() {
     fi
 }
 
+# The tasks that the job has CPUs for. Slurm lists each node's CPUs, as in "8(x2),4".
+slurm_task_slots() {
+    local nodes group slots=0
+    IFS=, read -ra nodes <<<"${SLURM_JOB_CPUS_PER_NODE:-}"
+    for group in "${nodes[@]}"; do
+        [[ $group =~ ^([0-9]+)(\(x([0-9]+)\))?$ ]] || continue
+        group=$((BASH_REMATCH[1] / ${SLURM_CPUS_PER_TASK:-1}))
+        slots=$((slots + group * ${BASH_REMATCH[3]:-1}))
+    done
+    echo "$slots"
+}
+
+launch_with_srun() {
+    local slots options=(--kill-on-bad-exit=1 --disable-status -n "$ranks")
+    choose_slurm_mpi
+    # An interactive shell is itself a step, and holds the job's CPUs and GPUs. This is --overlap,
+    # in a form that a Slurm before 20.11 ignores.
+    [[ -z ${SLURM_STEP_ID:-} ]] || export SLURM_OVERLAP=1
+    # A job has one CPU by default, however many GPUs it has.
+    slots=$(slurm_task_slots)
+    if ((ranks > slots && slots > 0)); then
+        say "$ranks ranks share the CPUs of $slots; for speed, ask Slurm for --ntasks=$ranks"
+        options+=(--overcommit)
+    fi
+    exec srun "${options[@]}" "$@"
+}
+
+# mpirun ends its ranks at once on Ctrl-C, but passes on SIGUSR1, which asks for a checkpoint. So it
+# gets a process group that the terminal does not signal, and a guard in case this shell is killed.
+launch_with_mpirun() {
+    local mpirun guard status signalled=true
+    set -m
+    "$(cached MPIEXEC_EXECUTABLE)" -n "$ranks" "$@" </dev/null &
+    mpirun=$!
+    { tail --pid=$$ -f /dev/null && kill "$mpirun" && kill -CONT "$mpirun"; } &>/dev/null &
+    guard=$!
+    set +m
+    pass_on() { signalled=true && { kill "-$1" "$mpirun" 2>/dev/null || true; }; }
+    trap 'pass_on USR1; trap "pass_on TERM" INT' INT
+    trap 'pass_on USR1' USR1
+    trap 'pass_on TERM' TERM HUP QUIT
+    trap 'pass_on TSTP; kill -STOP $$; pass_on CONT' TSTP
+    while $signalled; do # a signal ends the wait early
+        signalled=false status=0
+        wait "$mpirun" || status=$?
+    done
+    disown "$guard"
+    kill -- "-$guard" 2>/dev/null || true
+    exit "$status"
+}
+
 launch() {
-    local plan launcher=()
+    local plan command=("$build/whorl" run "${case_words[@]}" "${run_options[@]}")
     plan=$("$build/whorl" plan "${case_words[@]}")
     [[ -n $ranks ]] || choose_ranks "$plan"
 
@@ -66,10 +117,9 @@ launch() {
     export OMPI_MCA_rmaps_base_oversubscribe=1
     export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy:-:oversubscribe}
     if in_slurm_job; then
-        choose_slurm_mpi
-        launcher=(srun --kill-on-bad-exit=1 -n "$ranks")
+        launch_with_srun "${command[@]}"
     elif ((ranks > 1)); then
-        launcher=("$(cached MPIEXEC_EXECUTABLE)" -n "$ranks")
+        launch_with_mpirun "${command[@]}"
     fi
-    exec "${launcher[@]}" "$build/whorl" run "${case_words[@]}" "${run_options[@]}"
+    exec "${command[@]}"
 }

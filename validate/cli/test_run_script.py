@@ -1,9 +1,12 @@
 """What ./run decides, with stand-ins for the programs that it calls."""
 
 import os
+import signal
 import subprocess
+from pathlib import Path
 
 import pytest
+from conftest import PROGRAM
 
 
 @pytest.fixture
@@ -31,6 +34,8 @@ def decide(root, tmp_path):
 
 
 JOB = {"SLURM_JOB_ID": "7", "SLURM_JOB_NUM_NODES": "2", "SLURM_NTASKS": "6"}
+FEW_CPUS = {**JOB, "SLURM_JOB_CPUS_PER_NODE": "6(x2)", "SLURM_CPUS_PER_TASK": "2"}
+STEP = {**JOB, "SLURM_STEP_ID": "0"}
 
 
 @pytest.mark.parametrize(
@@ -42,8 +47,11 @@ JOB = {"SLURM_JOB_ID": "7", "SLURM_JOB_NUM_NODES": "2", "SLURM_NTASKS": "6"}
         ("no GPU here", 1, "--group-size 5", {}, "mpiexec -n 10"),
         ("4 GPUs", 99, "", {}, "mpiexec -n 4"),
         ("1 GPU", 99, "", {}, "alone"),
-        ("4 GPUs", 99, "", JOB, "srun --kill-on-bad-exit=1 -n 8"),
-        ("no GPU here", 99, "", JOB, "srun --kill-on-bad-exit=1 -n 6"),
+        ("4 GPUs", 99, "", JOB, "srun --kill-on-bad-exit=1 --disable-status -n 8"),
+        ("no GPU here", 99, "", JOB, "srun --kill-on-bad-exit=1 --disable-status -n 6"),
+        ("4 GPUs", 99, "", FEW_CPUS, "srun --kill-on-bad-exit=1 --disable-status -n 8 --overcommit"),
+        ("3 GPUs", 99, "", FEW_CPUS, "srun --kill-on-bad-exit=1 --disable-status -n 6"),
+        ("4 GPUs", 99, "", STEP, "srun overlapping --kill-on-bad-exit=1 --disable-status -n 8"),
     ],
 )
 def test_ranks_and_launcher(decide, tmp_path, host, useful, words, job, expected):
@@ -51,7 +59,7 @@ def test_ranks_and_launcher(decide, tmp_path, host, useful, words, job, expected
     programs = {
         "whorl": f'if [ "$1" = plan ]; then {plan}; else echo alone "$0" "$@"; fi',
         "mpiexec": 'echo mpiexec "$@"',
-        "srun": 'echo srun "$@"',
+        "srun": 'echo srun ${SLURM_OVERLAP:+overlapping} "$@"',
         "scontrol": "true",
     }
     commands = f"core_count() {{ echo 12; }}; read_arguments 'a case.yaml' {words} grid=8; launch"
@@ -74,3 +82,31 @@ def test_the_build_does_not_depend_on_the_gpus_at_hand(decide):
     assert result.stdout == "unset\n" and "no nvcc" not in result.stderr
     result = decide("first_configuration", programs, CUDACXX="/no/such/nvcc")
     assert "this host has a GPU but no nvcc" in result.stderr
+
+
+@pytest.mark.parametrize("number, status", [(signal.SIGINT, 3), (signal.SIGKILL, -signal.SIGKILL)])
+def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_none(whorl, root, number, status):
+    case = whorl.case(
+        problem="flow",
+        grid=8,
+        device="cpu",
+        initial={"kind": "abc"},
+        physics={"viscosity": 0.1},
+        time={"end": 1e9, "step": 1e-3},
+        output={"series_every": 1, "fields_every": "never"},
+    )
+    script = 'set -euo pipefail; for part in "$0"/scripts/*.sh; do . "$part"; done'
+    process = subprocess.Popen(
+        ["bash", "-c", f'{script}; read_arguments "$1" -n 2; launch', root, case],
+        cwd=whorl.folder,
+        env={**os.environ, "build": str(Path(PROGRAM).parent)},
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    whorl.started.append(process)
+    assert any(line.startswith(b"device: ") for line in process.stdout)
+    os.killpg(process.pid, number)  # the whole foreground group, as a terminal does
+    process.communicate(timeout=60)  # it returns once the ranks too have closed the pipe
+    assert process.returncode == status
+    assert (whorl.folder / "output/case/checkpoint.h5").exists() == (number == signal.SIGINT)

@@ -141,3 +141,68 @@ def test_the_run_script_uses_srun_inside_a_job(whorl, slurm, submit):
     job = submit(*options, script, ROOT / "run", case, WHORL_BUILD=str(Path(PROGRAM).parent))
     assert slurm.wait(job) == ("COMPLETED", "0:0", 0)
     assert hosts_of(whorl.folder / "output/case") == ["node0", "node1"]
+
+
+@pytest.fixture
+def in_step(whorl, slurm):
+    """Runs ./run as a user does in `srun OPTIONS --pty bash`, and returns its ranks' hosts."""
+
+    def run(options, *words, **variables):
+        case = whorl.case(problem="roundtrip", grid=64, device="cpu")
+        first = write_script(whorl.folder / "shell", '[ "$SLURM_PROCID" != 0 ] || exec "$@"')
+        variables = {**SITE, "WHORL_BUILD": str(Path(PROGRAM).parent), **variables}
+        command = ("timeout", "90", "srun", *options, first, ROOT / "run", case, *words)
+        print(slurm(*command, cwd=whorl.folder, **variables))
+        return hosts_of(whorl.folder / "output/case")
+
+    yield run
+    slurm("scancel", "--me")
+
+
+@pytest.mark.parametrize(
+    "options, words, hosts",
+    [
+        ("--nodes=2 --ntasks-per-node=1", "", ["node0", "node1"]),
+        ("--ntasks=1", "", ["node0"]),
+        ("--ntasks=1", "-n 2", ["node0"] * 2),
+        ("--ntasks-per-node=1 --cpus-per-task=2 --gpus-per-node=2", "-n 2", ["node0"] * 2),
+    ],
+)
+def test_the_run_script_works_in_an_interactive_step(in_step, options, words, hosts):
+    assert in_step(options.split(), *words.split()) == hosts
+
+
+@pytest.mark.parametrize("words, ranks", [("", 1), ("-n 3", 3)])
+def test_the_run_script_works_in_a_job_of_one_cpu(whorl, slurm, submit, words, ranks):
+    """Slurm gives one CPU by default, however many GPUs a job has, and each GPU gets a rank."""
+    case = whorl.case(problem="roundtrip", grid=64, device="cpu")
+    script = write_script(whorl.folder / "job.sh", 'exec "$@"')
+    command = (script, ROOT / "run", case, *words.split())
+    job = submit("--gpus=3", "--output=job.log", *command, WHORL_BUILD=str(Path(PROGRAM).parent))
+    assert slurm.wait(job) == ("COMPLETED", "0:0", 0)
+    assert slurm.job(job)["NumCPUs"] == "1"
+    assert hosts_of(whorl.folder / "output/case") == ["node0"] * ranks
+
+
+@pytest.mark.parametrize("words", [[], ["--fresh"]])
+def test_twenty_array_tasks_start_at_once_on_one_sweep(whorl, slurm, submit, words):
+    case = noisy_case(whorl, time={"end": 0.1})
+    sweep = f"sweep.initial.seed={list(range(20))}"
+    whorl("run", case, sweep, "output.directory=whole")
+    # Each task waits, inside its step, until all twenty are there.
+    (whorl.folder / "gate").mkdir()
+    wait = 'touch "gate/$SLURM_ARRAY_TASK_ID"; until [ -e open ]; do sleep 0.02; done'
+    gated = write_script(whorl.folder / "gated", f'{wait}; exec "$REAL" "$@"')
+    options = ("--array=0-19", "--gpus-per-node=0", SWEEP, case, sweep, "device=cpu", *words)
+    job = submit(*options, WHORL=gated, REAL=PROGRAM)
+    wait_until(lambda: len(list((whorl.folder / "gate").iterdir())) == 20)
+    (whorl.folder / "open").touch()
+
+    assert [slurm.wait(f"{job}_{task}") for task in range(20)] == [("COMPLETED", "0:0", 0)] * 20
+    out = whorl.folder / "out"
+    with open(out / "sweep.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["status"] for row in rows] == ["finished"] * 20
+    for name in (row["directory"] for row in rows):
+        assert results(out / name) == results(whorl.folder / "whole" / name)
+    assert list(out.rglob("*.part")) == []
