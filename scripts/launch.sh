@@ -93,6 +93,7 @@ launch_with_mpirun() {
     { tail --pid=$$ -f /dev/null && kill "$mpirun" && kill -CONT "$mpirun"; } &>/dev/null &
     guard=$!
     set +m
+    # shellcheck disable=SC2317 # the traps call it
     pass_on() { signalled=true && { kill "-$1" "$mpirun" 2>/dev/null || true; }; }
     trap 'pass_on USR1; trap "pass_on TERM" INT' INT
     trap 'pass_on USR1' USR1

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from cluster.machines import wait_until
 from conftest import PROGRAM
 
 
@@ -99,13 +100,13 @@ def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_none(whorl, 
     process = subprocess.Popen(
         ["bash", "-c", f'{script}; read_arguments "$1" -n 2; launch', root, case],
         cwd=whorl.folder,
-        env={**os.environ, "build": str(Path(PROGRAM).parent)},
+        env={**os.environ, "root": str(root), "build": str(Path(PROGRAM).parent)},
         stdout=subprocess.PIPE,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     whorl.started.append(process)
-    assert any(line.startswith(b"device: ") for line in process.stdout)
+    wait_until((whorl.folder / "output/case/series.csv").exists, 60)
     os.killpg(process.pid, number)  # the whole foreground group, as a terminal does
     process.communicate(timeout=60)  # it returns once the ranks too have closed the pipe
     assert process.returncode == status
