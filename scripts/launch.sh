@@ -86,12 +86,11 @@ launch_with_srun() {
 # mpirun ends its ranks at once on Ctrl-C, but passes on SIGUSR1, which asks for a checkpoint. So it
 # gets a process group that the terminal does not signal, and a guard in case this shell is killed.
 launch_with_mpirun() {
-    local mpirun guard status signalled=true
+    local mpirun status signalled=true
     set -m
     "$(cached MPIEXEC_EXECUTABLE)" -n "$ranks" "$@" </dev/null &
     mpirun=$!
-    { tail --pid=$$ -f /dev/null && kill "$mpirun" && kill -CONT "$mpirun"; } &>/dev/null &
-    guard=$!
+    coproc guard { read -r || { kill "$mpirun" && kill -CONT "$mpirun"; }; } 2>/dev/null
     set +m
     # shellcheck disable=SC2317 # the traps call it
     pass_on() { signalled=true && { kill "-$1" "$mpirun" 2>/dev/null || true; }; }
@@ -103,8 +102,7 @@ launch_with_mpirun() {
         signalled=false status=0
         wait "$mpirun" || status=$?
     done
-    disown "$guard"
-    kill -- "-$guard" 2>/dev/null || true
+    echo >&"${guard[1]}"
     exit "$status"
 }
 

@@ -108,6 +108,6 @@ def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_none(whorl, 
     whorl.started.append(process)
     wait_until((whorl.folder / "output/case/series.csv").exists, 60)
     os.killpg(process.pid, number)  # the whole foreground group, as a terminal does
-    process.communicate(timeout=60)  # it returns once the ranks too have closed the pipe
+    process.communicate(timeout=30)  # it returns once the ranks too have closed the pipe
     assert process.returncode == status
     assert (whorl.folder / "output/case/checkpoint.h5").exists() == (number == signal.SIGINT)
