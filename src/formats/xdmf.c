@@ -27,7 +27,7 @@ typedef struct {
     const Input *snapshot;
     const char *name;
     Lattice lattice;
-    char dimensions[48];
+    char sides[48], dimensions[48]; /* of the mesh, which always has three, and of an array */
 } Entry;
 
 static void print_escaped(FILE *file, const char *text)
@@ -84,40 +84,31 @@ static void print_vector(const Entry *entry, const char *name, const char *const
             return;
     fprintf(entry->file,
             "    <Attribute Name=\"%s\" AttributeType=\"Vector\" Center=\"Node\">\n"
-            "     <DataItem ItemType=\"Function\" Function=\"JOIN($0, $1%s)\" "
-            "Dimensions=\"%s %d\">\n",
-            name, axes == 3 ? ", $2" : "", entry->dimensions, axes);
+            "     <DataItem ItemType=\"Function\" Function=\"%s\" Dimensions=\"%s 3\">\n",
+            name, axes == 3 ? "JOIN($0, $1, $2)" : "JOIN((0 * $0), $0, $1)", entry->sides);
     for (int axis = axes - 1; axis >= X; axis--)
         print_data(entry, components[axis], &arrays[axis]);
     fputs("     </DataItem>\n    </Attribute>\n", entry->file);
 }
 
-static void print_spacings(const Entry *entry, const int *multiples)
-{
-    const Lattice *lattice = &entry->lattice;
-    fprintf(
-        entry->file,
-        "      <DataItem Dimensions=\"%d\" NumberType=\"Float\" Precision=\"8\" Format=\"XML\">",
-        lattice->axes);
-    for (int axis = X; axis < lattice->axes; axis++)
-        fprintf(entry->file, "%s%.17g", axis > X ? " " : "",
-                multiples[axis] * lattice->spacing[axis]);
-    fputs("</DataItem>\n", entry->file);
-}
-
+/* VTK's reader fails on the vectors of a 2DCoRectMesh, so a plane is a box of one layer. */
 static void print_mesh(Entry *entry)
 {
-    const int axes = entry->lattice.axes;
     const int *n = entry->lattice.count;
-    snprintf(entry->dimensions, sizeof entry->dimensions, axes == 3 ? "%d %d %d" : "%d %d", n[X],
-             n[Y], n[Z]);
+    const int *first = entry->lattice.first;
+    const double *spacing = entry->lattice.spacing;
+    snprintf(entry->sides, sizeof entry->sides, "%d %d %d", n[X], n[Y], n[Z]);
+    snprintf(entry->dimensions, sizeof entry->dimensions,
+             entry->lattice.axes == 3 ? "%d %d %d" : "%d %d", n[X], n[Y], n[Z]);
+    const char *triple = "Dimensions=\"3\" NumberType=\"Float\" Precision=\"8\" Format=\"XML\"";
     fprintf(entry->file,
-            "    <Topology TopologyType=\"%dDCoRectMesh\" Dimensions=\"%s\"/>\n"
-            "    <Geometry GeometryType=\"ORIGIN_DXDY%s\">\n",
-            axes, entry->dimensions, axes == 3 ? "DZ" : "");
-    print_spacings(entry, entry->lattice.first);
-    print_spacings(entry, (const int[]){1, 1, 1});
-    fputs("    </Geometry>\n", entry->file);
+            "    <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%s\"/>\n"
+            "    <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
+            "      <DataItem %s>%.17g %.17g %.17g</DataItem>\n"
+            "      <DataItem %s>%.17g %.17g %.17g</DataItem>\n"
+            "    </Geometry>\n",
+            entry->sides, triple, first[X] * spacing[X], first[Y] * spacing[Y],
+            first[Z] * spacing[Z], triple, spacing[X], spacing[Y], spacing[Z]);
 }
 
 void xdmf_print_entry(FILE *entries, const char *snapshot, const char *name, const Lattice *whole)

@@ -1,7 +1,7 @@
 /* The XDMF file that shows snapshots as one time series. One rank keeps it.
  *
- * XDMF takes an array's last index for X. So a viewer's (X, Y, Z) is our (z, y, x), or in two
- * dimensions its (X, Y) our (y, x), and the spacings and the vectors' components follow. */
+ * XDMF takes an array's last index for X. So a viewer's (X, Y, Z) is our (z, y, x), and the
+ * spacings and the vectors' components are given in that order too. */
 #pragma once
 
 #include "formats/lattice.h"

@@ -46,13 +46,13 @@ def on_coarser_grid(values, grid):
     return np.fft.ifftn(modes, norm="forward").real
 
 
-def described(directory):
+def described(directory, axes):
     """Each snapshot's sides, origin, spacing and attributes, by fields.xdmf."""
     for grid in ElementTree.parse(directory / "fields.xdmf").findall("Domain/Grid/Grid"):
         texts = [grid.find("Topology").get("Dimensions")]
         texts += [item.text for item in grid.findall("Geometry/DataItem")]
         names = {item.get("Name") for item in grid.findall("Attribute")}
-        yield *([float(word) for word in text.split()] for text in texts), names
+        yield *([float(word) for word in text.split()][:axes] for text in texts), names
 
 
 @pytest.mark.parametrize("axes, precision", [(3, "double"), (2, "single")])
@@ -94,7 +94,7 @@ def test_the_choice_of_fields_and_points_may_change_between_launches(whorl, devi
 
     spacing = np.divide(BOX[:axes], GRIDS[axes])
     first, end = np.transpose(region)
-    before, _, after = described(whorl.folder / "out")
+    before, _, after = described(whorl.folder / "out", axes)
     everything = {*"uvw"[:axes], "dye", "velocity"}
     assert before == (list(GRIDS[axes]), [0] * axes, list(spacing), everything)
     assert after == (list(end - first), list(first * spacing), list(spacing), {"v", "dye"})
