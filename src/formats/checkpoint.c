@@ -6,27 +6,37 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const Array GRID_ARRAY = {INTEGER_VALUES, DOUBLE, 1, {3}};
-static const Array BOX_ARRAY = {REAL_VALUES, DOUBLE, 1, {3}};
+/* /grid and /box have a value for each of the flow's two or three axes. */
+static Array by_axis(const Grid *grid, ValueKind kind)
+{
+    return (Array){kind, DOUBLE, 1, {last_axis(grid) + 1}};
+}
 
-void contents_add_array(CheckpointContents *contents, const char *name, Array array, void *values)
+void contents_add_list(CheckpointContents *contents, const char *name, const char *axis,
+                       Array array, void *values)
 {
     assert(contents->count < MAX_CHECKPOINT_ITEMS);
     CheckpointItem *item = &contents->items[contents->count++];
-    *item = (CheckpointItem){.array = array, .values = values};
+    *item = (CheckpointItem){.array = array, .values = values, .axis = axis};
     snprintf(item->name, sizeof item->name, "%.*s", (int)sizeof item->name - 1, name);
+}
+
+void contents_add_array(CheckpointContents *contents, const char *name, Array array, void *values)
+{
+    contents_add_list(contents, name, "field", array, values);
 }
 
 void contents_add_real(CheckpointContents *contents, const char *name, double *value)
 {
-    contents_add_array(contents, name, (Array){.kind = REAL_VALUES}, value);
+    contents_add_list(contents, name, NULL, (Array){.kind = REAL_VALUES}, value);
 }
 
 void contents_add_integer(CheckpointContents *contents, const char *name, int64_t *value)
 {
-    contents_add_array(contents, name, (Array){.kind = INTEGER_VALUES}, value);
+    contents_add_list(contents, name, NULL, (Array){.kind = INTEGER_VALUES}, value);
 }
 
 void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *now)
@@ -61,7 +71,8 @@ void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnD
 {
     const Modes *modes = fields.modes;
     const Array array = modes_array(modes, fields.precision);
-    contents_add_array(contents, name, array, NULL);
+    contents_add_list(contents, name, NULL, array, NULL);
+    contents->items[contents->count - 1].modes = modes;
     contents->items[contents->count - 1].rows = (Part){
         .device = fields.device,
         .values = (char *)fields.values + field * modes_per_field(modes) * value_bytes(&array),
@@ -70,12 +81,75 @@ void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnD
         .pitch = modes->pitch};
 }
 
-static Status write_item(Output *output, const CheckpointItem *item)
+static Status write_mode_numbers(Output *output, const char *name, const Modes *modes, int side)
 {
-    if (!item->rows.device)
-        return output_whole(output, item->name, &item->array, item->values);
-    TRY(output_define(output, item->name, &item->array));
-    return output_write(output, item->name, item->array.precision, &item->rows);
+    const Modes all = modes_within(&modes->grid, modes->cut, DOUBLE, 1, 0);
+    const int64_t count = modes_array(&all, DOUBLE).n[side];
+    const int axis = (int[]){Y, X, last_axis(&all.grid)}[side];
+    double *numbers = malloc(count * sizeof *numbers);
+    if (!numbers)
+        return FAIL(FAILED, "out of host memory for a checkpoint");
+    for (int64_t n = 0; n < count; n++)
+        numbers[n] = mode_number(
+            &all, (Index){side == 0 ? n : 0, side == 1 ? n : 0, side == 2 ? n : 0}, axis);
+    const Status status = output_axis(output, name, count, numbers);
+    free(numbers);
+    return status;
+}
+
+/* The state's mode numbers lie at the root, since the first release takes all in /modes for fields.
+ * Others lie beside their fields. */
+static Status label_modes(Output *output, const CheckpointItem *item, bool is_state, bool is_first)
+{
+    static const char *const NAMES[2][3] = {{"my", "mx", "mz"}, {"my_row", "mx", "my_place"}};
+    const char *slash = strrchr(item->name, '/');
+    const int group = is_state || !slash ? 0 : (int)(slash + 1 - item->name);
+    FilePath names[3];
+    for (int side = 0; side < 3; side++) {
+        names[side] = file_path("%.*s%s", group, item->name, NAMES[item->modes->grid.is_2d][side]);
+        if (is_first)
+            TRY(write_mode_numbers(output, names[side].text, item->modes, side));
+    }
+    return output_label(output, item->name,
+                        (const char *[]){names[0].text, names[1].text, names[2].text});
+}
+
+static bool is_first_on_its_axes(const CheckpointContents *contents, const CheckpointItem *item)
+{
+    for (const CheckpointItem *other = contents->items; other < item; other++)
+        if (item->modes ? other->modes == item->modes
+                        : other->axis && strcmp(other->axis, item->axis) == 0)
+            return false;
+    return true;
+}
+
+static Status write_item(Output *output, const CheckpointContents *contents,
+                         const CheckpointItem *item)
+{
+    if (item->modes) {
+        TRY(output_define(output, item->name, &item->array));
+        TRY(output_write(output, item->name, item->array.precision, &item->rows));
+        return label_modes(output, item, item->modes == contents->modes,
+                           is_first_on_its_axes(contents, item));
+    }
+    TRY(output_whole(output, item->name, &item->array, item->values));
+    if (!item->axis)
+        return OK;
+    if (is_first_on_its_axes(contents, item))
+        TRY(output_even_axis(output, item->axis, item->array.n[0], 0, 1));
+    return output_label(output, item->name, &item->axis);
+}
+
+static Status write_grid(Output *output, const Grid *grid)
+{
+    const char *axis = "axis";
+    const Array sides = by_axis(grid, INTEGER_VALUES);
+    const Array lengths = by_axis(grid, REAL_VALUES);
+    TRY(output_even_axis(output, axis, sides.n[0], 0, 1));
+    TRY(output_whole(output, "grid", &sides, (int64_t[]){grid->n[X], grid->n[Y], grid->n[Z]}));
+    TRY(output_label(output, "grid", &axis));
+    TRY(output_whole(output, "box", &lengths, grid->length));
+    return output_label(output, "box", &axis);
 }
 
 double checkpoint_bytes(const Grid *grid, Precision precision, int field_count)
@@ -87,15 +161,13 @@ double checkpoint_bytes(const Grid *grid, Precision precision, int field_count)
 
 static Status write_contents(Output *output, const CheckpointContents *contents)
 {
-    const Grid *grid = &contents->modes->grid;
-    const int *n = grid->n;
+    const Modes *modes = contents->modes;
     TRY(output_number(output, "time", contents->now->time));
-    for (int axis = X; axis <= Z; axis++)
-        TRY(output_number(output, cut_name(axis).text, contents->modes->cut[axis]));
-    TRY(output_whole(output, "grid", &GRID_ARRAY, (int64_t[]){n[X], n[Y], n[Z]}));
-    TRY(output_whole(output, "box", &BOX_ARRAY, grid->length));
+    for (int axis = X; axis <= last_axis(&modes->grid); axis++)
+        TRY(output_number(output, cut_name(axis).text, modes->cut[axis]));
+    TRY(write_grid(output, &modes->grid));
     for (int i = 0; i < contents->count; i++)
-        TRY(write_item(output, &contents->items[i]));
+        TRY(write_item(output, contents, &contents->items[i]));
     return output_require_finite(output);
 }
 
@@ -120,14 +192,21 @@ static Status read_grid(const Input *input, Grid *grid)
     if (!input_has(input, "modes"))
         return FAIL(BAD_INPUT, "%s is damaged, or is not a checkpoint: it has no /modes",
                     input_path(input));
-    int64_t n[3] = {0};
-    TRY(read_whole(input, "grid", &GRID_ARRAY, n));
+    Array stored;
+    TRY(input_array(input, "grid", &stored));
+    grid->is_2d = array_values(&stored) == 2;
+    const Array sides = by_axis(grid, INTEGER_VALUES);
+    const Array lengths = by_axis(grid, REAL_VALUES);
+    int64_t n[3] = {0, 0, 1};
+    TRY(read_whole(input, "grid", &sides, n));
     for (int axis = X; axis <= Z; axis++) {
         if (n[axis] < 1 || n[axis] > MAX_SIDE)
             return FAIL(BAD_INPUT, "%s: /grid is out of range", input_path(input));
         grid->n[axis] = (int)n[axis];
     }
-    return read_whole(input, "box", &BOX_ARRAY, grid->length);
+    TRY(read_whole(input, "box", &lengths, grid->length));
+    grid->length[Z] = grid->length[last_axis(grid)];
+    return OK;
 }
 
 /* A checkpoint that names no cut has that of the two-thirds rule. */
@@ -174,13 +253,15 @@ static Status verify_dataset(void *context, const char *name)
 
 Status checkpoint_verify(MPI_Comm comm, const Input *input)
 {
-    static const char *const REQUIRED[] = {"modes/u", "modes/v", "modes/w", "time", "steps"};
+    static const char *const REQUIRED[] = {"modes/u", "modes/v", "time", "steps"};
     Modes modes = {0};
     TRY(checkpoint_modes(comm, input, &modes));
     Verifier verifier = {comm, input, modes_array(&modes, DOUBLE)};
     Array array;
     for (int i = 0; i < COUNT_OF(REQUIRED); i++)
         TRY(agree(comm, input_array(input, REQUIRED[i], &array)));
+    if (!modes.grid.is_2d)
+        TRY(agree(comm, input_array(input, "modes/w", &array)));
     return agree(comm, input_each(input, verify_dataset, &verifier));
 }
 
@@ -191,8 +272,8 @@ Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
     for (int i = 0; i < contents->count && status == OK; i++) {
         const CheckpointItem *item = &contents->items[i];
         if (input_has(input, item->name))
-            status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)
-                                       : read_whole(input, item->name, &item->array, item->values);
+            status = item->modes ? input_read(input, item->name, &item->array, &item->rows)
+                                 : read_whole(input, item->name, &item->array, item->values);
     }
     return agree(comm, status);
 }

@@ -15,7 +15,9 @@ typedef struct {
     char name[16 + SCALAR_NAME_SIZE];
     Array array;
     void *values;
-    Part rows; /* of a field of modes, this rank's; otherwise it has no device */
+    const char *axis;   /* of a small array: the name of the index that counts its values */
+    const Modes *modes; /* of a field of modes */
+    Part rows;          /* of a field of modes, this rank's */
 } CheckpointItem;
 
 enum { MAX_CHECKPOINT_ITEMS = 48 + 2 * MAX_FIELDS };
@@ -37,6 +39,9 @@ typedef struct {
 
 /* These list what a checkpoint holds, for writing or for reading, and are not collective. */
 void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *now);
+void contents_add_list(CheckpointContents *contents, const char *name, const char *axis,
+                       Array array, void *values);
+/* A list with a value for each of the state's fields. */
 void contents_add_array(CheckpointContents *contents, const char *name, Array array, void *values);
 void contents_add_real(CheckpointContents *contents, const char *name, double *value);
 void contents_add_integer(CheckpointContents *contents, const char *name, int64_t *value);

@@ -4,6 +4,7 @@
 #include "base/ranks.h"
 #include "case/phrases.h"
 #include "directory/directory.h"
+#include "equations/modes.h"
 #include "formats/report.h"
 #include "hdf/output.h"
 #include "roundtrip/timing.h"
@@ -12,6 +13,9 @@
 #include <stdlib.h>
 
 #define SPECTRUM_DATASET "spectrum"
+
+static const char *const FIELD_AXES[] = {"x", "y", "z"};
+static const char *const SPECTRUM_AXES[] = {"kx", "ky", "kz"};
 
 typedef struct {
     const Run *run;
@@ -103,6 +107,21 @@ static void announce(const Roundtrip *trip)
         run_say(run, "%s", report_warning(trip->report));
 }
 
+/* The wavenumbers are in the transform's order, as numpy.fft.fftfreq has them. */
+static Status write_axis(Output *output, const Grid *grid, int axis)
+{
+    const int n = grid->n[axis];
+    TRY(output_even_axis(output, FIELD_AXES[axis], n, 0, grid->length[axis] / n));
+    double *wavenumbers = malloc(n * sizeof *wavenumbers);
+    if (!wavenumbers)
+        return FAIL(FAILED, "out of host memory for " ROUNDTRIP_FILE);
+    for (int place = 0; place < n; place++)
+        wavenumbers[place] = 2 * PI / grid->length[axis] * number_at(place, n);
+    const Status status = output_axis(output, SPECTRUM_AXES[axis], n, wavenumbers);
+    free(wavenumbers);
+    return status;
+}
+
 static Status create_file(Roundtrip *trip)
 {
     const Array array = array_of(trip->run->settings);
@@ -111,7 +130,11 @@ static Status create_file(Roundtrip *trip)
     TRY(output_create(trip->run->comm, directory_file(&trip->directory, ROUNDTRIP_FILE).text,
                       "roundtrip", trip->case_text, &trip->output));
     TRY(output_define(trip->output, SPECTRUM_DATASET, &array));
-    return output_define(trip->output, FIELD_DATASET, &array);
+    TRY(output_define(trip->output, FIELD_DATASET, &array));
+    for (int axis = X; axis <= Z; axis++)
+        TRY(write_axis(trip->output, &trip->run->settings->flow.grid, axis));
+    TRY(output_label(trip->output, SPECTRUM_DATASET, SPECTRUM_AXES));
+    return output_label(trip->output, FIELD_DATASET, FIELD_AXES);
 }
 
 static Status write_slab(Roundtrip *trip, const char *name, void *values, int axis, Slab slab)

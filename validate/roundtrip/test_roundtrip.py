@@ -54,6 +54,16 @@ def test_sine_is_the_default(whorl, device, ranks):
     assert report["bytes_sent"] == (3 * 7 * 14 * 16 if ranks else 0)
 
 
+def test_the_file_has_its_coordinates(whorl):
+    launch(whorl, ranks=2, box=[1, 2, 3])
+    with h5py.File(whorl.folder / "out/roundtrip.h5") as file:
+        for axis, (name, n, length) in enumerate(zip("xyz", GRID, [1, 2, 3], strict=True)):
+            points, waves = (file[array].dims[axis][0] for array in ("field", "spectrum"))
+            assert (points.name, waves.name) == (f"/{name}", f"/k{name}")
+            assert points[:] == pytest.approx(np.arange(n) * length / n, rel=1e-15)
+            assert waves[:] == pytest.approx(2 * np.pi * np.fft.fftfreq(n, length / n), rel=1e-15)
+
+
 @pytest.mark.parametrize(
     ("grid", "ranks", "precision"),
     [

@@ -369,6 +369,19 @@ def test_a_checkpoint_has_the_layout_in_the_manual(whorl):
     assert abs(found - expected).max() < 10 * np.finfo(float).eps
 
 
+def test_a_checkpoint_names_the_axes_of_all_its_arrays(whorl):
+    whorl("run", noisy_case(whorl, forcing={"kind": "random", "power": 1, "band": [1, 4]}), ranks=2)
+    out = whorl.folder / "out"
+    with h5py.File(out / "checkpoint.h5") as file:
+        for name in datasets(out / "checkpoint.h5"):
+            assert file[name].is_scale or all(len(axis) == 1 for axis in file[name].dims), name
+        assert file["force/x"].dims[0][0].name == "/force/my"
+        my, mx, mz = (axis[0][:].astype(int) for axis in file["modes/u"].dims)
+        u = datasets(snapshots(out)[-1])["u"]
+        expected = np.fft.fftn(u)[np.ix_(mx, my, mz)].transpose(1, 0, 2) / u.size
+        assert abs(file["modes/u"][:] - expected).max() < 10 * np.finfo(float).eps
+
+
 def test_a_run_stopped_in_format_1_goes_on(whorl):
     """format-1/ was written by the first release. Never regenerate it."""
     out = shutil.copytree(Path(__file__).parent.parent / "run" / "format-1", whorl.folder / "out")
