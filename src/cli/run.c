@@ -1,3 +1,4 @@
+#include "cli/case_place.h"
 #include "cli/cli.h"
 #include "machine/stop.h"
 #include "problem/problem.h"
@@ -22,6 +23,7 @@ static Status read_request(Arguments arguments, Request *request)
     TRY(take_options(&arguments, options, COUNT_OF(options)));
     TRY(take_case(arguments, &path, &overrides));
     TRY(sweep_read(path, overrides, &request->sweep));
+    TRY(check_case_place(path, request->sweep));
     const SweepOptions *given = &request->options;
     if (!sweep_is_given(request->sweep) && (given->group_size > 0 || given->index != ALL_RUNS))
         return FAIL(BAD_INPUT, "%s is for a sweep, but %s has none",

@@ -145,6 +145,7 @@ static Status write_grid(Output *output, const Grid *grid)
     const char *axis = "axis";
     const Array sides = by_axis(grid, INTEGER_VALUES);
     const Array lengths = by_axis(grid, REAL_VALUES);
+    TRY(output_number(output, "dimensions", (double)sides.n[0]));
     TRY(output_even_axis(output, axis, sides.n[0], 0, 1));
     TRY(output_whole(output, "grid", &sides, (int64_t[]){grid->n[X], grid->n[Y], grid->n[Z]}));
     TRY(output_label(output, "grid", &axis));
@@ -192,9 +193,9 @@ static Status read_grid(const Input *input, Grid *grid)
     if (!input_has(input, "modes"))
         return FAIL(BAD_INPUT, "%s is damaged, or is not a checkpoint: it has no /modes",
                     input_path(input));
-    Array stored;
-    TRY(input_array(input, "grid", &stored));
-    grid->is_2d = array_values(&stored) == 2;
+    double dimensions = 3;
+    input_number(input, "dimensions", &dimensions);
+    grid->is_2d = dimensions == 2;
     const Array sides = by_axis(grid, INTEGER_VALUES);
     const Array lengths = by_axis(grid, REAL_VALUES);
     int64_t n[3] = {0, 0, 1};

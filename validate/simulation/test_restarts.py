@@ -258,7 +258,7 @@ def test_ctrl_c_writes_a_checkpoint_even_if_it_has_ended_the_reader_of_the_outpu
 
 
 def test_a_second_ctrl_c_ends_at_once(whorl):
-    """The spectrum's table is a pipe that stays empty, so the first has no step's end to stop at."""
+    """The spectrum's table is an empty pipe, so the first has no step's end to stop at."""
     case = noisy_case(whorl, initial={"kind": "spectrum", "path": "table.txt"})
     os.mkfifo(whorl.folder / "table.txt")
     process = whorl.start("run", case)
@@ -374,7 +374,8 @@ def test_a_checkpoint_names_the_axes_of_all_its_arrays(whorl):
     out = whorl.folder / "out"
     with h5py.File(out / "checkpoint.h5") as file:
         for name in datasets(out / "checkpoint.h5"):
-            assert file[name].is_scale or all(len(axis) == 1 for axis in file[name].dims), name
+            labelled = all(len(axis) == 1 for axis in file[name].dims)
+            assert labelled or h5py.h5ds.is_scale(file[name].id), name
         assert file["force/x"].dims[0][0].name == "/force/my"
         my, mx, mz = (axis[0][:].astype(int) for axis in file["modes/u"].dims)
         u = datasets(snapshots(out)[-1])["u"]

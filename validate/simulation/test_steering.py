@@ -156,7 +156,7 @@ def test_a_run_that_blows_up_goes_on_with_a_smaller_step(whorl, device, checkpoi
         device=device,
         initial={"kind": "taylor-green"},
         physics={"viscosity": 0.001},
-        time={"step": 1.5, "end": 12},
+        time={"step": 1.8, "end": 6},
         output={"directory": "out", "checkpoint_every": checkpoints, "series_every": "ends"},
     )
     out = whorl.folder / "out"
@@ -168,4 +168,4 @@ def test_a_run_that_blows_up_goes_on_with_a_smaller_step(whorl, device, checkpoi
         assert squares.sum() - squares[..., 0].sum() / 2 < 0.125
     said = whorl("run", case, "time.step=0.125", "output.checkpoint_every=ends").stdout
     assert ("resuming" if kept else "starts again") in said
-    assert series(out)["time"][-1] == 12 and series(out)["energy"][-1] < 0.125
+    assert series(out)["time"][-1] == 6 and series(out)["energy"][-1] < 0.125
