@@ -18,12 +18,11 @@ Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks)
 {
     Bytes all = {.host = piece_bytes};
     for (int i = 0; i < writer_count; i++) {
-        if (interval(settings, i) == NEVER)
+        if (!writers[i]->bytes || interval(settings, i) == NEVER)
             continue;
-        const Bytes own =
-            writers[i]->bytes ? writers[i]->bytes(settings, device, ranks) : (Bytes){0};
+        const Bytes own = writers[i]->bytes(settings, device, ranks);
         all.device += own.device;
-        all.host += own.host + (writers[i]->host_bytes ? writers[i]->host_bytes(settings) : 0);
+        all.host += own.host;
     }
     return all;
 }

@@ -42,13 +42,11 @@ typedef struct {
 } Outputs;
 
 /* An output that gains a record at an interval of simulation time. A new one takes a Writer, a row
- * in records.c's table, and one in directory.c's. */
+ * in records.c's table, and one in directory/own_files.c's. */
 typedef struct {
     const char *name; /* in the timers and the checkpoint */
     size_t every;     /* the offset of its interval in a Case */
-    /* The host memory that it takes beside the solver's; NULL for none. Not collective. */
-    size_t (*host_bytes)(const Case *settings);
-    /* The same with device memory, on the fullest rank. */
+    /* The memory that it takes beside the solver's, on the fullest rank; NULL for none. */
     Bytes (*bytes)(const Case *settings, DeviceKind device, int ranks);
     /* Takes memory, or refuses a file that it cannot go on with, before anything on disk has
      * changed. It is called also if the interval is NEVER, and may be NULL. */
