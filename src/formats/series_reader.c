@@ -224,10 +224,10 @@ static Status print_rows(Reader *reader, FILE *clean)
 {
     for (int64_t i = 0; i < reader->count; i++) {
         const Row *row = &reader->rows[i];
-        const Row *before = i > 0 ? row - 1 : NULL;
-        if (before && span_equals(before->line, row->line))
+        const Row *before = &reader->rows[MAX(i - 1, 0)];
+        if (i > 0 && span_equals(before->line, row->line))
             continue;
-        if (before && (before->step == row->step || !(before->time <= row->time)))
+        if (i > 0 && (before->step == row->step || !(before->time <= row->time)))
             return FAIL(BAD_INPUT,
                         "%s: the steps and times of lines %" PRId64 " and %" PRId64
                         " contradict each other",

@@ -78,7 +78,7 @@ static Status print_scalar(void *context, const char *dataset)
 static void print_vector(const Entry *entry, const char *name, const char *const *components)
 {
     const int axes = entry->lattice.axes;
-    Array arrays[3];
+    Array arrays[3] = {0};
     for (int axis = X; axis < axes; axis++)
         if (!is_field(entry, components[axis], &arrays[axis]))
             return;

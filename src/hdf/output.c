@@ -329,11 +329,15 @@ static Status close_datasets(Output *output, Status status)
 static Status amend(const Output *output)
 {
     const hid_t file = hdf_open(output->partial.text, H5F_ACC_RDWR);
-    bool done = file >= 0 && labels_attach(output->labels, file);
-    if (done && output->keeps_additions)
-        done = copy_additions(output->path.text, file);
-    done = H5Fclose(file) >= 0 && done;
-    TRY(written(output, done));
+    const bool labelled = file >= 0 && labels_attach(output->labels, file);
+    const bool copied =
+        !labelled || !output->keeps_additions || copy_additions(output->path.text, file);
+    TRY(written(output, H5Fclose(file) >= 0 && labelled));
+    if (!copied)
+        return FAIL(FAILED,
+                    "cannot keep what was added to %s: it is damaged, or the disk is full. Move "
+                    "your datasets to a file of their own.",
+                    output->path.text);
     return sync_file(output->partial.text);
 }
 

@@ -63,7 +63,8 @@ def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
             file["alias"] = h5py.SoftLink("/fit/slope")
     with h5py.File(out / "statistics.h5", "r+") as file:
         file["energy"].attrs["units"] = "J/kg"
-        file["model"] = file["k"][()] ** 2
+        file.create_dataset("model", data=file["k"][()] ** 2, compression="lzf")
+        file["elsewhere"] = h5py.ExternalLink("gone.h5", "/data")
         file["model"].dims[0].attach_scale(file["k"])
     whorl("run", case)
 
@@ -72,6 +73,8 @@ def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
         assert file["a note"][()] == b"text" and list(file["alias"]) == [1, 2]
         assert file["fit"].attrs["by"] == file.attrs["author"] == "me"
         assert file["energy"].attrs["units"] == "J/kg"
+        assert list(file["model"]) == list(file["k"][()] ** 2)
+        assert file.get("elsewhere", getlink=True).filename == "gone.h5"
         assert file["model"].dims[0][0] == file["k"]
     grids = ElementTree.parse(out / "fields.xdmf").findall("Domain/Grid/Grid")
     assert len(grids) == len(snapshots(out))
