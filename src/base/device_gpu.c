@@ -20,7 +20,8 @@ static Status open_gpu(Device *device)
     TRY(CUDA(cudaGetDeviceProperties(&properties, device->index)));
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     format_uuid(&properties.uuid, device->uuid);
-    device->model = (GpuModel){10 * properties.major + properties.minor, properties.sharedMemPerBlockOptin};
+    device->model =
+        (GpuModel){10 * properties.major + properties.minor, properties.sharedMemPerBlockOptin};
 
     /* Non-blocking, so that the copies that MPI makes on the default stream run beside ours. */
     cudaStream_t stream = NULL;
@@ -96,9 +97,9 @@ static Status wait_gpu(const Device *device)
 
 static Status create_event(Event **event)
 {
-    cudaEvent_t event = NULL;
-    TRY(CUDA(cudaEventCreate(&event)));
-    *event = (Event *)event;
+    cudaEvent_t created = NULL;
+    TRY(CUDA(cudaEventCreate(&created)));
+    *event = (Event *)created;
     return OK;
 }
 

@@ -27,7 +27,8 @@ static Status skip_if_too_large(Measurement *part, Status status)
 static bool is_plain(const FlowSettings *flow, const FlowSettings *plain)
 {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "no" only times one more part
-    return memcmp(&flow->physics, &plain->physics, sizeof(Physics)) == 0 && flow->forcing.kind == UNFORCED;
+    return memcmp(&flow->physics, &plain->physics, sizeof(Physics)) == 0 &&
+           flow->forcing.kind == UNFORCED;
 }
 
 static Bench made_plain(Bench bench)
@@ -89,7 +90,7 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     TRY(agree(comm, memory_check(&available, settings, rank_count(comm))));
     const Memory *store = device->kind == GPU ? &available.gpu : &available.host;
 
-    Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow};
+    Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow, settings};
     bench.flow.step = 0;
     bench.flow.cfl = CFL;
     bench.flow.forcing.until = 0;
@@ -97,7 +98,7 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     TRY(time_together(&bench, &plain, results));
 
     /* The other ranks sleep, and leave rank 0 their cores and their share of the memory. */
-    const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow};
+    const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow, settings};
     MPI_Barrier(comm);
     const Status status =
         rank_of(comm) == 0 ? time_alone(&alone, rank_count(comm), &plain, results) : OK;

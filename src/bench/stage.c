@@ -2,6 +2,7 @@
 #include "bench/parts.h"
 
 #include "base/ranks.h"
+#include "start/force.h"
 
 /* No step is longer than the one before: as viscous noise dies out, they would grow without end. */
 static Status take_step(void *context)
@@ -71,6 +72,18 @@ static Status time_exchange(Flow *flow, Profile *profile)
     return time_warm(flow, exchange_alone, 1, &profile->exchange_alone);
 }
 
+static Status read_force(const Bench *bench, Flow *flow)
+{
+    if (!is_prescribed(&bench->flow.forcing))
+        return OK;
+    Start start = {.settings = bench->settings, .flow = flow};
+    TRY(force_check(bench->comm, bench->settings));
+    TRY(report_create(bench->comm, bench->device, &start.report));
+    const Status status = start_force(&start);
+    report_destroy(start.report);
+    return status;
+}
+
 static Status check_and_time(Flow *flow, Measurement *part, FirstStep *first, Profile *profile)
 {
     const Spectra spectra = spectra_of(flow);
@@ -97,8 +110,10 @@ Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profi
     const size_t before = device->allocated;
     Flow *flow = NULL;
     TRY(flow_create(bench->comm, device, &bench->flow, &flow));
+    Status status = read_force(bench, flow);
     part->device_bytes = device->allocated - before;
-    const Status status = check_and_time(flow, part, first, profile);
+    if (status == OK)
+        status = check_and_time(flow, part, first, profile);
     flow_destroy(flow);
     return status;
 }

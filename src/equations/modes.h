@@ -7,9 +7,9 @@
  *   mz    runs 0, 1, ..., cut, and is padded to `pitch` with zeros.
  * An Index of a mode is (row within the slab, place of mx, mz).
  *
- * In two dimensions the stored half is my >= 0, and it is cut into rows of FOLD: place k of row r has
- * my = r × FOLD + k. So the x passes and the exchange see the same shape as in three. The last row
- * is padded with zeros. */
+ * In two dimensions the stored half is my >= 0, and it is cut into rows of FOLD: place k of row r
+ * has my = r × FOLD + k. So the x passes and the exchange see the same shape as in three. The last
+ * row is padded with zeros. */
 #pragma once
 
 #include "base/grid.h"
@@ -141,12 +141,6 @@ FORMULA bool is_mode(const Modes *modes, Index at)
 FORMULA double wavenumber(const Modes *modes, Index at, int axis)
 {
     return modes->unit[axis] * mode_number(modes, at, axis);
-}
-
-/* How often a stored mode counts in a sum over all modes: with mz > 0, it stands for -k too. */
-FORMULA double mode_weight(Index at)
-{
-    return at.k == 0 ? 1 : 2;
 }
 
 /* How often a stored mode counts in a sum over all modes: most stand for -k too. */

@@ -64,7 +64,7 @@ int field_count(const Physics *physics);
 const char *field_name(const Physics *physics, int field);
 
 /* Where each of those starts, or would start. */
-enum { VELOCITY_FIELD = 0, MAGNETIC_FIELD = 3 };
+enum { VELOCITY_FIELD = 0 };
 int magnetic_field(const Physics *physics);
 int buoyancy_field(const Physics *physics);
 int scalar_field(const Physics *physics, int scalar);

@@ -1,7 +1,6 @@
 /* A scalar c on a mean gradient G:  dc/dt = -div(u c) - G.u + diffusivity × laplacian c */
 #pragma once
 
-#include "equations/damping.h"
 #include "equations/vectors.h"
 
 /* The products are uc, vc and wc. */

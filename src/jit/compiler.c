@@ -11,7 +11,8 @@ static const char *const C_HEADERS[][2] = {
     {"math.h", ""},
     {"stdbool.h", ""},
     {"stddef.h", ""},
-    {"stdint.h", "typedef long int64_t; typedef unsigned long uint64_t; typedef unsigned uint32_t;"},
+    {"stdint.h",
+     "typedef long int64_t; typedef unsigned long uint64_t; typedef unsigned uint32_t;"},
 };
 
 static Status nvrtc_status(nvrtcResult result, const char *call)
@@ -79,7 +80,7 @@ static Status build(nvrtcProgram created, const Program *program, int architectu
     char machine[48];
     snprintf(machine, sizeof machine, "--gpu-architecture=%s_%d", is_native ? "sm" : "compute",
              target);
-    const char *const options[] = {machine, "--std=c++17"};
+    const char *const options[] = {machine, "--std=c++17", "--device-as-default-execution-space"};
     const nvrtcResult result = nvrtcCompileProgram(created, COUNT_OF(options), options);
     if (result != NVRTC_SUCCESS)
         return explain(created, program, result);

@@ -1,8 +1,10 @@
 #include "problem/cost.h"
 
 #include "formats/checkpoint.h"
-#include "output/slice_planes.h"
+#include "output/selection.h"
 #include "solver/kinds.h"
+
+#include <float.h>
 
 /* Takes off a sliver of rounding, which would count as one more part. */
 static const double BARELY = 1 - 1e-12;
@@ -17,10 +19,11 @@ static double expected_step(const FlowSettings *flow)
     if (flow->step > 0)
         return flow->step;
     /* The largest |u|/Δx + |v|/Δy + |w|/Δz of a unit vector. */
+    const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     double rate = 0;
     for (int axis = X; axis <= Z; axis++)
-        rate = hypot(rate, flow->grid.n[axis] / flow->grid.length[axis]);
-    return flow->cfl / rate;
+        rate = hypot(rate, inverse_spacing(&modes, axis));
+    return rate > 0 ? flow->cfl / rate : DBL_MAX;
 }
 
 /* Only the landings on the shortest of the outputs' intervals are counted. */
@@ -52,9 +55,10 @@ int useful_ranks(const Case *settings)
 {
     enum { FEWEST_POINTS = 32 * 32 * 32 };
     const Grid *grid = &settings->flow.grid;
-    /* A flow's rows of modes are shared out in pairs. */
+    const Modes modes = modes_of(grid, settings->flow.precision, 1, 0);
+    /* In three dimensions, a flow's rows of modes are shared out in pairs. */
     const int y_shares = settings->problem == PROBLEM_FLOW
-                             ? modes_of(grid, settings->flow.precision, 1, 0).cut[Y] + 1
+                             ? (grid->is_2d ? modes.count[Y] : modes.cut[Y] + 1)
                              : grid->n[Y];
     return (int)MIN(MIN(grid->n[X], y_shares), MAX(grid_points(grid) / FEWEST_POINTS, 1));
 }
@@ -63,26 +67,24 @@ double output_count(const Case *settings, double interval)
 {
     if (interval == NEVER)
         return 0;
-    if (settings->problem == PROBLEM_ROUNDTRIP || settings->time.end == 0)
+    const double end = settings->time.end;
+    const double from = settings->output.from;
+    if (from * BARELY > end)
+        return 0;
+    if (settings->problem == PROBLEM_ROUNDTRIP || end == 0)
         return 1;
     if (interval == EVERY_STEP)
-        return 1 + expected_steps(settings);
-    return 1 + MAX(1, parts_in(settings->time.end, interval));
-}
-
-static size_t point_bytes(const Case *settings, unsigned extras)
-{
-    return field_count_with(&settings->flow.physics, extras) *
-           real_bytes(fields_precision(settings));
+        return 1 + ceil(expected_steps(settings) * (end - from) / end);
+    const double skipped = from > 0 ? MAX(1, parts_in(from, interval)) : 0;
+    return 1 + MAX(1, parts_in(end, interval)) - skipped;
 }
 
 double snapshot_bytes(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
-    const size_t per_point = settings->problem == PROBLEM_ROUNDTRIP
-                                 ? 2 * complex_bytes(flow->precision)
-                                 : point_bytes(settings, settings->output.fields_extra);
-    return (double)per_point * (double)grid_points(&flow->grid);
+    if (settings->problem == PROBLEM_FLOW)
+        return snapshot_file_bytes(settings);
+    return 2 * (double)complex_bytes(flow->precision) * (double)grid_points(&flow->grid);
 }
 
 /* While a checkpoint is written, the two before it are there too. */
@@ -98,19 +100,17 @@ static double slices_bytes(const Case *settings)
 {
     if (settings->problem != PROBLEM_FLOW)
         return 0;
-    return output_count(settings, settings->output.slices_every) *
-           (double)point_bytes(settings, slices_extras(settings)) *
-           (double)slice_points(&settings->flow.grid);
+    return output_count(settings, settings->output.slices_every) * slices_file_bytes(settings);
 }
 
-/* While the file is saved, the one before it is there too. */
+/* While the file is saved, the one before it is there too, and the rows that waited. */
 static double statistics_file_bytes(const Case *settings)
 {
     if (settings->problem != PROBLEM_FLOW || settings->output.statistics_every == NEVER)
         return 0;
     Sample sample;
     solver_for(settings)->list_statistics(settings, &sample);
-    return 2 * output_count(settings, settings->output.statistics_every) *
+    return 2.2 * output_count(settings, settings->output.statistics_every) *
            (double)(sample.width * sizeof(double));
 }
 

@@ -11,7 +11,7 @@ double expected_work(const Case *settings);
 /* The most ranks that all get planes, and enough points to outweigh their messages. */
 int useful_ranks(const Case *settings);
 
-/* How often an output with this interval is written. */
+/* How often an output with this interval is written, from output.from on. */
 double output_count(const Case *settings, double interval);
 /* The size of a flow's snapshot, or of a round trip's file. */
 double snapshot_bytes(const Case *settings);
