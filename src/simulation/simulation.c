@@ -253,9 +253,9 @@ static Status run_in_directory(Simulation *self)
     return run_guarded(self->run, advance, conclude, self);
 }
 
-Status run_flow(const Run *launch)
+Status run_flow(const Run *run)
 {
-    Simulation self = {.run = launch, .settings = launch->settings, .began = clock_seconds()};
+    Simulation self = {.run = run, .settings = run->settings, .began = clock_seconds()};
     const Status status = run_in_directory(&self);
     release(&self);
     return status;

@@ -5,7 +5,7 @@
 
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks);
 Status flow_check(const Run *run);
-Status run_flow(const Run *launch);
+Status run_flow(const Run *run);
 
 /* These two are for a sweep to ask before its first run. They are collective, and change nothing on
  * disk. The first refuses another case's results, as flow_check does. */

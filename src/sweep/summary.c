@@ -104,7 +104,7 @@ static Status save_table(const Sweep *sweep)
     return status;
 }
 
-/* The reports are read under the lock, so the last writer has seen them all. */
+/* The runs' files are read under the lock, so the last writer has seen them all. */
 Status summary_save(const Sweep *sweep)
 {
     int lock = 0;
