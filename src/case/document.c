@@ -40,6 +40,8 @@ static Status refuse_broken(const yaml_parser_t *parser, Text text)
         set_failure_message("this is not UTF-8 text: %s", parser->problem);
     } else if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t') {
         set_failure_message("broken YAML: a tab; indent with spaces");
+    } else if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '`') {
+        set_failure_message("broken YAML: a backtick; remove Markdown's ``` lines");
     } else if (parser->context && text.file) {
         set_failure_message("broken YAML: %s, %s from line %zu", parser->problem, parser->context,
                             parser->context_mark.line + 1);

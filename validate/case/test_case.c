@@ -94,6 +94,7 @@ static void bad_files_are_refused_by_line_and_cause(void **state)
         {"- 1\n- 2\n", "a case must hold"},
         {FLOW "[a]: 1\n", "a key must be a word"},
         {FLOW "box: [1, 2\n", "broken YAML"},
+        {"```yaml\n" FLOW "```\n", "c:1: broken YAML: a backtick"},
         {FLOW "\tstep: 1\n", "c:8: broken YAML: a tab"},
         {FLOW "# caf\xe9 au lait\n", "c:8: this is not UTF-8"},
         {FLOW "box:\u00a01\nprecision: single\n", "no-break spaces"},
