@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "case/case.h"
+#include "flow/start.h"
 #include "formats/checkpoint.h"
 #include "formats/report.h"
 #include "solver/named_means.h"
@@ -57,6 +58,14 @@ struct SolverOps {
     Status (*each_field_group)(Solver *solver, unsigned extras, GroupAction act, void *context);
     /* Within such an action, shows a visitor the group's values on all of this rank's planes. */
     Status (*visit_fields)(Solver *solver, const FieldGroup *group, Visitor visitor, void *context);
+
+    /* Between steps, for a caller of the library. This replaces some fields and keeps the others,
+     * and then cuts and projects them as a start does. Values that are not finite are BAD_INPUT,
+     * and change nothing. The check for growth begins anew. */
+    Status (*set_fields)(Solver *solver, FieldSource source);
+    /* Likewise replaces the force that the caller adds to the case's. With no fields there is none.
+     */
+    Status (*set_force)(Solver *solver, FieldSource source);
 
     /* All that it needs to go on as if it had never stopped. This is not collective. */
     void (*list_contents)(Solver *solver, CheckpointContents *contents);
