@@ -105,6 +105,9 @@ def test_a_two_dimensional_flow_has_both_fluxes_and_a_signed_vorticity(whorl):
         assert np.array_equal(curve(figures["flux"], panel, 1)[1], statistics[name][-1, 1:])
     loss = statistics["drag_dissipation"][-1] + statistics["hypoviscous_dissipation"][-1]
     assert list(curve(figures["flux"], 0, -1)[1]) == [-loss, -loss]
+    sinks = {line.get_label(): line.get_ydata() for line in figures["dissipation"].axes[0].lines}
+    assert list(sinks) == ["viscosity", "drag", "hypoviscosity"]
+    assert np.array_equal(sinks["drag"], statistics["drag_dissipation"])
     for line, slope in ((-2, -5 / 3), (-1, -3)):
         k, guide = np.log(curve(figures["spectrum"], 0, line))
         assert len(k) > 1 and np.allclose(np.diff(guide), slope * np.diff(k))

@@ -7,7 +7,7 @@ import numpy as np
 from .averages import ENOUGH_SAMPLES, Average, from_time, interval_average, time_average
 from .common import Columns, Values
 from .reference import Reference
-from .style import REFERENCE, Pictures, colours, legend, literal, panels
+from .style import COLOURS, REFERENCE, Pictures, colours, legend, literal, panels
 
 LABELS = {
     "energy": r"energy $E$",
@@ -17,9 +17,14 @@ LABELS = {
     "kmax_eta": r"$k_\mathrm{max}\,\eta$",
     "cfl": "CFL number",
     "injection": r"injection $\langle\mathbf{u}\cdot\mathbf{f}\rangle$",
-    "les_dissipation": "subgrid dissipation",
     "taylor_scale": r"Taylor scale $\lambda$",
     "kolmogorov_scale": r"Kolmogorov scale $\eta$",
+}
+OTHER_SINKS = {
+    "hyperviscous": "hyperviscosity",
+    "les": "subgrid model",
+    "drag": "drag",
+    "hypoviscous": "hypoviscosity",
 }
 # These describe the step before a row, which the first row lacks.
 OF_A_STEP = ("time_step", "cfl")
@@ -78,6 +83,15 @@ def draw_quantity(
     axes.margins(x=0)
 
 
+def draw_other_sinks(axes: Any, series: Columns) -> None:
+    for (sink, label), colour in zip(OTHER_SINKS.items(), COLOURS[1:], strict=False):
+        # A scalar that is named like a sink keeps the plain column.
+        name = f"{sink}_dissipation" + "_" * (f"{sink}_variance" in series)
+        if name in series:
+            axes.plot(series["time"], series[name], color=colour, label=label)
+            axes.lines[0].set_label("viscosity")
+
+
 def series_pictures(
     runs: dict[str, Columns], reference: Reference, start: float | None
 ) -> Pictures:
@@ -95,7 +109,9 @@ def series_pictures(
         if name in names:
             figure, (axes,) = panels(1, 1, (5.2, 3.5))
             draw_quantity(axes, name, runs, reference, start)
-            if has_legend:
+            if name == "dissipation" and len(runs) == 1:
+                draw_other_sinks(axes, *runs.values())
+            if len(axes.get_legend_handles_labels()[0]) > 1:
                 legend(axes)
             yield name, figure
 
