@@ -56,7 +56,7 @@ class Box:
         return (u * self.gradient(fields)).sum(axis=1)
 
     def solve_poisson(self, fields, axes=3):
-        """Inverts the Laplacian along the first axes, leaving out the modes that it sends to zero."""
+        """Inverts the Laplacian along the first axes, but for the modes that it sends to zero."""
         k_squared = (self.k[:axes] ** 2).sum(axis=0)
         return self.points(-self.modes(fields) / np.where(k_squared > 0, k_squared, np.inf))
 
