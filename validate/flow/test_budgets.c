@@ -1,19 +1,9 @@
 /* The budgets close, and the invariants hold, to the scheme's order. */
 #include "flow/spectrum.h"
+#include "forces.h"
 #include "statistics/budget.h"
-#include "support/flows.h"
-
-#include <stdlib.h>
 
 static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1, 2}, .seed = 3};
-
-/* Halving the step must divide an error by 2^order. The next term of the error is smaller by about
- * step × frequency, which is under 0.1 here. An error of a higher order passes too. */
-static void assert_order(double coarse, double fine, double order)
-{
-    assert_near(fmin(log2(fabs(coarse / fine)), order), order, 0.2);
-    assert_true(isfinite(coarse / fine)); /* fmin drops a NaN */
-}
 
 /* Noise in every field, but with no mean in u or B, and with a good share in the forced band. */
 static Flow *broadband(const FlowSettings *settings)
@@ -23,7 +13,11 @@ static Flow *broadband(const FlowSettings *settings)
     assert_ok(flow_start_spectrum(flow, VELOCITY_FIELD, &spectrum, 1));
     if (settings->physics.magnetic.present)
         assert_ok(flow_start_spectrum(flow, magnetic_field(&settings->physics), &spectrum, 1));
-    assert_ok(forcing_start(flow));
+    static double frequency = 3;
+    if (is_prescribed(&settings->forcing))
+        set_force(flow, rough_force, NULL, (Modulation){cosine_of, NULL, &frequency});
+    else
+        assert_ok(forcing_start(flow));
     return flow;
 }
 
@@ -44,6 +38,17 @@ static Budget residuals_with(FlowSettings settings, int steps)
     return all;
 }
 
+static void assert_budgets_close(FlowSettings settings, int steps)
+{
+    const Budget coarse = residuals_with(settings, steps);
+    const Budget fine = residuals_with(settings, 2 * steps);
+    const double order = order_of(settings.scheme);
+    assert_order(coarse.residuals[VELOCITY_FIELD], fine.residuals[VELOCITY_FIELD], order);
+    for (int field = buoyancy_field(&settings.physics); field < field_count(&settings.physics);
+         field++)
+        assert_order(coarse.residuals[field], fine.residuals[field], order);
+}
+
 static void every_budget_closes_under_each_forcing(void **state)
 {
     (void)state;
@@ -53,13 +58,32 @@ static void every_budget_closes_under_each_forcing(void **state)
         settings.forcing.kind = i % 4;
         settings.scheme = i / 4 % 2;
         settings.physics = i / 8 ? all_the_physics() : (Physics){.viscosity = 0.05};
-        const Budget coarse = residuals_with(settings, 32);
-        const Budget fine = residuals_with(settings, 64);
-        const double order = settings.scheme == RK4 ? 4 : 3;
-        assert_order(coarse.residuals[VELOCITY_FIELD], fine.residuals[VELOCITY_FIELD], order);
-        for (int field = buoyancy_field(&settings.physics); field < field_count(&settings.physics);
-             field++)
-            assert_order(coarse.residuals[field], fine.residuals[field], order);
+        assert_budgets_close(settings, 32);
+    }
+}
+
+static void every_budget_closes_with_each_damping_and_in_two_dimensions(void **state)
+{
+    (void)state;
+    static const struct {
+        ForcingKind kind;
+        SubgridModel model;
+        bool is_2d;
+    } cases[] = {{FORMULA_FORCE, NO_SUBGRID_MODEL, false},  {FORMULA_FORCE, NO_SUBGRID_MODEL, true},
+                 {CONSTANT_ENERGY, NO_SUBGRID_MODEL, true}, {RANDOM_FORCE, NO_SUBGRID_MODEL, true},
+                 {CONSTANT_ENERGY, SPECTRAL_MODEL, false},  {CONSTANT_ENERGY, SMAGORINSKY, false}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        FlowSettings settings = settings_for(9, 11, 14);
+        settings.forcing = FORCING;
+        settings.forcing.kind = cases[i].kind;
+        Physics *physics = &settings.physics;
+        *physics = all_the_physics();
+        physics->drag = 0.1;
+        physics->hypoviscosity = (Hypoviscosity){1, 0.2};
+        physics->hyperviscosity = (Hyperviscosity){2, 1e-3, true};
+        physics->les = (Les){cases[i].model, 0.17, 0.6};
+        physics->magnetic.present = cases[i].model == NO_SUBGRID_MODEL;
+        assert_budgets_close(cases[i].is_2d ? in_2d(settings) : settings, 16);
     }
 }
 
@@ -135,7 +159,7 @@ static void assert_conserved(const Physics *physics, Invariant invariant)
 {
     for (SchemeKind scheme = RK4; scheme <= RK3; scheme++)
         assert_order(drift(physics, scheme, 24, invariant), drift(physics, scheme, 48, invariant),
-                     scheme == RK4 ? 4 : 3);
+                     order_of(scheme));
 }
 
 static void noise_without_diffusion_keeps_its_invariants(void **state)
@@ -197,6 +221,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_budget_closes_under_each_forcing),
+        cmocka_unit_test(every_budget_closes_with_each_damping_and_in_two_dimensions),
         cmocka_unit_test(a_forced_flow_converges_at_the_order_of_the_scheme),
         cmocka_unit_test(noise_without_diffusion_keeps_its_invariants),
         cmocka_unit_test(a_forced_flow_becomes_real_and_divergence_free),

@@ -1,7 +1,7 @@
 /* Each force against its definition. */
 #include "flow/shell_sums.h"
+#include "forces.h"
 #include "statistics/budget.h"
-#include "support/flows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,19 +21,15 @@ static Flow *started(Flow *flow)
     return flow;
 }
 
-static Flow *at_rest(const FlowSettings *settings)
-{
-    Flow *flow = NULL;
-    assert_ok(flow_create(MPI_COMM_WORLD, &test_device, settings, &flow));
-    return flow;
-}
-
 static void a_band_counts_the_modes_that_it_forces(void **state)
 {
     (void)state;
     static const double ranges[][2] = {{1, 2}, {0, 1}, {2, 2}, {1.1, 1.2}, {2.5, 4.1}, {0, 1e9}};
-    const Grid grid = {{9, 17, 14}, {2 * PI, 4 * PI, 5}};
-    for (int i = 0; i < COUNT_OF(ranges); i++) {
+    const Grid grids[] = {{{9, 17, 14}, {2 * PI, 4 * PI, 5}, false},
+                          {{9, 110, 1}, {2 * PI, 60, 1}, true}};
+    for (int n = 0; n < 2 * COUNT_OF(ranges); n++) {
+        const Grid grid = grids[n % 2];
+        const int i = n / 2;
         int64_t count = 0;
         for (int rank = 0; rank < 4; rank++) {
             const Modes modes = modes_of(&grid, DOUBLE, 4, rank);
@@ -51,7 +47,7 @@ static void a_band_counts_the_modes_that_it_forces(void **state)
         assert_int_equal(band_mode_count(&band), count);
         assert_int_equal(band_is_empty(&band), count == 0);
         if (ranges[i][1] == 1e9)
-            assert_int_equal(count, 5 * 11 * 9 - 1);
+            assert_int_equal(count, (grid.is_2d ? 5 * 73 : 5 * 11 * 9) - 1);
     }
     const FlowSettings cube = settings_for(16, 16, 16);
     const Modes modes = modes_of(&cube.grid, DOUBLE, 1, 0);
@@ -142,7 +138,7 @@ static void a_band_without_energy_is_refused(void **state)
             settings.precision = precision;
             settings.forcing.band[1] = 1.5; /* Taylor-Green has |k| = sqrt 3 */
             Flow *flows[] = {flow_from_name(MPI_COMM_WORLD, &settings, TAYLOR_GREEN),
-                             at_rest(&settings)};
+                             flow_at_rest(MPI_COMM_WORLD, &settings)};
             for (int i = 0; i < COUNT_OF(flows); i++) {
                 assert_fails(forcing_start(flows[i]), BAD_INPUT, "forcing.band");
                 flow_destroy(flows[i]);
@@ -161,13 +157,56 @@ static void the_random_force_has_its_variance_and_its_memory(void **state)
     settings.forcing.power = 1e-12;
     settings.forcing.band[1] = 5.9;
     settings.step = 0.05;
-    Flow *flow = started(at_rest(&settings));
+    Flow *flow = started(flow_at_rest(MPI_COMM_WORLD, &settings));
     for (int i = 0; i < 3; i++) {
         const double time = 0.2 * pow(4, i);
         advance_to(flow, time);
         assert_near(means_of(flow).energy / (1e-12 * (time + 0.5 * expm1(-time / 0.5))), 1, 0.1);
     }
     flow_destroy(flow);
+}
+
+/* After one short step from rest, u is the step times the force. */
+static Flow *pushed_once(FlowSettings settings)
+{
+    settings.physics.viscosity = 0;
+    settings.step = 1e-9;
+    Flow *flow = started(flow_at_rest(MPI_COMM_WORLD, &settings));
+    assert_ok(flow_step(flow, 1));
+    return flow;
+}
+
+/* Each band has over 800 normal variables even where half are unused, so three standard deviations
+ * of a mean square are under 0.15, and those of the relative helicity under 0.08. */
+static void every_random_force_has_its_size_and_its_shape(void **state)
+{
+    (void)state;
+    static const double helicities[] = {1, -1, 0.5, 0, 0};
+    for (int i = 0; i < COUNT_OF(helicities); i++) {
+        FlowSettings settings = forced(RANDOM_FORCE, 32, 32, 32);
+        settings.forcing.band[0] = 9.5;
+        settings.forcing.band[1] = 10.4;
+        settings.forcing.helicity = helicities[i];
+        settings.forcing.horizontal = i == 3;
+        if (i == 4) {
+            settings = in_2d(settings);
+            settings.grid = (Grid){{128, 128, 1}, {8 * PI, 8 * PI, 1}, true};
+            settings.forcing.band[0] = 9;
+        }
+        Flow *flow = pushed_once(settings);
+        const Means means = means_of(flow);
+        assert_near(2 * means.energy / 1e-18 / (0.1 / 0.5), 1, 0.15);
+        /* The band's width keeps a pure helix's under 1, by half the variance of |k| / 10. */
+        assert_near(means.helicity / (2 * sqrt(means.energy * means.enstrophy)), helicities[i],
+                    fabs(helicities[i]) == 1 ? 1e-3 : 0.08);
+        if (settings.forcing.horizontal) {
+            double sums[32];
+            const void *w = flow_field(flow, flow->state, Z);
+            assert_ok(shell_sums(flow, w, w, 1, sums));
+            assert_near(sums[10] / means.energy, 0, pow(4 * precision_epsilon(DOUBLE), 2));
+        }
+        flow_destroy(flow);
+    }
 }
 
 /* A step that took no account of the force would go straight to the end. */
@@ -178,8 +217,8 @@ static void a_flow_near_rest_takes_steps_that_its_force_allows(void **state)
         FlowSettings settings = forced(i < 2 ? RANDOM_FORCE : CONSTANT_POWER, 12, 12, 12);
         settings.forcing.correlation_time = i == 0 ? 0.1 : 100;
         settings.forcing.power = 1e4;
-        Flow *flow =
-            started(i < 2 ? at_rest(&settings) : flow_from_noise(MPI_COMM_WORLD, &settings));
+        Flow *flow = started(i < 2 ? flow_at_rest(MPI_COMM_WORLD, &settings)
+                                   : flow_from_noise(MPI_COMM_WORLD, &settings));
         const double before = means_of(flow).energy;
         Budget budget;
         assert_ok(audited_step(flow, 1000, &budget));
@@ -228,6 +267,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(constant_energy_bears_stiff_damping_in_its_band),
         cmocka_unit_test(a_band_without_energy_is_refused),
         cmocka_unit_test(the_random_force_has_its_variance_and_its_memory),
+        cmocka_unit_test(every_random_force_has_its_size_and_its_shape),
         cmocka_unit_test(a_flow_near_rest_takes_steps_that_its_force_allows),
         cmocka_unit_test(the_bits_do_not_depend_on_the_ranks),
     };

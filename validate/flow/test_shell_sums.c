@@ -25,6 +25,9 @@ static void sum_noise(MPI_Comm comm, const FlowSettings *settings, double *sums)
     Flow *flow = flow_from_noise(comm, settings);
     assert_true(shell_count(&flow->modes) <= MAX_SHELLS);
     assert_ok(shell_sums(flow, flow->state, flow->state, 3, sums));
+    double density = 0;
+    assert_ok(energy_density_at(flow, 2.2 * shell_width(&flow->modes), &density));
+    assert_near(2 * density * shell_width(&flow->modes) / sums[2], 1, 8 * DBL_EPSILON);
     double total = 0;
     for (int shell = 0; shell < MAX_SHELLS; shell++)
         total += sums[shell];
