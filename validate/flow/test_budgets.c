@@ -21,15 +21,15 @@ static Flow *broadband(const FlowSettings *settings)
     return flow;
 }
 
-/* Each field's residual, as a root mean square over the steps to t = 0.5. */
-static Budget residuals_with(FlowSettings settings, int steps)
+/* Each field's residual, as a root mean square over the steps to the end. */
+static Budget residuals_with(FlowSettings settings, double end, int steps)
 {
-    settings.step = 0.5 / steps;
+    settings.step = end / steps;
     Flow *flow = broadband(&settings);
     Budget all = {{0}};
-    while (flow->now.time < 0.5) {
+    while (flow->now.time < end) {
         Budget budget;
-        assert_ok(audited_step(flow, 0.5, &budget));
+        assert_ok(audited_step(flow, end, &budget));
         for (int field = 0; field < MAX_FIELDS; field++)
             all.residuals[field] =
                 hypot(all.residuals[field], budget.residuals[field] / sqrt(steps));
@@ -38,10 +38,10 @@ static Budget residuals_with(FlowSettings settings, int steps)
     return all;
 }
 
-static void assert_budgets_close(FlowSettings settings, int steps)
+static void assert_budgets_close(FlowSettings settings, double end, int steps)
 {
-    const Budget coarse = residuals_with(settings, steps);
-    const Budget fine = residuals_with(settings, 2 * steps);
+    const Budget coarse = residuals_with(settings, end, steps);
+    const Budget fine = residuals_with(settings, end, 2 * steps);
     const double order = order_of(settings.scheme);
     assert_order(coarse.residuals[VELOCITY_FIELD], fine.residuals[VELOCITY_FIELD], order);
     for (int field = buoyancy_field(&settings.physics); field < field_count(&settings.physics);
@@ -58,7 +58,7 @@ static void every_budget_closes_under_each_forcing(void **state)
         settings.forcing.kind = i % 4;
         settings.scheme = i / 4 % 2;
         settings.physics = i / 8 ? all_the_physics() : (Physics){.viscosity = 0.05};
-        assert_budgets_close(settings, 32);
+        assert_budgets_close(settings, 0.5, 32);
     }
 }
 
@@ -83,7 +83,9 @@ static void every_budget_closes_with_each_damping_and_in_two_dimensions(void **s
         physics->hyperviscosity = (Hyperviscosity){2, 1e-3, true};
         physics->les = (Les){cases[i].model, 0.17, 0.6};
         physics->magnetic.present = cases[i].model == NO_SUBGRID_MODEL;
-        assert_budgets_close(cases[i].is_2d ? in_2d(settings) : settings, 16);
+        /* The spectral model's cusp damps the corner modes some ten times faster than all else. */
+        const double end = cases[i].model == SPECTRAL_MODEL ? 0.03 : 0.3;
+        assert_budgets_close(cases[i].is_2d ? in_2d(settings) : settings, end, 12);
     }
 }
 

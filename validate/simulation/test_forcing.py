@@ -69,6 +69,55 @@ def test_the_injection_is_the_mean_since_the_row_before(whorl, tmp_path):
     assert outputs.series(tmp_path / "out")["injection"] == pytest.approx(expected, rel=1e-12)
 
 
+def test_sources_enter_each_budget_and_go_through_a_restart(whorl, tmp_path, device):
+    """Every field varies along y alone and every vector points along x, so all is linear."""
+    names = ("u", "bx", "drag")
+    case = whorl.case(
+        problem="flow",
+        grid=[6, 8],
+        device=device,
+        initial={"kind": "formula", "fields": {"u": "0"}},
+        physics={
+            "viscosity": 0.1,
+            "drag": 0.2,
+            "magnetic": {"diffusivity": 0.3},
+            "scalars": [{"name": "drag", "diffusivity": 0.5}],
+        },
+        forcing={
+            "kind": "formula",
+            "fields": dict.fromkeys(names, "sin(y)"),
+            "modulation": "exp(-t)",
+        },
+        time={"end": 1, "step": 0.02},
+        output={"directory": "out", "series_every": 0.5},
+    )
+    whorl("run", case, "output.directory=whole")
+    whorl("run", case, "time.max_steps=33", status=3)
+    whorl("run", case, ranks=2)
+    assert outputs.results(tmp_path / "out") == outputs.results(tmp_path / "whole")
+
+    # An amplitude that is damped at the rate d is (exp(-d t) - exp(-t)) / (1 - d).
+    def work(d, t):
+        return (np.exp(-2 * t) / 2 - np.exp(-(1 + d) * t) / (1 + d)) / (1 - d) / 2
+
+    def mean_power(d):
+        return (work(d, 1) - work(d, 0.5)) / 0.5
+
+    def mean_square(d):
+        return ((np.exp(-d) - np.exp(-1)) / (1 - d)) ** 2 / 2
+
+    expected = {
+        "injection": mean_power(0.3),
+        "magnetic_injection": mean_power(0.3),
+        "drag_injection": 2 * mean_power(0.5),
+        "drag_dissipation": 2 * 0.5 * mean_square(0.5),
+        "drag_dissipation_": 0.2 * mean_square(0.3),
+    }
+    series = outputs.series(tmp_path / "out")
+    # No rate is above 2.
+    assert {name: series[name][-1] for name in expected} == pytest.approx(expected, rel=0.04**4)
+
+
 def test_the_series_equals_numpy(whorl, tmp_path, device):
     whorl("run", forced_case(whorl, "constant-power", device), ranks=2)
     row = {name: column[-1] for name, column in outputs.series(tmp_path / "out").items()}

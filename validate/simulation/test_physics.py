@@ -59,7 +59,7 @@ def test_the_fused_path_with_everything_agrees_with_the_cpu_and_restarts(whorl, 
     report = outputs.report(tmp_path / "cpu")
     trips = report["steps"] * report["stages_per_step"] + 1
     tolerance = 4 * trips * EPSILON * np.log2(np.prod(grid))
-    ours, theirs = (outputs.datasets(outputs.snapshots(tmp_path / d)[-1]) for d in ("out", "cpu"))
+    ours, theirs = (outputs.fields(outputs.snapshots(tmp_path / d)[-1]) for d in ("out", "cpu"))
     for name in FIELDS:
         assert np.linalg.norm(ours[name] - theirs[name]) < tolerance * np.linalg.norm(theirs[name])
 
@@ -67,7 +67,7 @@ def test_the_fused_path_with_everything_agrees_with_the_cpu_and_restarts(whorl, 
 def test_each_field_is_written_and_its_columns_equal_numpy(whorl, tmp_path, device):
     whorl("run", full_case(whorl, device), ranks=2)
     out = tmp_path / "out"
-    fields = outputs.datasets(outputs.snapshots(out)[-1])
+    fields = outputs.fields(outputs.snapshots(out)[-1])
     assert sorted(fields) == sorted(FIELDS)
     items = ElementTree.parse(out / "fields.xdmf").iter("DataItem")
     shown = {item.text.strip().split(":/")[1] for item in items if item.get("Format") == "HDF"}
@@ -110,7 +110,7 @@ def test_each_field_is_written_and_its_columns_equal_numpy(whorl, tmp_path, devi
 def test_orszag_tang_starts_as_defined(whorl, tmp_path, root, device):
     small = ("grid=[8, 10, 12]", "time.end=0", "output={directory: out, fields_every: 1}")
     whorl("run", root / "config" / "orszag-tang.yaml", *small, f"device={device}")
-    fields = outputs.datasets(outputs.snapshots(tmp_path / "out")[0])
+    fields = outputs.fields(outputs.snapshots(tmp_path / "out")[0])
     x, y, z = np.meshgrid(*(np.arange(n) * 2 * np.pi / n for n in (8, 10, 12)), indexing="ij")
     u = np.array([-2 * np.sin(y), 2 * np.sin(x), 0 * z])
     b = [-2 * np.sin(2 * y) + np.sin(z), 2 * np.sin(x) + np.sin(z), np.sin(x) + np.sin(y)]
