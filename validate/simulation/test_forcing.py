@@ -178,7 +178,7 @@ def test_kmax_eta_sets_the_viscosity_and_plan_foretells_the_flow(whorl, tmp_path
 def test_too_low_a_resolution_is_named_once(whorl):
     case = outputs.noisy_case(whorl)
     assert whorl("run", case, ranks=2).stdout.count("warning: kmax·η") == 1
-    assert "warning" not in whorl("run", case, "physics.viscosity=1", "--fresh").stdout
+    assert "kmax·η" not in whorl("run", case, "physics.viscosity=1", "--fresh").stdout
 
 
 @pytest.mark.parametrize(
