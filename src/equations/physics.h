@@ -1,7 +1,7 @@
 /* The coefficients of the equations, and the fields that they evolve. */
 #pragma once
 
-#include "base/common.h"
+#include "equations/walls.h"
 
 enum { MAX_SCALARS = 8, SCALAR_NAME_SIZE = 64, MAX_FIELDS = 7 + MAX_SCALARS };
 
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     bool present;
     double frequency, diffusivity;
+    double wall_values[2];
 } Buoyancy;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     char name[SCALAR_NAME_SIZE];
     double diffusivity;
     double gradient[3];
+    double wall_values[2];
 } Scalar;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
     Hypoviscosity hypoviscosity;
     Les les;
     bool is_2d; /* vectors have two components */
+    Walls walls;
 } Physics;
 
 /* Of a vector. */

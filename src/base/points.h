@@ -1,0 +1,14 @@
+/* Where a grid's points lie: evenly, or between walls at Chebyshev's Gauss points. */
+#pragma once
+
+#include "base/grid.h"
+
+#include <math.h>
+
+FORMULA double point_position(const Grid *grid, int axis, int64_t i)
+{
+    if (axis != X || !grid->has_walls)
+        return grid->length[axis] * (double)i / grid->n[axis];
+    const double sine = sin(PI * ((double)i + 0.5) / (2 * grid->n[X]));
+    return grid->length[X] * sine * sine;
+}

@@ -1,0 +1,24 @@
+/* What a flow between walls starts from, and what forces it. Every call is collective. */
+#pragma once
+
+#include "flow/start.h"
+#include "walls/wall_flow.h"
+
+/* The steady profiles: Poiseuille's and Couette's, and conduction. */
+Status walls_start_laminar(WallFlow *walls);
+
+/* Starts from fields in physical space. removed->divergent is the share of the energy in the change
+ * that made the velocity divergence-free and meet the wall conditions. `moved` gets the same for
+ * the mean square of the buoyancy and of each scalar, at its field. */
+Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed,
+                        double moved[MAX_FIELDS]);
+/* That change alone, for a state that has been filled with modes. */
+Status walls_project(WallFlow *walls, Removed *removed, double moved[MAX_FIELDS]);
+
+/* Adds smooth random eddies that meet the wall conditions, with this rms in a component. */
+Status walls_add_noise(WallFlow *walls, double size, int64_t seed);
+
+/* A force is cut to the retained modes, but not projected. The flow owns the modulation from here
+ * on, even after a failure. */
+Status walls_set_force(WallFlow *walls, FieldSource source, Modulation modulation,
+                       Removed *removed);
