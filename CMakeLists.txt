@@ -32,11 +32,13 @@ set(WHORL_FOLDERS
     simulation
     roundtrip
     problem
+    library
     sweep
     bench
     health
     cli
-    plot)
+    plot
+    python)
 add_folders(src)
 include(cmake/Package.cmake)
 

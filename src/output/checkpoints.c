@@ -25,7 +25,7 @@ static Status write_checkpoint(Outputs *outputs)
 
 Status save_checkpoint(Outputs *outputs)
 {
-    if (outputs->checkpoint_step == outputs->solver->now->steps)
+    if (!outputs->directory || outputs->checkpoint_step == outputs->solver->now->steps)
         return OK;
     TRY(measure_means(outputs));
     const double began = clock_seconds();

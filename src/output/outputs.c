@@ -42,6 +42,8 @@ void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
 
 static void plan_records(Outputs *outputs)
 {
+    const double end = outputs->settings->time.end;
+    outputs->end = outputs->solver->now->time < end ? end : HUGE_VAL;
     for (int output = 0; output <= CHECKPOINT; output++)
         outputs->next[output] =
             next_multiple(interval(outputs->settings, output), outputs->solver->now->time);
@@ -51,7 +53,7 @@ Status outputs_prepare(Outputs *outputs, const char *case_text)
 {
     outputs->case_text = case_text;
     for (int i = 0; i < writer_count; i++)
-        if (writers[i]->prepare)
+        if (outputs->directory && writers[i]->prepare)
             TRY(writers[i]->prepare(outputs, &outputs->written[i]));
     return OK;
 }
@@ -59,7 +61,8 @@ Status outputs_prepare(Outputs *outputs, const char *case_text)
 Status outputs_open(Outputs *outputs)
 {
     for (int i = 0; i < writer_count; i++)
-        TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
+        if (outputs->directory)
+            TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
     outputs->first_step = outputs->solver->now->steps;
     plan_records(outputs);
     return OK;
@@ -68,13 +71,13 @@ Status outputs_open(Outputs *outputs)
 void outputs_close(Outputs *outputs)
 {
     for (int i = 0; i < writer_count; i++)
-        if (writers[i]->close)
+        if (outputs->directory && writers[i]->close)
             writers[i]->close(outputs);
 }
 
 double outputs_landing(const Outputs *outputs)
 {
-    return next_landing(outputs->next, CHECKPOINT + 1, outputs->settings->time.end);
+    return next_landing(outputs->next, CHECKPOINT + 1, outputs->end);
 }
 
 /* Steps still land on the times that are skipped, so output.from leaves the flow's bits alone. */
@@ -92,7 +95,7 @@ static bool is_due(const Outputs *outputs, int output)
     const double every = interval(outputs->settings, output);
     if (every == NEVER || is_skipped(outputs, output))
         return false;
-    if (now->time >= outputs->settings->time.end)
+    if (now->time >= outputs->end || now->time == outputs->settings->time.end)
         return true;
     if (now->steps == 0)
         return output != CHECKPOINT;
@@ -115,6 +118,11 @@ Status outputs_write_due(Outputs *outputs)
     if (outputs->solver->now->time >= outputs_landing(outputs))
         plan_records(outputs);
     return OK;
+}
+
+void outputs_forget_state(Outputs *outputs)
+{
+    outputs->means_step = outputs->checkpoint_step = -1;
 }
 
 void outputs_report(const Outputs *outputs, Report *report)

@@ -20,4 +20,7 @@ double outputs_landing(const Outputs *outputs);
 /* Writes what is due at the present time: at the start and at time.end, everything. */
 Status outputs_write_due(Outputs *outputs);
 
+/* The caller has replaced the state, so its means and its checkpoint are out of date. */
+void outputs_forget_state(Outputs *outputs);
+
 void outputs_report(const Outputs *outputs, Report *report);

@@ -35,7 +35,8 @@ Status write_record(Outputs *outputs, int writer)
         return OK;
     TRY(measure_means(outputs));
     const double began = clock_seconds();
-    TRY(noting_failure(outputs, writers[writer]->write(outputs, written->records)));
+    if (outputs->directory)
+        TRY(noting_failure(outputs, writers[writer]->write(outputs, written->records)));
     outputs->checkpoint_step = -1; /* one that this launch resumed from does not count the record */
     *written = (Written){written->records + 1, steps};
     if (writers[writer] == &series_writer && outputs->solver->ops->end_row)
@@ -47,7 +48,7 @@ Status write_record(Outputs *outputs, int writer)
 Status sync_records(Outputs *outputs)
 {
     for (int i = 0; i < writer_count; i++)
-        if (writers[i]->sync)
+        if (outputs->directory && writers[i]->sync)
             TRY(noting_failure(outputs, writers[i]->sync(outputs)));
     return OK;
 }

@@ -19,7 +19,7 @@ typedef struct {
     const Case *settings;
     const char *case_text;
     Log log;
-    const Directory *directory;
+    const Directory *directory; /* NULL if the steps land on the records, but none is written */
     Solver *solver;
 
     int64_t means_step;      /* of the solver's means; -1 before any */
@@ -28,11 +28,12 @@ typedef struct {
     bool writer_failed;      /* as opposed to the solver, or a checkpoint */
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
-    Series series;                /* on rank 0 */
-    Sample sample;                /* of the statistics */
-    History history;              /* on rank 0 */
-    int64_t snapshot_count;       /* that fields.xdmf describes */
-    struct CoarseGrid *coarse;    /* for output.fields_grid */
+    double end;      /* time.end; infinite once that is reached, since a caller may go further */
+    Series series;   /* on rank 0 */
+    Sample sample;   /* of the statistics */
+    History history; /* on rank 0 */
+    int64_t snapshot_count;    /* that fields.xdmf describes */
+    struct CoarseGrid *coarse; /* for output.fields_grid */
 
     /* In seconds, on this rank and in this launch. */
     struct {

@@ -16,18 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    const Run *run;
-    const Case *settings;
-    char *case_text;
-    Directory directory;
-    Report *report;
-    Solver *solver;
-    Outputs outputs;
-    Steps steps;
-    double began, start_seconds;
-} Simulation;
-
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
     const Bytes solver = solver_for(settings)->bytes(settings, device, ranks);
@@ -50,7 +38,7 @@ static Status create_solver(Simulation *self)
     return OK;
 }
 
-static void release(Simulation *self)
+void simulation_release(Simulation *self)
 {
     outputs_close(&self->outputs);
     if (self->solver)
@@ -62,6 +50,9 @@ static void release(Simulation *self)
 
 static Status find_previous_launches(const Run *run, Directory *directory, PreviousLaunches *before)
 {
+    *before = (PreviousLaunches){0};
+    if (run->writes_nothing)
+        return OK;
     TRY(directory_check(run->comm, run->settings->output.directory, FLOW_RESULTS, run->fresh,
                         start_path(run->settings), directory));
     return survey_directory(run, directory, before);
@@ -107,7 +98,7 @@ Status flow_check_beginning(const Run *run)
     Status status = create_solver(&trial);
     if (status == OK)
         status = trial.solver->ops->start(trial.solver, trial.report);
-    release(&trial);
+    simulation_release(&trial);
     return status;
 }
 
@@ -127,20 +118,55 @@ static Status resume(Simulation *self)
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
     TRY(create_solver(self));
-    outputs_init(&self->outputs, self->solver, &self->directory);
+    outputs_init(&self->outputs, self->solver, self->run->writes_nothing ? NULL : &self->directory);
     TRY(before->has_checkpoint ? resume(self) : start(self));
     changes_report(self->case_text, self->report);
-    TRY(outputs_prepare(&self->outputs, self->case_text));
-    return directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
-                           start_path(self->settings));
+    return outputs_prepare(&self->outputs, self->case_text);
 }
 
-static Status open_files(Simulation *self)
+static Status claim_directory(Simulation *self, const PreviousLaunches *before)
 {
     MPI_Comm comm = self->run->comm;
+    TRY(directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
+                        start_path(self->settings)));
+    if (self->directory.results == FLOW_RESULTS && !before->has_checkpoint)
+        run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",
+                self->directory.path.text);
     TRY(agree(comm, rank_of(comm) == 0 ? outcome_remove(&self->directory) : OK));
-    TRY(run_begin_record(self->run, &self->directory, self->case_text));
-    return outputs_open(&self->outputs);
+    return run_begin_record(self->run, &self->directory, self->case_text);
+}
+
+static Status open_directory(const Run *run, Simulation *self, PreviousLaunches *before)
+{
+    *self = (Simulation){.run = run, .settings = run->settings, .began = clock_seconds()};
+    *before = (PreviousLaunches){0};
+    if (run->writes_nothing)
+        return OK;
+    TRY(directory_open(run->comm, self->settings->output.directory, &self->directory));
+    return run->fresh ? OK : survey_directory(run, &self->directory, before);
+}
+
+static Status begin(Simulation *self, const PreviousLaunches *before)
+{
+    TRY(prepare(self, before));
+    if (!self->run->writes_nothing)
+        TRY(claim_directory(self, before));
+    TRY(outputs_open(&self->outputs));
+    self->steps = steps_begin(&self->outputs);
+    self->start_seconds = clock_seconds() - self->began;
+    return OK;
+}
+
+Status simulation_begin(const Run *run, Simulation *self)
+{
+    PreviousLaunches before;
+    TRY(open_directory(run, self, &before));
+    if (before.finished && !before.has_checkpoint)
+        return FAIL(BAD_INPUT,
+                    "%s holds a finished run with no checkpoint to go on from. Give another "
+                    "output.directory, or start afresh.",
+                    self->directory.path.text);
+    return begin(self, &before);
 }
 
 /* The first step counts only if it is alone. */
@@ -177,8 +203,7 @@ static Status save_report(const Simulation *self, Status outcome)
 static Status advance(void *context)
 {
     Simulation *self = context;
-    self->start_seconds = clock_seconds() - self->began;
-    return advance_flow(&self->outputs, &self->steps);
+    return advance_flow(&self->outputs, &self->steps, &(Goal){.until = self->settings->time.end});
 }
 
 /* An output that cannot be written is no reason to lose the steps since the last checkpoint. */
@@ -198,9 +223,8 @@ static void salvage(Simulation *self, char message[MESSAGE_SIZE])
 }
 
 /* The first failure keeps its message, whatever else cannot be written after it. */
-static Status conclude(void *context, Status outcome)
+Status simulation_conclude(Simulation *self, Status outcome)
 {
-    Simulation *self = context;
     MPI_Comm comm = self->run->comm;
     const FlowTime *now = self->solver->now;
     char message[MESSAGE_SIZE];
@@ -235,28 +259,27 @@ static void say_finished(const Simulation *self, const PreviousLaunches *before)
             self->directory.path.text, before->time);
 }
 
-static Status run_in_directory(Simulation *self)
+static Status conclude(void *context, Status outcome)
 {
-    TRY(directory_open(self->run->comm, self->settings->output.directory, &self->directory));
-    PreviousLaunches before = {0};
-    if (!self->run->fresh)
-        TRY(survey_directory(self->run, &self->directory, &before));
+    return simulation_conclude(context, outcome);
+}
+
+static Status run_in_directory(const Run *run, Simulation *self)
+{
+    PreviousLaunches before;
+    TRY(open_directory(run, self, &before));
     if (before.finished) {
         say_finished(self, &before);
         return OK;
     }
-    TRY(prepare(self, &before));
-    if (self->directory.results == FLOW_RESULTS && !before.has_checkpoint)
-        run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",
-                self->directory.path.text);
-    TRY(open_files(self));
-    return run_guarded(self->run, advance, conclude, self);
+    TRY(begin(self, &before));
+    return run_guarded(run, advance, conclude, self);
 }
 
 Status run_flow(const Run *run)
 {
-    Simulation self = {.run = run, .settings = run->settings, .began = clock_seconds()};
-    const Status status = run_in_directory(&self);
-    release(&self);
+    Simulation self;
+    const Status status = run_in_directory(run, &self);
+    simulation_release(&self);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "output/checkpoints.h"
 #include "output/outputs.h"
 #include "output/records.h"
+#include "output/schedule.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -26,16 +27,6 @@ enum {
     INTERRUPTED = 1 << 5,
 };
 
-/* The times are rank 0's, in clock_seconds(). */
-typedef struct {
-    const Steps *steps;
-    double deadline;
-    double last_vote, longest_round; /* a round is a step with its outputs */
-    double last_checkpoint, last_progress;
-    int64_t checkpoint_step;
-    double pace_clock, pace_time; /* the clock and the flow's time after the first step */
-} Clocks;
-
 static double checkpoint_seconds(const Outputs *outputs)
 {
     if (outputs->spent.longest_checkpoint > 0)
@@ -44,52 +35,54 @@ static double checkpoint_seconds(const Outputs *outputs)
     return checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics)) / SLOW_DISK;
 }
 
-static unsigned read_clocks(const Outputs *outputs, Clocks *clocks)
+static unsigned read_clocks(const Outputs *outputs, Steps *steps)
 {
     const double now = clock_seconds();
-    clocks->longest_round = MAX(clocks->longest_round, now - clocks->last_vote);
-    clocks->last_vote = now;
-    if (clocks->checkpoint_step < outputs->checkpoint_step) {
-        clocks->checkpoint_step = outputs->checkpoint_step;
-        clocks->last_checkpoint = now;
+    steps->longest_round = MAX(steps->longest_round, now - steps->last_vote);
+    steps->last_vote = now;
+    if (steps->checkpoint_step < outputs->checkpoint_step) {
+        steps->checkpoint_step = outputs->checkpoint_step;
+        steps->last_checkpoint = now;
     }
 
     unsigned votes = 0;
-    if (now + 2 * (clocks->longest_round + checkpoint_seconds(outputs)) >= clocks->deadline)
+    if (now + 2 * (steps->longest_round + checkpoint_seconds(outputs)) >= steps->deadline)
         votes |= OUT_OF_TIME;
     const double every = outputs->settings->output.checkpoint_every_wall;
     if (outputs->settings->output.checkpoint_every != NEVER && every != NEVER &&
-        now - clocks->last_checkpoint >= every)
+        now - steps->last_checkpoint >= every)
         votes |= CHECKPOINT_DUE;
     /* The second step gives the first estimate of the time that remains. */
-    if (clocks->steps->count == 2 || now - clocks->last_progress >= PROGRESS_SECONDS)
+    if (steps->count == 2 || now - steps->last_progress >= PROGRESS_SECONDS)
         votes |= PROGRESS_DUE;
     return votes;
 }
 
-static unsigned vote(const Outputs *outputs, Clocks *clocks)
+static unsigned vote(const Outputs *outputs, Steps *steps, const Goal *goal)
 {
     unsigned votes = outputs->series.error ? ROW_LOST : 0;
+    if (goal->interrupts && goal->interrupts(goal->context))
+        votes |= INTERRUPTED;
     if (stop_signal())
         votes |= stop_signal() == SIGINT ? INTERRUPTED : SIGNALLED;
     if (rank_of(outputs->comm) == 0)
-        votes |= read_clocks(outputs, clocks);
+        votes |= read_clocks(outputs, steps);
     MPI_Allreduce(MPI_IN_PLACE, &votes, 1, MPI_UNSIGNED, MPI_BOR, outputs->comm);
     return votes;
 }
 
-static Status say_progress(Outputs *outputs, Clocks *clocks)
+static Status say_progress(Outputs *outputs, Steps *steps)
 {
     TRY(measure_means(outputs));
     const FlowTime *now = outputs->solver->now;
     NamedMeans means = {0};
     outputs->solver->ops->list_means(outputs->solver, &means);
     const double end = outputs->settings->time.end;
-    clocks->last_progress = clock_seconds();
+    steps->last_progress = clock_seconds();
     char remaining[64] = "";
-    if (now->time > clocks->pace_time) {
+    if (now->time > steps->pace_time) {
         const double pace =
-            (clocks->last_progress - clocks->pace_clock) / (now->time - clocks->pace_time);
+            (steps->last_progress - steps->pace_clock) / (now->time - steps->pace_time);
         const int64_t seconds = llround(fmin(pace * (end - now->time), 1e15));
         snprintf(remaining, sizeof remaining, ", %" PRId64 ":%02d:%02d remaining", seconds / 3600,
                  (int)(seconds / 60 % 60), (int)(seconds % 60));
@@ -101,18 +94,19 @@ static Status say_progress(Outputs *outputs, Clocks *clocks)
     return OK;
 }
 
-static Status take_step(Outputs *outputs, Steps *steps)
+static Status take_step(Outputs *outputs, Steps *steps, double until)
 {
+    const double landing = outputs_landing(outputs);
     const double began = clock_seconds();
     Solver *solver = outputs->solver;
-    TRY(solver->ops->step(solver, outputs_landing(outputs)));
+    TRY(solver->ops->step(solver, same_time(landing, until) ? landing : MIN(landing, until)));
     TRY(device_wait(solver->device));
     *(steps->count++ == 0 ? &steps->first_seconds : &steps->other_seconds) +=
         clock_seconds() - began;
     return OK;
 }
 
-static const char *reason_to_stop(const Outputs *outputs, const Clocks *clocks, unsigned votes)
+static const char *reason_to_stop(const Outputs *outputs, const Steps *steps, unsigned votes)
 {
     if (votes & INTERRUPTED)
         return "on SIGINT";
@@ -120,26 +114,30 @@ static const char *reason_to_stop(const Outputs *outputs, const Clocks *clocks, 
         return "on SIGUSR1";
     if (votes & OUT_OF_TIME)
         return "before time.wall_limit";
-    return clocks->steps->count == outputs->settings->time.max_steps ? "after time.max_steps"
-                                                                     : NULL;
+    return steps->count == outputs->settings->time.max_steps ? "after time.max_steps" : NULL;
 }
 
-static Status end_step(Outputs *outputs, Clocks *clocks)
+static Status end_step(Outputs *outputs, Steps *steps, const Goal *goal)
 {
-    if (clocks->steps->count == 1) {
-        clocks->pace_clock = clock_seconds();
-        clocks->pace_time = outputs->solver->now->time;
+    if (steps->count == 1) {
+        steps->pace_clock = clock_seconds();
+        steps->pace_time = outputs->solver->now->time;
     }
-    const unsigned votes = vote(outputs, clocks);
+    const unsigned votes = vote(outputs, steps, goal);
     if (votes & ROW_LOST)
         TRY(sync_records(outputs));
-    if (votes & PROGRESS_DUE)
-        TRY(say_progress(outputs, clocks));
-    const char *reason = reason_to_stop(outputs, clocks, votes);
-    if (reason || (votes & CHECKPOINT_DUE))
+    if (votes & CHECKPOINT_DUE)
         TRY(save_checkpoint(outputs));
+    if (goal->has_caller)
+        return votes & INTERRUPTED
+                   ? FAIL(STOPPED, "interrupted at t = %g", outputs->solver->now->time)
+                   : OK;
+    if (votes & PROGRESS_DUE)
+        TRY(say_progress(outputs, steps));
+    const char *reason = reason_to_stop(outputs, steps, votes);
     if (!reason)
         return OK;
+    TRY(save_checkpoint(outputs));
     return FAIL(STOPPED,
                 "stopped %s, at step %" PRId64 " and t = %g. Run the same case again to go on "
                 "from %s",
@@ -147,25 +145,36 @@ static Status end_step(Outputs *outputs, Clocks *clocks)
                 directory_file(outputs->directory, CHECKPOINT_FILE).text);
 }
 
-Status advance_flow(Outputs *outputs, Steps *steps)
+Steps steps_begin(const Outputs *outputs)
 {
-    const double end = outputs->settings->time.end;
     const double now = clock_seconds();
-    Clocks clocks = {.steps = steps,
-                     .pace_time = outputs->solver->now->time,
-                     .last_vote = now,
-                     .last_checkpoint = now,
-                     .last_progress = now};
-    if (rank_of(outputs->comm) == 0)
-        clocks.deadline = stop_deadline(outputs->settings->time.wall_limit);
+    return (Steps){.pace_time = outputs->solver->now->time,
+                   .last_vote = now,
+                   .last_checkpoint = now,
+                   .last_progress = now};
+}
 
+/* A launch lands on time.end itself, however near a step has come. */
+static bool has_reached(const Outputs *outputs, const Goal *goal)
+{
+    const double time = outputs->solver->now->time;
+    return time >= goal->until || (goal->until != outputs->end && same_time(time, goal->until));
+}
+
+Status advance_flow(Outputs *outputs, Steps *steps, const Goal *goal)
+{
+    if (!goal->has_caller && rank_of(outputs->comm) == 0)
+        steps->deadline = stop_deadline(outputs->settings->time.wall_limit);
     TRY(outputs_write_due(outputs));
-    while (outputs->solver->now->time < end) {
-        TRY(take_step(outputs, steps));
+    for (bool reached = has_reached(outputs, goal); !reached;) {
+        TRY(take_step(outputs, steps, goal->until));
         TRY(outputs_write_due(outputs));
-        if (outputs->solver->now->time < end)
-            TRY(end_step(outputs, &clocks));
+        reached = goal->one_step || has_reached(outputs, goal);
+        if (!reached || goal->has_caller)
+            TRY(end_step(outputs, steps, goal));
     }
-    TRY(say_progress(outputs, &clocks));
+    if (goal->has_caller)
+        return OK;
+    TRY(say_progress(outputs, steps));
     return sync_records(outputs);
 }

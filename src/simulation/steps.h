@@ -3,12 +3,32 @@
 
 #include "output/writer.h"
 
-/* Of this launch. The first step also warms up the plans and the links, so it is timed apart. */
+/* Of this launch. */
 typedef struct {
     int64_t count;
-    double first_seconds, other_seconds;
+    double first_seconds, other_seconds; /* the first also warms up the plans and the links */
+
+    /* The clocks are rank 0's, in clock_seconds(). */
+    double deadline;
+    double last_vote, longest_round; /* a round is a step with its outputs */
+    double last_checkpoint, last_progress;
+    int64_t checkpoint_step;
+    double pace_clock, pace_time; /* the clock and the flow's time after the first step */
 } Steps;
 
-/* Collective. Steps to time.end, or else to a checkpoint and STOPPED, with the reason as its
- * message. */
-Status advance_flow(Outputs *outputs, Steps *steps);
+/* How far to go. */
+typedef struct {
+    double until; /* within rounding of an output's time, it is that time */
+    bool one_step;
+    /* For a caller of the library, which takes the place of the signals, the launch's limits and
+     * the progress lines. If `interrupts` is not NULL, it is asked after each step. */
+    bool has_caller;
+    int (*interrupts)(void *context);
+    void *context;
+} Goal;
+
+Steps steps_begin(const Outputs *outputs);
+
+/* Collective. Steps to the goal, or else is STOPPED, with the reason as its message. Without a
+ * caller, a stop leaves a checkpoint. */
+Status advance_flow(Outputs *outputs, Steps *steps, const Goal *goal);

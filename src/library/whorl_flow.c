@@ -1,0 +1,372 @@
+/* The public face of simulation.h, which checks what callers give it. */
+#include "library/whorl_flow.h"
+
+#include "base/gpu_choice.h"
+#include "base/random.h"
+#include "base/ranks.h"
+#include "base/timed_barrier.h"
+#include "hdf/hdf.h"
+#include "library/fields.h"
+#include "output/checkpoints.h"
+#include "output/outputs.h"
+#include "output/records.h"
+#include "output/schedule.h"
+#include "problem/problem.h"
+#include "simulation/simulation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)WHORL_FLOW_FAILED == FAILED && (int)WHORL_FLOW_BAD_INPUT == BAD_INPUT &&
+                   (int)WHORL_FLOW_INTERRUPTED == STOPPED,
+               "the public statuses are cast from the inner ones");
+
+struct WhorlFlow {
+    MPI_Comm spare; /* for timed_barrier */
+    Case settings;
+    Device device;
+    AvailableMemory available;
+    GpuLog gpu_log;
+    Run run;
+    Simulation simulation;
+    NamedMeans names;           /* of the means */
+    char failure[MESSAGE_SIZE]; /* of the last steps, or empty */
+};
+
+typedef struct {
+    const char *name, *yaml; /* without the text, the name is a path */
+    const char *const *overrides;
+    unsigned flags;
+} Request;
+
+const char *whorl_flow_message(void)
+{
+    return failure_message();
+}
+
+void whorl_flow_take_gpu(void)
+{
+    int count = 0;
+    if (gpu_count(&count) == OK && gpu_for_rank(getenv, count) > 0)
+        gpu_take();
+}
+
+static Status read_case(const Request *request, Case *settings)
+{
+    if (!request->name)
+        return FAIL(BAD_INPUT, "the case is NULL");
+    if (request->flags > (WHORL_FLOW_WRITE | WHORL_FLOW_FRESH | WHORL_FLOW_PRINT))
+        return FAIL(BAD_INPUT, "the flags %#x hold an unknown one", request->flags);
+    Overrides overrides = {.words = (char *const *)request->overrides};
+    while (overrides.words && overrides.words[overrides.count])
+        overrides.count++;
+    TRY(case_parse(request->name, request->yaml, overrides, settings));
+    return settings->problem == PROBLEM_FLOW ? OK : FAIL(BAD_INPUT, "problem must be flow");
+}
+
+static Status check_alike(MPI_Comm comm, const Case *settings, unsigned flags)
+{
+    char *text = NULL;
+    TRY(agree(comm, case_to_yaml(settings, &text)));
+    uint64_t hash = flags & ~(unsigned)WHORL_FLOW_PRINT;
+    for (const char *letter = text; *letter; letter++)
+        hash = random_key(hash, (uint64_t)*letter);
+    free(text);
+    uint64_t first = hash;
+    MPI_Bcast(&first, 1, MPI_UINT64_T, 0, comm);
+    return agree(comm, hash == first ? OK
+                                     : FAIL(BAD_INPUT, "the case on rank %d differs from rank 0's",
+                                            rank_of(comm)));
+}
+
+static Status open_device(MPI_Comm comm, DeviceChoice choice, Device *device)
+{
+    int count = 0;
+    const bool has_gpus = choice != DEVICE_CPU && agree(comm, gpu_count(&count)) == OK;
+    if (!has_gpus &&
+        (choice == DEVICE_GPU || (choice == DEVICE_AUTO && blames_driver(failure_message()))))
+        return FAIL(BAD_INPUT, "device is %s, but there is %s", case_word("device", choice),
+                    failure_message());
+    return agree(comm, device_open(has_gpus ? GPU : CPU, device));
+}
+
+/* Several ranks measure at once, so that one of them can read the means alone. One can wait until
+ * it is asked. */
+static Status share_means(WhorlFlow *flow)
+{
+    return rank_count(flow->run.comm) > 1 ? measure_means(&flow->simulation.outputs) : OK;
+}
+
+static Status prepare(WhorlFlow *flow, const Request *request)
+{
+    MPI_Comm comm = flow->run.comm;
+    TRY(agree(comm, read_case(request, &flow->settings)));
+    TRY(check_alike(comm, &flow->settings, request->flags));
+    TRY(open_device(comm, flow->settings.device, &flow->device));
+    TRY(memory_measure(comm, &flow->device, &flow->available));
+    hdf_silence();
+    TRY(run_check(&flow->run));
+    TRY(simulation_begin(&flow->run, &flow->simulation));
+    const Solver *solver = flow->simulation.solver;
+    solver->ops->list_means(solver, &flow->names);
+    return share_means(flow);
+}
+
+static void release(WhorlFlow *flow)
+{
+    gpu_log_stop(&flow->gpu_log);
+    simulation_release(&flow->simulation);
+    device_close(&flow->device);
+    MPI_Comm_free(&flow->spare);
+    MPI_Comm_free(&flow->run.comm);
+    free(flow);
+}
+
+static Status create(MPI_Comm comm, const Request *request, WhorlFlow **created)
+{
+    if (!created)
+        return FAIL(BAD_INPUT, "the place for the flow is NULL");
+    *created = NULL;
+    int started = 0;
+    int ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    if (!started || ended || comm == MPI_COMM_NULL)
+        return FAIL(BAD_INPUT, "a flow needs MPI_Init and a communicator");
+    WhorlFlow *flow = calloc(1, sizeof *flow);
+    Status status = agree(comm, flow ? OK : FAIL(FAILED, "out of host memory"));
+    if (!flow || status != OK) {
+        free(flow);
+        return status;
+    }
+    flow->run = (Run){.device = &flow->device,
+                      .available = &flow->available,
+                      .settings = &flow->settings,
+                      .fresh = request->flags & WHORL_FLOW_FRESH,
+                      .quiet = !(request->flags & WHORL_FLOW_PRINT),
+                      .writes_nothing = !(request->flags & WHORL_FLOW_WRITE),
+                      .gpu_log = &flow->gpu_log};
+    MPI_Comm_dup(comm, &flow->run.comm);
+    MPI_Comm_dup(comm, &flow->spare);
+    status = prepare(flow, request);
+    if (status == OK)
+        *created = flow;
+    else
+        release(flow);
+    return status;
+}
+
+WhorlFlowStatus whorl_flow_from_file(MPI_Comm comm, const char *path, const char *const *overrides,
+                                     unsigned flags, WhorlFlow **flow)
+{
+    return (WhorlFlowStatus)create(comm, &(Request){path, NULL, overrides, flags}, flow);
+}
+
+WhorlFlowStatus whorl_flow_from_yaml(MPI_Comm comm, const char *yaml, const char *const *overrides,
+                                     unsigned flags, WhorlFlow **flow)
+{
+    return (WhorlFlowStatus)create(comm, &(Request){yaml ? "case" : NULL, yaml, overrides, flags},
+                                   flow);
+}
+
+/* The outcome of a launch that ends here. */
+static Status last_outputs(WhorlFlow *flow)
+{
+    Outputs *outputs = &flow->simulation.outputs;
+    if (*flow->failure)
+        return FAIL(FAILED, "%s", flow->failure);
+    TRY(outputs_write_due(outputs));
+    const bool finished = whorl_flow_time(flow) >= flow->settings.time.end;
+    if (!finished || flow->settings.output.checkpoint_every != NEVER)
+        TRY(save_checkpoint(outputs));
+    TRY(sync_records(outputs));
+    return finished ? OK : FAIL(STOPPED, "closed at t = %g", whorl_flow_time(flow));
+}
+
+/* A failure that a step has returned is not returned again. */
+static Status close_flow(WhorlFlow *flow, Status mine)
+{
+    if (!flow)
+        return OK;
+    Status status = OK;
+    if (!flow->run.writes_nothing && !timed_barrier(flow->spare, mine))
+        status =
+            FAIL(FAILED, "the other ranks did not close the flow, so it has no last checkpoint");
+    else if (!flow->run.writes_nothing)
+        status = simulation_conclude(&flow->simulation, last_outputs(flow));
+    const bool is_news = status != STOPPED && !*flow->failure;
+    release(flow);
+    return is_news ? status : OK;
+}
+
+WhorlFlowStatus whorl_flow_close(WhorlFlow *flow)
+{
+    return (WhorlFlowStatus)close_flow(flow, flow && *flow->failure ? FAILED : OK);
+}
+
+WhorlFlowStatus whorl_flow_abandon(WhorlFlow *flow)
+{
+    return (WhorlFlowStatus)close_flow(flow, FAILED);
+}
+
+static Status check_flow(const WhorlFlow *flow)
+{
+    return flow ? OK : FAIL(BAD_INPUT, "the flow is NULL");
+}
+
+static Status advance(WhorlFlow *flow, const Goal *goal)
+{
+    Simulation *simulation = &flow->simulation;
+    simulation->outputs.writer_failed = false;
+    Status status = advance_flow(&simulation->outputs, &simulation->steps, goal);
+    if (status == OK || status == STOPPED) {
+        const Status measured =
+            goal->one_step ? share_means(flow) : measure_means(&simulation->outputs);
+        status = measured == OK ? status : measured;
+    }
+    snprintf(flow->failure, sizeof flow->failure, "%s", status == FAILED ? failure_message() : "");
+    return status;
+}
+
+WhorlFlowStatus whorl_flow_step(WhorlFlow *flow)
+{
+    const Goal goal = {.until = HUGE_VAL, .one_step = true, .has_caller = true};
+    return (WhorlFlowStatus)(flow ? advance(flow, &goal) : check_flow(flow));
+}
+
+static Status check_until(const WhorlFlow *flow, double until)
+{
+    TRY(check_flow(flow));
+    MPI_Comm comm = flow->run.comm;
+    const double time = whorl_flow_time(flow);
+    double first = until;
+    MPI_Bcast(&first, 1, MPI_DOUBLE, 0, comm);
+    Status status = OK;
+    if (!isfinite(until) || (until < time && !same_time(until, time)))
+        status = FAIL(BAD_INPUT, "until is %g, but must be finite, and the flow is at t = %g",
+                      until, time);
+    else if (until != first)
+        status = FAIL(BAD_INPUT, "until on rank %d differs from rank 0's", rank_of(comm));
+    return agree(comm, status);
+}
+
+WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrupts)(void *context),
+                                   void *context)
+{
+    const Goal goal = {
+        .until = until, .has_caller = true, .interrupts = interrupts, .context = context};
+    const Status status = check_until(flow, until);
+    return (WhorlFlowStatus)(status == OK ? advance(flow, &goal) : status);
+}
+
+WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values)
+{
+    return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.solver, name, values)
+                                  : check_flow(flow));
+}
+
+static Status set_fields(WhorlFlow *flow, int count, const char *const *names,
+                         const void *const *values)
+{
+    TRY(check_flow(flow));
+    Solver *solver = flow->simulation.solver;
+    TRY(fields_give(solver, solver->ops->set_fields, count, names, values));
+    outputs_forget_state(&flow->simulation.outputs);
+    *flow->failure = '\0';
+    return share_means(flow);
+}
+
+WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *names,
+                               const void *const *values)
+{
+    return (WhorlFlowStatus)set_fields(flow, count, names, values);
+}
+
+WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
+                                     const void *const *values)
+{
+    if (!flow)
+        return (WhorlFlowStatus)check_flow(flow);
+    Solver *solver = flow->simulation.solver;
+    return (WhorlFlowStatus)fields_give(solver, solver->ops->set_force, count, names, values);
+}
+
+static Status find_mean(WhorlFlow *flow, const char *name, double *value)
+{
+    TRY(check_flow(flow));
+    if (!name || !value)
+        return FAIL(BAD_INPUT, "the mean's name, or the place for its value, is NULL");
+    if (*flow->failure && flow->simulation.outputs.means_step != whorl_flow_steps(flow))
+        return FAIL(FAILED, "%s", flow->failure);
+    TRY(measure_means(&flow->simulation.outputs));
+    const Solver *solver = flow->simulation.solver;
+    NamedMeans means;
+    solver->ops->list_means(solver, &means);
+    for (int i = 0; i < means.count; i++)
+        if (strcmp(means.names[i], name) == 0) {
+            *value = means.values[i];
+            return OK;
+        }
+    return FAIL(BAD_INPUT, "the series has no column %.100s", name);
+}
+
+WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value)
+{
+    return (WhorlFlowStatus)find_mean(flow, name, value);
+}
+
+const char *whorl_flow_mean_name(const WhorlFlow *flow, int index)
+{
+    return index >= 0 && index < flow->names.count ? flow->names.names[index] : NULL;
+}
+
+const char *whorl_flow_field_name(const WhorlFlow *flow, int index)
+{
+    const Physics *physics = &flow->settings.flow.physics;
+    return index >= 0 && index < field_count(physics) ? field_name(physics, index) : NULL;
+}
+
+double whorl_flow_time(const WhorlFlow *flow)
+{
+    return flow->simulation.solver->now->time;
+}
+
+double whorl_flow_end(const WhorlFlow *flow)
+{
+    return flow->settings.time.end;
+}
+
+int64_t whorl_flow_steps(const WhorlFlow *flow)
+{
+    return flow->simulation.solver->now->steps;
+}
+
+int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3])
+{
+    const Grid *grid = &flow->settings.flow.grid;
+    memcpy(n, grid->n, sizeof grid->n);
+    memcpy(box, grid->length, sizeof grid->length);
+    return last_axis(grid) + 1;
+}
+
+void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count)
+{
+    const Slab slab = solver_slab(flow->simulation.solver);
+    *x_first = slab.first;
+    *x_count = slab.count;
+}
+
+int whorl_flow_real_bytes(const WhorlFlow *flow)
+{
+    return (int)real_bytes(flow->settings.flow.precision);
+}
+
+int whorl_flow_gpu(const WhorlFlow *flow)
+{
+    return flow->device.kind == GPU ? flow->device.index : -1;
+}
+
+void *whorl_flow_stream(const WhorlFlow *flow)
+{
+    return flow->device.stream;
+}

@@ -1,0 +1,93 @@
+/* A flow that its caller drives: the time loop of `whorl run`, a step at a time.
+ *
+ * A rank holds an x-slab of each field, real [x_count][ny][nz] in the case's precision, which may
+ * be empty. Arrays may be in host memory or on the flow's GPU. A collective call returns the same
+ * status and message on all ranks, and its work is done when it returns. */
+#ifndef WHORL_FLOW_H
+#define WHORL_FLOW_H
+
+#include <mpi.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum {
+    WHORL_FLOW_OK = 0,
+    /* The flow blew up, or a file or a GPU failed. After a GPU's fault other ranks may be waiting.
+     */
+    WHORL_FLOW_FAILED = 1,
+    WHORL_FLOW_BAD_INPUT = 2, /* nothing has changed, and the flow is as usable as before */
+    WHORL_FLOW_INTERRUPTED = 3
+} WhorlFlowStatus;
+
+/* Flags, to be joined with |. */
+enum {
+    WHORL_FLOW_WRITE = 1, /* write the case's outputs, and resume from its directory's checkpoint */
+    WHORL_FLOW_FRESH = 2, /* with that, first remove Whorl's own files there */
+    WHORL_FLOW_PRINT = 4  /* print the notes and warnings that `whorl run` does */
+};
+
+typedef struct WhorlFlow WhorlFlow;
+
+/* Why this thread's last call that failed did so. */
+const char *whorl_flow_message(void);
+
+/* A flow runs on the calling thread's current GPU. This makes that the one for the launcher's local
+ * rank, as `whorl run` does, if there is any GPU. Call it before MPI_Init. */
+void whorl_flow_take_gpu(void);
+
+/* Collective. From a case file, or from the text of one. `overrides` is NULL, or KEY=VALUE words
+ * that end with a NULL. On failure the flow is NULL. */
+WhorlFlowStatus whorl_flow_from_file(MPI_Comm comm, const char *path, const char *const *overrides,
+                                     unsigned flags, WhorlFlow **flow);
+WhorlFlowStatus whorl_flow_from_yaml(MPI_Comm comm, const char *yaml, const char *const *overrides,
+                                     unsigned flags, WhorlFlow **flow);
+/* Collective, before MPI_Finalize. A flow that writes gets a checkpoint and its report. The flow is
+ * gone whatever this returns. Takes NULL. */
+WhorlFlowStatus whorl_flow_close(WhorlFlow *flow);
+/* The same for a rank that may be the only one to give up: it waits ten seconds for the others. */
+WhorlFlowStatus whorl_flow_abandon(WhorlFlow *flow);
+
+/* Collective. Both land on the case's output times, and may go past time.end. If `interrupts` is
+ * not NULL, it is called after each step, and all ranks return once it is not 0 on any. */
+WhorlFlowStatus whorl_flow_step(WhorlFlow *flow);
+WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrupts)(void *context),
+                                   void *context);
+
+/* Collective. Copies a field's slab into `values`. */
+WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values);
+/* Collective. Replaces some fields, cut to the dealiased modes and made divergence-free. */
+WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *names,
+                               const void *const *values);
+/* Collective. Adds a force to the case's until the next call. Fields that are not named get none.
+ */
+WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
+                                     const void *const *values);
+
+/* None of the rest is collective. */
+
+/* The present value of a column of series.csv. */
+WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value);
+/* The names of the columns and of the fields, from 0 on; NULL past the last. */
+const char *whorl_flow_mean_name(const WhorlFlow *flow, int index);
+const char *whorl_flow_field_name(const WhorlFlow *flow, int index);
+
+double whorl_flow_time(const WhorlFlow *flow);
+double whorl_flow_end(const WhorlFlow *flow); /* the case's time.end */
+int64_t whorl_flow_steps(const WhorlFlow *flow);
+/* Returns the number of dimensions. In two, n[2] is 1. */
+int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3]);
+void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count);
+int whorl_flow_real_bytes(const WhorlFlow *flow); /* 8 or 4 */
+int whorl_flow_gpu(const WhorlFlow *flow);        /* its CUDA device number, or -1 on the CPU */
+/* The cudaStream_t on which it reads and writes arrays: order your own work on them before it. */
+void *whorl_flow_stream(const WhorlFlow *flow);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,21 @@
+# The Python package, in build/python. Its one library holds both C interfaces.
+set(package ${PROJECT_BINARY_DIR}/python/whorl)
+add_library(whorl_python MODULE glue.c ../library/whorl_flow.c ../fft/whorl_fft.c)
+target_link_libraries(whorl_python PRIVATE whorl_library)
+target_link_options(whorl_python PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(whorl_python PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
+
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/whorl whorl/*.py whorl/py.typed)
+file(MAKE_DIRECTORY ${package})
+foreach(module IN LISTS modules)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/whorl/${module} ${package}/${module} SYMBOLIC)
+endforeach()
+
+# A wheel also brings the two programs.
+if(SKBUILD)
+  install(TARGETS whorl_python DESTINATION whorl COMPONENT python)
+  install(TARGETS whorl DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/whorl-plot DESTINATION ${SKBUILD_SCRIPTS_DIR}
+          COMPONENT python)
+endif()
