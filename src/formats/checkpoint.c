@@ -66,6 +66,12 @@ Array modes_array(const Modes *modes, Precision precision)
     return (Array){COMPLEX_VALUES, precision, 3, {count[Y], count[X], count[Z]}};
 }
 
+void contents_add_rows(CheckpointContents *contents, const char *name, Array array, Part rows)
+{
+    contents_add_list(contents, name, NULL, array, NULL);
+    contents->items[contents->count - 1].rows = rows;
+}
+
 void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnDevice fields,
                         int field)
 {
@@ -126,9 +132,11 @@ static bool is_first_on_its_axes(const CheckpointContents *contents, const Check
 static Status write_item(Output *output, const CheckpointContents *contents,
                          const CheckpointItem *item)
 {
-    if (item->modes) {
+    if (item->rows.device) {
         TRY(output_define(output, item->name, &item->array));
         TRY(output_write(output, item->name, item->array.precision, &item->rows));
+        if (!item->modes)
+            return OK;
         return label_modes(output, item, item->modes == contents->modes,
                            is_first_on_its_axes(contents, item));
     }
@@ -273,8 +281,8 @@ Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
     for (int i = 0; i < contents->count && status == OK; i++) {
         const CheckpointItem *item = &contents->items[i];
         if (input_has(input, item->name))
-            status = item->modes ? input_read(input, item->name, &item->array, &item->rows)
-                                 : read_whole(input, item->name, &item->array, item->values);
+            status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)
+                                       : read_whole(input, item->name, &item->array, item->values);
     }
     return agree(comm, status);
 }

@@ -10,17 +10,18 @@
 #include "equations/physics.h"
 #include "hdf/input.h"
 
-/* A number or a small array on the host, the same on all ranks; or else a field of modes. */
+/* A number or a small array on the host, the same on all ranks; or else a field of modes or another
+ * array whose rows are spread over the ranks. */
 typedef struct {
-    char name[16 + SCALAR_NAME_SIZE];
+    char name[40 + SCALAR_NAME_SIZE];
     Array array;
     void *values;
     const char *axis;   /* of a small array: the name of the index that counts its values */
     const Modes *modes; /* of a field of modes */
-    Part rows;          /* of a field of modes, this rank's */
+    Part rows;          /* this rank's, of an array on the device; otherwise it has no device */
 } CheckpointItem;
 
-enum { MAX_CHECKPOINT_ITEMS = 48 + 2 * MAX_FIELDS };
+enum { MAX_CHECKPOINT_ITEMS = 72 + 2 * MAX_FIELDS };
 
 typedef struct {
     const Modes *modes; /* the state's */
@@ -45,6 +46,7 @@ void contents_add_list(CheckpointContents *contents, const char *name, const cha
 void contents_add_array(CheckpointContents *contents, const char *name, Array array, void *values);
 void contents_add_real(CheckpointContents *contents, const char *name, double *value);
 void contents_add_integer(CheckpointContents *contents, const char *name, int64_t *value);
+void contents_add_rows(CheckpointContents *contents, const char *name, Array array, Part rows);
 void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnDevice fields,
                         int field);
 

@@ -8,8 +8,9 @@ void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
     outputs->solver->ops->list_contents(outputs->solver, contents);
     const Array pair = {INTEGER_VALUES, DOUBLE, 1, {2}};
     for (int i = 0; i < writer_count; i++)
-        contents_add_list(contents, file_path("written/%s", writers[i]->name).text, "written/entry",
-                          pair, &outputs->written[i]);
+        if (writer_applies(i, outputs->settings))
+            contents_add_list(contents, file_path("written/%s", writers[i]->name).text,
+                              "written/entry", pair, &outputs->written[i]);
 }
 
 static Status write_checkpoint(Outputs *outputs)

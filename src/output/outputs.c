@@ -11,6 +11,8 @@ static double interval(const Case *settings, int output)
 {
     if (output == CHECKPOINT)
         return settings->output.checkpoint_every;
+    if (!writer_applies(output, settings))
+        return NEVER;
     return *(const double *)((const char *)settings + writers[output]->every);
 }
 
@@ -129,6 +131,7 @@ void outputs_report(const Outputs *outputs, Report *report)
 {
     report_timer(report, "means", outputs->spent.means);
     for (int i = 0; i < writer_count; i++)
-        report_timer(report, writers[i]->name, outputs->spent.writers[i]);
+        if (writer_applies(i, outputs->settings))
+            report_timer(report, writers[i]->name, outputs->spent.writers[i]);
     report_timer(report, "checkpoints", outputs->spent.checkpoints);
 }

@@ -8,6 +8,11 @@ const int writer_count = COUNT_OF(writers);
 
 _Static_assert(COUNT_OF(writers) <= MAX_WRITERS, "raise MAX_WRITERS");
 
+bool writer_applies(int writer, const Case *settings)
+{
+    return !writers[writer]->applies || writers[writer]->applies(settings);
+}
+
 Status measure_means(Outputs *outputs)
 {
     Solver *solver = outputs->solver;

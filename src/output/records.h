@@ -7,6 +7,8 @@
 extern const Writer *const writers[];
 extern const int writer_count;
 
+bool writer_applies(int writer, const Case *settings);
+
 /* Brings the solver's means up to date. It is FAILED if the state is not to be trusted. */
 Status measure_means(Outputs *outputs);
 

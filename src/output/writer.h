@@ -47,6 +47,8 @@ typedef struct {
 typedef struct {
     const char *name; /* in the timers and the checkpoint */
     size_t every;     /* the offset of its interval in a Case */
+    /* Whether a case has this output at all, and so its timer and its count; NULL if all do. */
+    bool (*applies)(const Case *settings);
     /* The memory that it takes beside the solver's, on the fullest rank; NULL for none. */
     Bytes (*bytes)(const Case *settings, DeviceKind device, int ranks);
     /* Takes memory, or refuses a file that it cannot go on with, before anything on disk has

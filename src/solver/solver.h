@@ -20,7 +20,8 @@ typedef struct {
     const Case *settings;
     Log log;
     const FlowTime *now;
-    const Modes *modes; /* of the state, and of a FieldGroup */
+    const Modes *modes;          /* of the state, and of a FieldGroup */
+    struct Particles *particles; /* NULL for none */
 } Solver;
 
 struct SolverOps {
