@@ -17,6 +17,7 @@ typedef struct {
     SchemeKind scheme;
     double step; /* a fixed step, or 0 to follow `cfl` */
     double cfl;
+    bool shows_velocity; /* to particles, in every stage */
 } FlowSettings;
 
 typedef struct Flow {
