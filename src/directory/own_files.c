@@ -24,6 +24,8 @@ static const struct {
     {DAMAGED_CHECKPOINT_FILE, FLOW_RESULTS, false},
     {FIELDS_FOLDER, FLOW_RESULTS, true},
     {SLICES_FOLDER, FLOW_RESULTS, true},
+    {PARTICLES_FOLDER, FLOW_RESULTS, true},
+    {PARTICLES_XDMF_FILE, FLOW_RESULTS, false},
     {XDMF_FILE, FLOW_RESULTS, false},
     {STATISTICS_FILE, FLOW_RESULTS, false},
     {STATISTICS_JOURNAL, FLOW_RESULTS, false},
@@ -221,7 +223,8 @@ Status remove_own_files(const char *directory)
         if (!keep[row])
             TRY(walk_row(directory, row, (Walk){.act = remove_one}));
         if (OWN_FILES[row].is_folder)
-            rmdir(inside(directory, OWN_FILES[row].name).text); /* unless a user's files are in it */
+            rmdir(
+                inside(directory, OWN_FILES[row].name).text); /* unless a user's files are in it */
     }
     const FilePath gpu_log = inside(directory, GPU_FILE);
     return is_gpu_log(gpu_log.text) ? remove_file(gpu_log.text) : OK;

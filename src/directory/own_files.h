@@ -19,6 +19,8 @@
 #define DAMAGED_STATISTICS_FILE "statistics.h5.damaged"
 #define FIELDS_FOLDER "fields"
 #define SLICES_FOLDER "slices"
+#define PARTICLES_FOLDER "particles"
+#define PARTICLES_XDMF_FILE "particles.xdmf"
 
 typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Results;
 

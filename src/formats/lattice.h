@@ -1,20 +1,23 @@
-/* The evenly spaced points that a snapshot's arrays lie on. The file names them in attributes. */
+/* The points that a snapshot's arrays lie on: a block of a grid's. The file names them. */
 #pragma once
 
 #include "hdf/input.h"
 #include "hdf/output.h"
 
 typedef struct {
-    int axes; /* 2 or 3; with 2 there is one point along z */
+    Grid grid;
     int first[3], count[3];
-    double spacing[3];
 } Lattice;
 
 /* All of a grid's points. */
 Lattice lattice_of(const Grid *grid);
 Array lattice_array(const Lattice *lattice, Precision precision);
+double lattice_coordinate(const Lattice *lattice, int axis, int point);
+/* Between walls, that along x is only a mean. */
+double lattice_spacing(const Lattice *lattice, int axis);
 
 /* Collective. */
 Status lattice_write(Output *output, const Lattice *lattice);
-/* A snapshot of Whorl 0.1 names none, and leaves the lattice as it is. */
-void lattice_read(const Input *input, Lattice *lattice);
+/* That of a snapshot of a flow on this grid. One of Whorl 0.1 names none, and has all the points.
+ */
+Lattice lattice_read(const Input *input, const Grid *grid);

@@ -1,18 +1,21 @@
-/* The XDMF file that shows snapshots as one time series. One rank keeps it.
+/* An XDMF file that shows HDF5 files as one time series. One rank keeps it.
  *
- * XDMF takes an array's last index for X. So a viewer's (X, Y, Z) is our (z, y, x), and the
+ * XDMF takes an array's last index for X. So a viewer's (X, Y, Z) is our (z, y, x), and positions,
  * spacings and the vectors' components are given in that order too. */
 #pragma once
 
-#include "formats/lattice.h"
+#include "hdf/array.h"
 
 #include <stdio.h>
-
-/* Describes all the fields that a snapshot holds, or prints nothing if it cannot be read. `name`
- * leads to it from the XDMF file's folder. `whole` is the lattice of one that names none. */
-void xdmf_print_entry(FILE *entries, const char *snapshot, const char *name, const Lattice *whole);
 
 Status xdmf_create(const char *path, const char *entries);
 /* Whether the file is there, and ends as Whorl ends it. */
 bool xdmf_can_grow(const char *path);
 Status xdmf_append(const char *path, const char *entries);
+
+/* The parts of an entry. A user's dataset may have a name that XDMF cannot take. */
+bool xdmf_takes_name(const char *name);
+void xdmf_print_name(FILE *file, const char *text);
+/* `source` leads to the HDF5 file from the XDMF file's folder. */
+void xdmf_print_data(FILE *file, const char *source, const char *dataset, const Array *array);
+void xdmf_begin_attribute(FILE *file, const char *name, const char *type);

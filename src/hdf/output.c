@@ -282,16 +282,26 @@ Status output_axis(Output *output, const char *name, int64_t count, const double
     return output_label(output, name, &name);
 }
 
+/* There may be one value for each of 10^8 particles, so they go a stretch at a time. */
+static Status fill_evenly(Output *output, const char *name, int64_t count, double first,
+                          double step)
+{
+    double values[8192];
+    for (Part part = {.values = values}; part.first < count; part.first += part.count) {
+        part.count = MIN(COUNT_OF(values), count - part.first);
+        for (int64_t i = 0; i < part.count; i++)
+            values[i] = first + (double)(part.first + i) * step;
+        TRY(output_write_alone(output, name, DOUBLE, &part));
+    }
+    return OK;
+}
+
 Status output_even_axis(Output *output, const char *name, int64_t count, double first, double step)
 {
-    double *values = malloc(count * sizeof *values);
-    for (int64_t i = 0; values && i < count; i++)
-        values[i] = first + (double)i * step;
-    Status status = agree(output->comm, values ? OK : FAIL(FAILED, "out of host memory"));
-    if (status == OK)
-        status = output_axis(output, name, count, values);
-    free(values);
-    return status;
+    MPI_Comm comm = output->comm;
+    TRY(output_define(output, name, &(Array){REAL_VALUES, DOUBLE, 1, {count}}));
+    TRY(agree(comm, rank_of(comm) == 0 ? fill_evenly(output, name, count, first, step) : OK));
+    return output_label(output, name, &name);
 }
 
 void output_keep_additions(Output *output)

@@ -1,9 +1,10 @@
 #include "output/coarse_grid.h"
 
 #include "base/ranks.h"
+#include "equations/box.h"
+#include "output/coarse_grid_kernels.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct CoarseGrid {
     const Solver *solver;
@@ -11,8 +12,9 @@ struct CoarseGrid {
     Modes modes;
     Pipeline *pipeline;
     Pool pool;
-    char *fields; /* on the device: MAX_VISITED fields of modes */
-    char *row;    /* on the host: one of their rows, on its way between ranks */
+    void *fields;  /* on the device: MAX_VISITED fields of modes */
+    void *row;     /* and one of their rows */
+    void *message; /* the same on the host, on its way between ranks */
 };
 
 static PipelineSettings pipeline_settings(const FlowSettings *flow, const CoarseGrid *coarse)
@@ -26,7 +28,7 @@ static PipelineSettings pipeline_settings(const FlowSettings *flow, const Coarse
 
 static size_t row_bytes(const Modes *modes, Precision precision)
 {
-    return (size_t)modes->count[X] * modes->pitch * complex_bytes(precision);
+    return (size_t)modes->count[X] * modes->count[Z] * complex_bytes(precision);
 }
 
 static void lay_out(CoarseGrid *coarse, const FlowSettings *flow, const Grid *grid, int ranks,
@@ -36,8 +38,10 @@ static void lay_out(CoarseGrid *coarse, const FlowSettings *flow, const Grid *gr
     coarse->physics.scalar_count = MAX_VISITED - field_count(&coarse->physics);
     coarse->modes = modes_of(grid, flow->precision, ranks, rank);
     const size_t bytes = row_bytes(&coarse->modes, flow->precision);
-    coarse->fields = pool_take(&coarse->pool, bytes * coarse->modes.rows.count * MAX_VISITED);
-    coarse->row = pool_take_host(&coarse->pool, bytes);
+    const size_t field = modes_per_field(&coarse->modes) * complex_bytes(flow->precision);
+    coarse->fields = pool_take(&coarse->pool, MAX_VISITED * field);
+    coarse->row = pool_take(&coarse->pool, bytes);
+    coarse->message = pool_take_host(&coarse->pool, bytes);
 }
 
 Bytes coarse_grid_bytes(const FlowSettings *flow, const Grid *grid, DeviceKind device, int ranks)
@@ -73,57 +77,43 @@ void coarse_grid_destroy(CoarseGrid *coarse)
     free(coarse);
 }
 
-/* Takes the modes of a row of the flow's that coarse row `row` retains. */
-static Status fetch_row(const CoarseGrid *coarse, int row, const char *from)
+/* A sender that has failed still sends, so no rank waits for ever. */
+static Status pass_row(const CoarseGrid *coarse, int sender, int receiver, Status status)
 {
     const Solver *solver = coarse->solver;
-    const Modes *modes = &coarse->modes;
-    const size_t value = complex_bytes(solver->settings->flow.precision);
-    const size_t to_line = modes->pitch * value;
-    const size_t from_line = solver->modes->pitch * value;
-    const int cut = modes->cut[X];
-    int places = modes->count[Z];
-    while (!is_mode(modes, (Index){row - modes->rows.first, 0, places - 1}))
-        places--;
-    memset(coarse->row, 0, modes->count[X] * to_line);
-    TRY(device_copy_rows(solver->device, coarse->row, to_line, from, from_line, places * value,
-                         cut + 1));
-    if (cut > 0)
-        TRY(device_copy_rows(solver->device, coarse->row + (cut + 1) * to_line, to_line,
-                             from + place_of(-cut, solver->modes->count[X]) * from_line, from_line,
-                             places * value, cut));
-    return device_wait(solver->device);
+    const size_t bytes = row_bytes(&coarse->modes, solver->settings->flow.precision);
+    const int count = (int)(bytes / sizeof(float));
+    if (rank_of(solver->comm) == receiver) {
+        MPI_Recv(coarse->message, count, MPI_FLOAT, sender, 0, solver->comm, MPI_STATUS_IGNORE);
+        return device_copy_now(solver->device, coarse->row, coarse->message, bytes);
+    }
+    if (status == OK)
+        status = device_copy_now(solver->device, coarse->message, coarse->row, bytes);
+    MPI_Send(coarse->message, count, MPI_FLOAT, receiver, 0, solver->comm);
+    return status;
 }
 
-/* The two grids share their rows out differently. All ranks go through them in one order, and one
- * that has failed still sends, so none waits for ever. */
-static Status move_row(const CoarseGrid *coarse, const char *fields, int field, int row)
+/* The two grids share their rows out differently. All ranks go through them in one order. */
+static Status move_row(const CoarseGrid *coarse, const void *fields, int field, int row)
 {
     const Solver *solver = coarse->solver;
     const Modes *fine = solver->modes;
     const Modes *modes = &coarse->modes;
-    const Precision precision = solver->settings->flow.precision;
     const Index to = {row - modes->rows.first, 0, 0};
-    const Index from = place_of_mode(fine, 0, mode_number(modes, to, Y), 0);
-    const int sender = (int)(fine->rows.first + from.i) / fine->slab_width;
+    const int sender = (int)(fine->rows.first + place_in(fine, modes, to).i) / fine->slab_width;
     const int receiver = row / modes->slab_width;
     const int rank = rank_of(solver->comm);
-    const size_t bytes = row_bytes(modes, precision);
+    if (rank != sender && rank != receiver)
+        return OK;
 
-    Status status = OK;
-    if (rank == sender)
-        status = fetch_row(
-            coarse, row, fields + (field * fine->rows.count + from.i) * row_bytes(fine, precision));
-    const int count = (int)(bytes / sizeof(double));
-    if (rank == sender && rank != receiver)
-        MPI_Send(coarse->row, count, MPI_DOUBLE, receiver, 0, solver->comm);
-    if (rank != sender && rank == receiver)
-        MPI_Recv(coarse->row, count, MPI_DOUBLE, sender, 0, solver->comm, MPI_STATUS_IGNORE);
-    if (rank != receiver || status != OK)
-        return status;
-    return device_copy_now(solver->device,
-                           coarse->fields + (field * modes->rows.count + to.i) * bytes, coarse->row,
-                           bytes);
+    const CoarseGridKernels *kernels =
+        coarse_grid_kernels(solver->device->kind, solver->settings->flow.precision);
+    const Index places = {1, modes->count[X], modes->count[Z]};
+    const RowCopy out = {*modes, (int)to.i, coarse->row, *fine, (void *)fields, field};
+    const RowCopy in = {*modes, (int)to.i, coarse->row, *modes, coarse->fields, field};
+    const Status taken = rank == sender ? kernels->take(solver->device, places, &out) : OK;
+    TRY(sender == receiver ? taken : pass_row(coarse, sender, receiver, taken));
+    return rank == receiver ? kernels->put(solver->device, places, &in) : OK;
 }
 
 Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor visitor,

@@ -1,5 +1,7 @@
 #include "output/selection.h"
 
+#include "base/points.h"
+
 #include <string.h>
 
 Grid snapshot_grid(const Case *settings)
@@ -44,13 +46,24 @@ int first_sliced_axis(const Grid *grid)
     return grid->is_2d ? Z : X;
 }
 
+static int nearest_between_walls(const Grid *grid, double x)
+{
+    int plane = 0;
+    while (plane + 1 < grid->n[X] &&
+           2 * x >= point_position(grid, X, plane) + point_position(grid, X, plane + 1))
+        plane++;
+    return plane;
+}
+
 int slice_plane(const Case *settings, int axis)
 {
-    const int n = settings->flow.grid.n[axis];
-    const double length = settings->flow.grid.length[axis];
-    const int nearest =
-        (int)floor(fmod(settings->output.slices_at[axis], length) / length * n + 0.5);
-    return (nearest + n) % n;
+    const Grid *grid = &settings->flow.grid;
+    const double at = settings->output.slices_at[axis];
+    if (axis == X && grid->has_walls)
+        return nearest_between_walls(grid, at);
+    const int n = grid->n[axis];
+    const double length = grid->length[axis];
+    return ((int)floor(fmod(at, length) / length * n + 0.5) + n) % n;
 }
 
 Array slice_array(const Grid *grid, int axis, Precision precision)

@@ -1,4 +1,5 @@
 /* slices/NNNNNN.h5 */
+#include "base/points.h"
 #include "output/slice_planes.h"
 #include "output/writer.h"
 
@@ -32,12 +33,12 @@ static Status write_contents(const Outputs *outputs, Output *output)
     const Grid *grid = &settings->flow.grid;
     const Lattice lattice = lattice_of(grid);
     TRY(output_number(output, "time", outputs->solver->now->time));
-    for (int axis = X; axis < lattice.axes; axis++)
+    for (int axis = X; axis <= last_axis(grid); axis++)
         TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
     Slicing slicing = {.solver = outputs->solver, .output = output};
     for (int axis = first_sliced_axis(grid); axis <= Z; axis++) {
         TRY(output_number(output, file_path("at_%c", 'x' + axis).text,
-                          slice_plane(settings, axis) * lattice.spacing[axis]));
+                          point_position(grid, axis, slice_plane(settings, axis))));
         TRY(write_coordinates(output, file_path("%c/", 'x' + axis).text, &lattice, axis,
                               &settings->flow.physics, &slicing.coordinates[axis]));
     }

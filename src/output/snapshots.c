@@ -1,12 +1,9 @@
 /* fields/NNNNNN.h5 and fields.xdmf */
-#include "base/ranks.h"
-#include "formats/xdmf.h"
+#include "formats/xdmf_fields.h"
 #include "output/coarse_grid.h"
 #include "output/coordinates.h"
+#include "output/file_series.h"
 #include "output/selection.h"
-#include "output/writer.h"
-
-#include <stdlib.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
@@ -34,7 +31,6 @@ static void close_snapshots(Outputs *outputs)
 typedef struct {
     const Outputs *outputs;
     Output *output;
-    Grid grid;
     Lattice lattice;
     Coordinates coordinates;
     const FieldGroup *group; /* the one on its way through physical space */
@@ -45,10 +41,10 @@ static Status write_planes(const Snapshot *snapshot, const char *name, Slab plan
 {
     const Solver *solver = snapshot->outputs->solver;
     const Precision precision = solver->settings->flow.precision;
-    const int *n = snapshot->grid.n;
+    const int *n = snapshot->lattice.grid.n;
     const int *first = snapshot->lattice.first;
     const int *count = snapshot->lattice.count;
-    const int last = last_axis(&snapshot->grid);
+    const int last = last_axis(&snapshot->lattice.grid);
     const int end = MIN(planes.first + planes.count, first[X] + count[X]);
     const int depth = last == Z && count[Y] < n[Y] ? 1 : planes.count;
     for (int x = MAX(planes.first, first[X]); x < end; x += depth) {
@@ -99,82 +95,37 @@ static Status write_group(void *context, const FieldGroup *group)
 static Status write_fields(const Outputs *outputs, Output *output)
 {
     const Case *settings = outputs->settings;
-    Snapshot snapshot = {.outputs = outputs,
-                         .output = output,
-                         .grid = snapshot_grid(settings),
-                         .lattice = snapshot_lattice(settings)};
-    TRY(output_number(output, "time", outputs->solver->now->time));
+    Snapshot snapshot = {
+        .outputs = outputs, .output = output, .lattice = snapshot_lattice(settings)};
     TRY(lattice_write(output, &snapshot.lattice));
     TRY(write_coordinates(output, "", &snapshot.lattice, -1, &settings->flow.physics,
                           &snapshot.coordinates));
-    TRY(outputs->solver->ops->each_field_group(outputs->solver, settings->output.fields_extra,
-                                               write_group, &snapshot));
-    return output_require_finite(output);
+    return outputs->solver->ops->each_field_group(outputs->solver, settings->output.fields_extra,
+                                                  write_group, &snapshot);
 }
 
-static void describe(const Outputs *outputs, int64_t number, FILE *entries)
-{
-    const FilePath path = directory_numbered(outputs->directory, FIELDS_FOLDER, number);
-    const Lattice whole = lattice_of(&outputs->settings->flow.grid);
-    xdmf_print_entry(entries, path.text, numbered_path(FIELDS_FOLDER, number).text, &whole);
-}
-
-/* Adds the snapshots from `first` on to fields.xdmf, or writes it anew if it is not as it was left.
- * It leaves out those that a user has since moved away or spoiled. */
-static Status update_xdmf(const Outputs *outputs, int64_t first, int64_t count)
-{
-    const FilePath path = directory_file(outputs->directory, XDMF_FILE);
-    first = xdmf_can_grow(path.text) ? first : 0;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *entries = open_memstream(&text, &size);
-    if (!entries)
-        return cannot_write(path.text);
-    for (int64_t number = first; number < count; number++)
-        describe(outputs, number, entries);
-    Status status = fclose(entries) == 0 ? OK : cannot_write(path.text);
-    if (status == OK)
-        status = first == 0 ? xdmf_create(path.text, text) : xdmf_append(path.text, text);
-    free(text);
-    return status;
-}
-
-static Status share_xdmf_update(const Outputs *outputs, int64_t first, int64_t count)
-{
-    MPI_Comm comm = outputs->comm;
-    return agree(comm, rank_of(comm) == 0 ? update_xdmf(outputs, first, count) : OK);
-}
+static const FileSeries SNAPSHOTS = {FIELDS_FOLDER, XDMF_FILE, "snapshot", xdmf_print_fields};
 
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    MPI_Comm comm = outputs->comm;
-    const FilePath xdmf = directory_file(outputs->directory, XDMF_FILE);
-    if (*count > 0)
-        TRY(share_xdmf_update(outputs, 0, *count));
-    else
-        TRY(agree(comm, rank_of(comm) == 0 ? remove_file(xdmf.text) : OK));
     outputs->snapshot_count = *count;
-    return directory_remove_numbered(outputs->directory, FIELDS_FOLDER, *count);
+    return file_series_roll_back(&SNAPSHOTS, outputs, *count);
 }
 
 static Status write_snapshot(Outputs *outputs, int64_t number)
 {
-    TRY(directory_make_folder(outputs->directory, FIELDS_FOLDER));
-    const FilePath path = directory_numbered(outputs->directory, FIELDS_FOLDER, number);
     Output *output = NULL;
-    Status status =
-        output_create(outputs->comm, path.text, "snapshot", outputs->case_text, &output);
+    Status status = file_series_create(&SNAPSHOTS, outputs, number, &output);
     if (status == OK)
         status = write_fields(outputs, output);
-    TRY(output_close(output, status, NULL));
+    TRY(file_series_close(&SNAPSHOTS, outputs, number, output, status));
     outputs->snapshot_count = number + 1;
-    return share_xdmf_update(outputs, number, number + 1);
+    return OK;
 }
 
 static Status finish(Outputs *outputs)
 {
-    const int64_t count = outputs->snapshot_count;
-    return count > 0 ? share_xdmf_update(outputs, count, count) : OK;
+    return file_series_finish(&SNAPSHOTS, outputs, outputs->snapshot_count);
 }
 
 const Writer snapshot_writer = {.name = "fields",

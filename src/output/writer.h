@@ -32,8 +32,9 @@ typedef struct {
     Series series;   /* on rank 0 */
     Sample sample;   /* of the statistics */
     History history; /* on rank 0 */
-    int64_t snapshot_count;    /* that fields.xdmf describes */
-    struct CoarseGrid *coarse; /* for output.fields_grid */
+    int64_t snapshot_count;      /* that fields.xdmf describes */
+    int64_t particle_file_count; /* and particles.xdmf */
+    struct CoarseGrid *coarse;   /* for output.fields_grid */
 
     /* In seconds, on this rank and in this launch. */
     struct {

@@ -71,7 +71,7 @@ def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, preci
         expected = on_coarser_grid(values.astype(float), COARSE[axes])
         assert abs(fields(path)[name] - expected).max() < ROUNDING[precision] * abs(values).max()
     for values, n, length in zip(coordinates(path, "u").values(), COARSE[axes], BOX, strict=False):
-        assert list(values) == list(np.arange(n) * (length / n))
+        assert list(values) == list(np.arange(n) * length / n)
 
 
 @pytest.mark.parametrize("axes", [3, 2])
@@ -89,15 +89,15 @@ def test_the_choice_of_fields_and_points_may_change_between_launches(whorl, devi
     for name, values in fields(path).items():
         assert np.array_equal(values, datasets(whole)[name][part])
     for name, axis in zip("xyz", part, strict=False):
-        expected = datasets(whole)[name][axis]
-        assert coordinates(path, "v")[f"/{name}"] == pytest.approx(expected, rel=2**-51, abs=0)
+        assert list(coordinates(path, "v")[f"/{name}"]) == list(datasets(whole)[name][axis])
 
     spacing = np.divide(BOX[:axes], GRIDS[axes])
     first, end = np.transpose(region)
     before, _, after = described(whorl.folder / "out", axes)
     everything = {*"uvw"[:axes], "dye", "velocity"}
     assert before == (list(GRIDS[axes]), [0] * axes, list(spacing), everything)
-    assert after == (list(end - first), list(first * spacing), list(spacing), {"v", "dye"})
+    origin = first * BOX[:axes] / GRIDS[axes]
+    assert after == (list(end - first), list(origin), list(spacing), {"v", "dye"})
 
 
 def test_slices_lie_on_the_nearest_planes(whorl, device):
