@@ -158,7 +158,7 @@ Status band_force_end_step(Flow *flow)
 {
     const ForcingKind kind = flow->settings.forcing.kind;
     if (kind == RANDOM_FORCE) {
-        flow->force.last.size[VELOCITY_FIELD] = sqrt(random_variance(&flow->settings.forcing));
+        flow->force.last.size[VELOCITY_FIELD] += sqrt(random_variance(&flow->settings.forcing));
         return renew_force(flow, flow->now.steps + 1, flow->now.last_step);
     }
     /* The scheme holds the energy to its order. This keeps that error from adding up. */

@@ -74,7 +74,8 @@ FORMULA void push_at(const BandWork *work, Index at)
     Complex force[3];
     load_vector(&work->band.box, work->force, at, force);
     const double share = work->gain * stage_decay(work, at);
-    mix_into_flow(work, work->state, at, 1, share * work->stage.weight, force);
+    if (work->stage.weight != 0)
+        mix_into_flow(work, work->state, at, 1, share * work->stage.weight, force);
     if (work->stage.carry != 0)
         mix_into_flow(work, work->rate, at, 1, share * work->stage.carry, force);
 }

@@ -11,7 +11,7 @@ PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
                               settings->path, &settings->physics};
 }
 
-static size_t field_bytes(const Flow *flow)
+size_t flow_field_bytes(const Flow *flow)
 {
     return modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
 }
@@ -36,8 +36,8 @@ static Status allocate(Flow *flow, int ranks, int rank)
 {
     const FlowSettings *settings = &flow->settings;
     flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
-    flow->state = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
-    flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * field_bytes(flow));
+    flow->state = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
+    flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
     flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
     if (has_band(&settings->forcing))
@@ -45,18 +45,25 @@ static Status allocate(Flow *flow, int ranks, int rank)
     return flow->pool.status;
 }
 
+unsigned whole_vectors(const Physics *physics, unsigned fields)
+{
+    const int count = component_count(physics);
+    for (int first = 0; first < buoyancy_field(physics); first += count) {
+        const unsigned vector = ((1U << count) - 1) << first;
+        fields |= fields & vector ? vector : 0;
+    }
+    return fields & ((1U << field_count(physics)) - 1);
+}
+
 /* The box of a formula's or a file's force is not known until it is read, so this counts all modes.
- * Projection can spread a force to every component of its vector. */
+ */
 static void count_prescribed(Flow *counter)
 {
-    const Physics *physics = &counter->settings.physics;
-    const System system = system_of(physics, &counter->settings.grid);
-    for (int i = 0; i < system.equation_count; i++) {
-        const Equation *equation = &system.equations[i];
-        if (counter->settings.forcing.fields >> equation->field &
-            ((1U << equation->field_count) - 1))
-            pool_take(&counter->pool, equation->field_count * field_bytes(counter));
-    }
+    const unsigned fields =
+        whole_vectors(&counter->settings.physics, counter->settings.forcing.fields);
+    for (int field = 0; field < MAX_FIELDS; field++)
+        if (fields >> field & 1)
+            pool_take(&counter->pool, flow_field_bytes(counter));
 }
 
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
@@ -108,19 +115,20 @@ void flow_destroy(Flow *flow)
     pipeline_destroy(flow->pipeline);
     pool_release(&flow->pool);
     pool_release(&flow->force.prescribed.pool);
+    pool_release(&flow->force.added.pool);
     modulation_release(&flow->force.prescribed.modulation);
     free(flow);
 }
 
 void *flow_field(const Flow *flow, void *fields, int field)
 {
-    return (char *)fields + field * field_bytes(flow);
+    return (char *)fields + field * flow_field_bytes(flow);
 }
 
 Status flow_zero(Flow *flow, void *fields)
 {
     return device_zero(flow->device, fields,
-                       field_count(&flow->settings.physics) * field_bytes(flow));
+                       field_count(&flow->settings.physics) * flow_field_bytes(flow));
 }
 
 Status fields_mean_square(Flow *flow, void *fields, int field, double *mean_square)

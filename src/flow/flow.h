@@ -20,6 +20,16 @@ typedef struct {
     bool shows_velocity; /* to particles, in every stage */
 } FlowSettings;
 
+/* What moves with a flow in its stages, as particles do. Either call may be NULL; neither may make
+ * a visit. */
+typedef struct {
+    /* Point j of the stage's physical values will lie at (j + shift) Δx, with 0 <= shift < 1. */
+    Status (*before_products)(void *context, const double shift[3]);
+    /* Before the update, once the step's length is in now.last_step. */
+    Status (*after_products)(void *context, int stage);
+    void *context;
+} Rider;
+
 typedef struct Flow {
     FlowSettings settings;
     MPI_Comm comm;
@@ -35,6 +45,7 @@ typedef struct Flow {
         *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane */
 
     Force force;
+    Rider rider;
     double eddy_viscosity; /* as in a Stage; it is held through a step */
 
     FlowTime now;
@@ -43,7 +54,7 @@ typedef struct Flow {
 enum { MAX_FLOW_TOTALS = 32 };
 
 /* What one seed gives independent random numbers for. */
-typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM, NOISE_STREAM } Stream;
+typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM, NOISE_STREAM, SHIFT_STREAM } Stream;
 
 PipelineSettings flow_pipeline_settings(const FlowSettings *settings);
 
@@ -59,6 +70,9 @@ void flow_destroy(Flow *flow); /* takes NULL */
 
 /* Field `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
+size_t flow_field_bytes(const Flow *flow);
+/* A set of fields, by their bits, with the rest of each vector: projection spreads to those. */
+unsigned whole_vectors(const Physics *physics, unsigned fields);
 /* The bytes of a vector on the box of the forced band. */
 size_t band_vector_bytes(const Flow *flow);
 /* Clears the state or the rate. */

@@ -11,7 +11,7 @@ FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
     const Modes *modes = &flow->modes;
     const int mx = mode_number(modes, at, X);
     const int my = mode_number(modes, at, Y);
-    if (mode_multiplicity(modes, at) > 1 || my < 0 || (my == 0 && mx < 0))
+    if (!is_mode(modes, at) || mode_multiplicity(modes, at) > 1 || my < 0 || (my == 0 && mx < 0))
         return;
     const Index opposite = place_of_mode(modes, -mx, -my, 0);
     for (int field = 0; field < flow->count; field++) {

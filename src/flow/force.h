@@ -1,5 +1,5 @@
 /* What drives a flow: the settings, and the state that goes with them. docs/forcing.md gives the
- * formulas. step.c applies them. */
+ * formulas. forces.h applies them. */
 #pragma once
 
 #include "base/pool.h"
@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     /* <u.f>, <B.f> or 2 <c' f>, as a mean over the step; at the start, its value then. */
     double injection[MAX_FIELDS];
-    double size[MAX_FIELDS]; /* the root mean square of a force that does not depend on the flow */
+    double size[MAX_FIELDS]; /* the mean size, √<f.f>, of the forces that ignore the flow */
     double restored;         /* the energy that constant-energy's rescaling added */
 } ForceWork;
 
@@ -61,7 +61,9 @@ typedef struct {
     Band band;
     int64_t mode_count; /* of a random force */
     void *kept; /* on the device: two vectors of the band's box, from before a stage's update */
-    Prescribed prescribed;
+    Prescribed prescribed;          /* the case's */
+    Prescribed added;               /* a caller's, on all modes */
+    void *added_fields[MAX_FIELDS]; /* its memory, which is kept from call to call */
     ForceWork last;
 
     /* The rest is state, which a checkpoint must carry. */

@@ -76,30 +76,41 @@ static Status survey_equation(Flow *flow, const Equation *equation, const double
     return OK;
 }
 
-static Status keep_equation(Flow *flow, const Equation *equation, unsigned forced)
+/* Of the fields in its source, which the rate still holds. */
+static Status find_sizes(Flow *flow, const System *system, Prescribed *force)
+{
+    force->damping = 0;
+    for (int i = 0; i < system->equation_count; i++) {
+        const Equation *equation = &system->equations[i];
+        double square = 0;
+        double damped = 0;
+        for (int field = equation->field; field < equation->field + equation->field_count;
+             field++) {
+            double sums[TRIM_SUMS] = {0};
+            if (force->source.fields[field])
+                TRY(measure(flow, trimming_of(flow, equation, field, force->source.box.cut), sums));
+            square += sums[TRIM_SQUARE];
+            damped += sums[TRIM_DAMPED];
+        }
+        force->sizes[equation->field] = sqrt(square);
+        if (square > 0)
+            force->damping = fmax(force->damping, damped / square);
+    }
+    return OK;
+}
+
+static Status keep_on_box(Flow *flow, int field)
 {
     Prescribed *force = &flow->force.prescribed;
     const Modes *box = &force->source.box;
-    double square = 0;
-    double damped = 0;
-    for (int field = equation->field; field < equation->field + equation->field_count; field++) {
-        if (!(forced >> field & 1))
-            continue;
-        Trimming work = trimming_of(flow, equation, field, box->cut);
-        work.kept =
-            pool_take(&force->pool, modes_per_field(box) * complex_bytes(flow->settings.precision));
-        TRY(agree(flow->comm, force->pool.status));
-        TRY(kernels_of(flow)->keep(flow->device, modes_extent(box), &work));
-        force->source.fields[field] = work.kept;
-        double sums[TRIM_SUMS];
-        TRY(measure(flow, work, sums));
-        square += sums[TRIM_SQUARE];
-        damped += sums[TRIM_DAMPED];
-    }
-    force->sizes[equation->field] = sqrt(square);
-    if (square > 0)
-        force->damping = fmax(force->damping, damped / square);
-    return OK;
+    const size_t bytes = modes_per_field(box) * complex_bytes(flow->settings.precision);
+    const Trimming work = {.modes = flow->modes,
+                           .box = *box,
+                           .field = flow_field(flow, flow->rate, field),
+                           .kept = pool_take(&force->pool, bytes)};
+    TRY(agree(flow->comm, force->pool.status));
+    force->source.fields[field] = work.kept;
+    return kernels_of(flow)->keep(flow->device, modes_extent(box), &work);
 }
 
 Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *context,
@@ -119,17 +130,51 @@ Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *con
     for (int i = 0; i < system.equation_count; i++)
         TRY(survey_equation(flow, &system.equations[i], squares, cut, &forced));
     force->source.box = modes_box(&flow->modes, cut);
-    for (int i = 0; i < system.equation_count; i++)
-        TRY(keep_equation(flow, &system.equations[i], forced));
+    for (int field = 0; field < system.field_count; field++)
+        if (forced >> field & 1)
+            TRY(keep_on_box(flow, field));
     force->acts = forced != 0;
-    return OK;
+    return find_sizes(flow, &system, force);
+}
+
+static Status take_added_fields(Flow *flow, unsigned fields)
+{
+    Force *force = &flow->force;
+    force->added.pool.device = flow->device;
+    force->added.pool.status = OK;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        if (fields >> field & 1 && !force->added_fields[field])
+            force->added_fields[field] = pool_take(&force->added.pool, flow_field_bytes(flow));
+    return agree(flow->comm, force->added.pool.status);
+}
+
+Status flow_set_added_force(Flow *flow, FieldSource source)
+{
+    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
+    const unsigned forced = whole_vectors(&flow->settings.physics, source.fields);
+    double squares[MAX_FIELDS];
+    Removed removed[2];
+    TRY(flow_read_fields(flow, source, flow->rate, squares, removed));
+    TRY(take_added_fields(flow, forced));
+
+    Prescribed *force = &flow->force.added;
+    force->source = (SourceTerms){.box = flow->modes};
+    for (int field = 0; field < system.field_count; field++) {
+        if (!(forced >> field & 1))
+            continue;
+        force->source.fields[field] = flow->force.added_fields[field];
+        TRY(device_copy(flow->device, flow->force.added_fields[field],
+                        flow_field(flow, flow->rate, field), flow_field_bytes(flow)));
+    }
+    force->acts = forced != 0;
+    return find_sizes(flow, &system, force);
 }
 
 /* Of the force at this gain, on a fluid at rest. A source of buoyancy moves it as t³. */
-static double push_at_gain(const Flow *flow, double gain)
+static double push_at_gain(const Flow *flow, const Prescribed *force, double gain)
 {
     const Physics *physics = &flow->settings.physics;
-    const double *sizes = flow->force.prescribed.sizes;
+    const double *sizes = force->sizes;
     const double push =
         sizes[VELOCITY_FIELD] + (physics->magnetic.present ? sizes[magnetic_field(physics)] : 0);
     const double lift = physics->buoyancy.present ? sizes[buoyancy_field(physics)] : 0;
@@ -138,11 +183,10 @@ static double push_at_gain(const Flow *flow, double gain)
 }
 
 /* The stages integrate diffusion exactly, but not the force's balance with it: hence `damping`. */
-Status prescribed_bound_step(const Flow *flow, double *step)
+Status prescribed_bound_step(const Flow *flow, const Prescribed *force, double *step)
 {
-    const Prescribed *force = &flow->force.prescribed;
     const double angle = flow->settings.cfl / WAVE_MARGIN;
-    *step = fmin(*step, angle / fmax(push_at_gain(flow, 1), force->damping));
+    *step = fmin(*step, angle / fmax(push_at_gain(flow, force, 1), force->damping));
     if (!force->modulation.at)
         return OK;
     const double shortest = SHORTEST * *step;
@@ -152,21 +196,18 @@ Status prescribed_bound_step(const Flow *flow, double *step)
         TRY(modulation_swing(&force->modulation, flow->now.time, *step, &swing));
         amplitude = fmax(amplitude, swing.peak);
         const double turned = fmax(*step > shortest ? swing_angle(&swing, amplitude) : 0,
-                                   *step * push_at_gain(flow, swing.peak));
+                                   *step * push_at_gain(flow, force, swing.peak));
         if (turned <= angle * (1 + EDGE_SLACK))
             return OK;
         *step *= fmax(0.95 * angle / turned, 0.5);
     }
 }
 
-Status prescribed_before_update(Flow *flow, Stage *stage, double share)
+Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed)
 {
     const Physics *physics = &flow->settings.physics;
-    const Prescribed *force = &flow->force.prescribed;
-    stage->source = &force->source;
-    TRY(modulation_at(&force->modulation, stage->time, &stage->gain));
-
-    const Feeding work = {flow->modes, force->source, flow->state, buoyancy_field(physics)};
+    const Feeding work = {flow->modes, force->source, flow->state, buoyancy_field(physics),
+                          feed.rate,   feed.gain};
     const Index box = modes_extent(&force->source.box);
     double powers[MAX_FIELDS];
     TRY(kernels_of(flow)->sum_power(flow->device, box, &work, flow->planes));
@@ -175,8 +216,8 @@ Status prescribed_before_update(Flow *flow, Stage *stage, double share)
     for (int field = 0; field < field_count(physics); field++) {
         const bool is_scalar = field >= buoyancy_field(physics);
         const int first = is_scalar ? field : field - field % component_count(physics);
-        done->injection[first] += share * stage->gain * (is_scalar ? 2 : 1) * powers[field];
-        done->size[field] = fmax(done->size[field], fabs(stage->gain) * force->sizes[field]);
+        done->injection[first] += feed.share * feed.gain * (is_scalar ? 2 : 1) * powers[field];
+        done->size[field] += feed.share * fabs(feed.gain) * force->sizes[field];
     }
     return OK;
 }

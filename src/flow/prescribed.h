@@ -12,9 +12,19 @@
 Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *context,
                       Modulation modulation, Removed removed[2]);
 
-/* Shortens an automatic step from the present time as far as the force needs. */
-Status prescribed_bound_step(const Flow *flow, double *step);
+/* Likewise replaces the force that a caller adds to the case's. As that may happen at every step,
+ * it stays on all modes, and its memory is taken once. Values that are not finite are BAD_INPUT,
+ * and change nothing. */
+Status flow_set_added_force(Flow *flow, FieldSource source);
 
-/* Before a stage's update: gives it the force at its time, and adds `share` of the injection to
- * the step's. */
-Status prescribed_before_update(Flow *flow, Stage *stage, double share);
+/* Shortens an automatic step from the present time as far as the force needs. */
+Status prescribed_bound_step(const Flow *flow, const Prescribed *force, double *step);
+
+typedef struct {
+    double gain;
+    double share; /* of its injection and its size, which are added to the step's */
+    void *rate;   /* if not NULL, gain × the force is added to it */
+} Feed;
+
+/* For the state that a stage starts from. */
+Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed);

@@ -26,15 +26,22 @@ FORMULA void keep_at(const Trimming *work, Index at)
 FORMULA void add_power(const Feeding *work, Index at, double *totals)
 {
     const Modes *box = &work->source.box;
+    if (!is_mode(box, at))
+        return;
     const double weight = mode_multiplicity(box, at);
     const bool is_mean = mode_k_squared(box, at) == 0;
-    const Complex *state =
-        (const Complex *)work->state + mode_offset(&work->modes, place_in(&work->modes, box, at));
+    const int64_t in_box = mode_offset(box, at);
+    const int64_t in_flow = mode_offset(&work->modes, place_in(&work->modes, box, at));
     for (int field = 0; field < MAX_FIELDS; field++) {
-        const Complex *force = (const Complex *)work->source.fields[field];
-        if (force && !(is_mean && field >= work->first_scalar))
-            totals[field] += weight * inner(state[field * modes_per_field(&work->modes)],
-                                            force[mode_offset(box, at)]);
+        if (!work->source.fields[field])
+            continue;
+        const Complex force = ((const Complex *)work->source.fields[field])[in_box];
+        const int64_t place = field * modes_per_field(&work->modes) + in_flow;
+        if (!is_mean || field < work->first_scalar)
+            totals[field] += weight * inner(((const Complex *)work->state)[place], force);
+        Complex *rate = (Complex *)work->rate;
+        if (rate)
+            rate[place] = add(rate[place], scale((Real)work->gain, force));
     }
 }
 

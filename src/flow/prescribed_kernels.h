@@ -20,6 +20,8 @@ typedef struct {
     SourceTerms source;
     const void *state;
     int first_scalar;
+    void *rate; /* if not NULL, it gains gain × the force */
+    double gain;
 } Feeding;
 
 typedef struct {

@@ -17,3 +17,7 @@ Stage scheme_stage(SchemeKind scheme, int number, double step);
 
 /* Its weight in the mean of a quantity over the step, to the scheme's order. */
 double scheme_stage_share(SchemeKind scheme, int number);
+
+/* 0 or 1/2: the cells by which phase shifts move its grid. The stages that move have half of the
+ * weight, to 0.4% in rk4 and to 7% in rk3, and so their aliases cancel the others'. */
+double scheme_stage_shift(SchemeKind scheme, int number);

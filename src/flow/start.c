@@ -62,29 +62,50 @@ static Status make_solenoidal(Flow *flow, void *fields, int field, const double 
     double whole = 0;
     for (int axis = X; axis < count; axis++)
         whole += squares[field + axis];
-    *removed = (Removed){0};
     if (whole > 0)
         *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,
                              .divergent = fmax(retained - solenoidal, 0) / whole};
     return OK;
 }
 
-Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
+static Status read_over(Flow *flow, FieldSource source, void *fields, double *squares,
                         Removed *removed)
 {
     const Physics *physics = &flow->settings.physics;
-    TRY(flow_zero(flow, fields));
     for (int field = 0; field < field_count(physics); field++) {
         squares[field] = 0;
         if (source.fields >> field & 1)
             TRY(read_field((Reading){flow, source.reader, source.context, field, 0}, fields,
                            &squares[field]));
+        if (!isfinite(squares[field]))
+            return FAIL(BAD_INPUT, "%s has values that are not finite, or too large to square",
+                        field_name(physics, field));
     }
     TRY(fields_make_hermitian(flow, fields));
-    TRY(make_solenoidal(flow, fields, VELOCITY_FIELD, squares, &removed[0]));
-    if (!physics->magnetic.present)
-        return OK;
-    return make_solenoidal(flow, fields, magnetic_field(physics), squares, &removed[1]);
+    for (int first = 0; first < buoyancy_field(physics); first += component_count(physics)) {
+        *removed = (Removed){0};
+        if (whole_vectors(physics, source.fields) >> first & 1)
+            TRY(make_solenoidal(flow, fields, first, squares, removed));
+        removed++;
+    }
+    return OK;
+}
+
+Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
+                        Removed *removed)
+{
+    TRY(flow_zero(flow, fields));
+    return read_over(flow, source, fields, squares, removed);
+}
+
+Status flow_set_fields(Flow *flow, FieldSource source)
+{
+    const size_t bytes = field_count(&flow->settings.physics) * flow_field_bytes(flow);
+    double squares[MAX_FIELDS] = {0};
+    Removed removed[2];
+    TRY(device_copy(flow->device, flow->rate, flow->state, bytes));
+    TRY(read_over(flow, source, flow->rate, squares, removed));
+    return device_copy(flow->device, flow->state, flow->rate, bytes);
 }
 
 Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed)

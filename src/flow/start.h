@@ -26,6 +26,11 @@ typedef struct {
     void *context;
 } FieldSource;
 
-/* The same into the state or the rate. `squares` gets each field's mean square as it was read. */
+/* The same into the state or the rate. `squares` gets each field's mean square as it was read.
+ * It is BAD_INPUT if one is not finite. */
 Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
                         Removed *removed);
+
+/* Between steps: replaces some fields of the state, and keeps the others. Values that are not
+ * finite are BAD_INPUT, and change nothing. */
+Status flow_set_fields(Flow *flow, FieldSource source);

@@ -1,5 +1,6 @@
 #include "solver/periodic.h"
 
+#include "flow/prescribed.h"
 #include "solver/periodic_columns.h"
 #include "start/force.h"
 #include "start/start.h"
@@ -135,6 +136,19 @@ static Status visit_fields(Solver *solver, const FieldGroup *group, Visitor visi
     return pipeline_visit(flow_of(solver)->pipeline, &visit);
 }
 
+static Status set_fields(Solver *solver, FieldSource source)
+{
+    TRY(flow_set_fields(flow_of(solver), source));
+    diagnostics_of(solver)->means_step = -1;
+    diagnostics_of(solver)->ceilings = ceilings_unknown();
+    return OK;
+}
+
+static Status set_force(Solver *solver, FieldSource source)
+{
+    return flow_set_added_force(flow_of(solver), source);
+}
+
 static ModesOnDevice modes_on_device(const Flow *flow, const Modes *modes, void *fields)
 {
     return (ModesOnDevice){flow->device, flow->settings.precision, modes, fields};
@@ -181,5 +195,7 @@ const SolverOps periodic_solver = {
     .measure_statistics = measure_statistics,
     .each_field_group = each_group,
     .visit_fields = visit_fields,
+    .set_fields = set_fields,
+    .set_force = set_force,
     .list_contents = list_contents,
 };

@@ -74,11 +74,13 @@ void ceilings_raise(Ceilings *ceilings, const Flow *flow)
     }
 }
 
-/* No retained mode turns by more than 2π/3 for each cell that the flow crosses. */
+/* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by
+ * √2 times that. */
 static bool may_be_unstable(const Flow *flow)
 {
-    const double turn = 2 * PI / 3 * flow->now.last_cfl +
-                        wave_frequency(&flow->settings.physics) * flow->now.last_step;
+    const double reach = 2 * PI / 3;
+    const double turn =
+        reach * flow->now.last_cfl + wave_frequency(&flow->settings.physics) * flow->now.last_step;
     return turn > scheme_stability_limit(flow->settings.scheme);
 }
 

@@ -1,6 +1,6 @@
 /* Each force against its definition. */
 #include "flow/shell_sums.h"
-#include "forces.h"
+#include "shared.h"
 #include "statistics/budget.h"
 
 #include <stdlib.h>

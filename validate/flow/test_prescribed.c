@@ -1,5 +1,5 @@
 /* Forces that are given in space and modulated in time, and the terms that damp. */
-#include "forces.h"
+#include "shared.h"
 
 /* Each field is a mean plus a sine of 2y, and each vector points along x. Then no product has a
  * divergence, and every mode obeys da/dt = cos(frequency × t) - damping × a. */

@@ -2,7 +2,7 @@
  */
 #include "flow/shell_sums.h"
 #include "flow/spectrum.h"
-#include "forces.h"
+#include "shared.h"
 
 enum { NX = 14, NY = 52, POINTS = NX * NY, MAX_SHELLS = 64 };
 

@@ -1,0 +1,21 @@
+/* The pointwise work of tendency.h. Both kernels go over the modes. */
+#pragma once
+
+#include "base/variants.h"
+#include "equations/stage.h"
+
+typedef struct {
+    Modes modes;
+    Equation momentum;
+    Stage stage;
+    const void *velocity, *buoyancy; /* the latter may be NULL */
+    void *rate;
+    int grids; /* the rate starts as the sum of the nonlinear terms on this many */
+} Tendency;
+
+typedef struct {
+    Status (*add_body_forces)(const Device *, Index, const Tendency *);
+    Status (*damp_and_project)(const Device *, Index, const Tendency *);
+} TendencyKernels;
+
+DECLARE_VARIANTS(TendencyKernels, tendency_kernels)
