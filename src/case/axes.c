@@ -131,7 +131,7 @@ Status check_axis_count(const Given *given, const char *name, const Grid *grid)
 }
 
 /* A third component of zero does no harm in two dimensions. */
-static Status fit_vector(Node place, const char *name, const Grid *grid, double vector[3])
+Status fit_vector(Node place, const char *name, const Grid *grid, double vector[3])
 {
     if (!grid->is_2d && isnan(vector[Z]))
         return REFUSE(place, "%s must be a list of three numbers, not a list of 2", name);

@@ -1,6 +1,8 @@
 /* A case: every setting of one run. The table in keys.c says which key fills which member. */
 #pragma once
 
+#include "case/particle_family.h"
+#include "equations/walls.h"
 #include "flow/spectrum.h"
 #include "formula/formula.h"
 #include "statistics/derived.h"
@@ -21,6 +23,7 @@ typedef enum {
     INITIAL_SPECTRUM,
     INITIAL_ORSZAG_TANG,
     INITIAL_FORMULA,
+    INITIAL_LAMINAR,
 } InitialKind;
 
 /* Where the clock of a branch from a checkpoint starts. */
@@ -52,6 +55,11 @@ typedef struct {
     char names[MAX_FIELDS + 4][SCALAR_NAME_SIZE]; /* of datasets, the extras' too */
 } FieldNames;
 
+typedef struct {
+    char field[ITEM_NAME_SIZE];
+    double values[2];
+} WallValues;
+
 /* It holds no pointers, so it can be copied and sent as bytes. */
 typedef struct {
     Problem problem;
@@ -59,7 +67,13 @@ typedef struct {
     FlowSettings flow; /* a round trip takes its grid, precision and exchange from here too */
     double reynolds;   /* as given, or 0; it has set the viscosity */
     double kmax_eta;   /* likewise */
-    bool has_hyperviscosity, has_hypoviscosity, has_les;
+    struct {
+        double rayleigh, prandtl;
+    } convection;                       /* likewise, and the buoyancy too */
+    Walls walls;                        /* if the grid has them */
+    WallValues wall_values[MAX_FIELDS]; /* as given; `walls` has them by field */
+    ParticleFamily particles[MAX_PARTICLE_FAMILIES];
+    bool has_hyperviscosity, has_hypoviscosity, has_les, has_particles;
     HyperviscousFields hyperviscous_fields;
     Parameter parameters[MAX_PARAMETERS];
     struct {
@@ -97,6 +111,7 @@ typedef struct {
         double statistics_every;
         double slices_every;
         double slices_at[3];
+        double particles_every; /* NEVER without particles */
         double checkpoint_every;
         double checkpoint_every_wall; /* seconds, or NEVER */
         double gpu_every;             /* seconds, or NEVER */
@@ -160,6 +175,12 @@ typedef struct {
 typedef Status (*ChangeAction)(void *context, const Change *change);
 /* Every difference between two cases, in the order of case.yaml. */
 Status case_each_change(const Case *earlier, const Case *later, ChangeAction act, void *context);
+
+/* A line to print if time.cfl is past the scheme's limit of stability, or else "". */
+typedef struct {
+    char text[256];
+} CaseWarning;
+CaseWarning case_warning(const Case *settings);
 
 /* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */
 const char *case_word(const char *name, int value);

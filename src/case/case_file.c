@@ -1,5 +1,7 @@
 #include "case/case_file.h"
 
+#include "case/particle_keys.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +12,8 @@ static Status parse_value(const char *name, const char *value, Document *documen
     const char *item = NULL;
     const Key *key = is_section(name) ? NULL : key_named(name);
     key = key ? key : key_of_item(name, &item);
+    if (item && key->type == &families_type)
+        key = family_part(item);
     const size_t length = strlen(value);
     const bool is_quoted = length > 1 && strchr("\"'", *value) && value[length - 1] == *value;
     if (key && key->type->is_text && !is_quoted && strcmp(value, "~") != 0)

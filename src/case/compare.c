@@ -1,59 +1,99 @@
 /* How the case of one launch differs from that of the launch before. */
 #include "case/keys.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static void format_or_unset(const Key *key, const Case *settings, char text[VALUE_SIZE])
+/* The caller frees it. A list of positions may be longer than VALUE_SIZE. */
+static char *value_or_unset(const Key *key, const Case *settings)
 {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
     if (key_is_written(key, settings))
-        key_format(key, settings, text);
+        key_write(key, settings, out);
+    else if (key->flags & LATER_KEY && key->fallback && key == key_in_use(settings, key->name))
+        fputs(key->fallback, out);
     else
-        snprintf(text, VALUE_SIZE, "%s",
-                 key->flags & LATER_KEY && key->fallback && key == key_in_use(settings, key->name)
-                     ? key->fallback
-                     : "not set");
+        fputs("not set", out);
+    fclose(out);
+    return text;
 }
 
-static bool differs(const Key *key, const Case *earlier, const Case *later, char was[VALUE_SIZE],
-                    char is[VALUE_SIZE])
+static void follow_move(char was[PATH_SIZE], const char *is, const Case *later)
 {
-    format_or_unset(key, earlier, was);
-    format_or_unset(key, later, is);
-    if (strcmp(was, is) == 0)
-        return false;
-    return key->type != &input_path_type ||
-           !input_has_moved((const char *)earlier + key->offset, (const char *)later + key->offset,
-                            later->output.directory);
+    if (input_has_moved(was, is, later->output.directory))
+        memcpy(was, is, PATH_SIZE);
 }
 
-Status case_continues(const Case *earlier, const Case *later)
+typedef Status (*KeyAction)(void *context, const Key *key, const Change *change);
+
+static Status each_difference(const Case *earlier, const Case *later, KeyAction act, void *context)
 {
+    Case moved = *earlier;
+    follow_move(moved.initial.path, later->initial.path, later);
+    follow_move(moved.forcing.path, later->forcing.path, later);
+    for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
+        follow_move(moved.particles[i].path, later->particles[i].path, later);
     Status status = OK;
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        char was[VALUE_SIZE];
-        char is[VALUE_SIZE];
-        if (key->flags & (MAY_CHANGE | STEERS) || !differs(key, earlier, later, was, is))
-            continue;
-        if (status != OK) {
-            set_failure_message("%s, and %s differs", failure_message(), key->name);
-            continue;
-        }
-        status = FAIL(BAD_INPUT, "%s is %.500s, but was %.500s", key->name, is, was);
-        for (const Key *other = keys; other < keys + key_count; other++) {
-            if (other->flags & SHORTHAND && keys_compete(key, other) && key_is_set(other, later))
-                set_failure_message("%s (%s sets it)", failure_message(), other->name);
-        }
+    for (const Key *key = keys; key < keys + key_count && status == OK; key++) {
+        char *was = value_or_unset(key, &moved);
+        char *is = value_or_unset(key, later);
+        if (!was || !is)
+            status = FAIL(FAILED, "out of host memory while comparing two cases");
+        else if (strcmp(was, is) != 0)
+            status = act(context, key, &(Change){key->name, was, is, key->flags & STEERS});
+        free(is);
+        free(was);
     }
     return status;
 }
 
+typedef struct {
+    const Case *later;
+    Status status;
+} Verdict;
+
+static Status judge(void *context, const Key *key, const Change *change)
+{
+    Verdict *verdict = context;
+    if (key->flags & (MAY_CHANGE | STEERS))
+        return OK;
+    if (verdict->status != OK) {
+        set_failure_message("%s, and %s differs", failure_message(), key->name);
+        return OK;
+    }
+    verdict->status =
+        FAIL(BAD_INPUT, "%s is %.500s, but was %.500s", key->name, change->is, change->was);
+    for (const Key *other = keys; other < keys + key_count; other++)
+        if (other->flags & SHORTHAND && keys_compete(key, other) &&
+            key_is_set(other, verdict->later))
+            set_failure_message("%s (%s sets it)", failure_message(), other->name);
+    return OK;
+}
+
+Status case_continues(const Case *earlier, const Case *later)
+{
+    Verdict verdict = {later, OK};
+    TRY(each_difference(earlier, later, judge, &verdict));
+    return verdict.status;
+}
+
+typedef struct {
+    ChangeAction act;
+    void *context;
+} Listener;
+
+static Status pass_on(void *context, const Key *key, const Change *change)
+{
+    (void)key;
+    const Listener *listener = context;
+    return listener->act(listener->context, change);
+}
+
 Status case_each_change(const Case *earlier, const Case *later, ChangeAction act, void *context)
 {
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        char was[VALUE_SIZE];
-        char is[VALUE_SIZE];
-        if (differs(key, earlier, later, was, is))
-            TRY(act(context, &(Change){key->name, was, is, key->flags & STEERS}));
-    }
-    return OK;
+    return each_difference(earlier, later, pass_on, &(Listener){act, context});
 }

@@ -1,5 +1,7 @@
 #include "case/folder_name.h"
 
+#include "case/particle_keys.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,13 +19,15 @@ Status format_swept(const Entry *entry, const Case *settings, char text[VALUE_SI
 {
     const Key *in_use = key_in_use(settings, entry->key->name);
     const Key *key = in_use ? in_use : entry->key;
-    if (key->type == &input_path_type) {
+    const Key *part = key->type == &families_type && *entry->item ? family_part(entry->item) : NULL;
+    if ((part ? part : key)->type == &input_path_type) {
         snprintf(text, VALUE_SIZE, "%s", node_text(entry->value));
         return OK;
     }
     /* Read again, since a case keeps no value for a key that it does not use. */
     Case scratch = {0};
-    Key single = *key;
+    Key single = part ? *part : *key;
+    single.offset += part ? key->offset : 0;
     single.item_size = 0;
     TRY(key_read(&single, entry->value, &scratch));
     if (key->type == &formula_type)

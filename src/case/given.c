@@ -1,5 +1,7 @@
 #include "case/given.h"
 
+#include "case/particle_keys.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -26,6 +28,15 @@ Node where_given(const Given *given, const char *name)
     return entry ? entry->value : (Node){0};
 }
 
+Node where_section(const Given *given, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++)
+        if (strncmp(entry->key->name, name, length) == 0 && strchr(".", entry->key->name[length]))
+            return entry->value;
+    return (Node){0};
+}
+
 Status given_put(Given *given, const Entry *entry)
 {
     const Entry *rival = given_rival(given, entry->key, entry->item);
@@ -50,9 +61,11 @@ static Status refuse_repeat(Node place, const char *name, Node first)
 
 static Status add_key(Given *given, const Key *key, const char *item, Node place, Node value)
 {
-    if (key->item_size && (!*item || strlen(item) >= ITEM_NAME_SIZE))
+    if ((key->item_size && !*item) || strlen(item) >= ITEM_NAME_SIZE)
         return REFUSE(place, "%s: a name must have 1 to %d characters", key->name,
                       ITEM_NAME_SIZE - 1);
+    if (key->type == &families_type && *item && (!strchr(item, '.') || !family_part(item)))
+        return refuse_part(place, item);
     /* In {u: max(x, y)}, YAML sees the keys `u` and `y)`. */
     if (key->type == &formula_type && strpbrk(item, "()"))
         return REFUSE(place, "%s: put a formula that has a comma in quotes", key->name);
@@ -109,9 +122,12 @@ static Status check_not_empty(const char *section, Node place, Node value)
 {
     for (const Key *key = keys; key < keys + key_count && node_count(value) == 0; key++) {
         const size_t length = strlen(section);
-        if (key->presence && strncasecmp(key->name, section, length) == 0 &&
-            key->name + length == strrchr(key->name, '.'))
-            return REFUSE(place, "%s is empty; give %s, or leave it out", section, key->name);
+        if (strncasecmp(key->name, section, length) != 0 ||
+            key->name + length != strrchr(key->name, '.'))
+            continue;
+        return key->presence
+                   ? REFUSE(place, "%s is empty; give %s, or leave it out", section, key->name)
+                   : OK;
     }
     return OK;
 }
@@ -125,7 +141,10 @@ Status source_add(Source *source, const char *name, Node place, Node value)
 
     const char *item = "";
     const Key *key = is_section(own) ? NULL : key_named(own);
-    if (key || (key = key_of_item(own, &item)))
+    key = key ? key : key_of_item(own, &item);
+    if (key && key->type == &families_type && *item && node_is_map(value))
+        return add_section(source, name, value);
+    if (key)
         return add_key(swept ? &source->axes : &source->values, key, item, place, value);
     if (*name && !is_section(own)) {
         describe_unknown(own);
@@ -165,6 +184,8 @@ static Status refuse_missing(const Key *key, const char *file)
 
 Status entry_read(const Entry *entry, Case *settings)
 {
+    if (entry->key->type == &families_type && *entry->item)
+        return OK; /* the rules read it, once the list is there */
     return *entry->item ? item_read(entry->key, entry->item, entry->value, settings)
                         : key_read(entry->key, entry->value, settings);
 }
@@ -177,6 +198,8 @@ Status fill_key(const Key *key, const Given *given, const char *file, Case *sett
             continue;
         entry.key = key;
         TRY(entry_read(&entry, settings));
+        if (key->given)
+            *(bool *)((char *)settings + key->given) = true;
     }
     if (given_rival(given, key, NULL))
         return OK;

@@ -35,6 +35,8 @@ const Entry *given_rival(const Given *given, const Key *key, const char *item);
 const Entry *given_entry(const Given *given, const char *name);
 /* Where the user gave a key, for REFUSE. */
 Node where_given(const Given *given, const char *name);
+/* The same for a key, or for the first key of a section. */
+Node where_section(const Given *given, const char *name);
 /* Adds an entry, in place of its rival if it has one. */
 Status given_put(Given *given, const Entry *entry);
 Status given_put_all(Given *given, const Given *later);
@@ -55,8 +57,14 @@ Status apply_rules(const Given *given, const char *file, Case *settings);
 Status apply_physics_rules(const Given *given, Case *settings);
 /* Those of two and three dimensions, which come first. */
 Status apply_axis_rules(const Given *given, Case *settings);
+Status apply_particle_rules(const Given *given, Case *settings);
+/* The first comes before the rules of the physics, and the second after them. */
+Status apply_wall_rules(const Given *given, Case *settings);
+Status check_wall_diffusion(const Given *given, const Physics *physics);
 Status apply_formula_rules(const Given *given, Case *settings);
 Status apply_snapshot_rules(const Given *given, Case *settings);
 
+/* Holds a vector, as it was read, to the grid's axes. */
+Status fit_vector(Node place, const char *name, const Grid *grid, double vector[3]);
 /* Refuses a list that has not one part for each of the grid's axes. */
 Status check_axis_count(const Given *given, const char *name, const Grid *grid);

@@ -9,6 +9,7 @@
 #define FOR_FORCE(kinds) WHEN("forcing.kind", kinds)
 #define BAND_FORCES (BIT(CONSTANT_POWER) | BIT(CONSTANT_ENERGY) | BIT(RANDOM_FORCE))
 #define GIVEN_FORCES (BIT(FORMULA_FORCE) | BIT(FILE_FORCE))
+#define FOR_WALLS PART_OF(flow.grid.has_walls)
 #define FOR_LES(models) WHEN("physics.les.model", models)
 #define ITEMS_AT(member) AT(member), .item_size = sizeof(((Case *)0)->member[0])
 #define PART_OF(flag) FOR_FLOW, .presence = offsetof(Case, flag)
@@ -21,6 +22,8 @@ static Words devices = {[DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CP
 static Words exchanges = {
     [EXCHANGE_AUTO] = "auto", [EXCHANGE_DIRECT] = "direct", [EXCHANGE_STAGED] = "staged"};
 static Words paths = {[PATH_AUTO] = "auto", [PATH_FUSED] = "fused", [PATH_LIBRARY] = "library"};
+static Words dealiasing = {[TWO_THIRDS] = "two-thirds", [PHASE_SHIFT] = "phase-shift"};
+static Words wall_kinds = {[NO_SLIP] = "no-slip", [FREE_SLIP] = "free-slip"};
 static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
 static Words fields_precisions = {
     [FIELDS_DOUBLE] = "double", [FIELDS_SINGLE] = "single", [FIELDS_SAME] = "same"};
@@ -31,7 +34,7 @@ static Words flow_starts = {
     [INITIAL_FILE] = "file",         [INITIAL_TAYLOR_GREEN] = "taylor-green",
     [INITIAL_ABC] = "abc",           [INITIAL_CHECKPOINT] = "checkpoint",
     [INITIAL_SPECTRUM] = "spectrum", [INITIAL_ORSZAG_TANG] = "orszag-tang",
-    [INITIAL_FORMULA] = "formula",
+    [INITIAL_FORMULA] = "formula",   [INITIAL_LAMINAR] = "laminar",
 };
 static Words initial_times = {[TIME_ZERO] = "zero", [TIME_KEEP] = "keep"};
 static Words forces = {[UNFORCED] = "none",
@@ -62,8 +65,23 @@ const Key keys[] = {
      .help = "direct gives GPU memory to a CUDA-aware MPI; staged works with any MPI."},
     {"pipeline", &word_type, AT(flow.path), WORDS(paths), .fallback = "auto", .flags = MAY_CHANGE,
      FOR_FLOW, .help = "fused is Whorl's own GPU kernels; library is cuFFT's or FFTW's plans."},
+    {"dealias", &word_type, AT(flow.grid.dealias), WORDS(dealiasing), .fallback = "two-thirds",
+     .flags = LATER_KEY, FOR_FLOW,
+     .help = "two-thirds retains a box of modes; phase-shift a larger sphere, on shifted grids."},
     {"parameters", &number_type, ITEMS_AT(parameters), FOR_FLOW,
      .help = "Names for formulas to use. parameters.NAME is a key of its own."},
+
+    {"walls.kind", &word_type, AT(walls.kind), WORDS(wall_kinds), .fallback = "no-slip", FOR_WALLS,
+     .help = "The walls at both ends of x. Any key of this section puts them there."},
+    {"walls.speed", &pair_type, AT(walls.speed), .fallback = "[0, 0]", FOR_WALLS,
+     .help = "The velocities of the two walls along y."},
+    {"walls.pressure_gradient", &number_type, AT(walls.pressure_gradient), .flags = LATER_KEY,
+     .choice = "drive", FOR_WALLS, .help = "-dp/dy, which drives a stream along y."},
+    {"walls.bulk_velocity", &number_type, AT(walls.bulk_velocity), .choice = "drive", FOR_WALLS,
+     .given = offsetof(Case, walls.holds_bulk_velocity),
+     .help = "The mean of v, which the pressure gradient then holds."},
+    {"walls.values", &pair_type, ITEMS_AT(wall_values), .flags = LATER_KEY, FOR_WALLS,
+     .help = "The buoyancy and each scalar on the two walls: by default 0."},
 
     {"initial.kind", &word_type, AT(initial.kind), WORDS(flow_starts), .flags = REQUIRED, FOR_FLOW,
      .help = "The field that a flow starts from."},
@@ -105,6 +123,11 @@ const Key keys[] = {
     {"physics.kmax_eta", &positive_type, AT(kmax_eta), .flags = SHORTHAND, .choice = "viscosity",
      FOR_FLOW,
      .help = "The resolution that constant-power forcing is to reach; it sets the viscosity."},
+    {"physics.convection.rayleigh", &positive_type, AT(convection.rayleigh), .flags = SHORTHAND,
+     .choice = "viscosity", FOR_FLOW,
+     .help = "Convection between walls: it sets the viscosity, the buoyancy and its wall values."},
+    {"physics.convection.prandtl", &positive_type, AT(convection.prandtl), .flags = SHORTHAND,
+     FOR_FLOW, .help = "Its viscosity over its diffusivity: by default 1."},
     {"physics.hyperviscosity.coefficient", &non_negative_type,
      AT(flow.physics.hyperviscosity.coefficient), .flags = REQUIRED, PART_OF(has_hyperviscosity),
      .help = "The velocity decays faster by coefficient × |k|^(2 × order)."},
@@ -130,8 +153,9 @@ const Key keys[] = {
     {"physics.rotation", &vector_type, AT(flow.physics.rotation), FOR_FLOW,
      .help = "The angular velocity of the frame."},
     {"physics.buoyancy.frequency", &non_negative_type, AT(flow.physics.buoyancy.frequency),
-     .flags = REQUIRED, PART_OF(flow.physics.buoyancy.present),
-     .help = "The Brunt-Väisälä frequency of a stable stratification along z, or y in 2D."},
+     PART_OF(flow.physics.buoyancy.present),
+     .help = "The Brunt-Väisälä frequency of a stable stratification along z, or y in 2D. Required "
+             "without walls."},
     {"physics.buoyancy.diffusivity", &non_negative_type, AT(flow.physics.buoyancy.diffusivity),
      PART_OF(flow.physics.buoyancy.present),
      .help = "The buoyancy's diffusivity: by default the viscosity."},
@@ -172,12 +196,16 @@ const Key keys[] = {
     {"forcing.until", &end_type, AT(flow.forcing.until), .fallback = "never", .flags = STEERS,
      FOR_FORCE(BAND_FORCES | GIVEN_FORCES), .help = "The time at which the force ends."},
 
+    {"particles", &families_type, AT(particles), .flags = LATER_KEY, PART_OF(has_particles),
+     .help = "Tracers, heavy particles and probes. particles.NAME.KEY is a key of its own."},
+
     {"time.end", &non_negative_type, AT(time.end), .flags = REQUIRED | MAY_CHANGE, FOR_FLOW,
      .help = "The time at which the flow ends."},
     {"time.step", &positive_type, AT(flow.step), .flags = STEERS, .choice = "step", FOR_FLOW,
      .help = "A fixed time step."},
     {"time.cfl", &positive_type, AT(flow.cfl), .flags = STEERS, .choice = "step", FOR_FLOW,
-     .help = "The CFL number that sets each step: by default 1.2 for rk4 and 0.6 for rk3."},
+     .help = "The CFL number that sets each step: by default 1.2 for rk4 and 0.6 for rk3, "
+             "or 0.85 and 0.45 with phase-shift."},
     {"time.scheme", &word_type, AT(flow.scheme), WORDS(schemes), .fallback = "rk4", FOR_FLOW,
      .help = "The Runge-Kutta scheme: fourth order in five stages, or third order in three."},
     {"time.wall_limit", &wall_limit_type, AT(time.wall_limit), .fallback = "auto",
@@ -219,6 +247,8 @@ const Key keys[] = {
     {"output.slices_at", &vector_type, AT(output.slices_at), .fallback = "[0, 0, 0]",
      .flags = MAY_CHANGE | LATER_KEY, FOR_FLOW,
      .help = "Slices are the grid's planes that lie nearest to this point."},
+    {"output.particles_every", &interval_type, AT(output.particles_every), .fallback = "ends",
+     .flags = STEERS, PART_OF(has_particles), .help = "The time between the files of particles."},
     {"output.checkpoint_every", &interval_type, AT(output.checkpoint_every), .fallback = "ends",
      .flags = STEERS, FOR_FLOW,
      .help = "The time between checkpoints. With never, only an early stop writes one."},

@@ -40,6 +40,8 @@ extern const Type formula_type;       /* char[MAX_FORMULA_LENGTH + 1] */
 extern const Type lengths_type;       /* double[3] */
 extern const Type vector_type;        /* double[3] */
 extern const Type band_type;          /* double[2] */
+extern const Type pair_type;          /* double[2] */
+extern const Type families_type;      /* ParticleFamily[MAX_PARTICLE_FAMILIES] */
 extern const Type end_type;           /* double: a positive time, with 0 for never */
 extern const Type order_type;         /* int */
 extern const Type scalars_type;       /* the scalar_count of a Physics, and with it its scalars */
@@ -79,6 +81,8 @@ struct Key {
     /* If not 0, the key is of a section that is either there as a whole or not at all. This is the
      * offset of the bool that says which; giving any of the section's keys sets it. */
     size_t presence;
+    /* If not 0, the offset of a bool that says whether it was given, since zero is a value too. */
+    size_t given;
     /* If not 0, the user names its items. The member is an array of them, each with this size: a
      * name of ITEM_NAME_SIZE, and then a value of `type`. */
     size_t item_size;
@@ -118,6 +122,7 @@ void key_write(const Key *key, const Case *settings, FILE *out);
 void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE]);
 
 Status item_read(const Key *key, const char *item, Node value, Case *settings);
+Status item_read_text(const Key *key, const char *item, const char *yaml, Case *settings);
 void items_write(const Key *key, const void *member, FILE *out);
 
 /* A key's name, followed by that of its item unless that is "". */
@@ -125,6 +130,9 @@ typedef struct {
     char text[2 * ITEM_NAME_SIZE];
 } FullName;
 FullName full_name(const Key *key, const char *item);
+
+/* Whether it needs no quoting as a dataset, a column, or part of a path in XDMF. */
+bool is_plain_name(const char *name);
 
 /* In YAML's double quotes. */
 void text_print(const char *text, FILE *out);

@@ -36,6 +36,16 @@ Status item_read(const Key *key, const char *item, Node value, Case *settings)
                            place + ITEM_NAME_SIZE);
 }
 
+Status item_read_text(const Key *key, const char *item, const char *yaml, Case *settings)
+{
+    Document document;
+    Status status = document_parse("the default", yaml, &document);
+    if (status == OK)
+        status = item_read(key, item, document_root(&document), settings);
+    document_release(&document);
+    return status;
+}
+
 void items_write(const Key *key, const void *member, FILE *out)
 {
     fputs("{", out);

@@ -38,7 +38,7 @@ const Key *key_of_item(const char *name, const char **item)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
         const char *rest = after(name, key->name);
-        if (key->item_size && rest && *rest == '.') {
+        if ((key->item_size || key->type == &families_type) && rest && *rest == '.') {
             *item = rest + 1;
             return key;
         }
@@ -89,6 +89,8 @@ bool key_is_set(const Key *key, const Case *settings)
 {
     static const Case unset;
     const char *member = (const char *)settings + key->offset;
+    if (key->given)
+        return applies(key, settings) && *(const bool *)((const char *)settings + key->given);
     const bool always =
         (key->fallback || key->presence || key->flags & REQUIRED) && !(key->flags & LATER_KEY);
     return applies(key, settings) && (always || memcmp(member, &unset, key->size) != 0);

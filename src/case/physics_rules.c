@@ -42,7 +42,8 @@ static Status set_viscosity(const Given *given, const Modes *modes, Case *settin
 
 static void default_diffusivities(const Given *given, Physics *physics)
 {
-    if (physics->buoyancy.present && !given_entry(given, "physics.buoyancy.diffusivity"))
+    if (physics->buoyancy.present && !given_entry(given, "physics.convection.rayleigh") &&
+        !given_entry(given, "physics.buoyancy.diffusivity"))
         physics->buoyancy.diffusivity = physics->viscosity;
     if (physics->magnetic.present && !given_entry(given, "physics.magnetic.diffusivity"))
         physics->magnetic.diffusivity = physics->viscosity;

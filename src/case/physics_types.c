@@ -6,27 +6,35 @@
 #include <string.h>
 #include <strings.h>
 
-static Status read_band(const Key *key, Node value, void *member)
+static Status read_pair(const Key *key, Node value, void *member)
 {
-    double *band = member;
     if (!node_is_list(value) || node_count(value) != 2)
         return refuse_value(key, value);
     for (int i = 0; i < 2; i++)
-        TRY(number_type.read(key, node_item(value, i), &band[i]));
+        TRY(number_type.read(key, node_item(value, i), (double *)member + i));
+    return OK;
+}
+
+static Status read_band(const Key *key, Node value, void *member)
+{
+    const double *band = member;
+    TRY(read_pair(key, value, member));
     if (band[0] < 0 || band[1] < band[0])
         return REFUSE(value, "%s must be %s, not [%g, %g]", key->name, key->type->expected, band[0],
                       band[1]);
     return OK;
 }
 
-static void write_band(const Key *key, const void *member, FILE *out)
+static void write_pair(const Key *key, const void *member, FILE *out)
 {
     (void)key;
     list_print(member, 2, number_print, out);
 }
 
+const Type pair_type = {"a list of two numbers, one for each wall", .read = read_pair,
+                        .write = write_pair};
 const Type band_type = {"a list [low, high] with 0 <= low <= high", .read = read_band,
-                        .write = write_band};
+                        .write = write_pair};
 
 static Status read_end(const Key *key, Node value, void *member)
 {
@@ -68,8 +76,7 @@ static const char *const RESERVED[] = {
     "vorticity_x", "vorticity_y", "vorticity_z", "time",      "budget",   "hyperviscous",
     "modes",       "field",       "spectrum"};
 
-/* So it needs no quoting as a dataset, a column, or part of a path in XDMF. */
-static bool is_plain(const char *name)
+bool is_plain_name(const char *name)
 {
     for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++)
         if (!isalnum(*letter) && *letter < 0x80 && *letter != '_' &&
@@ -81,7 +88,7 @@ static bool is_plain(const char *name)
 static Status read_name(Node value, const Physics *physics, char *name)
 {
     const char *text = node_text(value);
-    if (node_is_empty(value) || !is_plain(text))
+    if (node_is_empty(value) || !is_plain_name(text))
         return REFUSE(value,
                       "physics.scalars: the name \"%.80s\" cannot name a dataset. It takes up to "
                       "%d letters, digits and _, with - or . after the first",

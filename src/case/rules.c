@@ -97,15 +97,40 @@ static Status check_shell_count(const Given *given, const Case *settings)
                   MAX_SHELLS);
 }
 
+static double default_cfl(const FlowSettings *flow)
+{
+    if (flow->grid.dealias == PHASE_SHIFT)
+        return flow->scheme == RK4 ? 0.85 : 0.45;
+    return flow->scheme == RK4 ? 1.2 : 0.6;
+}
+
+/* On the sphere, |k.u| dt reaches the CFL number times the largest k Δx, which is 2π √2 / 3. */
+CaseWarning case_warning(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const double limit = scheme_stability_limit(flow->scheme) / (2 * PI * sqrt(2) / 3);
+    CaseWarning warning = {""};
+    if (flow->grid.dealias == PHASE_SHIFT && flow->cfl > limit)
+        snprintf(warning.text, sizeof warning.text,
+                 "warning: time.cfl is %g, past the stability limit of %.3g for %s with "
+                 "phase-shift. Its default there is %g",
+                 flow->cfl, limit, case_word("time.scheme", flow->scheme), default_cfl(flow));
+    return warning;
+}
+
 static Status apply_flow_rules(const Given *given, Case *settings)
 {
     FlowSettings *flow = &settings->flow;
+    TRY(apply_wall_rules(given, settings));
     if (flow->step == 0 && flow->cfl == 0)
-        flow->cfl = flow->scheme == RK4 ? 1.2 : 0.6;
+        flow->cfl = default_cfl(flow);
     TRY(check_start_fits(given, settings));
     TRY(check_scale(given, settings));
     TRY(check_shell_count(given, settings));
     TRY(apply_physics_rules(given, settings));
+    if (flow->grid.has_walls)
+        TRY(check_wall_diffusion(given, &flow->physics));
+    TRY(apply_particle_rules(given, settings));
     TRY(apply_formula_rules(given, settings));
     TRY(apply_snapshot_rules(given, settings));
     return check_step_count(given, settings);
@@ -116,5 +141,8 @@ Status apply_rules(const Given *given, const char *file, Case *settings)
     if (!*settings->output.directory)
         name_directory(file, settings);
     TRY(apply_axis_rules(given, settings));
-    return settings->problem == PROBLEM_FLOW ? apply_flow_rules(given, settings) : OK;
+    if (settings->problem == PROBLEM_FLOW)
+        return apply_flow_rules(given, settings);
+    settings->flow.grid.has_walls = false; /* their keys may stand unused in the file */
+    return OK;
 }

@@ -4,9 +4,9 @@
 #include "cli/cli.h"
 #include "problem/cost.h"
 #include "problem/gpu_model.h"
-#include "statistics/resolution.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
+#include "statistics/resolution.h"
 
 #include <string.h>
 
@@ -71,7 +71,8 @@ static void print_disk(const Case *settings)
 static bool is_plain_turbulence(const FlowSettings *flow)
 {
     const Physics *physics = &flow->physics;
-    return !physics->is_2d && physics->les.model == NO_SUBGRID_MODEL && physics->drag == 0 && physics->hypoviscosity.coefficient == 0;
+    return !physics->is_2d && physics->les.model == NO_SUBGRID_MODEL && physics->drag == 0 &&
+           physics->hypoviscosity.coefficient == 0;
 }
 
 static void print_turbulence(const FlowSettings *flow)
@@ -92,7 +93,8 @@ static void print_resolution(const Case *settings)
     for (int axis = X; axis <= last_axis(&flow->grid); axis++)
         printf("%d%s", modes.cut[axis], axis < last_axis(&flow->grid) ? ", " : "\n");
     describe_resolution(flow, (Log){.prints = true});
-    if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0 && is_plain_turbulence(flow))
+    if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0 &&
+        is_plain_turbulence(flow))
         print_turbulence(flow);
     printf("steps:       %s%.0f of %d stages%s\n", flow->step > 0 ? "" : "about ",
            expected_steps(settings), scheme_stage_count(flow->scheme),
@@ -113,8 +115,10 @@ static void print_ranks(const Case *settings)
         printf("this host:   %s\n", failure_message());
 }
 
-/* A run's case, with the path that it would take. `is_slow` comes with the reason as the message. */
-static Status planned_case(const Sweep *sweep, int run, const Plan *plan, Case *settings, bool *is_slow)
+/* A run's case, with the path that it would take. `is_slow` comes with the reason as the message.
+ */
+static Status planned_case(const Sweep *sweep, int run, const Plan *plan, Case *settings,
+                           bool *is_slow)
 {
     TRY(sweep_case(sweep, run, settings));
     *is_slow = planned_device(settings) == GPU && settle_path(settings, plan->gpu) != OK;
@@ -138,6 +142,8 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     if (settings.problem == PROBLEM_FLOW)
         print_resolution(&settings);
     print_ranks(&settings);
+    if (*case_warning(&settings).text)
+        puts(case_warning(&settings).text);
     if (*settings.unused)
         printf("note: this case makes no use of %s\n", settings.unused);
     return OK;
@@ -158,7 +164,8 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
     for (int run = 0; run < count; run++) {
         TRY(planned_case(sweep, run, plan, &settings, &is_slow));
         if (is_slow)
-            snprintf(slow, sizeof slow, "%.500s takes library, since the fused path %.500s", sweep_run_name(sweep, run), failure_message());
+            snprintf(slow, sizeof slow, "%.500s takes library, since the fused path %.500s",
+                     sweep_run_name(sweep, run), failure_message());
         const double bytes = rank_bytes(&settings, plan->ranks);
         printf("%5d  %15s  %15s  %9.2e  %s\n", run, name_size(bytes).text,
                name_size(disk_bytes(&settings)).text, expected_work(&settings),
