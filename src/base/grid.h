@@ -7,11 +7,14 @@ enum { X, Y, Z };
 
 enum { MAX_SIDE = 32768 };
 
+typedef enum { TWO_THIRDS, PHASE_SHIFT } Dealias;
+
 typedef struct {
     int n[3];
     double length[3];
-    bool is_2d; /* then n[Z] is 1, and length[Z] means nothing */
+    bool is_2d;     /* then n[Z] is 1, and length[Z] means nothing */
     bool has_walls; /* across x. Then place j of the modes along x is Chebyshev's T_j(2x/Lx - 1) */
+    Dealias dealias;
 } Grid;
 
 typedef enum { DOUBLE, SINGLE } Precision;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "case/particle_family.h"
-#include "equations/walls.h"
 #include "flow/spectrum.h"
 #include "formula/formula.h"
 #include "statistics/derived.h"
@@ -70,8 +69,7 @@ typedef struct {
     struct {
         double rayleigh, prandtl;
     } convection;                       /* likewise, and the buoyancy too */
-    Walls walls;                        /* if the grid has them */
-    WallValues wall_values[MAX_FIELDS]; /* as given; `walls` has them by field */
+    WallValues wall_values[MAX_FIELDS]; /* as given; the rules copy them into the physics */
     ParticleFamily particles[MAX_PARTICLE_FAMILIES];
     bool has_hyperviscosity, has_hypoviscosity, has_les, has_particles;
     HyperviscousFields hyperviscous_fields;

@@ -162,10 +162,10 @@ Status source_add(Source *source, const char *name, Node place, Node value)
                   *name ? name : "a case");
 }
 
-static Status read_fallback(const Key *key, Case *settings)
+static Status read_fallback(const Key *key, const char *yaml, Case *settings)
 {
     Document document;
-    Status status = document_parse("the default", key->fallback, &document);
+    Status status = document_parse("the default", yaml, &document);
     if (status == OK)
         status = key_read(key, document_root(&document), settings);
     document_release(&document);
@@ -203,9 +203,11 @@ Status fill_key(const Key *key, const Given *given, const char *file, Case *sett
     }
     if (given_rival(given, key, NULL))
         return OK;
+    if (key->between_walls && settings->flow.grid.has_walls)
+        return read_fallback(key, key->between_walls, settings);
     if (key->flags & REQUIRED)
         return refuse_missing(key, file);
-    return key->fallback ? read_fallback(key, settings) : OK;
+    return key->fallback ? read_fallback(key, key->fallback, settings) : OK;
 }
 
 void note_unused(const Entry *entry, Case *settings)

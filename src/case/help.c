@@ -47,6 +47,8 @@ static void print_key(const Key *key, FILE *out)
     print_expected(key, out);
     if (key->fallback || key->flags & REQUIRED)
         fprintf(out, "\n    default: %s", key->fallback ? key->fallback : "none; it is required");
+    if (key->between_walls)
+        fprintf(out, "\n    default between walls: %s", key->between_walls);
     for (const Key *other = keys; other < keys + key_count; other++) {
         if (keys_compete(key, other) && strcmp(key->name, other->name) != 0)
             fprintf(out, "\n    alternative: %s", other->name);

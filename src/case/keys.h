@@ -75,6 +75,7 @@ struct Key {
     const char *const *words; /* by value, with NULL for a value that this row does not take */
     int word_count;
     const char *fallback; /* the default, as YAML; without one the member is zero, and unwritten */
+    const char *between_walls; /* the default there, if it is another */
     unsigned flags;
     const char *choice; /* keys with the same choice are alternatives */
     Condition when;

@@ -89,6 +89,7 @@ Status apply_particle_rules(const Given *given, Case *settings)
         if (check_family(&settings->flow, family) != OK)
             return REFUSE(node_item(given_rival(given, key, "")->value, i), "particles.%s.%s",
                           family->name, failure_message());
+        settings->flow.shows_velocity |= !family->fixed;
     }
     settings->has_particles = count > 0;
     const Entry *interval = given_entry(given, "output.particles_every");

@@ -143,6 +143,7 @@ Status apply_rules(const Given *given, const char *file, Case *settings)
     TRY(apply_axis_rules(given, settings));
     if (settings->problem == PROBLEM_FLOW)
         return apply_flow_rules(given, settings);
-    settings->flow.grid.has_walls = false; /* their keys may stand unused in the file */
+    if (settings->flow.grid.has_walls)
+        return REFUSE(where_section(given, "walls"), "a round trip is periodic, and has no walls");
     return OK;
 }

@@ -3,18 +3,12 @@
 
 #include <string.h>
 
-/* Fewer points retain no polynomial that meets the four conditions on the walls. */
-enum { FEWEST_POINTS_ACROSS = 8 };
-
-static const double DEFAULT_CFL = 0.6;
+enum { FEWEST_POINTS_ACROSS = 10 };
 
 static Status check_periodic(const Given *given, const Case *settings)
 {
     if (settings->initial.kind == INITIAL_LAMINAR)
         return REFUSE(where_given(given, "initial.kind"), "initial.kind: laminar needs walls");
-    if (settings->convection.rayleigh > 0)
-        return REFUSE(where_given(given, "physics.convection.rayleigh"),
-                      "physics.convection needs walls, as in walls: {kind: no-slip}");
     if (settings->flow.physics.buoyancy.present &&
         !given_entry(given, "physics.buoyancy.frequency"))
         return REFUSE(where_given(given, "physics.buoyancy.diffusivity"),
@@ -51,6 +45,9 @@ static Status check_combinations(const Given *given, const Case *settings)
         {has_mean_gradient(physics), "physics.scalars",
          " if one has a mean gradient; give walls.values"},
         {particle_family_count(settings->particles) > 0, "particles", ""},
+        {flow->grid.dealias == PHASE_SHIFT, "dealias", " if it is phase-shift"},
+        {settings->output.fields_extra & BIT(EXTRA_PRESSURE), "output.fields_extra",
+         " if it has pressure"},
         {has_band(&flow->forcing), "forcing.kind",
          " if it acts on a band; give walls.pressure_gradient, or a formula or a file"},
         {flow->scheme != RK3, "time.scheme", " if it is rk4; walls take rk3"},
@@ -100,7 +97,7 @@ static Status set_convection(const Given *given, Case *settings)
 
 static Status set_values(const Given *given, Case *settings)
 {
-    const Physics *physics = &settings->flow.physics;
+    Physics *physics = &settings->flow.physics;
     for (int i = 0; i < MAX_FIELDS && *settings->wall_values[i].field; i++) {
         const WallValues *item = &settings->wall_values[i];
         const int field = field_named(physics, item->field);
@@ -111,7 +108,9 @@ static Status set_values(const Given *given, Case *settings)
         if (field < buoyancy_field(physics))
             return REFUSE(given_rival(given, key_named("walls.values"), item->field)->value,
                           "walls.values.%s: %s", item->field, failure_message());
-        memcpy(settings->walls.values[field], item->values, sizeof item->values);
+        const int scalar = field - scalar_field(physics, 0);
+        memcpy(scalar < 0 ? physics->buoyancy.wall_values : physics->scalars[scalar].wall_values,
+               item->values, sizeof item->values);
     }
     return OK;
 }
@@ -124,20 +123,18 @@ Status apply_wall_rules(const Given *given, Case *settings)
         note_unused(prandtl, settings);
     if (!flow->grid.has_walls)
         return check_periodic(given, settings);
-    if (!given_entry(given, "time.scheme"))
-        flow->scheme = RK3;
-    if (flow->step == 0 && flow->cfl == 0)
-        flow->cfl = DEFAULT_CFL;
     if (settings->convection.rayleigh > 0)
         TRY(set_convection(given, settings));
     TRY(check_combinations(given, settings));
     if (flow->grid.n[X] < FEWEST_POINTS_ACROSS)
         return REFUSE(where_given(given, "grid"), "grid must have at least %d points between walls",
                       FEWEST_POINTS_ACROSS);
-    const Walls *walls = &settings->walls;
-    if (walls->kind == FREE_SLIP && (walls->speed[0] != 0 || walls->speed[1] != 0))
-        return REFUSE(where_given(given, "walls.speed"),
-                      "walls.speed has no effect on free-slip walls, which do not drag the fluid");
+    const Walls *walls = &flow->physics.walls;
+    const bool moves = walls->speed[0] != 0 || walls->speed[1] != 0;
+    const char *drive = moves ? "walls.speed" : "walls.pressure_gradient";
+    if (walls->kind == FREE_SLIP && (moves || walls->pressure_gradient != 0))
+        return REFUSE(where_given(given, drive),
+                      "%s needs no-slip walls: free-slip ones exert no friction", drive);
     return set_values(given, settings);
 }
 

@@ -375,6 +375,117 @@ static void formulas_models_and_two_dimensions_read_back(void **state)
     assert_string_equal(parsed(FLOW, WITH("parameters.wav=1")).unused, "parameters.wav");
 }
 
+#define CHANNEL "problem: flow\ngrid: 12\ntime.end: 1\nphysics.viscosity: 1\nwalls.kind: no-slip\n"
+
+static void walls_have_their_own_defaults_and_read_back(void **state)
+{
+    (void)state;
+    const Case channel = parsed(CHANNEL "walls.pressure_gradient: 2\nphysics.scalars: [{name: c}]",
+                                WITH("walls.bulk_velocity=0", "walls.values.c=[1, -1]"));
+    const Physics *physics = &channel.flow.physics;
+    assert_true(channel.flow.grid.has_walls && channel.initial.kind == INITIAL_LAMINAR);
+    assert_true(channel.flow.scheme == RK3 && channel.flow.cfl > 0);
+    assert_true(physics->walls.holds_bulk_velocity && physics->walls.pressure_gradient == 0);
+    assert_true(physics->scalars[0].wall_values[1] == -1);
+    assert_reads_back(&channel);
+
+    const Case heated = parsed(CHANNEL "box: [4, 1, 1]\nphysics.buoyancy.diffusivity: 1",
+                               WITH("physics.convection={rayleigh: 1024, prandtl: 4}"));
+    physics = &heated.flow.physics;
+    assert_true(physics->viscosity == 0.5 && physics->buoyancy.diffusivity == 0.125);
+    assert_true(physics->buoyancy.wall_values[0] == 1 && physics->buoyancy.wall_values[1] == 0);
+    char *yaml = NULL;
+    assert_ok(case_to_yaml(&heated, &yaml));
+    const Case back = parsed(yaml, NO_OVERRIDES);
+    free(yaml);
+    assert_memory_equal(&back.flow, &heated.flow, sizeof back.flow);
+}
+
+static void what_walls_do_not_cover_is_refused_by_name(void **state)
+{
+    (void)state;
+    static char *const faults[] = {"physics.magnetic={diffusivity: 1}",
+                                   "physics.les={model: spectral}",
+                                   "physics.drag=1",
+                                   "physics.hyperviscosity={order: 2, coefficient: 1}",
+                                   "physics.viscosity=0",
+                                   "physics.buoyancy.frequency=1",
+                                   "physics.scalars=[{name: c, gradient: [1, 0, 0]}]",
+                                   "particles=[{name: p, count: 1}]",
+                                   "dealias=phase-shift",
+                                   "time.scheme=rk4",
+                                   "forcing.kind=constant-energy",
+                                   "initial.kind=abc",
+                                   "output.fields_grid=10",
+                                   "output.fields_extra=pressure",
+                                   "walls.values.u=[1, 0]",
+                                   "walls.values.dye=[1, 0]",
+                                   "grid=8",
+                                   "walls={kind: free-slip, speed: [0, 1]}"};
+    for (int i = 0; i < COUNT_OF(faults); i++) {
+        char key[64];
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(faults[i], "="), faults[i]);
+        assert_fails(case_parse("c", CHANNEL, WITH(faults[i]), &(Case){0}), BAD_INPUT, key);
+    }
+    assert_fails(case_parse("c", FLOW, WITH("initial.kind=laminar"), &(Case){0}), BAD_INPUT,
+                 "needs walls");
+    assert_fails(case_parse("c", FLOW, WITH("physics.buoyancy.diffusivity=1"), &(Case){0}),
+                 BAD_INPUT, "missing key physics.buoyancy.frequency");
+}
+
+static void families_are_reached_by_name_and_read_back(void **state)
+{
+    (void)state;
+    static const char yaml[] = PLANE
+        "particles:\n"
+        "  - {name: drops, count: 1e3, response_time: 1, gravity: [0, -1], record: [gradient, u]}\n"
+        "  - {name: a.b, positions: [[pi, 2]], fixed: true, from: 0.5}\n";
+    const Case first = parsed(yaml, NO_OVERRIDES);
+    assert_true(first.particles[0].count == 1000 && first.particles[0].interpolation == 6);
+    assert_true(first.particles[1].positions.at[0][X] == PI &&
+                first.output.particles_every == ENDS_ONLY);
+    assert_reads_back(&first);
+    const Case changed =
+        parsed(yaml, WITH("particles.drops={response_time: 0, interpolation: 4}",
+                          "particles.a.b.path=/a #1.h5", "output.particles_every=step"));
+    assert_true(changed.particles[0].gravity[Y] == 0 && changed.particles[0].interpolation == 4);
+    assert_true(changed.particles[1].positions.count == 0 && changed.particles[1].fixed);
+    assert_string_equal(changed.particles[1].path, "/a #1.h5");
+    assert_reads_back(&changed);
+    assert_fails(case_continues(&first, &changed), BAD_INPUT, "particles is");
+    assert_true(parsed(yaml, WITH("particles=[]")).output.particles_every == NEVER);
+
+    static char *const faults[][2] = {
+        {"particles=[{name: a, count: 1}, {name: a, count: 2}]", "the name a is repeated"},
+        {"particles=[{name: a/b, count: 1}]", "cannot name a family"},
+        {"particles=[{name: a}]", "particles.a.count, path or positions must be given"},
+        {"particles=[{name: a, count: 1, path: p.h5}]", "count and path are alternatives"},
+        {"particles=[{name: a, count: 1, gravity: [0, 1]}]", "gravity needs a response_time"},
+        {"particles.drop.count=1", "no family named drop"},
+        {"particles.drops.mass=1", "unknown key particles.drops.mass"},
+        {"particles.drops.count=3e9", "particles.drops.count must be"},
+        {"particles.drops.positions=[[1, .nan]]", "particles.drops.positions must be"},
+        {"particles.drops.positions=[[1, 2, 3]]", "z component"},
+        {"particles.drops.interpolation=5", "4, 6 or 8"},
+        {"particles.drops.fixed=true", "fixed cannot go with"},
+        {"particles.drops.record=[w]", "no field w"},
+        {"grid=[5, 12]", "grid has only 5 along x"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++)
+        assert_fails(case_parse("c", yaml, WITH(faults[i][0]), &(Case){0}), BAD_INPUT,
+                     faults[i][1]);
+}
+
+static void phase_shifts_have_their_own_cfl(void **state)
+{
+    (void)state;
+    const Case shifted = parsed(FLOW, WITH("dealias=phase-shift"));
+    assert_true(shifted.flow.cfl == 0.85 && !*case_warning(&shifted).text);
+    assert_true(parsed(FLOW, WITH("dealias=phase-shift", "time.scheme=rk3")).flow.cfl == 0.45);
+    const Case old = parsed(FLOW "  cfl: 1.2\n", WITH("dealias=phase-shift"));
+    assert_non_null(strstr(case_warning(&old).text, "past the stability limit of 1.1"));
+}
+
 /* So the first release can read the case.yaml of a case that it can run. */
 static void later_keys_are_written_only_if_used(void **state)
 {
@@ -423,6 +534,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(what_does_not_go_together_is_refused_by_name),
         cmocka_unit_test(formulas_models_and_two_dimensions_read_back),
         cmocka_unit_test(later_keys_are_written_only_if_used),
+        cmocka_unit_test(walls_have_their_own_defaults_and_read_back),
+        cmocka_unit_test(what_walls_do_not_cover_is_refused_by_name),
+        cmocka_unit_test(families_are_reached_by_name_and_read_back),
+        cmocka_unit_test(phase_shifts_have_their_own_cfl),
         cmocka_unit_test(the_table_is_in_order),
     };
     return RUN_TESTS(argc, argv, tests);
