@@ -143,6 +143,14 @@ Status output_number(Output *output, const char *name, double value)
     return set_attribute(output, output->file, name, H5T_NATIVE_DOUBLE, &value);
 }
 
+Status output_group_number(Output *output, const char *group, const char *name, double value)
+{
+    const hid_t object = H5Gopen2(output->file, group, H5P_DEFAULT);
+    const Status status = set_attribute(output, object, name, H5T_NATIVE_DOUBLE, &value);
+    hdf_close(object);
+    return status;
+}
+
 static hid_t create_dataset(hid_t file, const char *name, const Array *array)
 {
     hsize_t n[MAX_AXES];

@@ -17,6 +17,8 @@ Status output_create(MPI_Comm comm, const char *path, const char *content, const
 
 /* An attribute of the root. */
 Status output_number(Output *output, const char *name, double value);
+/* The same of a group, once a dataset has been defined in it. */
+Status output_group_number(Output *output, const char *group, const char *name, double value);
 
 /* Adds a dataset, and reserves its space on the disk. The name may lead through groups. */
 Status output_define(Output *output, const char *name, const Array *array);
