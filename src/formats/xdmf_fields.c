@@ -48,6 +48,8 @@ static void print_vector(const Entry *entry, const char *name, const char *const
     for (int axis = X; axis <= last; axis++)
         if (!is_field(entry, components[axis], &arrays[axis]))
             return;
+    if (array_values(&arrays[X]) == 1) /* JOIN would take it for a number, and fail */
+        return;
     xdmf_begin_attribute(entry->file, name, "Vector");
     fprintf(entry->file,
             "     <DataItem ItemType=\"Function\" Function=\"%s\" Dimensions=\"%d %d %d 3\">\n",

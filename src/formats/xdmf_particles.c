@@ -4,6 +4,7 @@
 #include "formats/xdmf.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -35,9 +36,28 @@ static void print_wrapped(FILE *file, int item, double length)
             PI / length, length / PI, length / 2);
 }
 
+/* JOIN takes an array of one value for a number, and fails. */
+static void print_lone_vector(const Entry *entry, const char *dataset, Array array, bool wraps)
+{
+    double values[3] = {0};
+    array.precision = DOUBLE;
+    const Part all = whole_array(&array, values);
+    input_read(entry->input, dataset, &array, &all);
+    for (int axis = X; wraps && axis <= last_axis(entry->grid); axis++)
+        values[axis] -= floor(values[axis] / entry->grid->length[axis]) * entry->grid->length[axis];
+    fprintf(entry->file,
+            "     <DataItem Dimensions=\"1 3\" NumberType=\"Float\" Precision=\"8\" "
+            "Format=\"XML\">%.17g %.17g %.17g</DataItem>\n",
+            values[Z], values[Y], values[X]);
+}
+
 /* In the viewer's order. Two dimensions have no z. */
 static void print_vectors(const Entry *entry, const char *dataset, const Array *array, bool wraps)
 {
+    if (entry->count == 1) {
+        print_lone_vector(entry, dataset, *array, wraps);
+        return;
+    }
     FILE *file = entry->file;
     const int last = last_axis(entry->grid);
     fprintf(file, "     <DataItem ItemType=\"Function\" Function=\"JOIN(%s",
