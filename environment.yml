@@ -7,6 +7,7 @@ channels:
 dependencies:
   - c-compiler
   - cxx-compiler
+  - fortran-compiler
   - cmake >=3.22
   - make
   - ninja
@@ -23,3 +24,6 @@ dependencies:
   - numpy
   - pyyaml
   - matplotlib-base
+  - pandas
+  - xarray
+  - mpi4py

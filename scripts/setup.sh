@@ -19,7 +19,7 @@ has_parallel_hdf5() {
 has_test_python() {
     local python
     while read -r python; do
-        "$python" -c "import pytest, h5py, numpy, yaml, matplotlib" 2>/dev/null && return
+        "$python" -c "import pytest, h5py, numpy, yaml, matplotlib, pandas, xarray" 2>/dev/null && return
     done < <(type -ap python3)
     return 1
 }
@@ -40,7 +40,7 @@ missing_packages() {
     has_library muparser || echo libmuparser-dev
     if [[ ${1:-} == tests ]]; then
         has_library cmocka || echo libcmocka-dev
-        has_test_python || echo python3-{pytest,h5py,numpy,yaml,matplotlib}
+        has_test_python || echo python3-{pytest,h5py,numpy,yaml,matplotlib,pandas,xarray,mpi4py}
     fi
 }
 

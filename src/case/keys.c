@@ -19,8 +19,10 @@ typedef const char *const Words[];
 static Words problems = {[PROBLEM_FLOW] = "flow", [PROBLEM_ROUNDTRIP] = "roundtrip"};
 static Words precisions = {[DOUBLE] = "double", [SINGLE] = "single"};
 static Words devices = {[DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
-static Words exchanges = {
-    [EXCHANGE_AUTO] = "auto", [EXCHANGE_DIRECT] = "direct", [EXCHANGE_STAGED] = "staged"};
+static Words exchanges = {[EXCHANGE_AUTO] = "auto",
+                          [EXCHANGE_DIRECT] = "direct",
+                          [EXCHANGE_STAGED] = "staged",
+                          [EXCHANGE_NCCL] = "nccl"};
 static Words paths = {[PATH_AUTO] = "auto", [PATH_FUSED] = "fused", [PATH_LIBRARY] = "library"};
 static Words dealiasing = {[TWO_THIRDS] = "two-thirds", [PHASE_SHIFT] = "phase-shift"};
 static Words wall_kinds = {[NO_SLIP] = "no-slip", [FREE_SLIP] = "free-slip"};
@@ -62,7 +64,7 @@ const Key keys[] = {
      .help = "Where to compute. auto takes GPUs if every rank has one."},
     {"exchange", &word_type, AT(flow.exchange), WORDS(exchanges), .fallback = "auto",
      .flags = MAY_CHANGE,
-     .help = "direct gives GPU memory to a CUDA-aware MPI; staged works with any MPI."},
+     .help = "direct gives GPU memory to a CUDA-aware MPI; nccl and staged work with any."},
     {"pipeline", &word_type, AT(flow.path), WORDS(paths), .fallback = "auto", .flags = MAY_CHANGE,
      FOR_FLOW, .help = "fused is Whorl's own GPU kernels; library is cuFFT's or FFTW's plans."},
     {"dealias", &word_type, AT(flow.grid.dealias), WORDS(dealiasing), .fallback = "two-thirds",

@@ -18,7 +18,8 @@ static const Command commands[] = {
      "    --fresh         first remove Whorl's own files from the output directory\n"
      "    --group-size R  give each run of a sweep R ranks (default: all)\n"
      "    --index I       do only run I of a sweep, counted from 0\n"},
-    {"plan", command_plan, false, "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC]",
+    {"plan", command_plan, false,
+     "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC]",
      "    Prints the memory, disk and resolution of a case or a sweep. It needs no GPU.\n"
      "    --ranks N         the ranks of a run (default: 1)\n"
      "    --gpu-memory GIB  the size of GPU to count with (default: the common ones)\n"
@@ -36,8 +37,8 @@ static const Command commands[] = {
     {"devices", command_devices, true, "[KEY=VALUE...]",
      "    Lists each rank's GPU, and checks that it is right and fast.\n"
      "    device=cpu            check the CPUs instead\n"
-     "    exchange=KIND         auto (default), direct or staged\n"
-     "    grid=N                of the round trip (default: 128)\n"
+     "    exchange=KIND         auto (default), direct, nccl or staged\n"
+     "    grid=N                of the round trip and the solver (default: 128)\n"
      "    product.size=N        of the matrix products (default: 4096, or 256 on a CPU)\n"
      "    lu.order=N            of the LU factorisations (default: 172)\n"
      "    lu.batches=[N,...]    their batches (default: [32,100,1000])\n"

@@ -1,3 +1,3 @@
 add_folder(exchange
-  SOURCES exchange.c awareness.c
+  SOURCES exchange.c awareness.c nccl.c
   LINK whorl_base)

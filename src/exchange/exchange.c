@@ -5,6 +5,8 @@
 #include "exchange/exchange.h"
 
 #include "base/ranks.h"
+#include "base/timed_barrier.h"
+#include "exchange/nccl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,9 @@ enum {
 
 #define DIRECT_MESSAGE_BYTES GIB /* MPI counts in ints */
 #define STAGED_MESSAGE_BYTES (4 * MIB)
+
+/* Far longer than ranks that are alive keep each other waiting. */
+static const double NCCL_PATIENCE_SECONDS = 600;
 
 typedef struct {
     int peer;
@@ -38,7 +43,9 @@ typedef struct {
 struct Exchange {
     MPI_Comm comm;
     int rank, ranks;
+    ExchangeKind kind;
     bool staged;
+    Nccl *nccl; /* which then does the work, if there is any */
     size_t message_bytes, window, bytes_sent;
     Pool pool;
     Lane out, in;
@@ -46,7 +53,8 @@ struct Exchange {
 
 Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks)
 {
-    const bool may_stage = device == GPU && kind != EXCHANGE_DIRECT && ranks > 1;
+    const bool may_stage =
+        device == GPU && ranks > 1 && (kind == EXCHANGE_AUTO || kind == EXCHANGE_STAGED);
     return (Bytes){.host = may_stage ? STAGED_MESSAGE_BYTES * SLOTS * 2 : 0};
 }
 
@@ -86,13 +94,16 @@ Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
         made->comm = own;
         made->rank = rank_of(own);
         made->ranks = rank_count(own);
+        made->kind = kind;
         made->staged = kind == EXCHANGE_STAGED;
         made->message_bytes = message_bytes;
         made->window = made->staged ? STAGED_WINDOW : DIRECT_WINDOW;
         made->pool.device = device;
         MPI_Comm_set_errhandler(own, MPI_ERRORS_ARE_FATAL);
     }
-    const Status status = agree(comm, made ? open_lanes(made) : FAIL(FAILED, "out of host memory"));
+    Status status = agree(comm, made ? open_lanes(made) : FAIL(FAILED, "out of host memory"));
+    if (made && status == OK && kind == EXCHANGE_NCCL && made->ranks > 1)
+        status = nccl_create(comm, device, NCCL_PATIENCE_SECONDS, &made->nccl);
     *exchange = status == OK ? made : NULL;
     if (status != OK)
         exchange_destroy(made);
@@ -103,11 +114,19 @@ Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind
 {
     if (asked == EXCHANGE_DIRECT && awareness == UNAWARE)
         return FAIL(BAD_INPUT, "exchange: direct needs a CUDA-aware MPI, and this one says that "
-                               "it is not; use exchange: staged, or set " AWARENESS_VARIABLE
+                               "it is not; use exchange: nccl or staged, or set " AWARENESS_VARIABLE
                                "=1 if you know better");
     const ExchangeKind safe = awareness == AWARE ? EXCHANGE_DIRECT : EXCHANGE_STAGED;
     *chosen = asked == EXCHANGE_AUTO ? safe : asked;
     return OK;
+}
+
+Status exchange_create_nccl_or_staged(MPI_Comm comm, Device *device, Exchange **exchange)
+{
+    const Status status = exchange_create_exactly(comm, device, EXCHANGE_NCCL, 0, exchange);
+    if (status == OK || !timed_barrier(comm, status))
+        return status;
+    return exchange_create_exactly(comm, device, EXCHANGE_STAGED, STAGED_MESSAGE_BYTES, exchange);
 }
 
 Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchange **exchange)
@@ -119,6 +138,8 @@ Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchang
         kind = EXCHANGE_DIRECT;
     else if (rank_count(comm) == 1) /* nothing travels, so any MPI will do */
         awareness = AWARE;
+    if (kind == EXCHANGE_AUTO && awareness != AWARE && nccl_suits(comm, device) == OK)
+        return exchange_create_nccl_or_staged(comm, device, exchange);
     TRY(choose_exchange(kind, (CudaAwareness)awareness, &kind));
     const size_t cap = kind == EXCHANGE_STAGED ? STAGED_MESSAGE_BYTES : DIRECT_MESSAGE_BYTES;
     return exchange_create_exactly(comm, device, kind, cap, exchange);
@@ -128,6 +149,7 @@ void exchange_destroy(Exchange *exchange)
 {
     if (!exchange)
         return;
+    nccl_destroy(exchange->nccl);
     close_lane(&exchange->out);
     close_lane(&exchange->in);
     pool_release(&exchange->pool);
@@ -137,7 +159,7 @@ void exchange_destroy(Exchange *exchange)
 
 ExchangeKind exchange_kind(const Exchange *exchange)
 {
-    return exchange->staged ? EXCHANGE_STAGED : EXCHANGE_DIRECT;
+    return exchange->kind;
 }
 
 size_t exchange_bytes_sent(const Exchange *exchange)
@@ -249,6 +271,11 @@ static Status end_one(Exchange *exchange)
 
 Status exchange_run(Exchange *exchange, const Transfer *transfers, int count)
 {
+    if (exchange->nccl) {
+        for (int i = 0; i < count; i++)
+            exchange->bytes_sent += transfers[i].send_bytes;
+        return nccl_run(exchange->nccl, transfers, count);
+    }
     Lane *out = &exchange->out;
     Lane *in = &exchange->in;
     TRY(list_messages(exchange, out, transfers, count));

@@ -3,30 +3,24 @@
 
 #include "base/pool.h"
 #include "exchange/awareness.h"
+#include "exchange/transfer.h"
 
 #include <mpi.h>
 
 typedef enum {
-    EXCHANGE_AUTO,   /* direct if every rank's MPI surely takes device pointers, or else staged */
+    EXCHANGE_AUTO,   /* direct if every rank's MPI surely takes device pointers; else NCCL or staged
+                      */
     EXCHANGE_DIRECT, /* MPI gets device pointers; a CPU always does this */
     EXCHANGE_STAGED, /* through pinned host memory */
+    EXCHANGE_NCCL,   /* NCCL gets device pointers */
 } ExchangeKind;
-
-/* What goes to one rank and comes from it. Either may be empty. */
-typedef struct {
-    int peer;
-    const void *send;
-    size_t send_bytes;
-    void *receive;
-    size_t receive_bytes;
-} Transfer;
 
 typedef struct Exchange Exchange;
 
 /* What exchange_create would take on each rank, at most. */
 Bytes exchange_bytes(DeviceKind device, ExchangeKind kind, int ranks);
 
-/* Turns the kind that the user asked for into direct or staged, for buffers on a GPU. */
+/* Turns the kind that the user asked for into another than auto, by what MPI can do. */
 Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind *chosen);
 
 /* Collective, and all ranks return the same status. */
@@ -35,9 +29,11 @@ Status exchange_create(MPI_Comm comm, Device *device, ExchangeKind kind, Exchang
  */
 Status exchange_create_exactly(MPI_Comm comm, Device *device, ExchangeKind kind,
                                size_t message_bytes, Exchange **exchange);
+/* What auto does where NCCL suits and MPI does not: staged if NCCL fails to start. */
+Status exchange_create_nccl_or_staged(MPI_Comm comm, Device *device, Exchange **exchange);
 void exchange_destroy(Exchange *exchange); /* takes NULL */
 
-/* Direct or staged, never auto. */
+/* Never auto. */
 ExchangeKind exchange_kind(const Exchange *exchange);
 /* The bytes that this rank has sent to others so far. */
 size_t exchange_bytes_sent(const Exchange *exchange);

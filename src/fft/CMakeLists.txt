@@ -32,3 +32,17 @@ install(FILES WhorlConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/WhorlConfigVersion.c
         DESTINATION ${package_folder} COMPONENT library)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/whorl_fft.pc
         DESTINATION ${pkg_config_folder} COMPONENT library)
+
+# The Fortran module, where there is a compiler. A .mod file serves only the compiler that made it.
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+  add_library(whorl_fft_fortran STATIC whorl_fft.f90)
+  target_link_libraries(whorl_fft_fortran PUBLIC whorl_fft_shared)
+  set_target_properties(whorl_fft_fortran PROPERTIES
+    EXPORT_NAME fft_fortran Fortran_MODULE_DIRECTORY ${modules})
+  install(TARGETS whorl_fft_fortran EXPORT WhorlTargets ARCHIVE COMPONENT library)
+  install(FILES ${modules}/whorl_fft.mod TYPE INCLUDE COMPONENT library)
+endif()

@@ -11,7 +11,7 @@
 _Static_assert(SAME(WHORL_FFT_FAILED, FAILED) && SAME(WHORL_FFT_BAD_INPUT, BAD_INPUT) &&
                    SAME(WHORL_FFT_SINGLE, SINGLE) && SAME(WHORL_FFT_GPU, GPU) &&
                    SAME(WHORL_FFT_DIRECT, EXCHANGE_DIRECT) &&
-                   SAME(WHORL_FFT_STAGED, EXCHANGE_STAGED),
+                   SAME(WHORL_FFT_STAGED, EXCHANGE_STAGED) && SAME(WHORL_FFT_NCCL, EXCHANGE_NCCL),
                "the public names are cast to the inner ones");
 
 enum { ALIGNMENT = 16 };
@@ -47,7 +47,7 @@ static Status shape_of(const WhorlFftOptions *options, TransformShape *shape)
     TRY(check_range("values", (int)options->values, 0, WHORL_FFT_REAL));
     TRY(check_range("precision", (int)options->precision, 0, WHORL_FFT_SINGLE));
     TRY(check_range("device", (int)options->device, 0, WHORL_FFT_GPU));
-    TRY(check_range("exchange", (int)options->exchange, 0, WHORL_FFT_STAGED));
+    TRY(check_range("exchange", (int)options->exchange, 0, WHORL_FFT_NCCL));
     TRY(check_range("chunk_planes", options->chunk_planes, 0, MAX_SIDE));
     *shape = (TransformShape){.grid.n = {options->n[X], options->n[Y], options->n[Z]},
                               .precision = (Precision)options->precision,
@@ -139,6 +139,14 @@ WhorlFftStatus whorl_fft_create(MPI_Comm comm, const WhorlFftOptions *options, W
         return FAIL(WHORL_FFT_BAD_INPUT, "the place for the plan is NULL");
     *plan = NULL;
     return (WhorlFftStatus)create(comm, options, plan);
+}
+
+WhorlFftStatus whorl_fft_create_fortran(MPI_Fint comm, const WhorlFftOptions *options,
+                                        WhorlFft **plan)
+{
+    int started = 0;
+    MPI_Initialized(&started);
+    return whorl_fft_create(started ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, plan);
 }
 
 void whorl_fft_destroy(WhorlFft *plan)

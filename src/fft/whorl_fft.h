@@ -27,9 +27,10 @@ typedef enum { WHORL_FFT_CPU, WHORL_FFT_GPU } WhorlFftDevice;
 
 /* How GPU memory reaches another rank. */
 typedef enum {
-    WHORL_FFT_AUTO,   /* direct if MPI is surely CUDA-aware, or else staged */
+    WHORL_FFT_AUTO,   /* direct if MPI is surely CUDA-aware, or else NCCL if it serves, or staged */
     WHORL_FFT_DIRECT, /* MPI gets device pointers */
-    WHORL_FFT_STAGED  /* through pinned host memory */
+    WHORL_FFT_STAGED, /* through pinned host memory */
+    WHORL_FFT_NCCL    /* NCCL gets device pointers; it is loaded at run time */
 } WhorlFftExchange;
 
 /* Zero is the default of every member but the first. All but the stream are alike on all ranks. */
@@ -67,10 +68,13 @@ WhorlFftStatus whorl_fft_layout(const WhorlFftOptions *options, int ranks, int r
 
 /* Collective. All ranks return the same status and message. On failure the plan is NULL. */
 WhorlFftStatus whorl_fft_create(MPI_Comm comm, const WhorlFftOptions *options, WhorlFft **plan);
+/* The same for Fortran's handle of a communicator. */
+WhorlFftStatus whorl_fft_create_fortran(MPI_Fint comm, const WhorlFftOptions *options,
+                                        WhorlFft **plan);
 /* Collective, before MPI_Finalize. Waits for the stream. Takes NULL. */
 void whorl_fft_destroy(WhorlFft *plan);
 
-/* Direct or staged: the one in use. */
+/* The one in use, and so never auto. */
 WhorlFftExchange whorl_fft_exchange(const WhorlFft *plan);
 
 /* Collective. Each destroys its input. The arrays are on the plan's device, aligned to 16 bytes,

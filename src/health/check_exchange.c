@@ -1,5 +1,6 @@
 /* An all-to-all in which every word tells its sender, its receiver and its place. */
 #include "base/ranks.h"
+#include "exchange/nccl.h"
 #include "health/checks.h"
 
 /* What each rank sends in all. */
@@ -70,14 +71,26 @@ static Status send_all(const void *context)
     return exchange_run(all->exchange, all->transfers, all->peers);
 }
 
+/* Collective. NULL if there is none. */
+static const char *reason_to_skip(const Checker *checker, ExchangeKind kind)
+{
+    const Run *run = &checker->run;
+    if (rank_count(run->comm) == 1)
+        return "one rank has nobody to send to";
+    if (kind == EXCHANGE_STAGED || kind == exchange_kind(checker->exchange))
+        return NULL;
+    if (kind == EXCHANGE_DIRECT)
+        return "a run would not take it; exchange=direct tries it";
+    return nccl_suits(run->comm, run->device) == OK ? NULL : failure_message();
+}
+
 Status check_exchange(Checker *checker, const Task *task, Finding *finding)
 {
     const Run *run = &checker->run;
     const int ranks = rank_count(run->comm);
-    if (ranks == 1 || (task->exchange == EXCHANGE_DIRECT &&
-                       exchange_kind(checker->exchange) != EXCHANGE_DIRECT)) {
-        finding_skip(finding, ranks == 1 ? "one rank has nobody to send to"
-                                         : "MPI may not take GPU memory; exchange=direct tries it");
+    const char *obstacle = reason_to_skip(checker, task->exchange);
+    if (obstacle) {
+        finding_skip(finding, obstacle);
         return OK;
     }
     AllToAll all = {.run = run, .peers = ranks - 1};

@@ -64,6 +64,8 @@ void check_list_make(const HealthSettings *settings, DeviceKind device, CheckLis
     /* An MPI that mishandles GPU memory may crash, so the safe exchange is first. */
     if (device == GPU)
         add_exchange(list, EXCHANGE_STAGED);
+    if (device == GPU && (trip->exchange == EXCHANGE_AUTO || trip->exchange == EXCHANGE_NCCL))
+        add_exchange(list, EXCHANGE_NCCL);
     if (device == CPU || trip->exchange != EXCHANGE_STAGED)
         add_exchange(list, EXCHANGE_DIRECT);
     add(list, (ListedCheck){.run = check_roundtrip, .kind = COLLECTIVE}, "round trip %dx%dx%d",

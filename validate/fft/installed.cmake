@@ -12,7 +12,7 @@ must(${CMAKE_COMMAND} --install ${BUILD} --component library --prefix ${SCRATCH}
 file(RENAME ${SCRATCH}/installed ${prefix})
 
 must(${NM} -D --defined-only ${prefix}/${LIBDIR}/libwhorl_fft.so)
-string(REGEX REPLACE "[^\n]* (whorl_fft_[a-z]+|_init|_fini|_end|_edata|__bss_start)\n" ""
+string(REGEX REPLACE "[^\n]* (whorl_fft_[a-z_]+|_init|_fini|_end|_edata|__bss_start)\n" ""
        others "${output}")
 if(NOT others STREQUAL "")
   message(FATAL_ERROR "The library shows more than its header declares:\n${others}")

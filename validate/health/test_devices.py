@@ -38,7 +38,7 @@ def test_the_table_and_the_file_agree(whorl, device, ranks):
         (row,) = (line for line in out.splitlines() if line.startswith(name + " "))
         verdict, error = row[len(name) :].split()[:2]
         assert {entry["verdict"] for entry in entries} == {verdict}
-        may_skip = ranks == 1 or (device == "gpu" and name.endswith("direct"))
+        may_skip = ranks == 1 or (device == "gpu" and name.endswith(("direct", "nccl")))
         assert verdict == "passed" or (may_skip and name.startswith("all-to-all"))
         if "error" in entries[0]:
             assert error == f"{max(entry['error'] for entry in entries):.2g}"
