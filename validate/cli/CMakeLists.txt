@@ -13,3 +13,4 @@ set_tests_properties(lone_failure.cpu.3 lone_failure_in_a_file.cpu.3 PROPERTIES
   FAIL_REGULAR_EXPRESSION "whorl: rank 2")
 add_python_test(check)
 add_python_test(driver)
+add_python_test(examples)
