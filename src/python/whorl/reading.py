@@ -1,0 +1,213 @@
+"""Reads a run or a sweep into pandas and xarray. It needs neither MPI nor a GPU."""
+
+import csv
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas
+import xarray
+import yaml
+
+from ._datasets import single_dataset, stacked_datasets
+
+RUN_FILES = ("case.yaml", "series.csv", "statistics.h5", "fields", "slices", "particles")
+NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
+
+
+def read_mapping(path: Path) -> dict[str, Any]:
+    try:
+        mapping = yaml.safe_load(path.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not YAML: {error}") from error
+    if not isinstance(mapping, dict):
+        raise ValueError(f"{path} does not hold keys and values")
+    return mapping
+
+
+def read_series(path: Path, has_ended: bool) -> Any:
+    """Until the run has ended, a last row without its line end is still being written."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
+    text = text if has_ended else text[: text.rfind("\n") + 1]
+    lines = [line for line in text.splitlines() if line.strip(" ,")]
+    if not lines:
+        return pandas.DataFrame()
+    try:
+        header, *rows = csv.reader(lines)
+        # Unlike pandas's parser, NumPy's gives back the very doubles that were written.
+        values = np.array(rows, dtype=float).reshape(len(rows), len(header))
+        series = pandas.DataFrame(values, columns=header)
+        if "time" not in series:
+            raise ValueError("it has no column named time")
+        return series.astype({"step": "int64"} if "step" in series else {})
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path} is not a table of numbers parted by commas: {error}") from error
+
+
+def stamp_of(path: Path) -> tuple[Any, ...]:
+    status = path.stat()
+    return path.name, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+class Run:
+    """The results in one run's directory. Each attribute shows them as they are when it is read.
+
+    An output that the run lacks is empty. The Datasets are lazy: they read what is indexed."""
+
+    def __init__(self, directory: Path, swept: dict[str, Any] | None = None) -> None:
+        self.directory = directory
+        self.swept = swept or {}
+        """The values that its sweep gave it, by their dotted keys."""
+        self._listings: dict[str, tuple[Any, Any]] = {}
+
+    def __repr__(self) -> str:
+        return f"<whorl run {str(self.directory)!r}>"
+
+    @property
+    def case(self) -> dict[str, Any]:
+        """case.yaml: every setting, as the run used it."""
+        return read_mapping(self.directory / "case.yaml")
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """report.yaml. It is empty while a launch goes on."""
+        return read_mapping(self.directory / "report.yaml")
+
+    @property
+    def series(self) -> "pandas.DataFrame":
+        """series.csv, with its own columns."""
+        has_ended = (self.directory / "report.yaml").exists()
+        return read_series(self.directory / "series.csv", has_ended)
+
+    @property
+    def statistics(self) -> "xarray.Dataset":
+        """statistics.h5. A name is a path in that file, such as "scalars/dye/spectrum"."""
+        return self._single("statistics.h5")
+
+    @property
+    def roundtrip(self) -> "xarray.Dataset":
+        """roundtrip.h5"""
+        return self._single("roundtrip.h5")
+
+    @property
+    def fields(self) -> "xarray.Dataset":
+        """The snapshots. If their grid or region changed, the last of `field_sets`."""
+        sets = self.field_sets
+        if len(sets) > 1:
+            warnings.warn(
+                f"the snapshots in {self.directory} are on {len(sets)} different sets of points. "
+                "These are the last; field_sets has them all",
+                stacklevel=2,
+            )
+        return sets[-1] if sets else xarray.Dataset()
+
+    @property
+    def field_sets(self) -> list["xarray.Dataset"]:
+        """The snapshots, split wherever output.fields_grid or output.fields_region changed."""
+        return self._stacks("fields")
+
+    @property
+    def slices(self) -> "xarray.Dataset":
+        """The slices, such as "z/u". The coordinates at_x, at_y and at_z say where they lie."""
+        return self._stack("slices")
+
+    @property
+    def particles(self) -> "xarray.Dataset":
+        """The particles, such as "tracers/position". A family is NaN before its release."""
+        return self._stack("particles")
+
+    def _listed(self, name: str, paths: list[Path], read: Callable[[], Any]) -> Any:
+        """Thousands of files take seconds to list, so that is done again only after a change."""
+        stamps = [stamp_of(path) for path in paths]
+        if name not in self._listings or self._listings[name][0] != stamps:
+            self._listings[name] = stamps, read()
+        return self._listings[name][1]
+
+    def _single(self, name: str) -> "xarray.Dataset":
+        path = self.directory / name
+        return single_dataset(path) if path.exists() else xarray.Dataset()
+
+    def _stacks(self, folder: str) -> list["xarray.Dataset"]:
+        paths = [path for path in self.directory.glob(f"{folder}/*.h5") if path.stem.isdecimal()]
+        paths.sort(key=lambda path: int(path.stem))
+        # Copies, so that what a caller loads or adds does not stay here.
+        return [
+            each.copy() for each in self._listed(folder, paths, lambda: stacked_datasets(paths))
+        ]
+
+    def _stack(self, folder: str) -> "xarray.Dataset":
+        first, *others = self._stacks(folder) or [xarray.Dataset()]
+        if others:
+            raise ValueError(f"the files in {self.directory / folder} are not all of one run")
+        return first
+
+
+def swept_value(cell: str) -> Any:
+    """A cell of sweep.csv, less any apostrophe that keeps a spreadsheet from running it."""
+    text = cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@\t\r") else cell
+    for read in (int, float, yaml.safe_load) if text else ():
+        try:
+            value = read(text)
+        except (ValueError, yaml.YAMLError):
+            continue
+        # YAML would make truth values of words such as "no".
+        if read is not yaml.safe_load or text[0] in "[{" or text in ("true", "false"):
+            return value
+    return text
+
+
+class Sweep:
+    """The results in a sweep's directory."""
+
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory
+
+    def __repr__(self) -> str:
+        return f"<whorl sweep {str(self.directory)!r}>"
+
+    def _rows(self) -> list[dict[str, Any]]:
+        path = self.directory / "sweep.csv"
+        cells = pandas.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+        if "directory" not in cells:
+            raise ValueError(f"{path} is not the table of a sweep")
+        return [
+            {
+                str(key): cell if key == "directory" else swept_value(cell)
+                for key, cell in row.items()
+                if cell
+            }
+            for row in cells.to_dict("records")
+        ]
+
+    @property
+    def table(self) -> "pandas.DataFrame":
+        """sweep.csv: a row for each run, begun or not."""
+        return pandas.DataFrame(self._rows())
+
+    @property
+    def runs(self) -> list[Run]:
+        """Those that have begun, in the sweep's order."""
+        return [
+            Run(folder, {key: value for key, value in row.items() if key not in NOT_SWEPT})
+            for row in self._rows()
+            if (folder := self.directory / row["directory"]).joinpath("case.yaml").exists()
+        ]
+
+
+def open(directory: "str | os.PathLike[str]") -> Any:
+    """The Run, or the Sweep, whose output.directory this is. It may still be going on."""
+    path = Path(directory).expanduser().absolute()
+    if not path.exists():
+        raise FileNotFoundError(f"{path} does not exist")
+    if not path.is_dir():
+        raise NotADirectoryError(f"{path} is a file; give the directory of a run or a sweep")
+    if (path / "sweep.csv").exists():
+        return Sweep(path)
+    if not any((path / name).exists() for name in RUN_FILES):
+        raise FileNotFoundError(f"{path} holds no run or sweep: it has no case.yaml or sweep.csv")
+    return Run(path)
