@@ -1,5 +1,7 @@
 #include "formula/sampler.h"
 
+#include "base/points.h"
+
 #include <float.h>
 #include <math.h>
 #include <pthread.h>
@@ -69,8 +71,11 @@ void sampler_destroy(Sampler *sampler)
     free(sampler);
 }
 
+/* Dividing first puts the middle point at exactly half the side, so that `y < pi` is clear-cut. */
 static double coordinate(const Grid *grid, int axis, int64_t index)
 {
+    if (axis == X && grid->has_walls)
+        return point_position(grid, axis, index);
     return grid->length[axis] * ((double)index / grid->n[axis]);
 }
 

@@ -40,8 +40,9 @@ void say_removed(const Start *start, const char *what, const char *key, const Re
 {
     log_line(start->log,
              "removed from the %s: %.3g%% of its energy in modes that are not retained, and "
-             "%.3g%% as divergence",
-             what, 100 * removed->unresolved, 100 * removed->divergent);
+             "%.3g%% as divergence%s",
+             what, 100 * removed->unresolved, 100 * removed->divergent,
+             start->settings->flow.grid.has_walls ? " or to meet the wall conditions" : "");
     report_number(start->report, file_path("%s_unresolved", key).text, removed->unresolved);
     report_number(start->report, file_path("%s_divergent", key).text, removed->divergent);
 }

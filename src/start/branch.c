@@ -42,10 +42,14 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
                     input_path(input));
     Modes stored;
     TRY(checkpoint_modes(comm, input, &stored));
+    if (input_has(input, "walls") != settings->flow.grid.has_walls)
+        return FAIL(BAD_INPUT, "%s is of a flow %s walls, and a branch cannot change that",
+                    input_path(input), input_has(input, "walls") ? "between" : "without");
     TRY(check_box(&stored.grid, &settings->flow.grid, input_path(input)));
     if (!(first_time(settings, input) <= settings->time.end))
         return FAIL(BAD_INPUT, "time.end is %g, but initial.time keeps the time of %s, t = %g",
                     settings->time.end, input_path(input), first_time(settings, input));
+    TRY(agree(comm, input_check_attributes(input)));
     return checkpoint_verify(comm, input);
 }
 

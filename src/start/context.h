@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "case/case.h"
+#include "flow/start.h"
 #include "formats/report.h"
 
 typedef struct {
@@ -11,3 +12,14 @@ typedef struct {
     Log log;
     Report *report;
 } Start;
+
+/* How a solver takes fields at its grid's points: as its state, or as its force. */
+typedef struct {
+    Status (*set)(void *solver, FieldSource source, Removed removed[2]);
+    void *solver;
+} FieldSetter;
+
+typedef struct {
+    Status (*set)(void *solver, FieldSource source, Modulation modulation, Removed removed[2]);
+    void *solver;
+} ForceSetter;

@@ -44,7 +44,7 @@ static void release_modulation(void *formula)
     formula_destroy(formula);
 }
 
-static Status set_force(const Start *start, unsigned fields, FieldReader reader, void *context,
+static Status set_force(const Start *start, ForceSetter setter, FieldSource source,
                         Removed removed[2])
 {
     const Case *settings = start->settings;
@@ -57,9 +57,10 @@ static Status set_force(const Start *start, unsigned fields, FieldReader reader,
         formula_destroy(formula);
         return status;
     }
-    TRY(flow_set_force(start->flow, fields, reader, context,
-                       (Modulation){evaluate_modulation, release_modulation, formula}, removed));
+    TRY(setter.set(setter.solver, source,
+                   (Modulation){evaluate_modulation, release_modulation, formula}, removed));
 
+    const unsigned fields = source.fields;
     const unsigned vector = (1U << component_count(physics)) - 1;
     log_line(start->log, "the force acts on %s, from %s", list_fields(physics, fields).text,
              *settings->forcing.path ? settings->forcing.path : "formulas");
@@ -70,16 +71,16 @@ static Status set_force(const Start *start, unsigned fields, FieldReader reader,
     return OK;
 }
 
-static Status force_from_formulas(const Start *start)
+static Status force_from_formulas(const Start *start, ForceSetter setter)
 {
     FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
-    const Status status = set_force(start, fields_with_formula(fields.formulas),
-                                    read_formula_planes, &fields, (Removed[2]){{0}});
+    const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
+    const Status status = set_force(start, setter, source, (Removed[2]){{0}});
     formula_fields_close(&fields);
     return status;
 }
 
-static Status force_from_file(const Start *start, Input **input)
+static Status force_from_file(const Start *start, ForceSetter setter, Input **input)
 {
     Flow *flow = start->flow;
     int64_t fingerprint = 0;
@@ -91,21 +92,33 @@ static Status force_from_file(const Start *start, Input **input)
                     input_path(*input));
     flow->force.fingerprint = fingerprint;
     Removed removed[2] = {{0}};
-    TRY(set_force(start, fields_in_file(*input, &flow->settings.physics), read_file_planes,
-                  &(FileFields){flow, *input}, removed));
+    const FieldSource source = {fields_in_file(*input, &flow->settings.physics), read_file_planes,
+                                &(FileFields){flow, *input}};
+    TRY(set_force(start, setter, source, removed));
     const NameList ignored = review_file(start, *input, removed);
     if (*ignored.text)
         log_line(start->log, "ignored in the force's file: %s", ignored.text);
     return OK;
 }
 
-Status start_force(const Start *start)
+Status give_force(const Start *start, ForceSetter setter)
 {
     const ForcingKind kind = start->settings->flow.forcing.kind;
     if (kind != FILE_FORCE)
-        return kind == FORMULA_FORCE ? force_from_formulas(start) : OK;
+        return kind == FORMULA_FORCE ? force_from_formulas(start, setter) : OK;
     Input *input = NULL;
-    const Status status = force_from_file(start, &input);
+    const Status status = force_from_file(start, setter, &input);
     input_close(input);
     return status;
+}
+
+static Status set_periodic_force(void *flow, FieldSource source, Modulation modulation,
+                                 Removed removed[2])
+{
+    return flow_set_force(flow, source.fields, source.reader, source.context, modulation, removed);
+}
+
+Status start_force(const Start *start)
+{
+    return give_force(start, (ForceSetter){set_periodic_force, start->flow});
 }

@@ -78,7 +78,7 @@ static Grid thinned(Grid grid, const char *text)
         if (!formula_mentions(text, (char[]){(char)('x' + axis), 0}))
             grid.n[axis] = 1;
     while (grid_points(&grid) > POINTS_CHECKED) {
-        int *longest = &grid.n[grid.n[X] >= grid.n[Y] ? X : Y];
+        int *longest = &grid.n[grid.n[X] >= grid.n[Y] && !grid.has_walls ? X : Y];
         longest = *longest >= grid.n[Z] ? longest : &grid.n[Z];
         int factor = 2;
         while (*longest % factor != 0)
@@ -139,16 +139,17 @@ Status read_formula_planes(void *context, int field, Slab planes, void *values)
     return OK;
 }
 
-Status start_from_formulas(const Start *start)
+Status start_from_formulas(const Start *start, FieldSetter setter)
 {
     FormulaFields fields = formula_fields_open(start->flow, start_formulas(start->settings));
     log_line(start->log, "starting at t = 0 from formulas, with %d thread%s on the first rank",
              fields.threads, plural(fields.threads));
     Removed removed[2] = {{0}};
-    const Status status = flow_start_from(start->flow, read_formula_planes, &fields, removed);
+    const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
+    const Status status = setter.set(setter.solver, source, removed);
     formula_fields_close(&fields);
     TRY(status);
-    say_fields(start, fields_with_formula(fields.formulas), NULL);
+    say_fields(start, source.fields, NULL);
     say_removed_from_start(start, removed);
     return OK;
 }

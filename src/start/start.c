@@ -25,15 +25,36 @@ Status start_check(MPI_Comm comm, const Case *settings)
     return status;
 }
 
-static Status start_from_path(const Start *start,
-                              Status (*read)(const Start *start, const Input *input))
+static Status open_start(const Start *start, Input **input)
 {
+    return agree(start->flow->comm, input_open(start->settings->initial.path, input));
+}
+
+Status start_from_points(const Start *start, FieldSetter setter)
+{
+    if (start->settings->initial.kind == INITIAL_FORMULA)
+        return start_from_formulas(start, setter);
     Input *input = NULL;
-    Status status = agree(start->flow->comm, input_open(start->settings->initial.path, &input));
+    Status status = open_start(start, &input);
     if (status == OK)
-        status = read(start, input);
+        status = start_from_fields(start, input, setter);
     input_close(input);
     return status;
+}
+
+Status start_branch(const Start *start)
+{
+    Input *input = NULL;
+    Status status = open_start(start, &input);
+    if (status == OK)
+        status = start_from_checkpoint(start, input);
+    input_close(input);
+    return status;
+}
+
+static Status set_periodic_fields(void *flow, FieldSource source, Removed removed[2])
+{
+    return flow_start_from(flow, source.reader, source.context, removed);
 }
 
 static Status start_fields(const Start *start)
@@ -48,11 +69,10 @@ static Status start_fields(const Start *start)
     case INITIAL_SPECTRUM:
         return start_from_spectrum(start);
     case INITIAL_FORMULA:
-        return start_from_formulas(start);
     case INITIAL_FILE:
-        return start_from_path(start, start_from_fields);
+        return start_from_points(start, (FieldSetter){set_periodic_fields, start->flow});
     case INITIAL_CHECKPOINT:
-        return start_from_path(start, start_from_checkpoint);
+        return start_branch(start);
     default:
         return FAIL(BAD_INPUT, "initial.kind: a flow cannot start from that");
     }

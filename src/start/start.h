@@ -7,3 +7,7 @@
 /* Finds what is wrong with the file that a case starts from, if it has one. */
 Status start_check(MPI_Comm comm, const Case *settings);
 Status start_flow(const Start *start);
+
+/* The kinds that any solver has: `formula` or `file`, and `checkpoint`. */
+Status start_from_points(const Start *start, FieldSetter setter);
+Status start_branch(const Start *start);

@@ -1,6 +1,7 @@
 """whorl check"""
 
 import os
+import re
 import shutil
 
 import h5py
@@ -13,7 +14,7 @@ def test_whorls_files_pass_until_a_bit_flips(whorl):
     whorl("run", noisy_case(whorl), ranks=2)
     said = whorl("check", "out/fields/000001.h5").stdout
     assert "snapshot" in said and "t = 0.2" in said
-    assert "/v: 10 x 12 x 14, real double" in said and said.count("checksum ok") == 3
+    assert "/v: 10 x 12 x 14, real double" in said and said.count("checksum ok") == 6
     assert "/modes/w" in whorl("check", "out/checkpoint.h5", ranks=3).stdout
 
     path = shutil.copy(whorl.folder / "out/fields/000001.h5", whorl.folder / "copy.h5")
@@ -75,11 +76,14 @@ def test_bad_arguments_are_refused(whorl):
 def test_damage_to_a_checkpoints_links_is_a_failure_and_no_crash(whorl):
     whorl("run", noisy_case(whorl, time={"end": 0.1}))
     path = whorl.folder / "out/checkpoint.h5"
-    # Where a large group keeps its links: a heap's block, and a leaf of the tree that indexes it.
-    for signature in (b"FHDB", b"BTLF"):
+    # A large group keeps its links in a heap's blocks, and a tree whose leaves index them.
+    failures = 0
+    for block in re.finditer(b"FHDB|BTLF", path.read_bytes()):
         copy = shutil.copy(path, whorl.folder / "damaged.h5")
-        flip_bit(copy, path.read_bytes().index(signature) + 30)
-        assert "damaged" in whorl("check", copy, status=1).stderr
+        flip_bit(copy, block.start() + 12)
+        result = whorl("check", copy, status=1)
+        failures += "cannot be listed" in result.stderr
+    assert failures >= 2
 
 
 def test_files_of_an_earlier_release_lack_only_coordinates_and_bookkeeping(whorl):

@@ -72,6 +72,10 @@ def virtual(file, *sources):
     file.create_virtual_dataset("u", layout)
 
 
+def stretched(file):
+    file["u"], file["x"] = FIELDS["u"], np.arange(N) ** 2
+
+
 def one_array(file):
     file["velocity"] = np.zeros((N, N, N, 3))
 
@@ -90,6 +94,7 @@ def one_array(file):
         (lambda file: virtual(file, (".", "v"), ("gone.h5", "u")), "gone.h5: No such file"),
         (lambda file: virtual(file, (".", "v"), (".", "gone")), "no dataset /gone"),
         (lambda file: virtual(file, (".", "v")), "leave a part unfilled"),
+        (stretched, "not evenly spaced"),
         (one_array, "/velocity (8 x 8 x 8 x 3)"),
     ],
 )
