@@ -13,15 +13,18 @@ from .common import BadInput, Columns
 from .gpu import gpu_pictures, read_gpus
 from .intermittency import density_picture, intermittency_pictures
 from .movie import plan_movie, save_movie
+from .particles import last_layer, particle_pictures
+from .particles_file import read_particles
 from .reference import Reference, read_reference
 from .results import read_series
 from .series import average_lines, series_pictures
 from .slices import slice_pictures
 from .slices_file import read_slices, slices_paths
 from .spectra import physics_pictures, spectral_pictures
-from .statistics_file import View, statistics_views
+from .statistics_file import View, has_walls, statistics_views
 from .style import SETTINGS, Pictures, settle_empty_axes
 from .sweeps import SweepAverages, read_sweep
+from .walls import wall_pictures, wall_spectra_pictures
 
 TIMES_SHOWN = 5
 
@@ -69,8 +72,8 @@ def find_reference(
     if path is None:
         return Reference()
     reference = read_reference(path, [name for series in runs.values() for name in series], columns)
-    if reference.spectra and not views:
-        raise BadInput(f"{path} holds a spectrum, but there is no statistics.h5 to compare with")
+    if reference.spectra and all(has_walls(view.file) for view in views):
+        raise BadInput(f"{path} holds a spectrum, but there is no statistics.h5 with an E(k)")
     found = "k and E(k)" if reference.spectra else ", ".join(reference.series)
     print(f"{path}: read as {found}" + (" (--columns can say otherwise)" if not columns else ""))
     return reference
@@ -98,17 +101,23 @@ def run_pictures(
     paths = slices_paths(directory)
     slices = read_slices(paths[-1]) if paths else None
     gpus = read_gpus(directory)
-    if not (runs or views or slices or gpus):
+    particles = read_particles(directory, start)
+    layer = last_layer(directory, particles) if particles.files else None
+    if not (runs or views or slices or gpus or particles.files):
         raise BadInput(f"{directory} has no series.csv, statistics.h5, slices or sweep.csv to draw")
     reference = find_reference(reference_path, columns, runs, views)
     report_averages(runs, views, start)
     yield from series_pictures(runs, reference, start)
-    if views:
+    if views and has_walls(views[-1].file):
+        yield from wall_pictures(views[-1:])
+        yield from wall_spectra_pictures(views[-1])
+    elif views:
         yield from spectral_pictures(views, reference)
         yield from intermittency_pictures(views[-1])
         yield from physics_pictures(views[-1])
     if slices:
         yield from slice_pictures(slices)
+    yield from particle_pictures(particles.families, layer)
     yield from gpu_pictures(gpus)
 
 
@@ -127,9 +136,11 @@ def sweep_pictures(
     reference = find_reference(reference_path, columns, runs, views)
     report_averages(runs, views, start)
     yield from series_pictures(runs, reference, start)
-    if views:
-        yield from spectral_pictures(views, reference)
-        yield "pdfs", density_picture(views)
+    if periodic := [view for view in views if not has_walls(view.file)]:
+        yield from spectral_pictures(periodic, reference)
+        yield "pdfs", density_picture(periodic)
+    if bounded := [view for view in views if has_walls(view.file)]:
+        yield from wall_pictures(bounded)
     if start is not None:
         averages = SweepAverages(sweep, start)
         averages.save(directory / "averages.csv")

@@ -42,8 +42,8 @@ def checksum(dataset: Any) -> int:
     return total % 2**64
 
 
-def verify(_: str, item: Any) -> None:
-    is_real = isinstance(item, h5py.Dataset) and item.dtype.kind == "f"
+def verify(item: Any, most: float) -> None:
+    is_real = isinstance(item, h5py.Dataset) and item.dtype.kind == "f" and (item.size or 0) <= most
     if is_real and "checksum" in item.attrs and checksum(item) != int(item.attrs["checksum"]):
         raise BadInput(
             f"{item.file.filename} is damaged: {item.name} does not match its checksum. If you "
@@ -79,8 +79,11 @@ def require_number(item: Any, name: str) -> float:
     return float(value)
 
 
-def open_hdf5(path: Path, content: str, check: Callable[[Any], None]) -> Any:
+def open_hdf5(
+    path: Path, content: str, check: Callable[[Any], object], most: float = math.inf
+) -> Any:
     """`check` requires all that will be read, so that a file cannot fail halfway through drawing.
+    Checksums are verified in datasets of up to `most` values.
 
     Whorl renames whole files into place, so an open one never changes and needs no lock."""
     try:
@@ -90,10 +93,16 @@ def open_hdf5(path: Path, content: str, check: Callable[[Any], None]) -> Any:
             and require_number(file, "format_version") > NEWEST_FORMAT
         ):
             raise BadInput(f"{path} has a newer format than this whorl-plot reads")
-        file.visititems(verify)
+        file.visititems(lambda _, item: verify(item, most))
         check(file)
     except Unfit as error:
         raise BadInput(f"{path} does not hold Whorl's {content}: {error}") from error
     except HDF5_ERRORS as error:
         raise BadInput(f"cannot read {path}, which is damaged or not HDF5: {error}") from error
     return file
+
+
+def numbered_files(folder: Path) -> list[Path]:
+    """In the order of time."""
+    paths = [path for path in folder.glob("*.h5") if path.stem.isdecimal()]
+    return sorted(paths, key=lambda path: int(path.stem))

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from .statistics_file import View
-from .style import GUIDE, Pictures, band, colours, legend, panels, positive
+from .style import GUIDE, Pictures, band, colours, draw_gaussian, legend, panels, positive
 
 GRADIENTS = {
     "longitudinal": r"\partial u_i/\partial x_i",
@@ -24,16 +22,13 @@ def shape_text(view: View, kind: str) -> str:
 def density_picture(views: list[View]) -> Any:
     figure, all_axes = panels(2, 2)
     for axes, (kind, symbol) in zip(all_axes, GRADIENTS.items(), strict=True):
-        reach, least = 4.0, 1e-3
+        densities = []
         for view, colour in zip(views, colours(len(views)), strict=True):
             bins = view.axis("pdf_bin")
             density, error = view.estimate(f"{kind}_pdf")
             band(axes, bins, positive(density), error, color=colour, label=view.label)
-            reach = max(reach, float(np.max(abs(bins[density > 0]), initial=0)))
-            least = min(least, float(np.min(density[density > 0], initial=1)))
-        x = np.linspace(-reach, reach, 400)
-        axes.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), label="Gaussian", **GUIDE)
-        axes.set(yscale="log", ylim=(least, 2), xlim=(-reach, reach), ylabel="probability density")
+            densities.append((bins, density))
+        draw_gaussian(axes, densities)
         axes.set(xlabel=rf"{kind} gradient ${symbol}$, over its rms")
         if len(views) == 1:
             axes.set(title=shape_text(views[0], kind))

@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import GifImagePlugin, Image
 
 from .common import BadInput, Values
-from .slices import Sheet, Tops, common_tops, tops_of, whole_sheet
+from .slices import Sheet, Scales, common_scales, scales_of, whole_sheet
 from .slices_file import read_slices, slices_paths
 
 DOTS_PER_INCH = 100
@@ -23,7 +23,7 @@ GIF_TRAILER = b";"
 class Movie:
     paths: list[Path]
     durations: Values
-    tops: Tops
+    scales: Scales
 
 
 def frame_durations(times: Values) -> Values:
@@ -40,17 +40,17 @@ def plan_movie(directory: Path) -> Movie:
         raise BadInput(
             f"--movie needs two or more files in {directory / 'slices'}; see output.slices_every"
         )
-    times, tops, layouts = [], [], []
+    times, scales, layouts = [], [], []
     for path in paths:
         slices = read_slices(path)
         times.append(slices.time)
-        tops.append(tops_of(slices.planes))
+        scales.append(scales_of(slices.planes))
         layouts.append([(plane.lengths, plane.shape) for plane in slices.planes])
         if layouts[-1] != layouts[0]:
             raise BadInput(f"{path} is of another grid or box than {paths[0]}")
-    if not common_tops(tops):
+    if not common_scales(scales):
         raise BadInput(f"the files in {directory / 'slices'} have no field in common")
-    return Movie(paths, frame_durations(np.array(times)), common_tops(tops))
+    return Movie(paths, frame_durations(np.array(times)), common_scales(scales))
 
 
 def palette_of(sheet: Sheet) -> Any:
@@ -66,7 +66,7 @@ def palette_of(sheet: Sheet) -> Any:
 
 def write_frames(movie: Movie, file: BinaryIO) -> None:
     """One at a time: Pillow's own save, and so Matplotlib's writer, would hold them all."""
-    sheet = whole_sheet(read_slices(movie.paths[0]), movie.tops)
+    sheet = whole_sheet(read_slices(movie.paths[0]), movie.scales)
     sheet.figure.set_dpi(DOTS_PER_INCH)
     canvas: Any = FigureCanvasAgg(sheet.figure)
     canvas.draw()

@@ -17,6 +17,9 @@ LABELS = {
     "kmax_eta": r"$k_\mathrm{max}\,\eta$",
     "cfl": "CFL number",
     "injection": r"injection $\langle\mathbf{u}\cdot\mathbf{f}\rangle$",
+    "reynolds_tau": r"$Re_\tau$",
+    "friction_velocity": r"friction velocity $u_\tau$",
+    "nusselt": "Nusselt number",
     "taylor_scale": r"Taylor scale $\lambda$",
     "kolmogorov_scale": r"Kolmogorov scale $\eta$",
 }

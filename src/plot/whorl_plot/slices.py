@@ -18,7 +18,10 @@ VECTORS = {
 # The vorticity's rare peaks would leave all else dark.
 BRIGHTEST_PERCENTILE = 99.9
 
-Tops = dict[str, float]  # the size at which each quantity's colours saturate
+# The points of an image, for each one between the walls.
+STRETCHED_OVERSAMPLING = 4
+
+Scales = dict[str, tuple[float, float]]  # the values at which each quantity's colours saturate
 
 
 def quantities(plane: Plane) -> Columns:
@@ -38,23 +41,63 @@ def brightest(values: Values) -> float:
     return float(np.percentile(np.nan_to_num(abs(values), posinf=0), BRIGHTEST_PERCENTILE))
 
 
-def common_tops(every: list[Tops]) -> Tops:
+def common_scales(every: list[Scales]) -> Scales:
     """Of the quantities that all have."""
-    labels = [label for label in every[0] if all(label in tops for tops in every)]
-    return {label: max(tops[label] for tops in every) for label in labels}
+    labels = [label for label in every[0] if all(label in scales for scales in every)]
+    ends = {label: [end for scales in every for end in scales[label]] for label in labels}
+    return {label: (min(ends[label]), max(ends[label])) for label in labels}
 
 
-def tops_of(planes: list[Plane]) -> Tops:
-    return common_tops(
-        [{label: brightest(values) for label, values in quantities(p).items()} for p in planes]
+def scale_of(label: str, values: Values, has_walls: bool) -> tuple[float, float]:
+    """Between walls a scalar lies between its values there, rather than about zero."""
+    if label in VECTORS:
+        return 0, brightest(values)
+    if has_walls and label != VORTICITY_2D and np.isfinite(values).all():
+        return float(values.min()), float(values.max())
+    return -brightest(values), brightest(values)
+
+
+def scales_of(planes: list[Plane]) -> Scales:
+    has_walls = any(plane.stretched_x is not None for plane in planes)
+    return common_scales(
+        [
+            {label: scale_of(label, values, has_walls) for label, values in quantities(p).items()}
+            for p in planes
+        ]
     )
 
 
-def colouring_of(label: str, top: float) -> dict[str, Any]:
-    top = top or 1
+def colouring_of(label: str, low: float, high: float) -> dict[str, Any]:
+    spread = float(high == low)
     if label in VECTORS:
-        return {"cmap": "inferno" if label == VORTICITY else "viridis", "vmin": 0, "vmax": top}
-    return {"cmap": "RdBu_r", "vmin": -top, "vmax": top}
+        return {
+            "cmap": "inferno" if label == VORTICITY else "viridis",
+            "vmin": 0,
+            "vmax": high + spread,
+        }
+    return {"cmap": "RdBu_r", "vmin": low - spread, "vmax": high + spread}
+
+
+def add_image(axes: Any, plane: Plane, colouring: dict[str, Any]) -> Any:
+    """An empty one, for image_of's values. Walls lie at its bottom and its top."""
+    spans = {}
+    for (axis, length), points in zip(plane.lengths.items(), plane.shape, strict=True):
+        spans[axis] = (-length / points / 2, length - length / points / 2)
+    across, up = spans
+    if plane.stretched_x is not None:
+        across, up, spans["x"] = up, "x", (0, plane.lengths["x"])
+    axes.set(xlabel=f"${across}$", ylabel=f"${up}$")
+    axes.tick_params(direction="out", top=False, right=False)
+    extent = (*spans[across], *spans[up])
+    return axes.imshow([[0]], origin="lower", extent=extent, interpolation="bicubic", **colouring)
+
+
+def image_of(plane: Plane, values: Values) -> Values:
+    if plane.stretched_x is None:
+        return values.T
+    count = STRETCHED_OVERSAMPLING * len(values)
+    even = (np.arange(count) + 0.5) * plane.lengths["x"] / count
+    return np.array([np.interp(even, plane.stretched_x, line) for line in values.T]).T
 
 
 def title_of(plane: Plane, time: float) -> str:
@@ -65,50 +108,40 @@ def title_of(plane: Plane, time: float) -> str:
 class Sheet:
     """An image of each quantity on each plane, which can show one time after another."""
 
-    def __init__(self, planes: list[Plane], tops: Tops, size: tuple[float, float]) -> None:
+    def __init__(self, planes: list[Plane], scales: Scales, size: tuple[float, float]) -> None:
         count = len(planes)
-        self.figure, all_axes = panels(count * len(tops), 3 if len(tops) * count != 4 else 2, size)
+        self.figure, all_axes = panels(
+            count * len(scales), 3 if len(scales) * count != 4 else 2, size
+        )
         self.images: dict[str, list[Any]] = {}
-        for number, (label, top) in enumerate(tops.items()):
+        for number, (label, scale) in enumerate(scales.items()):
             row = all_axes[count * number : count * (number + 1)]
             self.images[label] = [
-                self.add_image(axes, plane, colouring_of(label, top))
+                add_image(axes, plane, colouring_of(label, *scale))
                 for axes, plane in zip(row, planes, strict=True)
             ]
             self.figure.colorbar(self.images[label][0], ax=row, label=label, shrink=0.9, pad=0.02)
-
-    @staticmethod
-    def add_image(axes: Any, plane: Plane, colouring: dict[str, Any]) -> Any:
-        extent = []
-        for length, points in zip(plane.lengths.values(), plane.shape, strict=True):
-            extent += [-length / points / 2, length - length / points / 2]
-        across, up = plane.lengths
-        axes.set(xlabel=f"${across}$", ylabel=f"${up}$")
-        axes.tick_params(direction="out", top=False, right=False)
-        return axes.imshow(
-            [[0]], origin="lower", extent=extent, interpolation="bicubic", **colouring
-        )
 
     def show(self, slices: Slices) -> None:
         for place, plane in enumerate(slices.planes):
             values = quantities(plane)
             for label, images in self.images.items():
-                images[place].set_data(values[label].T)
+                images[place].set_data(image_of(plane, values[label]))
                 images[place].axes.set(title=title_of(plane, slices.time))
 
 
-def whole_sheet(slices: Slices, tops: Tops) -> Sheet:
-    sheet = Sheet(slices.planes, tops, (3.7, 3.4) if len(slices.planes) > 1 else (5.2, 4.3))
+def whole_sheet(slices: Slices, scales: Scales) -> Sheet:
+    sheet = Sheet(slices.planes, scales, (3.7, 3.4) if len(slices.planes) > 1 else (5.2, 4.3))
     sheet.show(slices)
     return sheet
 
 
 def slice_pictures(slices: Slices) -> Pictures:
-    yield "slices", whole_sheet(slices, tops_of(slices.planes)).figure
+    yield "slices", whole_sheet(slices, scales_of(slices.planes)).figure
 
     first = Slices(slices.time, slices.planes[:1])
-    tops = tops_of(first.planes)
-    for label in {VORTICITY, VORTICITY_2D} & set(tops):
-        sheet = Sheet(first.planes, {label: tops[label]}, (6.2, 5.2))
+    scales = scales_of(first.planes)
+    for label in {VORTICITY, VORTICITY_2D} & set(scales):
+        sheet = Sheet(first.planes, {label: scales[label]}, (6.2, 5.2))
         sheet.show(first)
         yield "vorticity", sheet.figure

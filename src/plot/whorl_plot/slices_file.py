@@ -6,8 +6,8 @@ from typing import Any
 
 import h5py
 
-from .common import Columns
-from .hdf5 import Unfit, open_hdf5, require, require_number
+from .common import Columns, Values
+from .hdf5 import Unfit, numbered_files, open_hdf5, require, require_number
 
 
 @dataclass
@@ -16,7 +16,9 @@ class Plane:
     position: float  # along the normal
     is_2d: bool  # it is the whole of a two-dimensional flow
     lengths: dict[str, float]  # of its own two axes
+    depth: float  # the box's along the normal
     fields: Columns
+    stretched_x: Values | None  # its points, if it runs from wall to wall
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -42,6 +44,11 @@ def axes_within(normal: str) -> list[str]:
     return [axis for axis in "xyz" if axis != normal]
 
 
+def x_scale(group: Any) -> Any:
+    """None in a plane across x, and in the files of Whorl 0.1."""
+    return next((group[n] for n in ("x", "x_") if getattr(group.get(n), "ndim", 0) == 1), None)
+
+
 def check_slices(file: Any) -> None:
     if not normals_in(file):
         raise Unfit("it has none of the groups /x, /y and /z")
@@ -53,9 +60,11 @@ def check_slices(file: Any) -> None:
         shape = require(file, f"{normal}/{names[0]}", (None, None)).shape
         for name in {*names, *field_names(file[normal])}:
             require(file, f"{normal}/{name}", shape)
+        if x := x_scale(file[normal]):
+            require(file, x.name.lstrip("/"), shape[:1])
         if f"at_{normal}" in file.attrs:
             require_number(file, f"at_{normal}")
-        for axis in axes_within(normal):
+        for axis in {*axes_within(normal), *(normals_in(file) if normal != "z" else [])}:
             if require_number(file, f"length_{axis}") <= 0:
                 raise Unfit(f"its length_{axis} is not above zero")
 
@@ -67,7 +76,9 @@ def read_plane(file: Any, normal: str) -> Plane:
         float(file.attrs.get(f"at_{normal}", 0)),
         normals_in(file) == ["z"],
         {axis: float(file.attrs[f"length_{axis}"]) for axis in axes_within(normal)},
+        float(file.attrs.get(f"length_{normal}", 0)),
         {name: group[name][:] for name in field_names(group)},
+        x[:] if (x := x_scale(group)) and x[0] > 0 else None,
     )
 
 
@@ -77,7 +88,10 @@ def read_slices(path: Path) -> Slices:
         return Slices(float(file.attrs["time"]), planes)
 
 
+def time_of_slices(path: Path) -> float:
+    with open_hdf5(path, "slices", lambda file: require_number(file, "time"), most=0) as file:
+        return float(file.attrs["time"])
+
+
 def slices_paths(directory: Path) -> list[Path]:
-    """In the order of time."""
-    paths = [path for path in directory.glob("slices/*.h5") if path.stem.isdecimal()]
-    return sorted(paths, key=lambda path: int(path.stem))
+    return numbered_files(directory / "slices")

@@ -46,6 +46,10 @@ def field_prefixes(file: Any) -> dict[str, str]:
     return {prefix: name for prefix, name in every.items() if prefix + "spectrum" in file}
 
 
+def has_walls(file: Any) -> bool:
+    return "profiles" in file and "k" not in file
+
+
 def axis_length(file: Any, name: str) -> int:
     values = require(file, name, (None,))[:]
     if not np.isfinite(values).all() or np.any(np.diff(values) < 0):
@@ -53,13 +57,30 @@ def axis_length(file: Any, name: str) -> int:
     return len(values)
 
 
-def check_statistics(file: Any) -> None:
-    lengths = {"time": axis_length(file, "time")}
+def periodic_layout(file: Any) -> Layout:
     layout = REQUIRED | {name: axes for name, axes in OPTIONAL.items() if name in file}
     for prefix in field_prefixes(file):
         layout |= {prefix + "spectrum": ("k",), prefix + "flux": ("k",)}
     if "magnetic_helicity_spectrum" in file:
         layout["magnetic_spectrum"] = ("k",)
+    return layout
+
+
+def walls_layout(file: Any) -> Layout:
+    require(file, "weights", (axis_length(file, "x"),))
+    profiles = ["u", "v", "uu", "vv", "uv", "shear", *file["profiles"]]
+    profiles += ["w", "uw"] if "ww" in profiles else []
+    layout: Layout = {"viscosity": (), "friction_velocity": ()}
+    layout |= {f"profiles/{name}": ("x",) for name in profiles}
+    for axis in "yz":
+        names = file.get(f"spectra_{axis}", [])
+        layout |= {f"spectra_{axis}/{name}": ("x", f"k{axis}") for name in names}
+    return layout
+
+
+def check_statistics(file: Any) -> None:
+    lengths = {"time": axis_length(file, "time")}
+    layout = walls_layout(file) if has_walls(file) else periodic_layout(file)
     for name, axes in layout.items():
         lengths |= {axis: axis_length(file, axis) for axis in axes if axis not in lengths}
         require(file, name, tuple(lengths[axis] for axis in ("time", *axes)))
@@ -85,8 +106,10 @@ class View:
         return np.asarray(self.file[name])
 
     def estimate(self, name: str) -> tuple[Values, Values]:
-        """A quantity and its error, which is zero at one time."""
-        values = self.file[name][self.rows]
+        return self.average(self.file[name][self.rows])
+
+    def average(self, values: Values) -> tuple[Values, Values]:
+        """Of values at these rows: their mean and its error, which is zero at one time."""
         if len(values) == 1:
             return values[0], np.zeros_like(values[0])
         average = time_average(self.file["time"][self.rows], values)

@@ -69,6 +69,15 @@ def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
         axes.fill_between(x, y - error, y + error, color=curve.get_color(), alpha=0.25, linewidth=0)
 
 
+def draw_gaussian(axes: Any, densities: list[tuple[Values, Values]]) -> None:
+    """Beside probability densities, each with its bins, which also set the limits."""
+    reach = max(np.max(abs(bins[density > 0]), initial=4) for bins, density in densities)
+    least = min(np.min(density[density > 0], initial=1e-3) for _, density in densities)
+    x = np.linspace(-reach, reach, 400)
+    axes.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), label="Gaussian", **GUIDE)
+    axes.set(yscale="log", ylim=(least, 2), xlim=(-reach, reach), ylabel="probability density")
+
+
 def settle_empty_axes(figure: Any) -> None:
     """A field that is all zeros leaves a logarithmic axis with no range, which cannot be drawn."""
     for axes in figure.axes:
