@@ -36,11 +36,33 @@ static const struct {
     {CASE_FILE, NO_RESULTS, false},
 };
 
-static const char *const PLOTS[] = {
-    "series.png",    "energy.png",    "dissipation.png",       "spectrum.png",   "flux.png",
-    "pdfs.png",      "structure.png", "field_spectra.png",     "anisotropy.png", "slices.png",
-    "vorticity.png", "gpu.png",       "toroidal_poloidal.png", "helicity.png",   "averages.png",
-    "averages.csv",  "slices.gif",    "slices.gif.part"};
+static const char *const PLOTS[] = {"series.png",
+                                    "energy.png",
+                                    "dissipation.png",
+                                    "spectrum.png",
+                                    "flux.png",
+                                    "pdfs.png",
+                                    "structure.png",
+                                    "field_spectra.png",
+                                    "anisotropy.png",
+                                    "slices.png",
+                                    "vorticity.png",
+                                    "gpu.png",
+                                    "toroidal_poloidal.png",
+                                    "helicity.png",
+                                    "averages.png",
+                                    "averages.csv",
+                                    "slices.gif",
+                                    "slices.gif.part",
+                                    "trajectories.png",
+                                    "dispersion.png",
+                                    "autocorrelation.png",
+                                    "acceleration.png",
+                                    "particles.png",
+                                    "probes.png",
+                                    "profiles.png",
+                                    "wall_units.png",
+                                    "wall_spectra.png"};
 
 #define NUMBERED_NAME "%06" PRId64 ".h5"
 /* Whorl 0.1 writes a file under its name and this. */

@@ -106,7 +106,8 @@ def run_pictures(
     if not (runs or views or slices or gpus or particles.files):
         raise BadInput(f"{directory} has no series.csv, statistics.h5, slices or sweep.csv to draw")
     reference = find_reference(reference_path, columns, runs, views)
-    report_averages(runs, views, start)
+    if runs or views or len(particles.files) < 2:
+        report_averages(runs, views, start)
     yield from series_pictures(runs, reference, start)
     if views and has_walls(views[-1].file):
         yield from wall_pictures(views[-1:])

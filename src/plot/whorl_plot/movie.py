@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import GifImagePlugin, Image
 
 from .common import BadInput, Values
-from .slices import Sheet, Scales, common_scales, scales_of, whole_sheet
+from .slices import Scales, Sheet, common_scales, scales_of, whole_sheet
 from .slices_file import read_slices, slices_paths
 
 DOTS_PER_INCH = 100

@@ -104,7 +104,7 @@ def layer_picture(positions: dict[str, Values], slices: Slices) -> Any:
     plane = slices.planes[-1]
     fields = quantities(plane)
     label = next((name for name in (VORTICITY, VORTICITY_2D) if name in fields), list(fields)[0])
-    background = abs(fields[label])
+    background = np.abs(fields[label])
     figure, all_axes = panels(len(positions), 3, (5.2, 5.2))
     for axes, (name, every) in zip(all_axes, positions.items(), strict=True):
         image = add_image(

@@ -71,7 +71,7 @@ def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
 
 def draw_gaussian(axes: Any, densities: list[tuple[Values, Values]]) -> None:
     """Beside probability densities, each with its bins, which also set the limits."""
-    reach = max(np.max(abs(bins[density > 0]), initial=4) for bins, density in densities)
+    reach = max(np.max(np.abs(bins[density > 0]), initial=4) for bins, density in densities)
     least = min(np.min(density[density > 0], initial=1e-3) for _, density in densities)
     x = np.linspace(-reach, reach, 400)
     axes.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), label="Gaussian", **GUIDE)
