@@ -12,3 +12,9 @@ FORMULA double point_position(const Grid *grid, int axis, int64_t i)
     const double sine = sin(PI * ((double)i + 0.5) / (2 * grid->n[X]));
     return grid->length[X] * sine * sine;
 }
+
+/* Between walls, the distance from point to point at this one. */
+FORMULA double spacing_across(const Grid *grid, int i)
+{
+    return grid->length[X] / 2 * sin(PI * (i + 0.5) / grid->n[X]) * PI / grid->n[X];
+}

@@ -139,6 +139,19 @@ Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void
     return x_solver_update(&pipeline->x_solver, stage, state, rate);
 }
 
+Status pipeline_terms(Pipeline *pipeline, void *terms)
+{
+    TIMED_PASS(&pipeline->setup, X_FORWARD,
+               x_solver_to_modes(&pipeline->x_solver, terms, pipeline->setup.system.term_count));
+    return OK;
+}
+
+Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns)
+{
+    *columns = pipeline->setup.columns;
+    return x_solver_to_columns(&pipeline->x_solver, fields, count);
+}
+
 Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS])
 {
     const System *system = &pipeline->setup.system;

@@ -48,6 +48,11 @@ Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate
 /* The second finishes their transform and updates the modes. No visit may come between the two. */
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
 
+/* Between walls the second half only gives the terms, as fields of modes. */
+Status pipeline_terms(Pipeline *pipeline, void *terms);
+/* Takes no more fields than a visit as far as the columns. It is not collective. */
+Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns);
+
 /* After either half: what Smagorinsky's model takes from the energy of the state that the first was
  * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
 Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS]);

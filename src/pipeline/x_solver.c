@@ -7,7 +7,13 @@ Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *ke
     *solver = (XSolver){.setup = setup, .passes = kernels ? &fused_x_passes : &unfused_x_passes};
     solver->self = kernels ? (void *)&solver->fused : (void *)&solver->unfused;
     TRY(unfused_x_open(&solver->unfused, setup, kernels != NULL, pool));
-    return kernels ? fused_x_open(&solver->fused, setup, kernels, pool) : OK;
+    if (kernels)
+        TRY(fused_x_open(&solver->fused, setup, kernels, pool));
+    if (!setup->modes.grid.has_walls)
+        return OK;
+    solver->passes = &cosine_x_passes;
+    solver->self = &solver->cosine;
+    return cosine_x_open(&solver->cosine, &solver->unfused, kernels ? &solver->fused : NULL, pool);
 }
 
 void x_solver_close(XSolver *solver)
@@ -76,6 +82,8 @@ Status x_solver_to_columns(XSolver *solver, const void *fields, int count)
 
 Status x_solver_to_modes(XSolver *solver, void *fields, int count)
 {
+    if (solver->passes->to_modes)
+        return solver->passes->to_modes(solver->self, fields, count);
     return unfused_to_modes(&solver->unfused, fields, count);
 }
 

@@ -1,13 +1,13 @@
 /* The ends of a periodic flow's stage: the Fourier transforms along x, and the update. */
 #pragma once
 
-#include "pipeline/fused/x.h"
-#include "pipeline/unfused/x.h"
+#include "pipeline/cosine_x.h"
 
 typedef struct {
     const Setup *setup;
     UnfusedX unfused; /* it takes visits back to modes on either path */
     FusedX fused;
+    CosineX cosine; /* takes their place between walls */
     const XPasses *passes; /* the path's, with its state */
     void *self;
 } XSolver;

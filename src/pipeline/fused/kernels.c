@@ -13,11 +13,18 @@ extern const Sources fused_sources;
 static const char *const KERNEL_NAMES[PASS_COUNT] = {"x_inverse", "y_inverse", "z_products",
                                                      "y_forward", "x_forward"};
 
+static const char *kernel_name(const Setup *setup, Pass pass)
+{
+    if (setup->modes.grid.has_walls && (pass == X_INVERSE || pass == X_FORWARD))
+        return pass == X_INVERSE ? "cosine_inverse" : "cosine_forward";
+    return KERNEL_NAMES[pass];
+}
+
 static FusedKernel kernel_of(const Setup *setup, Pass pass, int variant, int axis, LineShape shape)
 {
     FusedKernel kernel = {.pass = pass, .variant = variant, .side = setup->modes.grid.n[axis]};
     Program *program = &kernel.program;
-    *program = program_of(&fused_sources, "pipeline/fused", KERNEL_NAMES[pass]);
+    *program = program_of(&fused_sources, "pipeline/fused", kernel_name(setup, pass));
     if (setup->precision == SINGLE)
         program_define(program, "WHORL_SINGLE", 1);
     program_define(program, "LENGTH", shape.length);
@@ -112,7 +119,10 @@ static void list_kernels(const Setup *setup, FusedKernels *kernels)
     kernels->count = 0;
     for (int i = 0; i < system->group_count; i++)
         add(kernels, z_kernel(setup, system->groups[i].coupling));
-    for (int i = 0; i < system->equation_count; i++) {
+    const bool has_walls = setup->modes.grid.has_walls;
+    if (has_walls)
+        add(kernels, column_kernel(setup, X_FORWARD, 0, X, 0, 0));
+    for (int i = 0; i < system->equation_count && !has_walls; i++) {
         const Equation *equation = &system->equations[i];
         FusedKernel forward = column_kernel(setup, X_FORWARD, equation->law, X,
                                             equation->term_count, equation->term_count - 1);

@@ -36,4 +36,4 @@ static Status forward(void *self, const Update *update)
                         1, &pass);
 }
 
-const XPasses fused_x_passes = {inverse, forward};
+const XPasses fused_x_passes = {.inverse = inverse, .forward = forward};

@@ -110,4 +110,4 @@ Status unfused_to_modes(UnfusedX *unfused, void *fields, int field_count)
     return OK;
 }
 
-const XPasses unfused_x_passes = {inverse, forward};
+const XPasses unfused_x_passes = {.inverse = inverse, .forward = forward};
