@@ -2,7 +2,7 @@
 
 python3 validate/compare_les.py [KEY=VALUE...]      # such as grid=128 device=gpu
 
-WHORL names the program (default: build/whorl). The runs go to output/les-MODEL, and replace those there.
+WHORL names the program (default: build/whorl). The runs replace those in output/les-MODEL.
 """
 
 import os

@@ -50,7 +50,13 @@ STEP = {**JOB, "SLURM_STEP_ID": "0"}
         ("1 GPU", 99, "", {}, "alone"),
         ("4 GPUs", 99, "", JOB, "srun --kill-on-bad-exit=1 --disable-status -n 8"),
         ("no GPU here", 99, "", JOB, "srun --kill-on-bad-exit=1 --disable-status -n 6"),
-        ("4 GPUs", 99, "", FEW_CPUS, "srun --kill-on-bad-exit=1 --disable-status -n 8 --overcommit"),
+        (
+            "4 GPUs",
+            99,
+            "",
+            FEW_CPUS,
+            "srun --kill-on-bad-exit=1 --disable-status -n 8 --overcommit",
+        ),
         ("3 GPUs", 99, "", FEW_CPUS, "srun --kill-on-bad-exit=1 --disable-status -n 6"),
         ("4 GPUs", 99, "", STEP, "srun overlapping --kill-on-bad-exit=1 --disable-status -n 8"),
     ],
@@ -86,7 +92,9 @@ def test_the_build_does_not_depend_on_the_gpus_at_hand(decide):
 
 
 @pytest.mark.parametrize("number, status", [(signal.SIGINT, 3), (signal.SIGKILL, -signal.SIGKILL)])
-def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_none(whorl, root, number, status):
+def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_none(
+    whorl, root, number, status
+):
     case = whorl.case(
         problem="flow",
         grid=8,
