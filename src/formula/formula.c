@@ -111,8 +111,10 @@ static Status check_tokens(const char *text, Scope scope)
 /* muParser takes no space between a function and its parenthesis, so those change places. */
 static void close_gaps(char *text)
 {
-    for (char *gap = text; (gap = strstr(gap, " (")); gap = text)
-        memcpy(gap, "( ", 2);
+    for (char *gap = text; (gap = strstr(gap, " (")); gap = text) {
+        gap[0] = '(';
+        gap[1] = ' ';
+    }
 }
 
 /* muParser's message has a position of its own, counted from 0, and a full stop. */

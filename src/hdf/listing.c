@@ -53,7 +53,7 @@ Status input_each(const Input *input, DatasetVisitor visit, void *context)
     Status status = OK;
     if (H5Lvisit(input->file, H5_INDEX_NAME, H5_ITER_NATIVE, list_link, &listing) < 0)
         status = FAIL(BAD_INPUT, "%s is damaged: its datasets cannot be listed", input->path.text);
-    else if (listing.names)
+    else if (listing.count > 0)
         qsort((void *)listing.names, listing.count, sizeof *listing.names, by_name);
     for (size_t i = 0; i < listing.count; i++) {
         if (status == OK)
