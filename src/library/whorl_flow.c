@@ -2,6 +2,7 @@
 #include "library/whorl_flow.h"
 
 #include "base/gpu_choice.h"
+#include "base/points.h"
 #include "base/random.h"
 #include "base/ranks.h"
 #include "base/timed_barrier.h"
@@ -347,6 +348,11 @@ int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3])
     memcpy(n, grid->n, sizeof grid->n);
     memcpy(box, grid->length, sizeof grid->length);
     return last_axis(grid) + 1;
+}
+
+double whorl_flow_position(const WhorlFlow *flow, int axis, int index)
+{
+    return axis >= X && axis <= Z ? point_position(&flow->settings.flow.grid, axis, index) : NAN;
 }
 
 void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count)

@@ -80,6 +80,8 @@ double whorl_flow_end(const WhorlFlow *flow); /* the case's time.end */
 int64_t whorl_flow_steps(const WhorlFlow *flow);
 /* Returns the number of dimensions. In two, n[2] is 1. */
 int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3]);
+/* Where point `index` of an axis lies. Between walls, the points along x are not evenly spaced. */
+double whorl_flow_position(const WhorlFlow *flow, int axis, int index);
 void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count);
 int whorl_flow_real_bytes(const WhorlFlow *flow); /* 8 or 4 */
 int whorl_flow_gpu(const WhorlFlow *flow);        /* its CUDA device number, or -1 on the CPU */

@@ -12,10 +12,8 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/whorl/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
-# A wheel also brings the two programs.
+# A wheel also brings the program.
 if(SKBUILD)
   install(TARGETS whorl_python DESTINATION whorl COMPONENT python)
   install(TARGETS whorl DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
-  install(PROGRAMS ${PROJECT_BINARY_DIR}/whorl-plot DESTINATION ${SKBUILD_SCRIPTS_DIR}
-          COMPONENT python)
 endif()

@@ -32,6 +32,19 @@ MPI_Fint glue_world(void)
     return MPI_Comm_c2f(MPI_COMM_WORLD);
 }
 
+MPI_Fint glue_copy(MPI_Fint comm)
+{
+    MPI_Comm copy;
+    MPI_Comm_dup(MPI_Comm_f2c(comm), &copy);
+    return MPI_Comm_c2f(copy);
+}
+
+void glue_free(MPI_Fint comm)
+{
+    MPI_Comm copy = MPI_Comm_f2c(comm);
+    MPI_Comm_free(&copy);
+}
+
 int glue_rank(MPI_Fint comm)
 {
     return rank_of(MPI_Comm_f2c(comm));

@@ -14,6 +14,8 @@ void glue_end_mpi(void);
 
 /* A communicator goes by its Fortran handle, which is an integer in every MPI. */
 MPI_Fint glue_world(void);
+MPI_Fint glue_copy(MPI_Fint comm);
+void glue_free(MPI_Fint comm);
 int glue_rank(MPI_Fint comm);
 int glue_ranks(MPI_Fint comm);
 /* Collective. If any rank has a complaint, all are BAD_INPUT with the first as their message. */
