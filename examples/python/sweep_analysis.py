@@ -6,7 +6,6 @@ python sweep_analysis.py DIRECTORY FROM_TIME
 import sys
 
 import pandas
-
 import whorl
 
 directory, start = sys.argv[1], float(sys.argv[2])

@@ -13,10 +13,9 @@ import h5py
 import numpy as np
 import pandas
 import pytest
+import whorl as package
 from conftest import ROOT, Whorl
 from outputs import BOX, GRID, attributes, datasets, fields, noisy_case, report, series, snapshots
-
-import whorl as package
 
 OLD_ATTRIBUTES = ("time", "case", "content", "format_version")
 PHYSICS = {

@@ -105,7 +105,7 @@ class Layout:
 
     def converted(self, name: str, array: Any) -> np.ndarray[Any, Any]:
         """A host array in this precision and order, copied only if need be."""
-        if np.ma.is_masked(array):
+        if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
             raise InputError(f"{name} has masked values")
         values = np.asarray(array)
         if values.dtype.kind not in ("f", self.dtype.kind):

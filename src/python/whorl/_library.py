@@ -126,7 +126,7 @@ class Ranks:
 
 
 class Resource:
-    """Something in the C library that all its ranks close together: at the latest as Python ends."""
+    """Something in the C library that its ranks close together, at the latest as Python ends."""
 
     _ranks: Ranks
     _pointer: c_void_p | None = None
@@ -134,10 +134,16 @@ class Resource:
     def _release(self, pointer: c_void_p, in_error: bool) -> int:
         raise NotImplementedError
 
-    def _own(self, pointer: c_void_p, status: int) -> None:
-        if status != OK:
+    @contextmanager
+    def _opening(self, comm: Any, wants_gpu: bool) -> Iterator[Ranks]:
+        self._ranks = Ranks(comm, wants_gpu)
+        try:
+            yield self._ranks
+        except Error:
             self._ranks.close()
-        check(status)
+            raise
+
+    def _own(self, pointer: c_void_p) -> None:
         self._pointer = pointer
         # Ranks collect their garbage at different times, so only a single one may leave it to that.
         owner = self if self._ranks.count > 1 else weakref.proxy(self)

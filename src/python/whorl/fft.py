@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from whorl._arrays import Layout, Memory, is_on_host
-from whorl._library import OK, Ranks, Resource, check, library
+from whorl._library import OK, Resource, check, library
 from whorl.errors import InputError
 
 _DTYPES = ("complex128", "complex64", "float64", "float32")
@@ -46,6 +46,16 @@ def _number_of(name: str, word: str, words: Sequence[str]) -> int:
     return words.index(word)
 
 
+def _options(
+    shape: Sequence[int], dtype: DTypeLike, device: str, exchange: str, stream: int
+) -> _Options:
+    if len(shape) != 3 or not all(0 < operator.index(side) < 2**31 for side in shape):
+        raise InputError(f"shape must be three positive sides, not {shape!r}")
+    real, single = divmod(_number_of("dtype", str(np.dtype(dtype)), _DTYPES), 2)
+    kinds = _number_of("device", device, _DEVICES), _number_of("exchange", exchange, _EXCHANGES)
+    return _Options((c_int * 3)(*shape), real, single, *kinds, stream=stream)
+
+
 class Plan(Resource):
     """Transforms of fields of one shape and type. Its methods are collective.
 
@@ -73,18 +83,13 @@ class Plan(Resource):
         stream: int = 0,
     ) -> None:
         c = library()
-        self._ranks = ranks = Ranks(comm, device == "gpu")
-        with ranks.agreeing():
-            if len(shape) != 3 or not all(0 < operator.index(side) < 2**31 for side in shape):
-                raise InputError(f"shape must be three positive sides, not {shape!r}")
-            real, single = divmod(_number_of("dtype", str(np.dtype(dtype)), _DTYPES), 2)
-            on_gpu = _number_of("device", device, _DEVICES)
-            way = _number_of("exchange", exchange, _EXCHANGES)
-            options = _Options((c_int * 3)(*shape), real, single, on_gpu, way, stream=stream)
         pointer = c_void_p()
-        self._own(
-            pointer, c.glue_fft_create(ranks.handle, ctypes.byref(options), ctypes.byref(pointer))
-        )
+        on_gpu = device == "gpu"
+        with self._opening(comm, on_gpu) as ranks:
+            with ranks.agreeing():
+                options = _options(shape, dtype, device, exchange, stream)
+            check(c.glue_fft_create(ranks.handle, ctypes.byref(options), ctypes.byref(pointer)))
+        self._own(pointer)
         own = _Shares()
         check(c.whorl_fft_layout(ctypes.byref(options), ranks.count, ranks.rank, ctypes.byref(own)))
         self.x_slab = slice(own.x_first, own.x_first + own.x_count)
@@ -94,7 +99,9 @@ class Plan(Resource):
 
         gpu = c.glue_current_gpu() if on_gpu else None
         self._field = Layout(self.field_shape, np.dtype(dtype), gpu, stream)
-        self._spectrum = Layout(self.spectrum_shape, np.dtype(_DTYPES[single]), gpu, stream)
+        self._spectrum = Layout(
+            self.spectrum_shape, np.dtype(_DTYPES[options.precision]), gpu, stream
+        )
         self._rows = {self._field: own.field_row, self._spectrum: own.spectrum_row}
 
     def _release(self, pointer: c_void_p, in_error: bool) -> int:

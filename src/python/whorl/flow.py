@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whorl._arrays import Layout
-from whorl._library import INTERRUPTED, INTERRUPTS, Ranks, Resource, check, library
+from whorl._library import INTERRUPTED, INTERRUPTS, Resource, check, library
 from whorl.errors import InputError
 
 Case = Mapping[str, Any] | str | os.PathLike[str]
@@ -63,8 +63,8 @@ class Flow(Resource):
     `case` is a dict of a case file's keys, or such a file's path, and `overrides` are KEY=VALUE
     words. `comm` is an mpi4py communicator, or None for all ranks.
 
-    With `write`, it writes the case's outputs and resumes from a checkpoint in its directory, unless
-    `fresh` first clears that. With `verbose`, it prints the notes and warnings of `whorl run`.
+    With `write`, it writes the case's outputs and resumes from a checkpoint in its directory,
+    unless `fresh` first clears that. With `verbose`, it prints `whorl run`'s notes and warnings.
     """
 
     #: The points and the lengths of the whole box.
@@ -89,19 +89,19 @@ class Flow(Resource):
         fresh: bool = False,
         verbose: bool = False,
     ) -> None:
-        self._ranks = Ranks(comm, not (isinstance(case, Mapping) and case.get("device") == "cpu"))
-        with self._ranks.agreeing():
-            path, text = _path_or_text(case)
-            if isinstance(overrides, str | Mapping):
-                raise InputError("overrides must be a list of KEY=VALUE words")
-            words = [_encoded(word, "an override") for word in overrides]
-        listed = (ctypes.c_char_p * (len(words) + 1))(*words)
         flags = bool(write) | bool(fresh) << 1 | bool(verbose) << 2
         pointer = ctypes.c_void_p()
-        create = library().glue_flow_create
-        self._own(
-            pointer, create(self._ranks.handle, path, text, listed, flags, ctypes.byref(pointer))
-        )
+        on_cpu = isinstance(case, Mapping) and case.get("device") == "cpu"
+        with self._opening(comm, not on_cpu) as ranks:
+            with ranks.agreeing():
+                path, text = _path_or_text(case)
+                if isinstance(overrides, str | Mapping):
+                    raise InputError("overrides must be a list of KEY=VALUE words")
+                words = [_encoded(word, "an override") for word in overrides]
+            listed = (ctypes.c_char_p * (len(words) + 1))(*words)
+            create = library().glue_flow_create
+            check(create(ranks.handle, path, text, listed, flags, ctypes.byref(pointer)))
+        self._own(pointer)
         self._describe()
 
     def _describe(self) -> None:
@@ -177,7 +177,7 @@ class Flow(Resource):
             raise KeyboardInterrupt
 
     def get(self, name: str, out: Any = None) -> Any:
-        """This rank's slab of a field: in a new NumPy array, or in `out`, which may be on the GPU."""
+        """This rank's slab of a field: a new NumPy array, or `out`, which may be on the GPU."""
         handle = self._handle
         with self._ranks.agreeing():
             encoded = _encoded(name, "a field's name")

@@ -1,0 +1,53 @@
+/* What only a caller in C can get wrong. validate/python has the rest. */
+#include "support/harness.h"
+
+#include "base/ranks.h"
+
+#include <string.h>
+#include <whorl_flow.h>
+
+#define CASE                                                                                       \
+    "{problem: flow, grid: 4, device: cpu, initial: {kind: abc}, physics: {viscosity: 1}, time: "  \
+    "{end: 1}}"
+
+static void assert_refused(WhorlFlowStatus status, const char *words)
+{
+    assert_int_equal(status, WHORL_FLOW_BAD_INPUT);
+    assert_non_null(strstr(whorl_flow_message(), words));
+}
+
+static void a_bad_case_gives_no_flow(void **state)
+{
+    (void)state;
+    WhorlFlow *flow = (WhorlFlow *)state;
+    assert_refused(whorl_flow_from_yaml(MPI_COMM_NULL, CASE, NULL, 0, &flow), "communicator");
+    assert_null(flow);
+    assert_refused(whorl_flow_from_yaml(MPI_COMM_WORLD, NULL, NULL, 0, &flow), "NULL");
+    assert_refused(whorl_flow_from_yaml(MPI_COMM_WORLD, CASE, NULL, 8, &flow), "flags");
+    assert_refused(whorl_flow_from_file(MPI_COMM_WORLD, "none.yaml", NULL, 0, &flow), "none.yaml");
+    assert_refused(whorl_flow_step(flow), "NULL");
+    assert_int_equal(whorl_flow_close(flow), WHORL_FLOW_OK);
+}
+
+static void bad_arrays_on_one_rank_are_refused_on_all(void **state)
+{
+    (void)state;
+    WhorlFlow *flow = NULL;
+    assert_int_equal(whorl_flow_from_yaml(MPI_COMM_WORLD, CASE, NULL, 0, &flow), WHORL_FLOW_OK);
+    double u[4 * 4 * 4];
+    assert_refused(whorl_flow_get(flow, "u", rank_of(MPI_COMM_WORLD) == 0 ? NULL : u), "NULL");
+    assert_int_equal(whorl_flow_get(flow, "u", u), WHORL_FLOW_OK);
+    assert_refused(whorl_flow_set(flow, 2, (const char *[]){"u", "u"}, (const void *[]){u, u}),
+                   "twice");
+    assert_refused(whorl_flow_set_force(flow, 1, NULL, NULL), "NULL");
+    assert_refused(whorl_flow_mean(flow, "enrgy", u), "enrgy");
+    assert_int_equal(whorl_flow_step(flow), WHORL_FLOW_OK);
+    assert_int_equal(whorl_flow_close(flow), WHORL_FLOW_OK);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_bad_case_gives_no_flow),
+                                       cmocka_unit_test(bad_arrays_on_one_rank_are_refused_on_all)};
+    return RUN_TESTS(argc, argv, tests);
+}

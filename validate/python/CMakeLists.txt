@@ -1,0 +1,5 @@
+add_python_test(open)
+# A Python without the sanitizers cannot load a library that has them.
+if(NOT WHORL_SANITIZE)
+  add_python_test(flow GPU)
+endif()
