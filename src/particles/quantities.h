@@ -4,17 +4,24 @@
 #include "case/case.h"
 #include "hdf/array.h"
 
-enum { MAX_QUANTITIES = 3 + 3 * MAX_RECORDED };
+enum { MAX_PARTICLE_QUANTITIES = 3 + 3 * MAX_RECORDED };
 
 /* The dataset /FAMILY/NAME: doubles, [count], [count][d] or [count][d][d]. */
 typedef struct {
     char name[SCALAR_NAME_SIZE];
     Array array;
-} Quantity;
+} ParticleQuantity;
+
+/* This rank's rows of a dataset, which are there until the action returns. */
+typedef Status (*QuantityAction)(void *context, const ParticleFamily *family,
+                                 const ParticleQuantity *quantity, Part rows);
+
+/* `order` is 0 for a number, 1 for a vector and 2 for a matrix. */
+ParticleQuantity particle_quantity(const Grid *grid, const char *name, int64_t count, int order);
 
 /* Position, velocity, fluid_velocity, and what `record` names. Returns their number. */
 int list_quantities(const Case *settings, const ParticleFamily *family, int64_t count,
-                    Quantity *quantities);
+                    ParticleQuantity *quantities);
 
 /* The size of one file with every family, and what they add to a checkpoint. */
 double particle_file_bytes(const Case *settings);

@@ -1,0 +1,53 @@
+/* One family's particles on a rank. A rank is home to a fixed range of them, in the order of the
+ * start, wherever they go. */
+#pragma once
+
+#include "base/files.h"
+#include "case/case.h"
+#include "hdf/array.h"
+#include "particles/interpolator.h"
+#include "particles/motion_kernels.h"
+
+typedef struct {
+    const ParticleFamily *settings;
+    const Venue *venue;
+    int64_t total;        /* on all ranks */
+    int64_t first, count; /* this rank's */
+    int64_t released;     /* 1 once its `from` has come */
+    Interpolator interpolator;
+
+    /* On the device, [count][dimensions]. */
+    double *position, *fluid_velocity;
+    double *rate;                         /* between steps, scratch */
+    double *velocity, *origin, *integral; /* of heavy particles */
+    double *gradient;                     /* [count][dimensions][dimensions], if a record needs it */
+} Family;
+
+static inline bool is_heavy(const ParticleFamily *settings)
+{
+    return settings->response_time > 0;
+}
+
+static inline int dimension_count(const Grid *grid)
+{
+    return last_axis(grid) + 1;
+}
+
+/* Such as "particles/drops/position". */
+FilePath checkpoint_name(const ParticleFamily *settings, const char *item);
+
+bool family_records(const ParticleFamily *settings, const char *word);
+
+/* Doubles, with a number (order 0), a vector (1) or a matrix (2) for each particle. */
+Array particle_array(const Grid *grid, int64_t total, int order);
+
+void family_open(Family *family, const ParticleFamily *settings, int64_t total, const Venue *venue,
+                 Pool *pool);
+
+/* This rank's rows of such an array. */
+Part family_rows(const Family *family, double *values);
+const MotionKernels *family_kernels(const Family *family);
+Index family_extent(const Family *family);
+
+/* Moves them through a stage, from the fluid_velocity at its start. */
+Status family_move(Family *family, SchemeKind scheme, int stage, double step);
