@@ -26,6 +26,7 @@ set(WHORL_FOLDERS
     machine
     directory
     start
+    particles
     solver
     output
     run

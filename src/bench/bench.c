@@ -28,7 +28,7 @@ static bool is_plain(const FlowSettings *flow, const FlowSettings *plain)
 {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "no" only times one more part
     return memcmp(&flow->physics, &plain->physics, sizeof(Physics)) == 0 &&
-           flow->forcing.kind == UNFORCED;
+           flow->forcing.kind == UNFORCED && !flow->shows_velocity;
 }
 
 static Bench made_plain(Bench bench)
@@ -38,6 +38,7 @@ static Bench made_plain(Bench bench)
     bench.flow.physics.viscosity = given.viscosity;
     bench.flow.physics.is_2d = given.is_2d;
     bench.flow.forcing = (Forcing){.kind = UNFORCED};
+    bench.flow.shows_velocity = false;
     return bench;
 }
 

@@ -2,6 +2,7 @@
 #include "bench/parts.h"
 
 #include "base/ranks.h"
+#include "particles/particles.h"
 #include "start/force.h"
 
 /* No step is longer than the one before: as viscous noise dies out, they would grow without end. */
@@ -84,7 +85,26 @@ static Status read_force(const Bench *bench, Flow *flow)
     return status;
 }
 
-static Status check_and_time(Flow *flow, Measurement *part, FirstStep *first, Profile *profile)
+/* Every family is released at once, from its own start. */
+static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
+{
+    Case settings = *bench->settings;
+    settings.initial.kind = INITIAL_NOISE;
+    for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
+        settings.particles[i].from = 0;
+    const size_t before = flow->device->allocated;
+    Particles *particles = NULL;
+    if (bench->flow.shows_velocity)
+        TRY(particles_create(&settings, flow, (Log){0}, &particles));
+    part->device_bytes += flow->device->allocated - before;
+    Status status = particles_start(particles);
+    if (status == OK)
+        status = time_warm(flow, take_step, scheme_stage_count(flow->settings.scheme), &part->time);
+    particles_destroy(particles);
+    return status;
+}
+
+static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, FirstStep *first, Profile *profile)
 {
     const Spectra spectra = spectra_of(flow);
     TRY(spectra_fill(site_of(flow), &spectra));
@@ -95,7 +115,7 @@ static Status check_and_time(Flow *flow, Measurement *part, FirstStep *first, Pr
     first->length = flow->now.last_step;
     TRY(take_fingerprint(site_of(flow), &spectra, &first->velocity));
 
-    TRY(time_warm(flow, take_step, scheme_stage_count(flow->settings.scheme), &part->time));
+    TRY(time_steps(bench, flow, part));
     if (!profile)
         return OK;
     profile->path = pipeline_path(flow->pipeline);
@@ -113,7 +133,7 @@ Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profi
     Status status = read_force(bench, flow);
     part->device_bytes = device->allocated - before;
     if (status == OK)
-        status = check_and_time(flow, part, first, profile);
+        status = check_and_time(bench, flow, part, first, profile);
     flow_destroy(flow);
     return status;
 }

@@ -9,3 +9,12 @@ typedef struct {
     double last_step; /* the length and the CFL number of the last step */
     double last_cfl;
 } FlowTime;
+
+/* Wide enough for a third that was typed with twelve digits, and far below any useful step. */
+#define TIME_ROUNDING 1e-11
+
+/* Whether two times differ by no more than rounding. */
+static inline bool same_time(double a, double b)
+{
+    return MAX(a, b) - MIN(a, b) <= TIME_ROUNDING * MIN(a, b);
+}

@@ -8,7 +8,7 @@
 PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
 {
     return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
-                              settings->path, &settings->physics};
+                              settings->path, &settings->physics, settings->shows_velocity};
 }
 
 size_t flow_field_bytes(const Flow *flow)

@@ -5,14 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Wide enough for a third that was typed with twelve digits, and far below any useful step. */
-static const double ROUNDING = 1e-11;
-
-bool same_time(double a, double b)
-{
-    return fabs(a - b) <= ROUNDING * MIN(a, b);
-}
-
 /* 3 x 0.1 is meant to be 0.3, which is the next double down. */
 static double as_typed(double time)
 {
@@ -26,7 +18,7 @@ double next_multiple(double every, double time)
 {
     if (every <= 0 || isinf(every))
         return HUGE_VAL;
-    return as_typed((floor(time * (1 + 2 * ROUNDING) / every) + 1) * every);
+    return as_typed((floor(time * (1 + 2 * TIME_ROUNDING) / every) + 1) * every);
 }
 
 bool is_multiple(double every, double time)

@@ -2,10 +2,7 @@
  * restart takes the same steps as an unbroken run. */
 #pragma once
 
-#include "base/common.h"
-
-/* Whether two times differ by no more than rounding. */
-bool same_time(double a, double b);
+#include "equations/flow_time.h"
 
 /* The first multiple of an output's interval that is after `time` by more than rounding. It is
  * infinite for NEVER, EVERY_STEP and ENDS_ONLY. */

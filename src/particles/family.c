@@ -95,23 +95,23 @@ static Exponentials exponentials_of(double z)
 
 /* Exponential time differencing, from the step's start to the stage's end. The fluid's velocity
  * along the path has the mean that the flow's scheme gives it, so that without inertia this is a
- * tracer's step. In the last stage it also has the slope that takes it through the stage's value. */
+ * tracer's step. In the last stage it also has the slope that takes it through the stage's value.
+ */
 static Status drag(Family *family, Carrying carrying, Stage unit, bool is_last, double step)
 {
     const double elapsed = unit.time + unit.duration;
     const double time = elapsed * step;
     const Exponentials e = exponentials_of(time / family->settings->response_time);
-    Dragging dragging = {
-        .carrying = carrying,
-        .elapsed = elapsed,
-        .lever = is_last ? 1 / (unit.time - 0.5) : 0,
-        .is_last = is_last,
-        .moved = {time * e.phi[1], time * e.lack[1], time * (e.lack[2] - e.lack[1] / 2),
-                  time * time * e.phi[2]},
-        .speed = {e.phi[0], e.lack[0], e.lack[1] - e.lack[0] / 2, time * e.phi[1]},
-        .origin = family->origin,
-        .position = family->position,
-        .velocity = family->velocity};
+    Dragging dragging = {.carrying = carrying,
+                         .elapsed = elapsed,
+                         .lever = is_last ? 1 / (unit.time - 0.5) : 0,
+                         .is_last = is_last,
+                         .moved = {time * e.phi[1], time * e.lack[1],
+                                   time * (e.lack[2] - e.lack[1] / 2), time * time * e.phi[2]},
+                         .speed = {e.phi[0], e.lack[0], e.lack[1] - e.lack[0] / 2, time * e.phi[1]},
+                         .origin = family->origin,
+                         .position = family->position,
+                         .velocity = family->velocity};
     memcpy(dragging.gravity, family->settings->gravity, sizeof dragging.gravity);
     return family_kernels(family)->drag(family->venue->device, family_extent(family), &dragging);
 }

@@ -20,7 +20,7 @@ typedef struct {
     double *position, *fluid_velocity;
     double *rate;                         /* between steps, scratch */
     double *velocity, *origin, *integral; /* of heavy particles */
-    double *gradient;                     /* [count][dimensions][dimensions], if a record needs it */
+    double *gradient; /* [count][dimensions][dimensions], if a record needs it */
 } Family;
 
 static inline bool is_heavy(const ParticleFamily *settings)

@@ -193,7 +193,7 @@ LOOP(place_stencils, Sorting, place_at)
     static Status share_##points(const Device *device, int planes, const Sharing *sharing)         \
     {                                                                                              \
         const Index extent = {(int64_t)planes * sharing->ranks,                                    \
-                              round_up(sharing->most, (int64_t)(points) * RUN), LANES(points)};    \
+                              round_up(sharing->most, (int64_t)(points)*RUN), LANES(points)};      \
         return share_loop_##points(device, extent, sharing);                                       \
     }
 

@@ -251,15 +251,18 @@ static Stencil *list_requests(const Interpolator *interpolator, int peer, Stenci
 }
 
 /* Lists the peer's windows, and returns the transfer of their shares and of this rank's there. */
-static Transfer list_reply(Interpolator *interpolator, int peer, const Stencil *guests, char *shares)
+static Transfer list_reply(Interpolator *interpolator, int peer, const Stencil *guests,
+                           char *shares)
 {
     const Venue *venue = interpolator->venue;
     Transfer reply = {.peer = peer, .send = shares};
     Window *windows = interpolator->windows.host;
     for (int i = 0; i < planes_of(venue, venue->rank).count; i++) {
         const int64_t count = guests_in(interpolator, peer, i, interpolator->points);
-        windows[i * venue->ranks + peer] = (Window){
-            .stencils = guests, .count = count, .period = count, .shares = shares + reply.send_bytes};
+        windows[i * venue->ranks + peer] = (Window){.stencils = guests,
+                                                    .count = count,
+                                                    .period = count,
+                                                    .shares = shares + reply.send_bytes};
         guests += guests_in(interpolator, peer, i, 1);
         reply.send_bytes += count * share_bytes(venue);
     }

@@ -62,4 +62,5 @@ Status interpolator_locate(Interpolator *interpolator, const double *positions,
 Status interpolator_take(Interpolator *interpolator, const Batch *batch, int field_count);
 /* Collective. Ends a pass, and sets results[point × stride + field], on the device. Another pass
  * may follow for the same positions. */
-Status interpolator_finish(Interpolator *interpolator, int field_count, double *results, int stride);
+Status interpolator_finish(Interpolator *interpolator, int field_count, double *results,
+                           int stride);

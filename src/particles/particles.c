@@ -169,13 +169,13 @@ Status particles_create(const Case *settings, Flow *flow, Log log, Particles **p
     Particles *made = malloc(sizeof *made);
     if (!made)
         return FAIL(FAILED, "out of host memory");
-    *made = (Particles){.settings = settings,
-                        .flow = flow,
-                        .log = log,
-                        .venue = {flow->settings.grid, flow->settings.precision,
-                                  rank_count(flow->comm), rank_of(flow->comm), flow->comm,
-                                  flow->device},
-                        .pool = {.device = flow->device}};
+    *made =
+        (Particles){.settings = settings,
+                    .flow = flow,
+                    .log = log,
+                    .venue = {flow->settings.grid, flow->settings.precision, rank_count(flow->comm),
+                              rank_of(flow->comm), flow->comm, flow->device},
+                    .pool = {.device = flow->device}};
     const Status status = set_up(made);
     if (status == OK)
         *particles = made;
@@ -237,7 +237,7 @@ static Status release(Particles *particles, Family *family)
              (long)family->total, flow->now.time);
     if (!family->velocity)
         return OK;
-    TRY(sample_velocity(&(Sampling){flow, 1, {family}}));
+    TRY(sample_velocity(&(Sampling){.flow = flow, .count = 1, .families = {family}}));
     return device_copy(flow->device, family->velocity, family->fluid_velocity,
                        family->count * dimension_count(&flow->settings.grid) * sizeof(double));
 }

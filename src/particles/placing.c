@@ -107,7 +107,7 @@ Status family_place(Family *family, int64_t seed)
 
 bool family_is_in(const Input *checkpoint, const ParticleFamily *settings)
 {
-    const Array one = {INTEGER_VALUES, DOUBLE};
+    const Array one = {.kind = INTEGER_VALUES, .precision = DOUBLE};
     int64_t released = 0;
     const Part part = whole_array(&one, &released);
     return input_read(checkpoint, checkpoint_name(settings, "released").text, &one, &part) == OK &&

@@ -1,5 +1,7 @@
 #include "particles/sampling.h"
 
+#include "flow/tendency.h"
+
 #include <string.h>
 
 static int dimensions(const Sampling *sampling)
@@ -88,7 +90,8 @@ static bool needs_gradient(const Family *family, const char *name)
     return family->gradient != NULL;
 }
 
-/* A field of the state or of an extra. Two words of `record` are taken, whatever a scalar's name. */
+/* A field of the state or of an extra. Two words of `record` are taken, whatever a scalar's name.
+ */
 static bool records_field(const Family *family, const char *name)
 {
     if (strcmp(name, "acceleration") == 0 || strcmp(name, "gradient") == 0)

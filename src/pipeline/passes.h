@@ -6,6 +6,7 @@
 #include "equations/stage.h"
 #include "pipeline/layout.h"
 #include "pipeline/stopwatch.h"
+#include "pipeline/visit.h"
 
 typedef enum { X_INVERSE, Y_INVERSE, Z_PRODUCTS, Y_FORWARD, X_FORWARD, PASS_COUNT } Pass;
 
@@ -17,6 +18,7 @@ typedef struct {
     Precision precision;
     Modes modes;
     System system;
+    bool shows_velocity;
     Columns columns;
     void *plan_work;      /* cuFFT's work area */
     Stopwatch *stopwatch; /* that times each Pass, or NULL */
@@ -35,8 +37,10 @@ typedef struct {
 /* These work on one batch of planes. */
 typedef struct {
     Status (*y_inverse)(void *self, const Rows *rows, int planes, int input_count);
-    /* To physical space, the products, and back. Raises `*cfl_rate`, on the device, unless NULL. */
-    Status (*z_products)(void *self, const System *system, int planes, double *cfl_rate);
+    /* To physical space, the products, and back. Raises `*cfl_rate`, on the device, unless NULL,
+     * and stores the velocity, unless NULL. */
+    Status (*z_products)(void *self, const System *system, int planes, double *cfl_rate,
+                         const Batch *velocity);
     /* From products to terms. */
     Status (*y_forward)(void *self, const Rows *rows, int planes);
 } PlanePasses;

@@ -24,6 +24,7 @@ static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, GpuMode
     return (Setup){.kind = kind,
                    .gpu = gpu,
                    .precision = settings->precision,
+                   .shows_velocity = settings->shows_velocity,
                    .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
                    .system = system_of(settings->physics, &settings->grid)};
 }
@@ -132,6 +133,11 @@ Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate
 {
     TRY(x_solver_inputs(&pipeline->x_solver, state));
     return plane_engine_multiply(&pipeline->engine, &pipeline->setup.system, cfl_rate);
+}
+
+void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context)
+{
+    pipeline->engine.viewer = (Viewer){visitor, context};
 }
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)

@@ -20,6 +20,7 @@ typedef struct {
     ExchangeKind exchange;
     Path path;
     const Physics *physics;
+    bool shows_velocity; /* see pipeline_show_velocity */
 } PipelineSettings;
 
 typedef struct Pipeline Pipeline;
@@ -52,6 +53,10 @@ Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void
 Status pipeline_terms(Pipeline *pipeline, void *terms);
 /* Takes no more fields than a visit as far as the columns. It is not collective. */
 Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns);
+
+/* The next first half shows a visitor the velocity on this rank's planes, in order. It must leave
+ * the values alone, and cannot be collective. This needs the settings' shows_velocity. */
+void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context);
 
 /* After either half: what Smagorinsky's model takes from the energy of the state that the first was
  * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */

@@ -2,6 +2,15 @@
 
 #include "base/ranks.h"
 
+static void take_velocity(PlaneEngine *engine, Pool *pool)
+{
+    const Grid *grid = &engine->setup->modes.grid;
+    const int64_t points = (int64_t)engine->batch_planes * grid->n[Y] * grid->n[Z];
+    engine->velocity.field_stride = points;
+    engine->velocity.values =
+        pool_take(pool, points * (last_axis(grid) + 1) * real_bytes(engine->setup->precision));
+}
+
 Status plane_engine_open(PlaneEngine *engine, Setup *setup, const FusedKernels *kernels, int ranks,
                          int rank, Pool *pool)
 {
@@ -16,6 +25,8 @@ Status plane_engine_open(PlaneEngine *engine, Setup *setup, const FusedKernels *
     engine->passes = kernels ? &fused_plane_passes : &unfused_plane_passes;
     engine->self = kernels ? (void *)&engine->fused : (void *)&engine->unfused;
     engine->batch_planes = kernels ? engine->fused.batch_planes : engine->unfused.batch_planes;
+    if (setup->shows_velocity)
+        take_velocity(engine, pool);
     return pool->status;
 }
 
@@ -37,6 +48,7 @@ typedef struct {
     const PlaneEngine *engine;
     const System *system;
     double *cfl_rate; /* on the device, or NULL */
+    Viewer viewer;
 } Multiplication;
 
 static Status multiply_chunk(void *context, const Chunk *chunk)
@@ -48,10 +60,16 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
         const int planes = MIN(engine->batch_planes, chunk->planes.count - first);
         const Rows in = rows_from(chunk->in, first);
         const Rows out = rows_from(chunk->out, first);
+        const Batch velocity = {engine->velocity.values,
+                                engine->velocity.field_stride,
+                                {chunk->planes.first + first, planes}};
         TIMED_PASS(engine->setup, Y_INVERSE,
                    passes->y_inverse(engine->self, &in, planes, work->system->input_count));
         TIMED_PASS(engine->setup, Z_PRODUCTS,
-                   passes->z_products(engine->self, work->system, planes, work->cfl_rate));
+                   passes->z_products(engine->self, work->system, planes, work->cfl_rate,
+                                      work->viewer.visitor ? &velocity : NULL));
+        if (work->viewer.visitor)
+            TRY(work->viewer.visitor(work->viewer.context, &velocity));
         TIMED_PASS(engine->setup, Y_FORWARD, passes->y_forward(engine->self, &out, planes));
     }
     return OK;
@@ -60,11 +78,12 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
 Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *cfl_rate)
 {
     const Device *device = engine->setup->device;
+    Multiplication work = {engine, system, cfl_rate ? engine->cfl_rate : NULL, engine->viewer};
+    engine->viewer = (Viewer){0};
     if (cfl_rate)
         TRY(device_zero(device, engine->cfl_rate, sizeof(double)));
     TRY(transpose_through(&engine->transpose, system->input_count, system->term_count,
-                          multiply_chunk,
-                          &(Multiplication){engine, system, cfl_rate ? engine->cfl_rate : NULL}));
+                          multiply_chunk, &work));
     if (!cfl_rate)
         return OK;
     TRY(device_copy_now(device, engine->cfl_rate_here, engine->cfl_rate, sizeof(double)));

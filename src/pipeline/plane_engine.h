@@ -8,6 +8,11 @@
 #include "pipeline/visit.h"
 
 typedef struct {
+    Visitor visitor;
+    void *context;
+} Viewer;
+
+typedef struct {
     const Setup *setup;
     MPI_Comm comm;
     Transpose transpose;
@@ -20,6 +25,9 @@ typedef struct {
 
     double *cfl_rate;      /* on the device */
     double *cfl_rate_here; /* its copy on the host */
+
+    Batch velocity; /* if the setup shows it */
+    Viewer viewer;  /* of that, in the next multiplication alone */
 } PlaneEngine;
 
 /* Takes the memory, the setup's columns included. `kernels` is NULL for the unfused path. It is to

@@ -1,6 +1,7 @@
 #include "problem/memory_check.h"
 
 #include "case/phrases.h"
+#include "particles/placing.h"
 #include "problem/runners.h"
 
 typedef size_t (*Need)(const Case *settings, DeviceKind device, int ranks);
@@ -45,6 +46,26 @@ static void advise(const char *unit, int as_given, int in_single)
                             as_given ? "or on" : "but it fits on", in_single);
 }
 
+/* Starts the message with the largest family, if the flow would fit without particles. */
+static void name_cause(const Memory *memory, const Case *settings, DeviceKind device, int ranks,
+                       Need need)
+{
+    Case bare = *settings;
+    *bare.particles->name = 0;
+    set_failure_message("grid: a %s", name_run(settings).text);
+    if (need(&bare, device, ranks) > memory->free_bytes / memory->ranks)
+        return;
+    int64_t most = 0;
+    for (int i = 0; i < particle_family_count(settings->particles); i++) {
+        const ParticleFamily *family = &settings->particles[i];
+        const int64_t total = family_total_or_zero(&settings->flow.grid, family);
+        if (total > most)
+            set_failure_message("particles.%s: with a count of %ld, a %s", family->name,
+                                (long)total, name_run(settings).text);
+        most = MAX(most, total);
+    }
+}
+
 static Status check_share(const Memory *memory, const Case *settings, DeviceKind device, int ranks,
                           Need need)
 {
@@ -56,8 +77,8 @@ static Status check_share(const Memory *memory, const Case *settings, DeviceKind
     const int as_given = fewest_ranks(settings, device, need, memory->free_bytes);
     const int in_single = fewest_ranks(&single, device, need, memory->free_bytes);
 
-    set_failure_message("grid: a %s needs %s of memory", name_run(settings).text,
-                        name_size((double)bytes).text);
+    name_cause(memory, settings, device, ranks, need);
+    set_failure_message("%s needs %s of memory", failure_message(), name_size((double)bytes).text);
     if (ranks > 1)
         set_failure_message("%s on each of %d ranks", failure_message(), ranks);
     set_failure_message("%s, but %s has %s free", failure_message(), memory->name,

@@ -1,3 +1,3 @@
 add_folder(solver
   SOURCES kinds.c named_means.c periodic.c periodic_means.c periodic_columns.c
-  LINK whorl_start)
+  LINK whorl_particles)

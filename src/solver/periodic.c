@@ -1,6 +1,7 @@
 #include "solver/periodic.h"
 
 #include "flow/prescribed.h"
+#include "particles/particles.h"
 #include "solver/periodic_columns.h"
 #include "start/force.h"
 #include "start/start.h"
@@ -27,10 +28,24 @@ static Diagnostics *diagnostics_of(const Solver *solver)
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
     const Bytes flow = flow_bytes(&settings->flow, device, ranks);
-    if (settings->output.statistics_every == NEVER)
-        return flow;
-    const Bytes statistics = statistics_bytes(&settings->flow, ranks);
-    return (Bytes){flow.device + statistics.device, flow.host + statistics.host};
+    const Bytes particles = particles_bytes(settings, device, ranks);
+    const Bytes statistics = settings->output.statistics_every == NEVER
+                                 ? (Bytes){0}
+                                 : statistics_bytes(&settings->flow, ranks);
+    return (Bytes){flow.device + particles.device + statistics.device,
+                   flow.host + particles.host + statistics.host};
+}
+
+static Status check_inputs(MPI_Comm comm, const Case *settings)
+{
+    TRY(force_check(comm, settings));
+    return particles_check_inputs(comm, settings);
+}
+
+static Status check_start(MPI_Comm comm, const Case *settings)
+{
+    TRY(start_check(comm, settings));
+    return particles_check_start(comm, settings);
 }
 
 static Status check(const Case *settings, Device *device)
@@ -77,11 +92,12 @@ static Status create(const Solver *base, Report *report, Solver **solver)
     *solver = &periodic->solver;
     describe_choices(*solver, report);
     warn_of_coarse_axis(&flow->modes, base->log);
-    return OK;
+    return particles_create(base->settings, flow, base->log, &periodic->solver.particles);
 }
 
 static void destroy(Solver *solver)
 {
+    particles_destroy(solver->particles);
     flow_destroy(flow_of(solver));
     free(solver);
 }
@@ -90,7 +106,7 @@ static Status start(Solver *solver, Report *report)
 {
     TRY(start_flow(&(Start){solver->settings, flow_of(solver), solver->log, report}));
     diagnostics_start(flow_of(solver), diagnostics_of(solver));
-    return OK;
+    return particles_start(solver->particles);
 }
 
 static Status resume(Solver *solver, Report *report)
@@ -100,8 +116,9 @@ static Status resume(Solver *solver, Report *report)
 
 static Status step(Solver *solver, double until)
 {
-    return diagnostics_step(solver->settings, flow_of(solver), solver->log, until,
-                            diagnostics_of(solver));
+    TRY(diagnostics_step(solver->settings, flow_of(solver), solver->log,
+                         particles_landing(solver->particles, until), diagnostics_of(solver)));
+    return particles_release(solver->particles);
 }
 
 static Status measure_means(Solver *solver)
@@ -173,6 +190,7 @@ static void list_contents(Solver *solver, CheckpointContents *contents)
     contents_begin(contents, &flow->modes, &flow->now);
     diagnostics_list_contents(flow, diagnostics_of(solver), contents);
     list_force(flow, contents);
+    particles_list_contents(solver->particles, contents);
     for (int field = 0; field < field_count(physics); field++)
         contents_add_modes(contents, modes_name(physics, field).text,
                            modes_on_device(flow, &flow->modes, flow->state), field);
@@ -182,8 +200,8 @@ const SolverOps periodic_solver = {
     .bytes = bytes,
     .check = check,
     .list_statistics = list_statistics,
-    .check_inputs = force_check,
-    .check_start = start_check,
+    .check_inputs = check_inputs,
+    .check_start = check_start,
     .create = create,
     .destroy = destroy,
     .start = start,

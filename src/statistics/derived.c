@@ -98,7 +98,12 @@ static const struct {
     [EXTRA_PRESSURE] = {derive_pressure, {NULL, 1, {"pressure"}}, {NULL, 1, {"pressure"}}},
 };
 
-static FieldGroup extra_group(const Physics *physics, int extra)
+Status derive_extra(Flow *flow, int extra)
+{
+    return EXTRAS[extra].derive(flow);
+}
+
+FieldGroup extra_group(const Physics *physics, int extra)
 {
     return physics->is_2d ? EXTRAS[extra].group_2d : EXTRAS[extra].group;
 }
@@ -118,7 +123,7 @@ Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *cont
             continue;
         FieldGroup group = extra_group(physics, extra);
         group.modes = flow->rate;
-        TRY(EXTRAS[extra].derive(flow));
+        TRY(derive_extra(flow, extra));
         TRY(act(context, &group));
     }
     return OK;

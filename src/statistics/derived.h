@@ -15,6 +15,7 @@ Status derive_self_advection(Flow *flow);
 
 /* What a file may hold beside the state. A set of them has the bit 1 << extra of each. */
 typedef enum { EXTRA_VORTICITY, EXTRA_PRESSURE } Extra;
+enum { EXTRA_COUNT = EXTRA_PRESSURE + 1 };
 
 /* Fields of modes that follow one another, few enough for one visit. */
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
     int count;
     const char *names[MAX_VISITED];
 } FieldGroup;
+
+/* An extra's names, without its modes, and the call that makes those. */
+FieldGroup extra_group(const Physics *physics, int extra);
+Status derive_extra(Flow *flow, int extra);
 
 typedef Status (*GroupAction)(void *context, const FieldGroup *group);
 

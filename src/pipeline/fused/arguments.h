@@ -52,4 +52,6 @@ typedef struct {
     int lines, pitch;
     const void *roots;
     double *cfl_rate;
+    void *velocity; /* real [component][line][point], or NULL; only with SHOWS_VELOCITY */
+    int64_t velocity_stride;
 } ZPass;

@@ -90,6 +90,8 @@ static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
     program_define(&kernel.program, "COUPLING", coupling);
     program_define(&kernel.program, "LINES", kernel.lines);
     program_define(&kernel.program, "HELD", held);
+    if (setup->shows_velocity && coupling == setup->system.groups[0].coupling)
+        program_define(&kernel.program, "SHOWS_VELOCITY", 1);
     program_define(&kernel.program, "BLOCKS",
                    MIN(MAX(4 * (512 / registers) * WARP / kernel.threads[0], 1), 16));
     return kernel;

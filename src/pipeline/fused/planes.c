@@ -67,7 +67,8 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int input_coun
                         input_count, &pass);
 }
 
-static Status z_products(void *self, const System *system, int planes, double *cfl_rate)
+static Status z_products(void *self, const System *system, int planes, double *cfl_rate,
+                         const Batch *velocity)
 {
     const FusedPlanes *fused = self;
     ZPass pass = {.inputs = fused->inputs,
@@ -77,6 +78,10 @@ static Status z_products(void *self, const System *system, int planes, double *c
                   .pitch = fused->pitch,
                   .roots = fused->z_roots};
     pass.cfl_rate = cfl_rate;
+    if (velocity) {
+        pass.velocity = velocity->values;
+        pass.velocity_stride = velocity->field_stride;
+    }
     for (int i = 0; i < system->group_count; i++) {
         pass.group = system->groups[i];
         TRY(fused_launch(fused->setup, fused->kernels, Z_PRODUCTS, pass.group.coupling, pass.lines,

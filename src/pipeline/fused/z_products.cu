@@ -64,6 +64,14 @@ DEVICE void raise_cfl_rate(Inputs &inputs, const ProductGroup &group, double *cf
         raise_to(cfl_rate, rate);
 }
 
+DEVICE void store_velocity(Inputs &inputs, const ZPass &pass, int line)
+{
+    Complex *pairs = (Complex *)pass.velocity + (int64_t)line * LENGTH + threadIdx.x % THREADS;
+    unrolled<velocity_inputs(GROUP)>([&](auto axis) {
+        unrolled<POINTS>([&](auto i) { pairs[axis * (pass.velocity_stride / 2) + i * THREADS] = inputs.at(axis, i); });
+    });
+}
+
 DEVICE Complex product_pair(const ProductGroup &group, int product, const Real *even, const Real *odd)
 {
     return complex_of(product_value(GROUP, &group, product, even), product_value(GROUP, &group, product, odd));
@@ -111,6 +119,10 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS) z_products(
                                              input_value(GROUP, &group, input, values[i].im));
         });
     });
+#ifdef SHOWS_VELOCITY
+    if (pass.velocity)
+        store_velocity(inputs, pass, MIN((int)blockIdx.x * LINES + team, pass.lines - 1));
+#endif
     if (!has_scalar(GROUP) && pass.cfl_rate)
         raise_cfl_rate(inputs, group, pass.cfl_rate);
     if constexpr (MULTIPLIES_AT_ONCE)

@@ -49,10 +49,11 @@ static Status over_modes(const LinePairs *pairs, PairLoop loop, int lines, void 
     return loop(pairs->setup->device, (Index){1, divide_up(lines, 2), modes->count[Z]}, &copy);
 }
 
-static Status over_points(const LinePairs *pairs, PairLoop loop, int lines, void *points)
+static Status over_points(const LinePairs *pairs, PairLoop loop, int lines, void *zipped,
+                          void *points)
 {
     const int nz = pairs->setup->modes.grid.n[Z];
-    const PairCopy copy = {points, pairs->zipped, lines, nz, nz};
+    const PairCopy copy = {points, zipped, lines, nz, nz};
     return loop(pairs->setup->device, (Index){1, divide_up(lines, 2), nz}, &copy);
 }
 
@@ -68,14 +69,19 @@ Status line_pairs_forward(const LinePairs *pairs, int lines, void *spectra, void
     return over_modes(pairs, pairs->kernels->part_spectra, lines, spectra, pairs->whole);
 }
 
+Status line_pairs_unzip(const LinePairs *pairs, int lines, void *zipped, void *points)
+{
+    return over_points(pairs, pairs->kernels->unzip_points, lines, zipped, points);
+}
+
 Status line_pairs_inverse_in_order(const LinePairs *pairs, int lines, void *spectra, void *points)
 {
     TRY(line_pairs_inverse(pairs, lines, spectra, pairs->zipped));
-    return over_points(pairs, pairs->kernels->unzip_points, lines, points);
+    return line_pairs_unzip(pairs, lines, pairs->zipped, points);
 }
 
 Status line_pairs_forward_in_order(const LinePairs *pairs, int lines, void *spectra, void *points)
 {
-    TRY(over_points(pairs, pairs->kernels->zip_points, lines, points));
+    TRY(over_points(pairs, pairs->kernels->zip_points, lines, pairs->zipped, points));
     return line_pairs_forward(pairs, lines, spectra, pairs->zipped);
 }

@@ -29,6 +29,9 @@ void line_pairs_close(LinePairs *pairs);
 Status line_pairs_inverse(const LinePairs *pairs, int lines, void *spectra, void *points);
 Status line_pairs_forward(const LinePairs *pairs, int lines, void *spectra, void *points);
 
-/* The same with the points in order, real [line][z]. */
+/* From such points to points in order, real [line][z]. */
+Status line_pairs_unzip(const LinePairs *pairs, int lines, void *zipped, void *points);
+
+/* The transforms with the points in order, real [line][z]. */
 Status line_pairs_inverse_in_order(const LinePairs *pairs, int lines, void *spectra, void *points);
 Status line_pairs_forward_in_order(const LinePairs *pairs, int lines, void *spectra, void *points);

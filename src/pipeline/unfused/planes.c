@@ -149,7 +149,25 @@ static Status multiply_lines(UnfusedPlanes *unfused, const System *system, int l
     return OK;
 }
 
-static Status z_products(void *self, const System *system, int planes, double *cfl_rate)
+/* From a block's reals, before the products overwrite them. */
+static Status store_velocity(UnfusedPlanes *unfused, const Batch *velocity, int line, int lines)
+{
+    const Setup *setup = unfused->setup;
+    const Grid *grid = &setup->modes.grid;
+    const size_t real = real_bytes(setup->precision);
+    for (int axis = X; axis <= last_axis(grid); axis++) {
+        char *to = (char *)velocity->values +
+                   (axis * velocity->field_stride + (int64_t)line * line_points(grid)) * real;
+        char *from = reals_at(unfused, VELOCITY_FIELD + axis, 0);
+        TRY(unfused->pairs_lines
+                ? line_pairs_unzip(&unfused->pairs, lines, from, to)
+                : device_copy(setup->device, to, from, real * lines * line_points(grid)));
+    }
+    return OK;
+}
+
+static Status z_products(void *self, const System *system, int planes, double *cfl_rate,
+                         const Batch *velocity)
 {
     UnfusedPlanes *unfused = self;
     const int line_count = planes * lines_per_plane(&unfused->setup->modes.grid);
@@ -158,6 +176,8 @@ static Status z_products(void *self, const System *system, int planes, double *c
         for (int field = 0; field < system->input_count; field++)
             TRY(along_z(unfused, INVERSE, lines, spectrum_at(unfused, field, line),
                         reals_at(unfused, field, 0)));
+        if (velocity)
+            TRY(store_velocity(unfused, velocity, line, lines));
         TRY(multiply_lines(unfused, system, lines, cfl_rate));
         for (int product = 0; product < system->product_count; product++)
             TRY(along_z(unfused, FORWARD, lines, spectrum_at(unfused, product, line),
