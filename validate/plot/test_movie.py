@@ -43,3 +43,12 @@ def test_what_cannot_be_animated_is_refused_before_any_drawing(tmp_path):
     with pytest.raises(BadInput, match="sweep"):
         draw(tmp_path, None, None, animates=True)
     assert {path.name for path in tmp_path.iterdir()} == {"slices", "sweep.csv"}
+
+
+def test_a_dye_of_one_sign_gets_all_the_colours(tmp_path):
+    write_slices(tmp_path, [0, 1], [1, 2])
+    for number, path in enumerate(sorted((tmp_path / "slices").iterdir())):
+        with h5py.File(path, "r+") as file:
+            file["z/dye"] = np.resize([1.0, 2 + number], (4, 6))
+            file["z/heat"] = np.resize([-1.0, 2], (4, 6))
+    assert list(plan_movie(tmp_path).scales.values()) == [(-2, 2), (1, 3), (-2, 2)]

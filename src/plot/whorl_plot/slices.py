@@ -48,23 +48,24 @@ def common_scales(every: list[Scales]) -> Scales:
     return {label: (min(ends[label]), max(ends[label])) for label in labels}
 
 
-def scale_of(label: str, values: Values, has_walls: bool) -> tuple[float, float]:
-    """Between walls a scalar lies between its values there, rather than about zero."""
+def scale_of(label: str, values: Values) -> tuple[float, float]:
+    """About zero, but for a scalar that keeps well to one side of it, as a dye may."""
+    top = brightest(values)
     if label in VECTORS:
-        return 0, brightest(values)
-    if has_walls and label != VORTICITY_2D and np.isfinite(values).all():
-        return float(values.min()), float(values.max())
-    return -brightest(values), brightest(values)
+        return 0, top
+    low, high = np.percentile(
+        np.nan_to_num(values), [100 - BRIGHTEST_PERCENTILE, BRIGHTEST_PERCENTILE]
+    )
+    is_one_sided = label not in (VORTICITY_2D, "pressure") and min(-low, high) < top / 4
+    return (float(low), float(high)) if is_one_sided else (-top, top)
 
 
 def scales_of(planes: list[Plane]) -> Scales:
-    has_walls = any(plane.stretched_x is not None for plane in planes)
-    return common_scales(
-        [
-            {label: scale_of(label, values, has_walls) for label, values in quantities(p).items()}
-            for p in planes
-        ]
-    )
+    every = [quantities(plane) for plane in planes]
+    return {
+        label: scale_of(label, np.concatenate([each[label].ravel() for each in every]))
+        for label in every[0]
+    }
 
 
 def colouring_of(label: str, low: float, high: float) -> dict[str, Any]:

@@ -10,13 +10,13 @@ from .statistics_file import LARGE_SCALE_SINKS, PREFIXES, View, field_prefixes
 from .style import GUIDE, Pictures, band, colours, legend, literal, panels, positive
 
 # Below this share of its peak, a spectrum would only squeeze the rest of the picture.
-FLOOR = 1e-14
+FLOOR, FLOOR_2D = 1e-14, 1e-10
 KOLMOGOROV_CONSTANT = 1.6  # a guide for the eye: the value that turbulence usually shows
 
 
 def draw_spectrum(axes: Any, view: View, name: str, **line: Any) -> None:
     spectrum, error = view.estimate(name)
-    shown = positive(spectrum, FLOOR)[1:]
+    shown = positive(spectrum, FLOOR_2D if view.is_2d else FLOOR)[1:]
     marker = "o" if np.isfinite(shown).sum() < 4 else None
     band(axes, view.axis("k")[1:], shown, error[1:], marker=marker, markersize=3, **line)
     axes.set(xscale="log", yscale="log", xlabel="$k$")

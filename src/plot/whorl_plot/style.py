@@ -34,6 +34,7 @@ SETTINGS = {
     "ytick.direction": "in",
     "xtick.top": True,
     "ytick.right": True,
+    "figure.constrained_layout.w_pad": 0.08,
     "savefig.dpi": 200,
 }
 
