@@ -87,8 +87,8 @@ static bool is_skipped(const Outputs *outputs, int output)
 {
     const double time = outputs->solver->now->time;
     const double from = outputs->settings->output.from;
-    return output != CHECKPOINT && writers[output] != &series_writer && time < from &&
-           !same_time(time, from);
+    return output != CHECKPOINT && writers[output] != &series_writer &&
+           writers[output] != &particles_writer && time < from && !same_time(time, from);
 }
 
 static bool is_due(const Outputs *outputs, int output)

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 
 const Writer *const writers[] = {&series_writer, &snapshot_writer, &statistics_writer,
-                                 &slices_writer};
+                                 &slices_writer, &particles_writer};
 const int writer_count = COUNT_OF(writers);
 
 _Static_assert(COUNT_OF(writers) <= MAX_WRITERS, "raise MAX_WRITERS");

@@ -70,4 +70,5 @@ typedef struct {
     void (*close)(Outputs *outputs);
 } Writer;
 
-extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer;
+extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer,
+    particles_writer;

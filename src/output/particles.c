@@ -1,0 +1,97 @@
+/* particles/NNNNNN.h5 and particles.xdmf */
+#include "particles/particles.h"
+#include "formats/xdmf_particles.h"
+#include "output/file_series.h"
+
+#include <string.h>
+
+static const FileSeries FILES = {PARTICLES_FOLDER, PARTICLES_XDMF_FILE, "particles",
+                                 xdmf_print_particles};
+
+/* Of a dataset's first, second and third axis. */
+static const char *const SCALES[] = {"particle", "component", "direction"};
+
+static bool applies(const Case *settings)
+{
+    return particle_family_count(settings->particles) > 0;
+}
+
+/* A recorded scalar keeps its name. */
+static FilePath scale_path(const ParticleFamily *family, int axis)
+{
+    FilePath name = file_path("%s", SCALES[axis]);
+    for (int i = 0; i < family->record.count; i++)
+        if (strcmp(family->record.names[i], name.text) == 0) {
+            name = file_path("%s_", name.text);
+            i = -1;
+        }
+    return file_path("%s/%s", family->name, name.text);
+}
+
+typedef struct {
+    const Case *settings;
+    Output *output;
+    int scales[MAX_PARTICLE_FAMILIES]; /* how many of them each family has so far */
+} ParticleFile;
+
+static Status write_quantity(void *context, const ParticleFamily *family,
+                             const ParticleQuantity *quantity, Part rows)
+{
+    ParticleFile *file = context;
+    Output *output = file->output;
+    const Array *array = &quantity->array;
+    const FilePath name = file_path("%s/%s", family->name, quantity->name);
+    TRY(output_define(output, name.text, array));
+
+    int *written = &file->scales[family - file->settings->particles];
+    if (*written == 0) {
+        TRY(output_group_number(output, family->name, "response_time", family->response_time));
+        TRY(output_group_number(output, family->name, "fixed", family->fixed));
+    }
+    const FilePath scales[] = {scale_path(family, 0), scale_path(family, 1), scale_path(family, 2)};
+    const char *const axes[] = {scales[0].text, scales[1].text, scales[2].text};
+    for (; *written < MIN(array->axes, COUNT_OF(axes)); ++*written)
+        TRY(output_even_axis(output, axes[*written], array->n[*written], 0, 1));
+    TRY(output_label(output, name.text, axes));
+    return output_write(output, name.text, array->precision, &rows);
+}
+
+static Status write_contents(const Outputs *outputs, Output *output)
+{
+    const Grid *grid = &outputs->settings->flow.grid;
+    TRY(output_number(output, "step", (double)outputs->solver->now->steps));
+    for (int axis = X; axis <= last_axis(grid); axis++)
+        TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
+    ParticleFile file = {.settings = outputs->settings, .output = output};
+    return particles_each_quantity(outputs->solver->particles, write_quantity, &file);
+}
+
+static Status roll_back(Outputs *outputs, int64_t *count)
+{
+    outputs->particle_file_count = *count;
+    return applies(outputs->settings) ? file_series_roll_back(&FILES, outputs, *count) : OK;
+}
+
+static Status write_file(Outputs *outputs, int64_t number)
+{
+    Output *output = NULL;
+    Status status = file_series_create(&FILES, outputs, number, &output);
+    if (status == OK)
+        status = write_contents(outputs, output);
+    TRY(file_series_close(&FILES, outputs, number, output, status));
+    outputs->particle_file_count = number + 1;
+    return OK;
+}
+
+static Status finish(Outputs *outputs)
+{
+    const int64_t count = outputs->particle_file_count;
+    return count > 0 ? file_series_finish(&FILES, outputs, count) : OK;
+}
+
+const Writer particles_writer = {.name = "particles",
+                                 .every = offsetof(Case, output.particles_every),
+                                 .applies = applies,
+                                 .roll_back = roll_back,
+                                 .write = write_file,
+                                 .finish = finish};
