@@ -48,6 +48,7 @@ double particle_file_bytes(const Case *settings)
         const int64_t total = family_total_or_zero(&settings->flow.grid, family);
         ParticleQuantity quantities[MAX_PARTICLE_QUANTITIES];
         const int count = list_quantities(settings, family, total, quantities);
+        bytes += (double)total * sizeof(double); /* the scale that counts them */
         for (int j = 0; j < count; j++)
             bytes += (double)array_values(&quantities[j].array) * sizeof(double);
     }

@@ -2,6 +2,7 @@
 
 #include "formats/checkpoint.h"
 #include "output/selection.h"
+#include "particles/quantities.h"
 #include "solver/kinds.h"
 
 #include <float.h>
@@ -30,9 +31,10 @@ static double expected_step(const FlowSettings *flow)
 double expected_steps(const Case *settings)
 {
     const double end = settings->time.end;
-    const double intervals[] = {settings->output.series_every, settings->output.fields_every,
-                                settings->output.statistics_every, settings->output.slices_every,
-                                settings->output.checkpoint_every};
+    const double intervals[] = {
+        settings->output.series_every,     settings->output.fields_every,
+        settings->output.statistics_every, settings->output.slices_every,
+        settings->output.checkpoint_every, settings->output.particles_every};
     double shortest = end;
     for (int i = 0; i < COUNT_OF(intervals); i++)
         shortest = intervals[i] > 0 ? MIN(shortest, intervals[i]) : shortest;
@@ -63,12 +65,11 @@ int useful_ranks(const Case *settings)
     return (int)MIN(MIN(grid->n[X], y_shares), MAX(grid_points(grid) / FEWEST_POINTS, 1));
 }
 
-double output_count(const Case *settings, double interval)
+static double records_from(const Case *settings, double interval, double from)
 {
     if (interval == NEVER)
         return 0;
     const double end = settings->time.end;
-    const double from = settings->output.from;
     if (from * BARELY > end)
         return 0;
     if (settings->problem == PROBLEM_ROUNDTRIP || end == 0)
@@ -77,6 +78,11 @@ double output_count(const Case *settings, double interval)
         return 1 + ceil(expected_steps(settings) * (end - from) / end);
     const double skipped = from > 0 ? MAX(1, parts_in(from, interval)) : 0;
     return 1 + MAX(1, parts_in(end, interval)) - skipped;
+}
+
+double output_count(const Case *settings, double interval)
+{
+    return records_from(settings, interval, settings->output.from);
 }
 
 double snapshot_bytes(const Case *settings)
@@ -93,7 +99,8 @@ static double checkpoints_bytes(const Case *settings)
     if (settings->problem != PROBLEM_FLOW || settings->output.checkpoint_every == NEVER)
         return 0;
     const FlowSettings *flow = &settings->flow;
-    return 3 * checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
+    return 3 * particle_checkpoint_bytes(settings) +
+           3 * checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
 }
 
 static double slices_bytes(const Case *settings)
@@ -114,10 +121,20 @@ static double statistics_file_bytes(const Case *settings)
            (double)(sample.width * sizeof(double));
 }
 
+/* Each family counts in every file, also before its release. */
+static double particles_files_bytes(const Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW)
+        return 0;
+    return records_from(settings, settings->output.particles_every, 0) *
+           particle_file_bytes(settings);
+}
+
 double disk_bytes(const Case *settings)
 {
     return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
-           checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings);
+           checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings) +
+           particles_files_bytes(settings);
 }
 
 /* Eddies of the band's wavenumber k and of speed u lose the power to the cascade and to viscosity:
