@@ -1,0 +1,2 @@
+add_python_test(accuracy GPU)
+add_python_test(launches GPU)
