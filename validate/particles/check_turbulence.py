@@ -110,9 +110,13 @@ def check(out):
             verdicts.append(abs(values.mean() - exact) < 3 * error)
         power = case["forcing"]["power"]
         stokes = case["particles"][0]["response_time"] * np.sqrt(power / viscosity)
-        print(f"Stokes number: {stokes:.2f}, or {stokes * np.sqrt(volume[1] / power):.2f} at the end")
+        print(
+            f"Stokes number: {stokes:.2f}, or {stokes * np.sqrt(volume[1] / power):.2f} at the end"
+        )
         for name, low, high in [("drops", 2.2, 2.5), ("dust", 2.95, 3.05)]:
-            found, error = correlation_dimension(file[name]["position"][()], (viscosity**3 / power) ** 0.25)
+            found, error = correlation_dimension(
+                file[name]["position"][()], (viscosity**3 / power) ** 0.25
+            )
             print(f"correlation dimension of {name}: {found:.3f} ± {error:.3f}")
             verdicts.append(low < found < high)
     return all(verdicts)
@@ -122,6 +126,13 @@ if __name__ == "__main__":
     directory = Path(sys.argv[1])
     program = os.environ.get("WHORL", ROOT / "build" / "whorl")
     outputs = [f"output.{name}_every=ends" for name in ("fields", "particles")]
-    command = [program, "run", ROOT / "config" / "droplets.yaml", FAMILIES, *outputs, "output.from=1"]
+    command = [
+        program,
+        "run",
+        ROOT / "config" / "droplets.yaml",
+        FAMILIES,
+        *outputs,
+        "output.from=1",
+    ]
     subprocess.run([*command, f"output.directory={directory}", *sys.argv[2:]], check=True)
     sys.exit(0 if check(directory) else 1)

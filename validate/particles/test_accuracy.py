@@ -14,7 +14,8 @@ SIZES = (4, 6, 8)
 def run(whorl, name, particles, *overrides, ranks=None, **settings):
     settings = {"physics": {"viscosity": 0.01}, "time": {"end": 0}, **settings}
     case = whorl.case(problem="flow", particles=particles, **settings)
-    whorl("run", case, f"output.directory={name}", *overrides, ranks=ranks)
+    outputs = (f"output.directory={name}", "output.fields_every=ends")
+    whorl("run", case, *outputs, *overrides, ranks=ranks)
     return whorl.folder / name
 
 
@@ -40,7 +41,9 @@ def lagrange(field, positions, size):
         values = field
         for x, n, length in zip(position, field.shape, BOX, strict=False):
             cell, fraction = divmod(np.fmod(x, length) * n / length, 1)
-            weights = [np.prod((fraction - nodes[nodes != i]) / (i - nodes[nodes != i])) for i in nodes]
+            weights = [
+                np.prod((fraction - nodes[nodes != i]) / (i - nodes[nodes != i])) for i in nodes
+            ]
             values = np.tensordot(weights, values[(int(cell) + nodes) % n], 1)
         found.append(values)
     return np.array(found)
@@ -126,7 +129,6 @@ def in_abc(whorl, device, step, families, *overrides):
         initial={"kind": "formula", "fields": ABC},
         physics={"viscosity": VISCOSITY},
         time={"end": 1, "step": step},
-        output={"fields_every": "never"},
     )
 
 
@@ -184,7 +186,9 @@ def test_heavy_particles_settle_exactly(whorl, device, scheme):
         fallen = time * (end - speed) if time < 1e6 else end**2 / 2
         found = last_family(out, f"p{i}")
         assert found["velocity"][0] == pytest.approx(wind + gravity * speed, abs=1e-11)
-        assert found["position"][0] == pytest.approx([1, 2] + wind * end + gravity * fallen, abs=1e-11)
+        assert found["position"][0] == pytest.approx(
+            [1, 2] + wind * end + gravity * fallen, abs=1e-11
+        )
 
 
 @pytest.mark.parametrize("dimensions", [3, 2])

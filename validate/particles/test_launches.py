@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from outputs import datasets, report, results, series, write_datasets
+from outputs import datasets, results, series, write_datasets
 from particle_files import last_family, particle_files, read_family
 
 FAMILIES = [
@@ -134,5 +134,7 @@ def test_a_bad_file_is_refused_before_any_work(whorl, contents, words):
 
 
 def test_a_count_that_does_not_fit_is_refused(whorl):
-    whorl.refuses("run", write_case(whorl), "particles.drops.count=2000000000", words="particles.drops")
+    whorl.refuses(
+        "run", write_case(whorl), "particles.drops.count=2000000000", words="particles.drops"
+    )
     assert not (whorl.folder / "out").exists()
