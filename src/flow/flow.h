@@ -105,6 +105,11 @@ Status flow_find_eddy_viscosity(Flow *flow);
  * not finite. */
 Status flow_step(Flow *flow, double until);
 
+/* The parts of a step that any scheme needs. The first sets its length, from the CFL rate and the
+ * frequency of the fastest wave; the second moves the clock. */
+Status flow_choose_step(Flow *flow, double cfl_rate, double frequency, double until);
+void flow_end_step(Flow *flow, double until);
+
 /* Sees the state that a stage starts from, between the stage's two halves. It must leave the state
  * and the rate alone, and make no visit. */
 typedef Status (*StageWatcher)(void *context, Flow *flow, int stage);

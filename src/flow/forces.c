@@ -21,7 +21,7 @@ static bool band_is_on(const Flow *flow)
     return has_band(&flow->settings.forcing) && is_before_end(flow);
 }
 
-static bool prescribed_is_on(const Flow *flow)
+bool prescribed_is_on(const Flow *flow)
 {
     return flow->force.prescribed.acts && is_before_end(flow);
 }

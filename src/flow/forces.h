@@ -6,6 +6,7 @@
 
 /* Whether any acts in a step from the present time. */
 bool forces_are_on(const Flow *flow);
+bool prescribed_is_on(const Flow *flow);
 /* `goal`, or the time at which the case's force ends if that comes first. */
 double forces_landing(const Flow *flow, double goal);
 

@@ -25,7 +25,7 @@ static Status find_frequency(Flow *flow, double *frequency)
     return OK;
 }
 
-static Status choose_step(Flow *flow, double cfl_rate, double until)
+Status flow_choose_step(Flow *flow, double cfl_rate, double frequency, double until)
 {
     const FlowSettings *settings = &flow->settings;
     if (!isfinite(cfl_rate))
@@ -34,9 +34,6 @@ static Status choose_step(Flow *flow, double cfl_rate, double until)
                     "lower time.%s",
                     flow->now.time, (long)flow->now.steps, flow->now.last_cfl,
                     settings->step > 0 ? "step" : "cfl");
-    double frequency = 0;
-    if (settings->step == 0)
-        TRY(find_frequency(flow, &frequency));
     const double pace = fmax(cfl_rate, WAVE_MARGIN * frequency);
     const double remaining = until - flow->now.time;
     double step = settings->step > 0 ? settings->step : settings->cfl / pace;
@@ -45,6 +42,21 @@ static Status choose_step(Flow *flow, double cfl_rate, double until)
     flow->now.last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
     flow->now.last_cfl = flow->now.last_step * cfl_rate;
     return OK;
+}
+
+static Status choose_step(Flow *flow, double cfl_rate, double until)
+{
+    double frequency = 0;
+    if (flow->settings.step == 0 && isfinite(cfl_rate))
+        TRY(find_frequency(flow, &frequency));
+    return flow_choose_step(flow, cfl_rate, frequency, until);
+}
+
+void flow_end_step(Flow *flow, double until)
+{
+    FlowTime *now = &flow->now;
+    now->time = now->last_step == until - now->time ? until : now->time + now->last_step;
+    now->steps++;
 }
 
 static Status update(Flow *flow, Stage stage, double share)
@@ -106,10 +118,7 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
     for (int i = 0; i < scheme_stage_count(flow->settings.scheme); i++)
         TRY(take_stage(flow, i, until, watcher, context));
     TRY(forces_end_step(flow));
-    flow->now.time = flow->now.last_step == until - flow->now.time
-                         ? until
-                         : flow->now.time + flow->now.last_step;
-    flow->now.steps++;
+    flow_end_step(flow, until);
     return flow_make_hermitian(flow);
 }
 
