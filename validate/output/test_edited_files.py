@@ -59,7 +59,7 @@ def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
             file["a note"] = "text"
             file["fit/slope"] = [1.0, 2.0]
             file["fit"].attrs["by"] = file.attrs["author"] = "me"
-            file["spéed<&>"] = file["bell\a"] = file[b"caf\xe9"] = np.ones(GRID)
+            file["spéed 速𝜔<&>"] = file["bell\a"] = file[b"caf\xe9"] = np.ones(GRID)
             file["alias"] = h5py.SoftLink("/fit/slope")
     with h5py.File(out / "statistics.h5", "r+") as file:
         file["energy"].attrs["units"] = "J/kg"
@@ -79,7 +79,7 @@ def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
     grids = ElementTree.parse(out / "fields.xdmf").findall("Domain/Grid/Grid")
     assert len(grids) == len(snapshots(out))
     shown = {item.get("Name") for item in grids[0].findall("Attribute")}
-    assert shown == {"u", "v", "w", "velocity", "spéed<&>"}
+    assert shown == {"u", "v", "w", "velocity", "spéed 速𝜔<&>"}
 
 
 def bytes_written(whorl, *arguments):
