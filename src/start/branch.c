@@ -60,6 +60,15 @@ typedef struct {
     size_t placed_bytes;
 } RowBuffers;
 
+/* The checkpoint's place along x for one of the flow's, or -1. Between walls it is a degree. */
+static int stored_place(const Modes *stored, const Modes *modes, int place)
+{
+    if (modes->grid.has_walls)
+        return place < stored->count[X] ? place : -1;
+    const int mx = number_at(place, modes->count[X]);
+    return is_retained(stored, X, mx) ? place_of(mx, stored->count[X]) : -1;
+}
+
 /* Mode numbers mean the same on every grid, and so do the values. */
 static Status read_row(const Flow *flow, const Input *input, const char *name, int place,
                        RowBuffers *row)
@@ -72,15 +81,16 @@ static Status read_row(const Flow *flow, const Input *input, const char *name, i
     TRY(input_read(input, name, &array, &part));
 
     const size_t bytes = value_bytes(&array);
-    const int cut = MIN(modes->cut[X], stored->cut[X]);
     int width = MIN(modes->count[Z], stored->count[Z]);
     while (!is_mode(modes, (Index){place, 0, width - 1}))
         width--;
     memset(row->placed, 0, row->placed_bytes);
-    for (int mx = -cut; mx <= cut; mx++)
-        memcpy(row->placed + bytes * place_of(mx, modes->count[X]) * modes->pitch,
-               row->read + bytes * place_of(mx, stored->count[X]) * stored->count[Z],
-               bytes * width);
+    for (int j = 0; j < modes->count[X]; j++) {
+        const int from = stored_place(stored, modes, j);
+        if (from >= 0)
+            memcpy(row->placed + bytes * j * modes->pitch,
+                   row->read + bytes * from * stored->count[Z], bytes * width);
+    }
     return OK;
 }
 
