@@ -35,6 +35,12 @@ FORMULA int last_axis(const Grid *grid)
     return grid->is_2d ? Y : Z;
 }
 
+/* A product has no aliases in its mean over this many grids, shifted evenly across a cell. */
+FORMULA int alias_free_grids(const Grid *grid)
+{
+    return grid->dealias == PHASE_SHIFT ? 2 : 1;
+}
+
 FORMULA size_t real_bytes(Precision precision)
 {
     return precision == DOUBLE ? sizeof(double) : sizeof(float);

@@ -69,7 +69,8 @@ FORMULA void fill_mode(const Spectra *spectra, Index at)
     for (int vector = 0; vector < spectra->vector_count; vector++) {
         Complex u[3];
         for (int axis = X; axis <= Z; axis++)
-            u[axis] = axis < components ? noise_at_mode(modes, components * vector + axis, at) : complex_of(0, 0);
+            u[axis] = axis < components ? noise_at_mode(modes, components * vector + axis, at)
+                                        : complex_of(0, 0);
         project(wavevector(modes, at), u);
         for (int axis = X; axis < components; axis++)
             *mode_of(spectra, spectra->state, components * vector + axis, at) = u[axis];
@@ -91,6 +92,8 @@ FORMULA void add_budget(const Spectra *spectra, Index at, double *totals)
 
 FORMULA void add_probes(const Spectra *spectra, Index at, double *totals)
 {
+    if (!is_mode(&spectra->modes, at))
+        return;
     uint64_t signs = mode_key(&spectra->modes, at, 1);
     for (int axis = X; axis <= last_axis(&spectra->modes.grid); axis++) {
         const Complex u = *mode_of(spectra, spectra->state, axis, at);

@@ -1,28 +1,26 @@
 /* What a stage makes of one mode on its way to physical space. */
 #pragma once
 
+#include "equations/shift.h"
 #include "equations/system.h"
-#include "equations/vectors.h"
 
-FORMULA Complex field_mode(const Modes *modes, const void *fields, int field, Index at)
+FORMULA Complex derivative(Vector k, int axis, Complex value)
 {
-    return ((const Complex *)fields)[field * modes_per_field(modes) + mode_offset(modes, at)];
+    return times_i(scale(axis == X ? k.at[X] : axis == Y ? k.at[Y] : k.at[Z], value));
 }
 
-FORMULA Complex derivative_mode(const Modes *modes, const void *fields, int field, int axis,
-                                Index at)
+/* `first` is the mode in the first field. */
+FORMULA Complex input_mode(const Modes *modes, const Complex *first, StageInput input, Index at)
 {
-    return times_i(scale((Real)wavenumber(modes, at, axis), field_mode(modes, fields, field, at)));
-}
-
-FORMULA Complex input_mode(const Modes *modes, const void *fields, StageInput input, Index at)
-{
+    const int64_t stride = modes_per_field(modes);
+    const Complex *field = first + input.field * stride;
+    if (input.kind == FIELD_INPUT)
+        return *field;
+    const Vector k = wavevector(modes, at);
     const int a = input.axes[0];
     const int b = input.axes[1];
-    if (input.kind == FIELD_INPUT)
-        return field_mode(modes, fields, input.field, at);
     if (input.kind == DERIVATIVE_INPUT)
-        return derivative_mode(modes, fields, input.field, a, at);
-    return scale((Real)0.5, add(derivative_mode(modes, fields, input.field + a, b, at),
-                                derivative_mode(modes, fields, input.field + b, a, at)));
+        return derivative(k, a, *field);
+    return scale((Real)0.5,
+                 add(derivative(k, b, field[a * stride]), derivative(k, a, field[b * stride])));
 }

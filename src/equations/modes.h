@@ -9,11 +9,22 @@
  *
  * In two dimensions the stored half is my >= 0, and it is cut into rows of FOLD: place k of row r
  * has my = r × FOLD + k. So the x passes and the exchange see the same shape as in three. The last
- * row is padded with zeros. */
+ * row is padded with zeros.
+ *
+ * Under phase shifts only the sphere within that box is retained. An Index means the same, but rows
+ * go long with short, as 1, -1, cut, -cut, 2, -2, ..., 0, and memory is packed: each TILE
+ * neighbouring mz are [mx from -reach to reach][TILE], as far as the first of them reaches. */
 #pragma once
 
 #include "base/grid.h"
 #include "exchange/slab.h"
+
+#include <math.h>
+
+/* A kernel that is compiled for one case sets this, and leaves out what it does not need. */
+#ifndef MAY_BE_SPHERE
+#define MAY_BE_SPHERE 1
+#endif
 
 typedef struct {
     Grid grid;
@@ -21,12 +32,41 @@ typedef struct {
     int count[3];   /* the stored array's sides: rows for Y, and a row's places for Z */
     double unit[3]; /* the wavenumber of m = 1 */
     int pitch;
-    int slab_width; /* the rows of a full slab */
-    Slab rows;      /* this rank's */
+    int slab_width;   /* the rows of a full slab */
+    Slab rows;        /* this rank's */
+    int plain_pairs;  /* the pairs of rows that rise one by one, before long goes with short */
+    double sphere[3]; /* 1 / its radius², in mode numbers */
+
+    /* The last two come from modes_pack, in sphere.h. */
+    bool is_packed;
+    const int64_t *tiles;    /* [row][tile]: the offset of mx = 0 */
+    int64_t packed_elements; /* of a field; the last TILE are spare zeros */
 } Modes;
 
 enum { ROW_ALIGNMENT = 128 }; /* bytes: a GPU's cache line */
 enum { FOLD = 16 };           /* checkpoints depend on it */
+
+enum { TILE = 4 }; /* and on this */
+
+/* A mode on the sphere itself, whose double alias would be retained, stays out however it rounds.
+ */
+FORMULA bool is_in_sphere(const Modes *modes, int mx, int my, int mz)
+{
+    const double *weight = modes->sphere;
+    return !MAY_BE_SPHERE || modes->grid.dealias != PHASE_SHIFT ||
+           weight[Y] * my * my + weight[Z] * mz * mz + weight[X] * mx * mx < 1 - 1e-13;
+}
+
+/* The largest retained |m| along an axis, from a mode whose number on it is 0; or -1 for none. */
+FORMULA int reach_along(const Modes *modes, int axis, int mx, int my, int mz)
+{
+    if (!MAY_BE_SPHERE || modes->grid.dealias != PHASE_SHIFT)
+        return modes->cut[axis];
+    const double *weight = modes->sphere;
+    const double left = 1 - (weight[X] * mx * mx + weight[Y] * my * my + weight[Z] * mz * mz);
+    const int m = (int)sqrt(MAX(left, 0.0) / weight[axis]);
+    return m - !is_in_sphere(modes, axis == X ? m : mx, axis == Y ? m : my, axis == Z ? m : mz);
+}
 
 FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precision, int ranks,
                            int rank)
@@ -37,7 +77,12 @@ FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precisi
         modes.cut[axis] = cut[axis];
         modes.count[axis] = (axis == Z ? 1 : 2) * modes.cut[axis] + 1;
         modes.unit[axis] = 2 * PI / grid->length[MIN(axis, last_axis(grid))];
+        modes.sphere[axis] = 4.5 / grid->n[axis] / grid->n[axis];
     }
+    modes.is_packed = grid->dealias == PHASE_SHIFT;
+    modes.plain_pairs = modes.is_packed ? 0 : cut[Y];
+    modes.tiles = 0;
+    modes.packed_elements = 0;
     if (grid->is_2d) {
         modes.count[Y] = cut[Y] / FOLD + 1;
         modes.count[Z] = FOLD;
@@ -49,12 +94,16 @@ FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precisi
     return modes;
 }
 
-/* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode. */
+/* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode; or
+ * the sphere of radius √2 n / 3, which has only single aliases. */
 FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
 {
     int cut[3];
     for (int axis = X; axis <= Z; axis++)
         cut[axis] = (grid->n[axis] - 1) / 3;
+    const Modes cube = modes_within(grid, cut, precision, ranks, rank);
+    for (int axis = X; axis <= Z; axis++)
+        cut[axis] = reach_along(&cube, axis, 0, 0, 0);
     return modes_within(grid, cut, precision, ranks, rank);
 }
 
@@ -62,6 +111,11 @@ FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int ran
 FORMULA double inverse_spacing(const Modes *modes, int axis)
 {
     return modes->cut[axis] > 0 ? modes->grid.n[axis] / modes->grid.length[axis] : 0;
+}
+
+FORMULA int longest_cut(const Modes *modes)
+{
+    return MAX(modes->cut[X], MAX(modes->cut[Y], modes->cut[Z]));
 }
 
 /* This rank's modes, for a loop. */
@@ -74,12 +128,9 @@ FORMULA Index modes_extent(const Modes *modes)
 /* The elements from one field to the next. */
 FORMULA int64_t modes_per_field(const Modes *modes)
 {
+    if (MAY_BE_SPHERE && modes->is_packed)
+        return modes->packed_elements;
     return (int64_t)modes->rows.count * modes->count[X] * modes->pitch;
-}
-
-FORMULA int64_t mode_offset(const Modes *modes, Index at)
-{
-    return (at.i * modes->count[X] + at.j) * modes->pitch + at.k;
 }
 
 /* The mode number at a place among n that are in a transform's order, and the way back. */
@@ -98,14 +149,23 @@ FORMULA int number_in_row(const Modes *modes, int row)
 {
     if (row == 2 * modes->cut[Y])
         return 0;
-    return row % 2 == 0 ? row / 2 + 1 : -(row / 2 + 1);
+    const int mixed = MAY_BE_SPHERE ? row / 2 - modes->plain_pairs : -1;
+    const int size = mixed < 0        ? row / 2 + 1
+                     : mixed % 2 == 0 ? modes->plain_pairs + mixed / 2 + 1
+                                      : modes->cut[Y] - mixed / 2;
+    return row % 2 == 0 ? size : -size;
 }
 
 FORMULA int row_of(const Modes *modes, int my)
 {
     if (my == 0)
         return 2 * modes->cut[Y];
-    return my > 0 ? 2 * my - 2 : -2 * my - 1;
+    const int size = my > 0 ? my : -my;
+    const int plain = modes->plain_pairs;
+    const int pair = !MAY_BE_SPHERE || size <= plain
+                         ? size - 1
+                         : plain + MIN(2 * (size - plain - 1), 2 * (modes->cut[Y] - size) + 1);
+    return 2 * pair + (my < 0);
 }
 
 FORMULA bool is_retained(const Modes *modes, int axis, int number)
@@ -132,10 +192,30 @@ FORMULA Index place_of_mode(const Modes *modes, int mx, int my, int mz)
     return at;
 }
 
-/* False for a place of modes_extent that only pads. */
+/* False for a place of modes_extent that only pads, or that is outside the sphere. */
 FORMULA bool is_mode(const Modes *modes, Index at)
 {
-    return !modes->grid.is_2d || mode_number(modes, at, Y) <= modes->cut[Y];
+    const int my = mode_number(modes, at, Y);
+    return (!modes->grid.is_2d || my <= modes->cut[Y]) &&
+           is_in_sphere(modes, mode_number(modes, at, X), my, mode_number(modes, at, Z));
+}
+
+/* For a place that is a mode. */
+FORMULA int64_t retained_offset(const Modes *modes, Index at)
+{
+    if (!MAY_BE_SPHERE || !modes->is_packed)
+        return (at.i * modes->count[X] + at.j) * modes->pitch + at.k;
+    const int place = (int)at.k;
+    return modes->tiles[at.i * (modes->pitch / TILE) + place / TILE] +
+           mode_number(modes, at, X) * TILE + place % TILE;
+}
+
+/* For any place of modes_extent. One that is no mode holds a zero, and must keep it. */
+FORMULA int64_t mode_offset(const Modes *modes, Index at)
+{
+    if (MAY_BE_SPHERE && modes->is_packed && !is_mode(modes, at))
+        return modes->packed_elements - 1;
+    return retained_offset(modes, at);
 }
 
 FORMULA double wavenumber(const Modes *modes, Index at, int axis)

@@ -9,8 +9,8 @@
 
 CONSTANT_FORMULA int velocity_inputs(Coupling coupling)
 {
-    const bool is_2d = coupling == VELOCITY_ALONE_2D || coupling == WITH_MAGNETIC_2D ||
-                       coupling == WITH_SCALAR_2D;
+    const bool is_2d =
+        coupling == VELOCITY_ALONE_2D || coupling == WITH_MAGNETIC_2D || coupling == WITH_SCALAR_2D;
     return is_2d ? 2 : 3;
 }
 
@@ -66,7 +66,8 @@ FORMULA Real smagorinsky_product(Coupling coupling, const ProductGroup *group, i
         return has_scalar(coupling) ? subgrid_scalar_dissipation(eddy, p->gradient)
                                     : subgrid_dissipation(eddy, p->strain);
     if (has_scalar(coupling))
-        return scalar_product(product, p->u, p->c) + subgrid_scalar_flux(product, eddy, p->gradient);
+        return scalar_product(product, p->u, p->c) +
+               subgrid_scalar_flux(product, eddy, p->gradient);
     return momentum_product(product, p->u) + subgrid_stress(product, eddy, p->strain);
 }
 
@@ -86,17 +87,27 @@ FORMULA Real product_value(Coupling coupling, const ProductGroup *group, int pro
                                   : momentum_product(stress, p.u);
 }
 
-/* The cells that a signal crosses in unit time. Times the step, its maximum is the CFL number. */
-FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, const Real *inputs)
+FORMULA Real cells_crossed(const Real per_length[3], const Real v[3])
+{
+    const Vector cells = {{v[X] * per_length[X], v[Y] * per_length[Y], v[Z] * per_length[Z]}};
+    return real_sqrt(length_squared(cells));
+}
+
+/* The cells that a signal crosses in unit time. Times the step, its maximum is the CFL number.
+ * `per_x` is 1 / Δx, which between walls is each plane's own. */
+FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, double per_x,
+                            const Real *inputs)
 {
     const Point p = point_of_inputs(coupling, inputs);
+    const Real per_length[3] = {(Real)per_x, (Real)group->inverse_spacing[Y],
+                                (Real)group->inverse_spacing[Z]};
     Real rate = 0;
-    for (int axis = X; axis < velocity_inputs(coupling); axis++) {
-        Real speed = real_abs(p.u[axis]);
-        if (has_magnetic(coupling))
-            speed += real_abs(p.b[axis]);
-        rate += speed * (Real)group->inverse_spacing[axis];
-    }
+    if (MAY_BE_SPHERE && group->in_sphere)
+        rate = cells_crossed(per_length, p.u) +
+               (has_magnetic(coupling) ? cells_crossed(per_length, p.b) : 0);
+    else
+        for (int axis = X; axis < velocity_inputs(coupling); axis++)
+            rate += (real_abs(p.u[axis]) + real_abs(p.b[axis])) * per_length[axis];
     if (!has_strain(coupling))
         return rate;
     const Real diffusive = eddy_viscosity((Real)group->diffusive_rate, p.strain);

@@ -39,11 +39,22 @@ FORMULA int shell_of(const Modes *modes, Index at)
     return shell_at(modes, sqrt(mode_k_squared(modes, at)));
 }
 
-/* Up to the shell of the corner mode. */
-FORMULA int shell_count(const Modes *modes)
+/* No retained mode has a larger |k|². */
+FORMULA double corner_k_squared(const Modes *modes)
 {
     const int *cut = modes->cut;
-    return shell_at(modes, sqrt(numbers_k_squared(modes, cut[X], cut[Y], cut[Z]))) + 1;
+    double sphere = 0;
+    for (int axis = X; axis <= Z; axis++)
+        sphere =
+            fmax(sphere,
+                 cut[axis] > 0 ? modes->unit[axis] * modes->unit[axis] / modes->sphere[axis] : 0);
+    const double box = numbers_k_squared(modes, cut[X], cut[Y], cut[Z]);
+    return modes->grid.dealias == PHASE_SHIFT ? fmin(box, sphere) : box;
+}
+
+FORMULA int shell_count(const Modes *modes)
+{
+    return shell_at(modes, sqrt(corner_k_squared(modes))) + 1;
 }
 
 /* kmax: the smallest of the cut-offs. A flat axis, which retains only its mean, has none. */

@@ -16,7 +16,8 @@ typedef struct {
     double weight, duration, carry;
     double eddy_viscosity; /* the spectral model's scale, √(E(kmax) / kmax) */
     bool rate_is_zero;     /* so it need not be read, nor even hold zeros */
-    /* Only sets the rate to the nonlinear terms, less a gradient, and leaves the state alone. */
+    /* Only adds weight × the nonlinear terms to the rate, less a gradient, and leaves the state
+     * alone. */
     bool advection_only;
     /* If not NULL, the right-hand side gains gain × this. */
     const struct SourceTerms *source;
@@ -36,6 +37,7 @@ typedef struct {
     Stage stage;
     double term_scale;  /* 1 / the point count, which the forward transforms leave out */
     void *state, *rate; /* of all fields */
+    const void *phases; /* see shift.h */
     Modes source_box;
     const void *sources[3]; /* of the equation's own fields */
 } Update;

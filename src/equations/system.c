@@ -96,16 +96,14 @@ static Equation *add_equation(Builder *builder, Law law, double diffusivity)
 }
 
 /* The eddy viscosity is explicit. It damps a small disturbance of the corner mode at up to twice
- * viscosity × |k|², and both schemes are stable while that, times the step, is under 3.8 times their
- * default CFL number. */
+ * viscosity × |k|², and both schemes are stable while that, times the step, is under 3.8 times
+ * their default CFL number. */
 static double diffusive_rate(const Builder *builder, const ProductGroup *velocity)
 {
     const Physics *physics = builder->physics;
-    const int *cut = builder->modes.cut;
     const bool has_scalars = field_count(physics) > buoyancy_field(physics);
     const double stiffest = fmax(2, has_scalars ? 1 / physics->les.prandtl : 0);
-    return stiffest * velocity->mixing_length_squared *
-           numbers_k_squared(&builder->modes, cut[X], cut[Y], cut[Z]) / 3.8;
+    return stiffest * velocity->mixing_length_squared * corner_k_squared(&builder->modes) / 3.8;
 }
 
 static void add_velocity(Builder *builder)
@@ -119,6 +117,7 @@ static void add_velocity(Builder *builder)
         is_smagorinsky(builder) ? WITH_STRAIN : couplings[physics->is_2d][magnetic->present], 1);
     for (int axis = X; axis <= Z; axis++)
         group->inverse_spacing[axis] = inverse_spacing(&builder->modes, axis);
+    group->in_sphere = builder->modes.grid.dealias == PHASE_SHIFT;
     if (is_smagorinsky(builder))
         group->diffusive_rate = diffusive_rate(builder, group);
 
@@ -155,8 +154,9 @@ System system_of(const Physics *physics, const Grid *grid)
     for (int field = 0; field < field_count(physics); field++)
         add_input(&builder.system, (StageInput){.kind = FIELD_INPUT, .field = field});
     for (int i = 0; i < STRAIN_COMPONENTS && is_smagorinsky(&builder); i++)
-        add_input(&builder.system,
-                  (StageInput){STRAIN_INPUT, VELOCITY_FIELD, {STRAIN_AXES[i][0], STRAIN_AXES[i][1]}});
+        add_input(
+            &builder.system,
+            (StageInput){STRAIN_INPUT, VELOCITY_FIELD, {STRAIN_AXES[i][0], STRAIN_AXES[i][1]}});
 
     add_velocity(&builder);
     if (physics->buoyancy.present) {

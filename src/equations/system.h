@@ -68,6 +68,7 @@ typedef struct {
     int product;                  /* its first */
     double mean[3];               /* the magnetic field's */
     double inverse_spacing[3];
+    bool in_sphere; /* then k.u is bounded by the velocity's length, not by its components' sum */
     double mixing_length_squared; /* Smagorinsky's, over the Prandtl number for a scalar */
     double diffusive_rate;        /* what counts toward the CFL rate, for each unit of √(2 S:S) */
 } ProductGroup;

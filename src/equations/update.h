@@ -6,6 +6,7 @@
 #include "equations/magnetic.h"
 #include "equations/rotation.h"
 #include "equations/scalar.h"
+#include "equations/shift.h"
 #include "equations/stage.h"
 
 FORMULA Complex *field_of(const Update *update, void *fields, int field)
@@ -28,7 +29,7 @@ FORMULA void advection_terms(Law law, bool is_2d, Vector k, const Complex *terms
 }
 
 /* A scalar reads the velocity, which is therefore updated last. */
-FORMULA void add_linear_terms(Law law, const Update *update, Index at, const Complex *state,
+FORMULA void add_linear_terms(Law law, const Update *update, int64_t offset, const Complex *state,
                               Complex *rate)
 {
     const Equation *equation = &update->equation;
@@ -39,7 +40,6 @@ FORMULA void add_linear_terms(Law law, const Update *update, Index at, const Com
     if (law != SCALAR)
         return;
 
-    const int64_t offset = mode_offset(&update->modes, at);
     Complex u[3];
     for (int axis = X; axis <= Z; axis++)
         u[axis] = equation->gradient[axis] == 0 ? complex_of(0, 0)
@@ -59,34 +59,37 @@ FORMULA void add_sources(int count, const Update *update, Index at, Complex *rat
                                          ((const Complex *)update->sources[i])[offset]));
 }
 
-/* `terms` points at the equation's first term at this mode; the others follow `stride` apart. */
+/* For a place that is a mode. `terms` points at the equation's first term at this mode; the others
+ * follow `stride` apart. */
 FORMULA void update_mode(Law law, bool is_2d, const Update *update, Index at, const Complex *terms,
                          int64_t stride)
 {
     const int count = law == SCALAR ? 1 : is_2d ? 2 : 3;
     const Modes *modes = &update->modes;
     const Stage *stage = &update->stage;
+    const int64_t offset = retained_offset(modes, at);
     Complex *states = field_of(update, update->state, update->equation.field);
     Complex *rates = field_of(update, update->rate, update->equation.field);
     const Vector k = wavevector(modes, at);
 
     Complex state[3] = {{0, 0}, {0, 0}, {0, 0}};
     Complex rate[3] = {{0, 0}, {0, 0}, {0, 0}};
-    load_mode(modes, states, at, count, state);
+    load_at(modes, states, offset, count, state);
     if (!stage->rate_is_zero)
-        load_mode(modes, rates, at, count, rate);
+        load_at(modes, rates, offset, count, rate);
     Complex own_terms[MAX_EQUATION_TERMS];
     for (int i = 0; i < MAX_EQUATION_TERMS; i++)
         own_terms[i] = i < update->equation.term_count ? terms[i * stride] : complex_of(0, 0);
     Complex advection[3];
     advection_terms(law, is_2d, k, own_terms, advection);
     for (int i = 0; i < count; i++)
-        rate[i] = add(rate[i], scale((Real)update->term_scale, advection[i]));
+        rate[i] = add(rate[i], scale((Real)update->term_scale,
+                                     shifted_back(modes, update->phases, at, advection[i])));
     if (stage->advection_only) {
-        store_mode(modes, rates, at, count, rate);
+        store_at(modes, rates, offset, count, rate);
         return;
     }
-    add_linear_terms(law, update, at, state, rate);
+    add_linear_terms(law, update, offset, state, rate);
     add_sources(count, update, at, rate);
 
     /* The decay less 1: next to 1, single precision would lose a large eddy's slow decay. */
@@ -100,7 +103,7 @@ FORMULA void update_mode(Law law, bool is_2d, const Update *update, Index at, co
     /* Projecting the state, not the rate, also keeps rounding from building up a divergence. */
     if (law != SCALAR)
         project(k, state);
-    store_mode(modes, states, at, count, state);
+    store_at(modes, states, offset, count, state);
     if (stage->carry != 0)
-        store_mode(modes, rates, at, count, rate);
+        store_at(modes, rates, offset, count, rate);
 }

@@ -59,23 +59,32 @@ FORMULA void project(Vector k, Complex u[3])
         u[axis] = subtract(u[axis], scale(k.at[axis], along));
 }
 
-/* Reads `count` consecutive fields at one mode. */
-FORMULA void load_mode(const Modes *modes, const void *fields, Index at, int count, Complex *values)
+/* Reads `count` consecutive fields at one offset. */
+FORMULA void load_at(const Modes *modes, const void *fields, int64_t offset, int count,
+                     Complex *values)
 {
     for (int field = 0; field < count; field++)
-        values[field] =
-            ((const Complex *)fields)[field * modes_per_field(modes) + mode_offset(modes, at)];
+        values[field] = ((const Complex *)fields)[field * modes_per_field(modes) + offset];
+}
+
+FORMULA void store_at(const Modes *modes, void *fields, int64_t offset, int count,
+                      const Complex *values)
+{
+    for (int field = 0; field < count; field++)
+        ((Complex *)fields)[field * modes_per_field(modes) + offset] = values[field];
+}
+
+FORMULA void load_mode(const Modes *modes, const void *fields, Index at, int count, Complex *values)
+{
+    load_at(modes, fields, mode_offset(modes, at), count, values);
 }
 
 /* Leaves the padding alone. */
 FORMULA void store_mode(const Modes *modes, void *fields, Index at, int count,
                         const Complex *values)
 {
-    if (!is_mode(modes, at))
-        return;
-    for (int field = 0; field < count; field++)
-        ((Complex *)fields)[field * modes_per_field(modes) + mode_offset(modes, at)] =
-            values[field];
+    if (is_mode(modes, at))
+        store_at(modes, fields, retained_offset(modes, at), count, values);
 }
 
 /* The same for a vector. In two dimensions it is two fields, and its third component is zero. */

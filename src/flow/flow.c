@@ -8,7 +8,7 @@
 PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
 {
     return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
-                              settings->path, &settings->physics, settings->shows_velocity};
+                              settings->path, &settings->physics,  settings->shows_velocity};
 }
 
 size_t flow_field_bytes(const Flow *flow)
@@ -36,6 +36,7 @@ static Status allocate(Flow *flow, int ranks, int rank)
 {
     const FlowSettings *settings = &flow->settings;
     flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
+    modes_pack(&flow->modes, &flow->pool);
     flow->state = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
     flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
@@ -69,7 +70,7 @@ static void count_prescribed(Flow *counter)
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 {
     Flow counter = {.settings = *settings};
-    allocate(&counter, ranks, 0);
+    allocate(&counter, ranks, fullest_rank(&settings->grid, ranks));
     count_prescribed(&counter);
     const PipelineSettings shape = flow_pipeline_settings(settings);
     const Bytes pipeline = pipeline_bytes(&shape, device, ranks);

@@ -37,6 +37,7 @@ static void lay_out(CoarseGrid *coarse, const FlowSettings *flow, const Grid *gr
     coarse->physics = (Physics){.is_2d = grid->is_2d};
     coarse->physics.scalar_count = MAX_VISITED - field_count(&coarse->physics);
     coarse->modes = modes_of(grid, flow->precision, ranks, rank);
+    modes_pack(&coarse->modes, &coarse->pool);
     const size_t bytes = row_bytes(&coarse->modes, flow->precision);
     const size_t field = modes_per_field(&coarse->modes) * complex_bytes(flow->precision);
     coarse->fields = pool_take(&coarse->pool, MAX_VISITED * field);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "equations/sphere.h"
 #include "equations/stage.h"
 #include "pipeline/layout.h"
 #include "pipeline/stopwatch.h"
@@ -20,8 +21,11 @@ typedef struct {
     System system;
     bool shows_velocity;
     Columns columns;
-    void *plan_work;      /* cuFFT's work area */
-    Stopwatch *stopwatch; /* that times each Pass, or NULL */
+    RowPlace *row_places;            /* on the host, by global row; NULL if the columns have none */
+    const void *phases;              /* of the present shift (see equations/shift.h), or NULL */
+    const double *x_inverse_spacing; /* on the device, by global plane; NULL if they are alike */
+    void *plan_work;                 /* cuFFT's work area */
+    Stopwatch *stopwatch;            /* that times each Pass, or NULL */
 } Setup;
 
 /* `self` is the path's own state. */
@@ -34,12 +38,17 @@ typedef struct {
     Status (*to_modes)(void *self, void *fields, int count);
 } XPasses;
 
+/* Where a z pass leaves the largest local_cfl_rate of a batch, on the device. */
+typedef struct {
+    double *largest;                 /* NULL if it is not wanted */
+    const double *x_inverse_spacing; /* from the batch's first plane on, or NULL */
+} CflSearch;
+
 /* These work on one batch of planes. */
 typedef struct {
     Status (*y_inverse)(void *self, const Rows *rows, int planes, int input_count);
-    /* To physical space, the products, and back. Raises `*cfl_rate`, on the device, unless NULL,
-     * and stores the velocity, unless NULL. */
-    Status (*z_products)(void *self, const System *system, int planes, double *cfl_rate,
+    /* To physical space, the products, and back. Stores the velocity, unless NULL. */
+    Status (*z_products)(void *self, const System *system, int planes, CflSearch cfl,
                          const Batch *velocity);
     /* From products to terms. */
     Status (*y_forward)(void *self, const Rows *rows, int planes);
@@ -80,6 +89,22 @@ static inline int lines_per_plane(const Grid *grid)
 static inline int line_points(const Grid *grid)
 {
     return grid->n[last_axis(grid)];
+}
+
+/* column_row, for the host. */
+static inline char *row_in_columns(const Setup *setup, int field, int row)
+{
+    const RowPlace *places = setup->row_places;
+    return column_plane(&setup->columns, field, 0) +
+           (places ? places[setup->modes.rows.first + row].offset
+                   : (int64_t)row * setup->columns.row_stride);
+}
+
+/* The bytes of a global row in the columns and in messages. */
+static inline int row_bytes_of(const Setup *setup, int row)
+{
+    return (int)round_up(row_length(&setup->modes, row) * (int64_t)complex_bytes(setup->precision),
+                         ROW_ALIGNMENT);
 }
 
 static inline char *element_at(const Setup *setup, const void *values, int64_t offset)

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct Pipeline {
     MPI_Comm comm;
@@ -14,6 +15,7 @@ struct Pipeline {
     Path path;
     char slow_reason[MESSAGE_SIZE];
     FusedKernels kernels;
+    double shift[3]; /* of the stages to come */
     XSolver x_solver;
     PlaneEngine engine;
 };
@@ -35,7 +37,9 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
     Setup *setup = &pipeline->setup;
     Pool *pool = &pipeline->pool;
     const FusedKernels *kernels = pipeline->path == PATH_FUSED ? &pipeline->kernels : NULL;
+    modes_pack(&setup->modes, pool);
     TRY(x_solver_open(&pipeline->x_solver, setup, kernels, pool));
+    setup->x_inverse_spacing = pipeline->x_solver.cosine.inverse_spacing;
     TRY(plane_engine_open(&pipeline->engine, setup, kernels, ranks, rank, pool));
     setup->plan_work = pool_take(
         pool, MAX(pipeline->x_solver.unfused.work_bytes, pipeline->engine.unfused.work_bytes));
@@ -45,10 +49,11 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
 Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks)
 {
     const GpuModel roomy = {.shared_bytes = SIZE_MAX};
-    Pipeline counter = {.setup = setup_of(settings, device, roomy, ranks, 0)};
+    const int rank = fullest_rank(&settings->grid, ranks);
+    Pipeline counter = {.setup = setup_of(settings, device, roomy, ranks, rank)};
     const bool is_fused = settings->path != PATH_LIBRARY && fused_serves(&counter.setup) == OK;
     counter.path = is_fused ? PATH_FUSED : PATH_LIBRARY;
-    allocate(&counter, ranks, 0);
+    allocate(&counter, ranks, rank);
     const Bytes exchange = exchange_bytes(device, settings->exchange, ranks);
     return (Bytes){counter.pool.bytes.device + exchange.device,
                    counter.pool.bytes.host + exchange.host};
@@ -129,8 +134,20 @@ void pipeline_destroy(Pipeline *pipeline)
     free(pipeline);
 }
 
+void pipeline_set_shift(Pipeline *pipeline, const double cells[3])
+{
+    memcpy(pipeline->shift, cells, sizeof pipeline->shift);
+}
+
+static Status shift_evenly(Pipeline *pipeline, double cells)
+{
+    return x_solver_shift(&pipeline->x_solver, (double[]){cells, cells, cells},
+                          &pipeline->setup.phases);
+}
+
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate)
 {
+    TRY(x_solver_shift(&pipeline->x_solver, pipeline->shift, &pipeline->setup.phases));
     TRY(x_solver_inputs(&pipeline->x_solver, state));
     return plane_engine_multiply(&pipeline->engine, &pipeline->setup.system, cfl_rate);
 }
@@ -173,19 +190,41 @@ Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_F
     return OK;
 }
 
-Status pipeline_advection(Pipeline *pipeline, void *fields, void *rate)
+/* Without `has_lorentz`, the magnetic field counts as zero. */
+static Status advect(Pipeline *pipeline, void *state, void *rate, bool has_lorentz)
 {
-    System resolved = pipeline->setup.system;
+    const Setup *setup = &pipeline->setup;
+    System resolved = setup->system;
     for (int i = 0; i < resolved.group_count; i++)
         resolved.groups[i].mixing_length_squared = 0;
-    TRY(x_solver_inputs(&pipeline->x_solver, fields));
-    TRY(plane_engine_multiply(&pipeline->engine, &resolved, NULL));
-    const Stage stage = {.rate_is_zero = true, .advection_only = true};
-    return x_solver_update(&pipeline->x_solver, &stage, fields, rate);
+    const Equation *induction = &resolved.equations[1];
+    const int grids = alias_free_grids(&setup->modes.grid);
+    for (int i = 0; i < grids; i++) {
+        TRY(shift_evenly(pipeline, (double)i / grids));
+        TRY(x_solver_inputs(&pipeline->x_solver, state));
+        if (!has_lorentz && resolved.equation_count > 1 && induction->law == INDUCTION)
+            TRY(device_zero(setup->device, column_plane(&setup->columns, induction->field, 0),
+                            induction->field_count * setup->columns.field_stride));
+        TRY(plane_engine_multiply(&pipeline->engine, &resolved, NULL));
+        const Stage stage = {.weight = 1.0 / grids, .rate_is_zero = i == 0, .advection_only = true};
+        TRY(x_solver_update(&pipeline->x_solver, &stage, state, rate));
+    }
+    return OK;
+}
+
+Status pipeline_advection(Pipeline *pipeline, void *state, void *rate)
+{
+    return advect(pipeline, state, rate, true);
+}
+
+Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate)
+{
+    return advect(pipeline, state, rate, false);
 }
 
 Status pipeline_visit(Pipeline *pipeline, const Visit *visit)
 {
+    TRY(shift_evenly(pipeline, visit->shift));
     TRY(x_solver_to_columns(&pipeline->x_solver, visit->from, visit->from_count));
     TRY(plane_engine_visit(&pipeline->engine, visit));
     return x_solver_to_modes(&pipeline->x_solver, visit->to, visit->to_count);

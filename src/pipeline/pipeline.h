@@ -43,6 +43,9 @@ Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *se
                        Pipeline **pipeline);
 void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
 
+/* Under phase shifts, the stages to come form their products at x + cells × Δx. */
+void pipeline_set_shift(Pipeline *pipeline, const double cells[3]);
+
 /* A stage, in two halves. The first takes the state to physical space, and its products most of the
  * way back. If `cfl_rate` is not NULL, it receives the largest local_cfl_rate in the box. */
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
@@ -62,8 +65,10 @@ void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context);
  * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
 Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS]);
 
-/* Sets the rate, which may be `fields`, to their nonlinear terms, without any subgrid model. */
-Status pipeline_advection(Pipeline *pipeline, void *fields, void *rate);
+/* Sets the rate to the state's nonlinear terms, without aliases and without any subgrid model. */
+Status pipeline_advection(Pipeline *pipeline, void *state, void *rate);
+/* The same as if the state had no magnetic field. */
+Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate);
 
 /* Shows a visitor all of this rank's planes, slab_of(nx, ranks, rank), in order. If a visitor
  * fails on one rank, all return its status. */

@@ -21,7 +21,8 @@ Status plane_engine_open(PlaneEngine *engine, Setup *setup, const FusedKernels *
     engine->cfl_rate = pool_take(pool, sizeof(double));
     engine->cfl_rate_here = pool_take_host(pool, sizeof(double));
     if (kernels)
-        TRY(fused_planes_open(&engine->fused, setup, kernels, engine->transpose.chunk_planes, pool));
+        TRY(fused_planes_open(&engine->fused, setup, kernels, engine->transpose.chunk_planes,
+                              pool));
     engine->passes = kernels ? &fused_plane_passes : &unfused_plane_passes;
     engine->self = kernels ? (void *)&engine->fused : (void *)&engine->unfused;
     engine->batch_planes = kernels ? engine->fused.batch_planes : engine->unfused.batch_planes;
@@ -63,10 +64,12 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
         const Batch velocity = {engine->velocity.values,
                                 engine->velocity.field_stride,
                                 {chunk->planes.first + first, planes}};
+        const double *spacings = engine->setup->x_inverse_spacing;
+        const CflSearch cfl = {work->cfl_rate, spacings ? spacings + velocity.planes.first : NULL};
         TIMED_PASS(engine->setup, Y_INVERSE,
                    passes->y_inverse(engine->self, &in, planes, work->system->input_count));
         TIMED_PASS(engine->setup, Z_PRODUCTS,
-                   passes->z_products(engine->self, work->system, planes, work->cfl_rate,
+                   passes->z_products(engine->self, work->system, planes, cfl,
                                       work->viewer.visitor ? &velocity : NULL));
         if (work->viewer.visitor)
             TRY(work->viewer.visitor(work->viewer.context, &velocity));

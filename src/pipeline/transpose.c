@@ -18,10 +18,51 @@ static Slab chunk_of(const Transpose *transpose, int rank, int round)
     return round < 0 ? (Slab){0, 0} : slab_piece(planes, transpose->chunk_planes, round);
 }
 
-static Columns take_planes(const Setup *setup, int64_t planes, int fields, Pool *pool)
+static bool is_cylinder(const Modes *modes)
 {
-    Columns block = {.row_stride = setup->modes.pitch * (int)complex_bytes(setup->precision)};
-    block.plane_stride = (int64_t)setup->modes.slab_width * block.row_stride;
+    return modes->is_packed && !modes->grid.is_2d;
+}
+
+/* The bytes of one plane of a rank's rows. */
+static int64_t plane_bytes_of(const Transpose *transpose, int rank)
+{
+    const Setup *setup = transpose->setup;
+    const Slab rows = rows_of(transpose, rank);
+    if (!is_cylinder(&setup->modes))
+        return (int64_t)setup->modes.slab_width * row_bytes_of(setup, 0);
+    if (setup->row_places && rows.count > 0)
+        return setup->row_places[rows.first].plane_stride;
+    int64_t bytes = 0;
+    for (int row = rows.first; row < rows.first + rows.count; row++)
+        bytes += row_bytes_of(setup, row);
+    return bytes;
+}
+
+/* Returns the device's table. */
+static const RowPlace *place_rows(const Transpose *transpose, Setup *setup, Pool *pool)
+{
+    if (!is_cylinder(&setup->modes))
+        return NULL;
+    const size_t bytes = setup->modes.count[Y] * sizeof(RowPlace);
+    RowPlace *places = pool_take(pool, bytes);
+    RowPlace *here = pool_take_host(pool, bytes);
+    if (!here || pool->status != OK)
+        return NULL;
+    for (int rank = 0; rank < transpose->ranks; rank++) {
+        const Slab rows = rows_of(transpose, rank);
+        RowPlace place = {0, plane_bytes_of(transpose, rank)};
+        for (int row = rows.first; row < rows.first + rows.count; row++) {
+            here[row] = place;
+            place.offset += row_bytes_of(setup, row);
+        }
+    }
+    setup->row_places = here;
+    pool->status = device_copy_now(setup->device, places, here, bytes);
+    return places;
+}
+
+static Columns take_planes(Columns block, int64_t planes, int fields, Pool *pool)
+{
     block.field_stride = planes * block.plane_stride;
     block.values = pool_take(pool, fields * block.field_stride);
     return block;
@@ -40,13 +81,21 @@ void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank,
         .chunk_planes = ranks == 1 ? nx : slab_width(slab_width(nx, ranks, 1), ROUNDS, unit),
         .overlaps = true};
 
+    Columns mail = {.row_stride = modes->pitch * (int)complex_bytes(setup->precision),
+                    .places = place_rows(transpose, setup, pool)};
+    Columns own = mail;
+    own.plane_stride = plane_bytes_of(transpose, rank);
+    own.places = mail.places ? mail.places + modes->rows.first : NULL;
+    for (int peer = 0; peer < ranks; peer++)
+        mail.plane_stride = MAX(mail.plane_stride, plane_bytes_of(transpose, peer));
+
     /* The terms overwrite the inputs. */
-    setup->columns = take_planes(setup, nx, MAX(system->input_count, system->term_count), pool);
+    setup->columns = take_planes(own, nx, MAX(system->input_count, system->term_count), pool);
     const int owners = (int)divide_up(modes->count[Y], modes->slab_width);
     const int64_t mail_planes = (int64_t)(owners - (rank < owners)) * transpose->chunk_planes;
     for (int i = 0; i < 2; i++) {
-        transpose->inboxes[i] = take_planes(setup, mail_planes, system->input_count, pool);
-        transpose->outboxes[i] = take_planes(setup, mail_planes, system->term_count, pool);
+        transpose->inboxes[i] = take_planes(mail, mail_planes, system->input_count, pool);
+        transpose->outboxes[i] = take_planes(mail, mail_planes, system->term_count, pool);
     }
     const size_t transfers = (size_t)ranks * (system->input_count + system->term_count);
     transpose->transfers = pool_take_host(pool, transfers * sizeof(Transfer));
@@ -73,11 +122,11 @@ static Rows rows_in_round(const Transpose *transpose, const Columns *mailboxes, 
     const int width = setup->modes.slab_width;
     Rows rows = {.own = setup->columns,
                  .mailbox = mailboxes[round % 2],
-                 .peer_stride = transpose->chunk_planes * setup->columns.plane_stride,
+                 .peer_stride = transpose->chunk_planes * mailboxes->plane_stride,
                  .rank = transpose->rank,
                  .width = width,
                  .inverse_width = (uint32_t)divide_up((int64_t)1 << 31, width)};
-    rows.own.values = column_row(&rows.own, 0, chunk_of(transpose, rows.rank, round).first, 0);
+    rows.own.values = column_plane(&rows.own, 0, chunk_of(transpose, rows.rank, round).first);
     return rows;
 }
 
@@ -91,13 +140,13 @@ static Transfer inbound(const Transpose *transpose, const Columns *mailboxes, in
     const Slab their_rows = rows_of(transpose, peer);
     Transfer transfer = {.peer = peer};
     if (theirs.count > 0 && rows_of(transpose, transpose->rank).count > 0) {
-        transfer.send = column_row(columns, field, theirs.first, 0);
+        transfer.send = column_plane(columns, field, theirs.first);
         transfer.send_bytes = theirs.count * columns->plane_stride;
     }
     if (ours.count > 0 && their_rows.count > 0) {
         const Rows rows = rows_in_round(transpose, mailboxes, round);
-        transfer.receive = find_row(&rows, field, 0, their_rows.first);
-        transfer.receive_bytes = ours.count * columns->plane_stride;
+        transfer.receive = peer_block(&rows, field, peer);
+        transfer.receive_bytes = ours.count * plane_bytes_of(transpose, peer);
     }
     return transfer;
 }

@@ -24,4 +24,5 @@ typedef struct {
     int to_count; /* `to` may be `from` */
     Visitor visitor;
     void *context;
+    double shift; /* under phase shifts: the cells by which the points are moved along each axis */
 } Visit;

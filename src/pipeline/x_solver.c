@@ -2,10 +2,18 @@
 
 #include "pipeline/visit.h"
 
+static int phases_per_axis(const Setup *setup)
+{
+    return 2 * longest_cut(&setup->modes) + 1;
+}
+
 Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *kernels, Pool *pool)
 {
     *solver = (XSolver){.setup = setup, .passes = kernels ? &fused_x_passes : &unfused_x_passes};
     solver->self = kernels ? (void *)&solver->fused : (void *)&solver->unfused;
+    if (setup->modes.is_packed)
+        solver->phases =
+            pool_take(pool, 3 * phases_per_axis(setup) * complex_bytes(setup->precision));
     TRY(unfused_x_open(&solver->unfused, setup, kernels != NULL, pool));
     if (kernels)
         TRY(fused_x_open(&solver->fused, setup, kernels, pool));
@@ -19,6 +27,15 @@ Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *ke
 void x_solver_close(XSolver *solver)
 {
     unfused_x_close(&solver->unfused);
+}
+
+Status x_solver_shift(XSolver *solver, const double cells[3], const void **phases)
+{
+    const Setup *setup = solver->setup;
+    *phases = cells[X] == 0 && cells[Y] == 0 && cells[Z] == 0 ? NULL : solver->phases;
+    const PhaseTable table = {setup->modes, {cells[X], cells[Y], cells[Z]}, solver->phases};
+    const Index places = {1, 3, phases_per_axis(setup)};
+    return *phases ? solver->unfused.kernels->fill_phases(setup->device, places, &table) : OK;
 }
 
 Status x_solver_inputs(XSolver *solver, const void *state)
@@ -35,7 +52,9 @@ static Update update_of(const Setup *setup, const Equation *equation, const Stag
     Update update = {.modes = setup->modes,
                      .equation = *equation,
                      .stage = *stage,
-                     .term_scale = forward_scale(&setup->modes.grid),
+                     .term_scale = forward_scale(&setup->modes.grid) *
+                                   (stage->advection_only ? stage->weight : 1),
+                     .phases = setup->phases,
                      .state = state,
                      .rate = rate};
     bool has_source = false;
@@ -59,9 +78,9 @@ Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *r
         if (!system->equations[i].is_buoyancy)
             continue;
         const Update update = update_of(setup, &system->equations[i], stage, state, rate);
-        TIMED_PASS(setup, X_FORWARD,
-                   solver->unfused.kernels->add_lift(setup->device, modes_extent(&setup->modes),
-                                                     &update));
+        TIMED_PASS(
+            setup, X_FORWARD,
+            solver->unfused.kernels->add_lift(setup->device, modes_extent(&setup->modes), &update));
         momentum.rate_is_zero = false;
     }
     for (int i = system->equation_count - 1; i >= 0; i--) {
@@ -101,8 +120,8 @@ Status x_solver_mean(const XSolver *solver, int term, double *mean)
         float in_single;
     } planes[nx];
     TRY(device_copy_rows(setup->device, planes, sizeof *planes,
-                         column_row(&setup->columns, term, 0, (int)row),
-                         setup->columns.plane_stride, real_bytes(setup->precision), nx));
+                         row_in_columns(setup, term, (int)row), setup->columns.plane_stride,
+                         real_bytes(setup->precision), nx));
     TRY(device_wait(setup->device));
     for (int x = 0; x < nx; x++)
         *mean += setup->precision == DOUBLE ? planes[x].in_double : planes[x].in_single;

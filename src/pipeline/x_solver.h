@@ -7,14 +7,18 @@ typedef struct {
     const Setup *setup;
     UnfusedX unfused; /* it takes visits back to modes on either path */
     FusedX fused;
-    CosineX cosine; /* takes their place between walls */
+    CosineX cosine;        /* takes their place between walls */
     const XPasses *passes; /* the path's, with its state */
     void *self;
+    void *phases; /* a sphere's table of them */
 } XSolver;
 
 /* `kernels` is NULL for the unfused path. It is to be closed whatever the status. */
 Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *kernels, Pool *pool);
 void x_solver_close(XSolver *solver);
+
+/* Gives the setup's `phases` for a sphere's grid that is shifted by some cells. */
+Status x_solver_shift(XSolver *solver, const double cells[3], const void **phases);
 
 /* From a state to the stage's inputs in the columns, and from its terms there to the next state. */
 Status x_solver_inputs(XSolver *solver, const void *state);

@@ -51,16 +51,21 @@ static Status square_batch(void *context, const Batch *batch)
 /* Adds sign × (mean + a field of the state)² to the rate's first field, by way of its second. */
 static Status add_square(Flow *flow, int field, double mean, double sign)
 {
-    const Visit visit = {.from = flow_field(flow, flow->state, field),
-                         .from_count = 1,
-                         .to = flow_field(flow, flow->rate, 1),
-                         .to_count = 1,
-                         .visitor = square_batch,
-                         .context = &(Squaring){flow, mean}};
-    TRY(pipeline_visit(flow->pipeline, &visit));
+    const int grids = alias_free_grids(&flow->settings.grid);
     Derivation derivation = derivation_of(flow);
-    derivation.sign = sign;
-    return kernels(flow)->add_second(flow->device, modes_extent(&flow->modes), &derivation);
+    derivation.sign = sign / grids;
+    for (int i = 0; i < grids; i++) {
+        const Visit visit = {.from = flow_field(flow, flow->state, field),
+                             .from_count = 1,
+                             .to = flow_field(flow, flow->rate, 1),
+                             .to_count = 1,
+                             .visitor = square_batch,
+                             .context = &(Squaring){flow, mean},
+                             .shift = (double)i / grids};
+        TRY(pipeline_visit(flow->pipeline, &visit));
+        TRY(kernels(flow)->add_second(flow->device, modes_extent(&flow->modes), &derivation));
+    }
+    return OK;
 }
 
 /* The products leave uu - bx bx off the stress's diagonal (see equations/momentum.h), so the
@@ -76,16 +81,9 @@ Status derive_pressure(Flow *flow)
     return magnetic->present ? add_square(flow, magnetic_field(physics), magnetic->mean[X], 1) : OK;
 }
 
-/* The rate stands in for a state with no field but the velocity. A mean field alone has no force.
- */
 Status derive_self_advection(Flow *flow)
 {
-    const int components = component_count(&flow->settings.physics);
-    const size_t velocity_bytes =
-        (char *)flow_field(flow, flow->state, components) - (char *)flow->state;
-    TRY(flow_zero(flow, flow->rate));
-    TRY(device_copy(flow->device, flow->rate, flow->state, velocity_bytes));
-    return pipeline_advection(flow->pipeline, flow->rate, flow->rate);
+    return pipeline_self_advection(flow->pipeline, flow->state, flow->rate);
 }
 
 static const struct {

@@ -1,7 +1,7 @@
 /* The fused kernels against the unfused path, on broadband noise. */
 #include "support/flows.h"
 
-#include "base/random.h"
+#include "bench/checks.h"
 #include "jit/binaries.h"
 #include "pipeline/fused/sides.h"
 
@@ -12,24 +12,8 @@
 /* Random modes, straight into the state: far quicker than noise made point by point. */
 static void fill_with_noise(Flow *flow)
 {
-    const Modes *modes = &flow->modes;
-    const size_t count = 2 * modes_per_field(modes) * field_count(&flow->settings.physics);
-    const double size = 1 / sqrt((double)modes_per_field(modes));
-    void *host = malloc(count * sizeof(double));
-    for (size_t i = 0; i < count; i++) {
-        const int64_t place = (int64_t)i / 2 % modes_per_field(modes);
-        const Index at = {place / modes->pitch / modes->count[X], 0, place % modes->pitch};
-        const bool is_padding = at.k >= modes->count[Z] || !is_mode(modes, at);
-        const double value = is_padding ? 0 : size * (random_uniform(scramble(i)) - 0.5);
-        if (flow->settings.precision == DOUBLE)
-            ((double *)host)[i] = value;
-        else
-            ((float *)host)[i] = (float)value;
-    }
-    assert_ok(device_copy_now(&test_device, flow->state, host,
-                              count * real_bytes(flow->settings.precision)));
-    assert_ok(flow_make_hermitian(flow));
-    free(host);
+    const Spectra spectra = spectra_of(flow);
+    assert_ok(spectra_fill(site_of(flow), &spectra));
 }
 
 static double *copy_of(const Flow *flow, const void *fields, size_t count)
@@ -73,7 +57,7 @@ static Result one_step(FlowSettings settings, Path path)
 static void expect_agreement(FlowSettings settings)
 {
     settings.scheme = RK3;
-    settings.cfl = 0.6;
+    settings.cfl = 0.45;
     const Result fused = one_step(settings, PATH_FUSED);
     const Result library = one_step(settings, PATH_LIBRARY);
     const double tolerance =
@@ -97,11 +81,12 @@ typedef struct {
 static Cases cases;
 
 /* In both precisions. An A100's shared memory, for one, is too small for 4096 in double. */
-static void add_case(int axis, int side, Physics physics)
+static void add_case(int axis, int side, Physics physics, Dealias dealias)
 {
     for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
         FlowSettings settings = settings_for(20, 18, physics.is_2d ? 1 : 24);
         settings.grid.is_2d = physics.is_2d;
+        settings.grid.dealias = dealias;
         settings.grid.n[axis] = side;
         for (int other = X; other <= Z; other++) /* every derivative carries a like weight */
             settings.grid.length[other] = settings.grid.n[other] * (0.1 + 0.02 * other);
@@ -137,14 +122,14 @@ static void every_side_along_each_axis(void **state)
     int sides = 0;
     for (int side = SHORTEST_FAST_SIDE; side > 0; side = next_fast_side(side, 1), sides++)
         for (int axis = X; axis <= Z; axis++)
-            add_case(axis, side, (Physics){.viscosity = 0.01});
+            add_case(axis, side, (Physics){.viscosity = 0.01}, TWO_THIRDS);
     assert_int_equal(sides, 9 + 8 + 8 + 8);
     try_cases();
 }
 
 /* Other physics changes what is done at a point and at a mode, and how much waits in shared memory.
  * So a short side, one with an idle pass and a long one do. */
-static void all_the_physics_and_both_subgrid_models(void **state)
+static void all_the_physics_under_both_dealiasing_rules(void **state)
 {
     (void)state;
     Physics magnetic = all_the_physics();
@@ -154,15 +139,18 @@ static void all_the_physics_and_both_subgrid_models(void **state)
     smagorinsky.les = (Les){SMAGORINSKY, 0.17, 0.6};
     Physics spectral = smagorinsky;
     spectral.les.model = SPECTRAL_MODEL;
-    const int sides[] = {24, 640, 4096};
-    for (int i = 0; i < COUNT_OF(sides); i++) {
-        add_case(Z, sides[i], magnetic);
-        add_case(Z, MIN(sides[i], 2048), smagorinsky);
-        add_case(Y, sides[i], flat);
+    for (Dealias rule = TWO_THIRDS; rule <= PHASE_SHIFT; rule++) {
+        const int sides[] = {24, 640, 4096};
+        for (int i = 0; i < COUNT_OF(sides); i++) {
+            add_case(Z, sides[i], magnetic, rule);
+            add_case(Z, MIN(sides[i], 2048), smagorinsky, rule);
+            add_case(Y, sides[i], flat, rule);
+        }
+        add_case(X, 3072, magnetic, rule);
+        add_case(Y, 768, magnetic, rule);
+        add_case(X, 4096, flat, rule);
+        add_case(X, 20, spectral, rule);
     }
-    add_case(X, 4096, magnetic);
-    add_case(X, 4096, flat);
-    add_case(X, 20, spectral);
     try_cases();
 }
 
@@ -181,14 +169,15 @@ static void other_sides_take_the_unfused_path_and_name_the_nearest(void **state)
         assert_non_null(strstr(pipeline_slow_reason(flow->pipeline), slow[i].words));
         flow_destroy(flow);
         settings.path = PATH_FUSED;
-        assert_fails(flow_create(MPI_COMM_WORLD, &test_device, &settings, &flow), BAD_INPUT, slow[i].words);
+        assert_fails(flow_create(MPI_COMM_WORLD, &test_device, &settings, &flow), BAD_INPUT,
+                     slow[i].words);
     }
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(all_the_physics_and_both_subgrid_models),
+        cmocka_unit_test(all_the_physics_under_both_dealiasing_rules),
         cmocka_unit_test(every_side_along_each_axis),
         cmocka_unit_test(other_sides_take_the_unfused_path_and_name_the_nearest),
     };

@@ -74,6 +74,22 @@ static void in_two_dimensions(void **state)
     }
 }
 
+/* On a GPU, the last two take the fused path. */
+static void in_a_sphere(void **state)
+{
+    (void)state;
+    const FlowSettings grids[] = {settings_for(9, 15, 22), settings_for(16, 20, 40),
+                                  settings_for(18, 96, 1)};
+    for (int i = 0; i < COUNT_OF(grids); i++) {
+        FlowSettings settings = grids[i];
+        settings.grid.dealias = PHASE_SHIFT;
+        settings.grid.is_2d = settings.grid.n[Z] == 1;
+        settings.physics = settings.grid.is_2d ? all_the_physics_in_2d() : all_the_physics();
+        settings.precision = i == 0 ? SINGLE : DOUBLE;
+        expect_same_bits(settings);
+    }
+}
+
 static void on_the_fused_path(void **state)
 {
     (void)state;
@@ -90,9 +106,8 @@ static void on_the_fused_path(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(on_awkward_grids),
-        cmocka_unit_test(with_all_the_physics),
-        cmocka_unit_test(in_two_dimensions),
+        cmocka_unit_test(on_awkward_grids),  cmocka_unit_test(with_all_the_physics),
+        cmocka_unit_test(in_two_dimensions), cmocka_unit_test(in_a_sphere),
         cmocka_unit_test(on_the_fused_path),
     };
     return RUN_TESTS(argc, argv, tests);

@@ -17,7 +17,7 @@ CONSTANT_FORMULA int pass_root_count(int done, int radix)
 
 typedef struct {
     Modes modes;
-    const void *fields;
+    const void *fields, *phases;
     Columns columns;
     const void *roots;
     StageInput inputs[MAX_STAGE_INPUTS];
@@ -52,6 +52,8 @@ typedef struct {
     int lines, pitch;
     const void *roots;
     double *cfl_rate;
+    const double *x_inverse_spacing; /* by plane, or NULL */
+    int plane_lines;
     void *velocity; /* real [component][line][point], or NULL; only with SHOWS_VELOCITY */
     int64_t velocity_stride;
 } ZPass;

@@ -16,7 +16,8 @@ using ColumnWord = Real;
 struct Column : Transform<ColumnWord> {
     int outer; /* the row in the x pass, and the plane in the y pass */
     int mz;
-    bool exists; /* a tile may reach into the padding, or past the end */
+    int reach = CUT; /* its largest retained |m| */
+    bool exists;     /* a tile may reach into the padding, or past the end */
 
     /* Its words of shared memory start after `sets_apart` sets of retained modes. */
     __device__ Column(const Modes &modes, int outer_count, const void *all_roots, int sets_apart)
@@ -26,8 +27,23 @@ struct Column : Transform<ColumnWord> {
         mz = column % modes.pitch;
         exists = outer < outer_count && mz < modes.count[Z];
         thread = threadIdx.y % THREADS;
-        shared = (ColumnWord *)((Complex *)shared_memory + sets_apart * RETAINED * WIDTH) + threadIdx.x * WORD_STRIDE;
+        shared = (ColumnWord *)((Complex *)shared_memory + sets_apart * RETAINED * WIDTH) +
+                 threadIdx.x * WORD_STRIDE;
         roots = (const Complex *)all_roots;
+    }
+
+    /* In a sphere, a column has fewer modes or none. Returns whether the block has any. */
+    __device__ __forceinline__ bool keep_to_sphere(const Modes &modes, int axis)
+    {
+        if (!MAY_BE_SPHERE)
+            return true;
+        const Index at = {outer, 0, mz};
+        reach = !exists     ? -1
+                : axis == Y ? reach_along(&modes, Y, 0, 0, mz)
+                            : reach_along(&modes, X, 0, mode_number(&modes, at, Y),
+                                          mode_number(&modes, at, Z));
+        exists = reach >= 0;
+        return __syncthreads_or(exists);
     }
 
     /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
@@ -53,9 +69,10 @@ struct Column : Transform<ColumnWord> {
         each_place([&](auto i, int place) {
             constexpr int FIRST = i * THREADS;
             constexpr int LAST = FIRST + THREADS - 1;
-            if (FIRST <= CUT && (LAST <= CUT || place <= CUT))
+            if (FIRST <= CUT && ((LAST <= CUT && !MAY_BE_SPHERE) || place <= reach))
                 body(i, place);
-            else if (LAST >= LENGTH - CUT && (FIRST >= LENGTH - CUT || place >= LENGTH - CUT))
+            else if (LAST >= LENGTH - CUT &&
+                     ((FIRST >= LENGTH - CUT && !MAY_BE_SPHERE) || place >= LENGTH - reach))
                 body(i, place - LENGTH);
         });
     }
@@ -64,7 +81,8 @@ struct Column : Transform<ColumnWord> {
 /* This column's entry for mode `number` in set `set` of a block's retained modes. */
 DEVICE Complex &kept_mode(int set, int number)
 {
-    return ((Complex *)shared_memory)[(set * RETAINED + place_of(number, RETAINED)) * WIDTH + threadIdx.x];
+    return ((Complex *)
+                shared_memory)[(set * RETAINED + place_of(number, RETAINED)) * WIDTH + threadIdx.x];
 }
 
 #define COLUMN_KERNEL extern "C" __global__ void __launch_bounds__(MAX_TILE_THREADS, 1)

@@ -27,6 +27,7 @@ static FusedKernel kernel_of(const Setup *setup, Pass pass, int variant, int axi
     *program = program_of(&fused_sources, "pipeline/fused", kernel_name(setup, pass));
     if (setup->precision == SINGLE)
         program_define(program, "WHORL_SINGLE", 1);
+    program_define(program, "MAY_BE_SPHERE", setup->modes.is_packed);
     program_define(program, "LENGTH", shape.length);
     program_define(program, "POINTS", shape.points);
     program_define(program, "WORDS", shape.words);
@@ -48,7 +49,8 @@ static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int
     const LineShape shape = column_shape(setup->modes.grid.n[axis], setup->precision);
     FusedKernel kernel = kernel_of(setup, pass, variant, axis, shape);
     const size_t element = complex_bytes(setup->precision);
-    /* A word is 8 bytes. So double trades a part at a time, which leaves room for a second block. */
+    /* A word is 8 bytes. So double trades a part at a time, which leaves room for a second block.
+     */
     const int banks = BANK_BYTES / sizeof(double);
     /* 256 threads, if that gives a tile of between 64 and 256 bytes and there is room. */
     const int narrowest = 64 / (int)element;

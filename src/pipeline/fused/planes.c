@@ -67,7 +67,7 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int input_coun
                         input_count, &pass);
 }
 
-static Status z_products(void *self, const System *system, int planes, double *cfl_rate,
+static Status z_products(void *self, const System *system, int planes, CflSearch cfl,
                          const Batch *velocity)
 {
     const FusedPlanes *fused = self;
@@ -77,7 +77,9 @@ static Status z_products(void *self, const System *system, int planes, double *c
                   .lines = planes * lines_per_plane(&fused->setup->modes.grid),
                   .pitch = fused->pitch,
                   .roots = fused->z_roots};
-    pass.cfl_rate = cfl_rate;
+    pass.cfl_rate = cfl.largest;
+    pass.x_inverse_spacing = cfl.x_inverse_spacing;
+    pass.plane_lines = lines_per_plane(&fused->setup->modes.grid);
     if (velocity) {
         pass.velocity = velocity->values;
         pass.velocity_stride = velocity->field_stride;

@@ -21,8 +21,11 @@ static Status inverse(void *self, const void *fields, const StageInput *inputs, 
 {
     const FusedX *fused = self;
     const Setup *setup = fused->setup;
-    XInverse pass = {
-        .modes = setup->modes, .fields = fields, .columns = setup->columns, .roots = fused->roots};
+    XInverse pass = {.modes = setup->modes,
+                     .fields = fields,
+                     .phases = setup->phases,
+                     .columns = setup->columns,
+                     .roots = fused->roots};
     memcpy(pass.inputs, inputs, count * sizeof *inputs);
     return fused_launch(setup, fused->kernels, X_INVERSE, 0, column_count(setup), count, &pass);
 }

@@ -13,11 +13,18 @@ DEVICE void prefetch(const void *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-DEVICE void prefetch_state(const Update &update, const Column &column, int place)
+/* The place of a column's retained mode `number`. They are counted in the order of their memory. */
+DEVICE int place_in_turn(const Column &column, int number)
 {
-    if (!column.exists || place >= RETAINED)
+    return MAY_BE_SPHERE ? place_of(number - column.reach, RETAINED) : number;
+}
+
+DEVICE void prefetch_state(const Update &update, const Column &column, int number)
+{
+    if (!column.exists || number > 2 * column.reach)
         return;
-    const int64_t offset = mode_offset(&update.modes, {column.outer, place, column.mz});
+    const int64_t offset =
+        retained_offset(&update.modes, {column.outer, place_in_turn(column, number), column.mz});
     for (int i = 0; i < update.equation.field_count; i++) {
         prefetch(field_of(&update, update.state, update.equation.field + i) + offset);
         if (!update.stage.rate_is_zero)
@@ -30,9 +37,15 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
     const Update &update = pass.update;
     const int last = update.equation.term_count - 1;
     Column column(update.modes, update.modes.rows.count, pass.roots, last);
+    if (!column.keep_to_sphere(update.modes, X))
+        return;
+    const Columns &columns = pass.columns;
+    const char *first =
+        (const char *)((const Complex *)column_row(&columns, update.equation.term, 0,
+                                                   column.exists ? column.outer : 0) +
+                       column.mz);
     const auto term_at = [&](int term, int x) {
-        return (const Complex *)column_row(&pass.columns, update.equation.term + term, x, column.outer) +
-               column.mz;
+        return (const Complex *)(first + term * columns.field_stride + x * columns.plane_stride);
     };
 
 #pragma unroll 1
@@ -52,10 +65,11 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
     __syncthreads();
 
 #pragma unroll 1
-    for (int place = column.thread; column.exists && place < RETAINED;
-         place += THREADS) {
-        prefetch_state(update, column, place + TURNS_AHEAD * THREADS);
-        update_mode((Law)LAW, IS_2D, &update, {column.outer, place, column.mz}, &kept_mode(0, place),
-                    RETAINED * WIDTH);
+    for (int number = column.thread; column.exists && number <= 2 * column.reach;
+         number += THREADS) {
+        prefetch_state(update, column, number + TURNS_AHEAD * THREADS);
+        const int place = place_in_turn(column, number);
+        update_mode((Law)LAW, IS_2D, &update, {column.outer, place, column.mz},
+                    &kept_mode(0, place), RETAINED * WIDTH);
     }
 }

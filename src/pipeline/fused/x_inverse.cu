@@ -3,20 +3,45 @@
 #include "equations/inputs.h"
 #include "pipeline/fused/columns.cuh"
 
+/* With the kind a constant, all of a thread's loads are under way at once. */
+DEVICE void load_input(const XInverse &pass, const Column &column, InputKind kind,
+                       Complex (&values)[POINTS])
+{
+    const Modes &modes = pass.modes;
+    StageInput input = pass.inputs[blockIdx.y];
+    input.kind = kind;
+    const Complex *centre =
+        (const Complex *)pass.fields +
+        (column.exists ? retained_offset(&modes, {column.outer, 0, column.mz}) : 0);
+    column.each_retained([&](int i, int mx) {
+        const int place = place_of(mx, RETAINED);
+        values[i] = input_mode(&modes, centre + (MAY_BE_SPHERE ? mx * TILE : place * modes.pitch),
+                               input, {column.outer, place, column.mz});
+    });
+}
+
 COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
 {
     const Modes &modes = pass.modes;
-    const Column column(modes, modes.rows.count, pass.roots, 0);
-    StageInput input = pass.inputs[blockIdx.y];
-    if (!HAS_DERIVATIVES)
-        input.kind = FIELD_INPUT;
+    Column column(modes, modes.rows.count, pass.roots, 0);
+    if (!column.keep_to_sphere(modes, X))
+        return;
 
     Complex values[POINTS] = {};
+    const InputKind kind = HAS_DERIVATIVES ? pass.inputs[blockIdx.y].kind : FIELD_INPUT;
+    unrolled<STRAIN_INPUT + 1>([&](auto which) {
+        if (which == kind)
+            load_input(pass, column, (InputKind)(int)which, values);
+    });
     column.each_retained([&](int i, int mx) {
-        values[i] = input_mode(&modes, pass.fields, input, {column.outer, place_of(mx, RETAINED), column.mz});
+        values[i] = shifted(&modes, pass.phases, {column.outer, place_of(mx, RETAINED), column.mz},
+                            values[i]);
     });
     column.inverse(values);
-    column.each_place([&](int i, int x) {
-        ((Complex *)column_row(&pass.columns, blockIdx.y, x, column.outer))[column.mz] = values[i];
-    });
+    if (!column.exists)
+        return;
+    char *to =
+        (char *)((Complex *)column_row(&pass.columns, blockIdx.y, 0, column.outer) + column.mz);
+    column.each_place(
+        [&](int i, int x) { *(Complex *)(to + x * pass.columns.plane_stride) = values[i]; });
 }

@@ -24,6 +24,8 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
 {
     const Modes &modes = pass.modes;
     Column column(modes, pass.planes, pass.roots, 1);
+    if (!column.keep_to_sphere(modes, Y))
+        return;
     /* The longest chains come last in the list, and should start first. */
     const Chain chain = pass.chains[gridDim.y - 1 - blockIdx.y];
     const Real kz = (Real)modes.unit[Z] * column.mz;

@@ -16,12 +16,15 @@ constexpr bool MULTIPLIES_AT_ONCE = has_strain(GROUP);
 struct Inputs {
     Complex held[HELD][POINTS];
 
+    DEVICE Complex &waiting(int input, int i)
+    {
+        Complex *all = (Complex *)shared_memory + LINES * WORDS;
+        return all[((input - HELD) * POINTS + i) * LINES * THREADS + threadIdx.x];
+    }
+
     __device__ __forceinline__ Complex &at(int input, int i)
     {
-        if (input < HELD)
-            return held[input][i];
-        Complex *waiting = (Complex *)shared_memory + LINES * WORDS;
-        return waiting[((input - HELD) * POINTS + i) * LINES * THREADS + threadIdx.x];
+        return input < HELD ? held[input][i] : waiting(input, i);
     }
 
     /* Calls body(even, odd) with the inputs at value i's two points. */
@@ -51,80 +54,108 @@ struct Inputs {
     }
 };
 
-DEVICE void raise_cfl_rate(Inputs &inputs, const ProductGroup &group, double *cfl_rate)
+template <class Place>
+DEVICE void to_points(const RealLine &line, const ProductGroup &group, int input, Place place)
 {
+    Complex values[POINTS];
+    unrolled<POINTS>([&](auto i) { values[i] = place(i); });
+    line.inverse(values);
+    unrolled<POINTS>([&](auto i) {
+        place(i) = complex_of(input_value(GROUP, &group, input, values[i].re),
+                              input_value(GROUP, &group, input, values[i].im));
+    });
+}
+
+DEVICE void raise_cfl_rate(Inputs &inputs, const ZPass &pass, int line)
+{
+    const ProductGroup &group = pass.group;
+    const double per_x = pass.x_inverse_spacing ? pass.x_inverse_spacing[line / pass.plane_lines]
+                                                : group.inverse_spacing[X];
     double rate = 0;
     unrolled<POINTS>([&](auto i) {
         inputs.at_points(i, [&](const Real *even, const Real *odd) {
-            rate = larger(rate, larger(local_cfl_rate(GROUP, &group, even), local_cfl_rate(GROUP, &group, odd)));
+            rate = larger(rate, larger(local_cfl_rate(GROUP, &group, per_x, even),
+                                       local_cfl_rate(GROUP, &group, per_x, odd)));
         });
     });
     rate = combine_warp(rate, false);
     if (threadIdx.x % WARP == 0)
-        raise_to(cfl_rate, rate);
+        raise_to(pass.cfl_rate, rate);
 }
 
 DEVICE void store_velocity(Inputs &inputs, const ZPass &pass, int line)
 {
     Complex *pairs = (Complex *)pass.velocity + (int64_t)line * LENGTH + threadIdx.x % THREADS;
     unrolled<velocity_inputs(GROUP)>([&](auto axis) {
-        unrolled<POINTS>([&](auto i) { pairs[axis * (pass.velocity_stride / 2) + i * THREADS] = inputs.at(axis, i); });
+        unrolled<POINTS>([&](auto i) {
+            pairs[axis * (pass.velocity_stride / 2) + i * THREADS] = inputs.at(axis, i);
+        });
     });
 }
 
-DEVICE Complex product_pair(const ProductGroup &group, int product, const Real *even, const Real *odd)
+DEVICE Complex product_pair(const ProductGroup &group, int product, const Real *even,
+                            const Real *odd)
 {
-    return complex_of(product_value(GROUP, &group, product, even), product_value(GROUP, &group, product, odd));
+    return complex_of(product_value(GROUP, &group, product, even),
+                      product_value(GROUP, &group, product, odd));
 }
 
 DEVICE void multiply_at_once(Inputs &inputs, const ProductGroup &group)
 {
     unrolled<POINTS>([&](auto i) {
         inputs.at_points(i, [&](const Real *even, const Real *odd) {
-            unrolled<PRODUCTS>([&](auto product) { inputs.at(product, i) = product_pair(group, product, even, odd); });
+            unrolled<PRODUCTS>([&](auto product) {
+                inputs.at(product, i) = product_pair(group, product, even, odd);
+            });
         });
     });
 }
 
-DEVICE void find_product(Inputs &inputs, const ProductGroup &group, int product, Complex (&values)[POINTS])
+DEVICE void find_product(Inputs &inputs, const ProductGroup &group, int product,
+                         Complex (&values)[POINTS])
 {
     unrolled<POINTS>([&](auto i) {
         if constexpr (MULTIPLIES_AT_ONCE)
             values[i] = inputs.at(product, i);
         else
-            inputs.at_points(i, [&](const Real *even, const Real *odd) { values[i] = product_pair(group, product, even, odd); });
+            inputs.at_points(i, [&](const Real *even, const Real *odd) {
+                values[i] = product_pair(group, product, even, odd);
+            });
     });
 }
 
-extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS) z_products(ARGUMENTS(ZPass) pass)
+extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
+    z_products(ARGUMENTS(ZPass) pass)
 {
     const ProductGroup &group = pass.group;
     const int team = threadIdx.x % (LINES * THREADS) / THREADS;
     /* Teams past the end repeat the last line, and write what its own team does. */
-    const int64_t offset = (int64_t)MIN((int)blockIdx.x * LINES + team, pass.lines - 1) * pass.pitch;
-    const RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS, (const Complex *)pass.roots}};
+    const int number = MIN((int)blockIdx.x * LINES + team, pass.lines - 1);
+    const int64_t offset = (int64_t)number * pass.pitch;
+    const RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS,
+                            (const Complex *)pass.roots}};
 
     /* All loads come first, so that the line waits for memory only once. */
     Inputs inputs;
     Complex values[POINTS];
     unrolled<INPUTS>([&](auto input) {
-        line.load((const Complex *)pass.inputs + group.inputs[input] * pass.field_stride + offset, values);
+        line.load((const Complex *)pass.inputs + group.inputs[input] * pass.field_stride + offset,
+                  values);
         unrolled<POINTS>([&](auto i) { inputs.at(input, i) = values[i]; });
     });
-    unrolled<INPUTS>([&](auto input) {
-        unrolled<POINTS>([&](auto i) { values[i] = inputs.at(input, i); });
-        line.inverse(values);
-        unrolled<POINTS>([&](auto i) {
-            inputs.at(input, i) = complex_of(input_value(GROUP, &group, input, values[i].re),
-                                             input_value(GROUP, &group, input, values[i].im));
-        });
+    /* The waiting inputs share one copy of the transform, which spares the instruction cache. */
+#pragma unroll 1
+    for (int input = HELD; input < INPUTS; input++)
+        to_points(line, group, input, [&](int i) -> Complex & { return inputs.waiting(input, i); });
+    unrolled<HELD>([&](auto input) {
+        to_points(line, group, input, [&](int i) -> Complex & { return inputs.held[input][i]; });
     });
 #ifdef SHOWS_VELOCITY
     if (pass.velocity)
-        store_velocity(inputs, pass, MIN((int)blockIdx.x * LINES + team, pass.lines - 1));
+        store_velocity(inputs, pass, number);
 #endif
     if (!has_scalar(GROUP) && pass.cfl_rate)
-        raise_cfl_rate(inputs, group, pass.cfl_rate);
+        raise_cfl_rate(inputs, pass, number);
     if constexpr (MULTIPLIES_AT_ONCE)
         multiply_at_once(inputs, group);
 
@@ -136,6 +167,7 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS) z_products(
                 find_product(inputs, group, which, values);
         });
         line.forward(values);
-        line.store(values, (Complex *)pass.products + (group.product + product) * pass.field_stride + offset);
+        line.store(values, (Complex *)pass.products +
+                               (group.product + product) * pass.field_stride + offset);
     }
 }

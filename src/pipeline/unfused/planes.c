@@ -17,7 +17,8 @@ static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
     /* The spare row keeps the fields of a grid of 2^a out of each other's cache sets. */
     unfused->real_stride = round_up(lines * line_points(grid), ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
     const System *system = &setup->system;
-    const int spectra = visits_alone ? MAX_VISITED : MAX(system->input_count, system->product_count);
+    const int spectra =
+        visits_alone ? MAX_VISITED : MAX(system->input_count, system->product_count);
     const int reals = visits_alone ? MAX_VISITED : slot_count(system);
     unfused->spectra = pool_take(pool, spectra * unfused->spectrum_stride * element);
     unfused->reals = pool_take(pool, reals * unfused->real_stride * element / 2);
@@ -40,13 +41,14 @@ static Status plan_planes(UnfusedPlanes *unfused, int direction)
     return local_plan_create(setup->device, &shape, &unfused->plane_plans[direction]);
 }
 
-Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visits_alone, Pool *pool)
+Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visits_alone,
+                           Pool *pool)
 {
     const Modes *modes = &setup->modes;
     *unfused = (UnfusedPlanes){.setup = setup,
-                         .kernels = unfused_kernels(setup->kind, setup->precision),
-                         .pairs_lines = setup->kind == CPU && !modes->grid.is_2d,
-                         .spectrum_pitch = line_points(&modes->grid) / 2 + 1};
+                               .kernels = unfused_kernels(setup->kind, setup->precision),
+                               .pairs_lines = setup->kind == CPU && !modes->grid.is_2d,
+                               .spectrum_pitch = line_points(&modes->grid) / 2 + 1};
     if (unfused->pairs_lines) {
         unfused->spectrum_pitch = modes->pitch + row_skew(setup);
         TRY(line_pairs_open(&unfused->pairs, setup, unfused->spectrum_pitch, pool));
@@ -54,7 +56,8 @@ Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visi
     allocate(unfused, visits_alone, pool);
     TRY(pool->status);
     for (int direction = INVERSE; direction <= FORWARD && setup->device; direction++)
-        TRY(unfused->pairs_lines ? plan_columns(setup, Y, direction, unfused->spectrum_pitch, modes->count[Z], &unfused->y_plans[direction])
+        TRY(unfused->pairs_lines ? plan_columns(setup, Y, direction, unfused->spectrum_pitch,
+                                                modes->count[Z], &unfused->y_plans[direction])
                                  : plan_planes(unfused, direction));
     unfused->work_bytes = plans_work_bytes(setup, unfused->plane_plans, unfused->spectrum_stride);
     return OK;
@@ -72,13 +75,15 @@ void unfused_planes_close(UnfusedPlanes *unfused)
 static char *spectrum_at(const UnfusedPlanes *unfused, int field, int line)
 {
     const int64_t length = unfused->spectrum_pitch;
-    return element_at(unfused->setup, unfused->spectra, field * unfused->spectrum_stride + line * length);
+    return element_at(unfused->setup, unfused->spectra,
+                      field * unfused->spectrum_stride + line * length);
 }
 
 static char *reals_at(const UnfusedPlanes *unfused, int field, int line)
 {
     const Setup *setup = unfused->setup;
-    const int64_t offset = field * unfused->real_stride + (int64_t)line * line_points(&setup->modes.grid);
+    const int64_t offset =
+        field * unfused->real_stride + (int64_t)line * line_points(&setup->modes.grid);
     return unfused->reals + offset * real_bytes(setup->precision);
 }
 
@@ -107,7 +112,12 @@ static Status along_z(UnfusedPlanes *unfused, int direction, int lines, void *sp
 
 static FoldCopy fold_copy(const UnfusedPlanes *unfused, const Rows *rows, int field, int slot)
 {
-    return (FoldCopy){*rows, field, spectrum_at(unfused, slot, 0), unfused->spectrum_stride, unfused->spectrum_pitch, unfused->setup->modes.cut[Y]};
+    return (FoldCopy){*rows,
+                      field,
+                      spectrum_at(unfused, slot, 0),
+                      unfused->spectrum_stride,
+                      unfused->spectrum_pitch,
+                      unfused->setup->modes.cut[Y]};
 }
 
 static Status y_inverse(void *self, const Rows *rows, int planes, int field_count)
@@ -117,9 +127,11 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
         const FoldCopy copy = fold_copy(unfused, rows, 0, 0);
-        return fold_kernels(setup->kind, setup->precision)->unfold(setup->device, (Index){field_count, planes, copy.pitch}, &copy);
+        return fold_kernels(setup->kind, setup->precision)
+            ->unfold(setup->device, (Index){field_count, planes, copy.pitch}, &copy);
     }
-    const Index padded = {planes, modes->grid.n[Y], unfused->pairs_lines ? modes->count[Z] : unfused->spectrum_pitch};
+    const Index padded = {planes, modes->grid.n[Y],
+                          unfused->pairs_lines ? modes->count[Z] : unfused->spectrum_pitch};
     for (int field = 0; field < field_count; field++) {
         const PlaneCopy copy = {
             *modes, *rows, field, unfused->spectrum_pitch, spectrum_at(unfused, field, 0), NULL};
@@ -129,18 +141,22 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
     return OK;
 }
 
-static Status multiply_lines(UnfusedPlanes *unfused, const System *system, int line_count, double *cfl_rate)
+static Status multiply_lines(UnfusedPlanes *unfused, const System *system, int line_count,
+                             CflSearch cfl)
 {
     const Setup *setup = unfused->setup;
     /* In pairs, the last of an odd number of lines is zipped with its own copy. */
-    const Index extent = {1, round_up(line_count, unfused->pairs_lines ? 2 : 1), line_points(&setup->modes.grid)};
+    const Index extent = {1, round_up(line_count, unfused->pairs_lines ? 2 : 1),
+                          line_points(&setup->modes.grid)};
     LineProducts lines = {.group = system->groups[0],
                           .fields = unfused->reals,
                           .products = reals_at(unfused, first_product_slot(system), 0),
                           .field_stride = unfused->real_stride,
                           .line_length = extent.k};
-    lines.cfl_rate = cfl_rate;
-    if (cfl_rate)
+    lines.cfl_rate = cfl.largest;
+    lines.x_inverse_spacing = cfl.x_inverse_spacing;
+    lines.plane_lines = unfused->pairs_lines ? (int)extent.j : lines_per_plane(&setup->modes.grid);
+    if (cfl.largest)
         TRY(unfused->kernels->find_cfl_rate[lines.group.coupling](setup->device, extent, &lines));
     for (int group = 0; group < system->group_count; group++) {
         lines.group = system->groups[group];
@@ -166,7 +182,7 @@ static Status store_velocity(UnfusedPlanes *unfused, const Batch *velocity, int 
     return OK;
 }
 
-static Status z_products(void *self, const System *system, int planes, double *cfl_rate,
+static Status z_products(void *self, const System *system, int planes, CflSearch cfl,
                          const Batch *velocity)
 {
     UnfusedPlanes *unfused = self;
@@ -178,7 +194,7 @@ static Status z_products(void *self, const System *system, int planes, double *c
                         reals_at(unfused, field, 0)));
         if (velocity)
             TRY(store_velocity(unfused, velocity, line, lines));
-        TRY(multiply_lines(unfused, system, lines, cfl_rate));
+        TRY(multiply_lines(unfused, system, lines, cfl));
         for (int product = 0; product < system->product_count; product++)
             TRY(along_z(unfused, FORWARD, lines, spectrum_at(unfused, product, line),
                         reals_at(unfused, first_product_slot(system) + product, 0)));
@@ -192,7 +208,8 @@ static Status cut_planes(UnfusedPlanes *unfused, const Rows *rows, int planes, i
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
         const FoldCopy copy = fold_copy(unfused, rows, field, term.last);
-        return fold_kernels(setup->kind, setup->precision)->fold(setup->device, (Index){1, planes, copy.cut + 1}, &copy);
+        return fold_kernels(setup->kind, setup->precision)
+            ->fold(setup->device, (Index){1, planes, copy.cut + 1}, &copy);
     }
     const PlaneCopy copy = {*modes,
                             *rows,

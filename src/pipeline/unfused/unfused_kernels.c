@@ -17,9 +17,12 @@ FORMULA void pad_row_at(const RowInput *copy, Index at)
     const Modes *modes = &copy->group.modes;
     const int mx = number_at((int)at.j, modes->grid.n[X]);
     const Index mode = {copy->group.rows.first + at.i, place_of(mx, modes->count[X]), at.k};
-    *group_value(&copy->group, at.j, at.i, at.k) =
-        is_retained(modes, X, mx) ? input_mode(modes, copy->fields, copy->input, mode)
-                                  : complex_of(0, 0);
+    Complex value = {0, 0};
+    if (is_retained(modes, X, mx) && is_mode(modes, mode)) {
+        const Complex *first = (const Complex *)copy->fields + retained_offset(modes, mode);
+        value = shifted(modes, copy->phases, mode, input_mode(modes, first, copy->input, mode));
+    }
+    *group_value(&copy->group, at.j, at.i, at.k) = value;
 }
 
 /* The next two are over the group's modes. */
@@ -35,26 +38,41 @@ FORMULA void cut_row_at(const RowCopy *copy, Index at)
 {
     const Complex *value = NULL;
     const Index mode = mode_of(&copy->group, at, &value);
-    const Complex scaled = scale((Real)copy->scale, *value);
-    store_mode(&copy->group.modes, copy->field, mode, 1, &scaled);
+    const Modes *modes = &copy->group.modes;
+    if (is_mode(modes, mode))
+        ((Complex *)copy->field)[retained_offset(modes, mode)] =
+            scale((Real)copy->scale, shifted_back(modes, copy->phases, mode, *value));
 }
 
 FORMULA void update_row_at(Law law, bool is_2d, const RowUpdate *rows, Index at)
 {
     const Complex *terms = NULL;
     const Index mode = mode_of(&rows->group, at, &terms);
-    update_mode(law, is_2d, &rows->update, mode, terms, rows->group.field_stride);
+    if (is_mode(&rows->update.modes, mode))
+        update_mode(law, is_2d, &rows->update, mode, terms, rows->group.field_stride);
 }
 
 FORMULA void add_lift_at(const Update *update, Index at)
 {
     const Modes *modes = &update->modes;
+    if (!is_mode(modes, at))
+        return;
     const int up = upward_axis(&modes->grid);
     const int64_t offset = mode_offset(modes, at);
     for (int axis = X; axis <= up && update->stage.rate_is_zero; axis++)
         field_of(update, update->rate, axis)[offset] = complex_of(0, 0);
     Complex *rate = field_of(update, update->rate, up) + offset;
-    *rate = add(*rate, buoyancy_force(field_of(update, update->state, update->equation.field)[offset]));
+    *rate =
+        add(*rate, buoyancy_force(field_of(update, update->state, update->equation.field)[offset]));
+}
+
+FORMULA void fill_phase_at(const PhaseTable *table, Index at)
+{
+    const Modes *modes = &table->modes;
+    const int axis = (int)at.j;
+    const int number = (int)at.k - longest_cut(modes);
+    ((Complex *)table->phases)[phase_place(modes, axis, number)] =
+        axis_phase(modes, axis, number, table->cells[axis]);
 }
 
 FORMULA int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y, int64_t mz)
@@ -73,7 +91,10 @@ FORMULA void pad_plane_at(const PlaneCopy *copy, Index at)
     const Complex *row =
         (const Complex *)find_row(&copy->rows, copy->field, (int)at.i, is_stored ? (int)at.j : 0);
     ((Complex *)copy->spectra)[spectrum_offset(copy, at.i, y, at.k)] =
-        is_stored && at.k < modes->count[Z] ? row[at.k] : complex_of(0, 0);
+        is_stored && at.k < modes->count[Z] &&
+                is_in_sphere(modes, 0, number_in_row(modes, (int)at.j), (int)at.k)
+            ? row[at.k]
+            : complex_of(0, 0);
 }
 
 /* Over (plane, global row, mz). */
@@ -81,6 +102,8 @@ FORMULA void cut_plane_at(const PlaneCopy *copy, Index at)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
+    if (!is_in_sphere(modes, 0, my, (int)at.k))
+        return;
     const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), at.k);
     Complex value = ((const Complex *)copy->spectra)[from];
     if (copy->paired_with)
@@ -112,11 +135,14 @@ FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 {
     Real inputs[MAX_GROUP_INPUTS];
     load_inputs(coupling, lines, at, inputs);
-    raise_to(lines->cfl_rate, local_cfl_rate(coupling, &lines->group, inputs));
+    const double per_x = lines->x_inverse_spacing
+                             ? lines->x_inverse_spacing[at.j / lines->plane_lines]
+                             : lines->group.inverse_spacing[X];
+    raise_to(lines->cfl_rate, local_cfl_rate(coupling, &lines->group, per_x, inputs));
 }
 
 /* Loops for which the coupling, or the law and the dimensions, are constants. */
-#define COUPLED_LOOPS(coupling, input_total, product_total)                                                  \
+#define COUPLED_LOOPS(coupling, input_total, product_total)                                        \
     FORMULA void products_at_##coupling(const LineProducts *lines, Index at)                       \
     {                                                                                              \
         products_at(coupling, lines, at);                                                          \
@@ -147,6 +173,7 @@ UPDATE_LOOP(update_velocity_2d, MOMENTUM, true)
 UPDATE_LOOP(update_magnetic_2d, INDUCTION, true)
 UPDATE_LOOP(update_scalar_2d, SCALAR, true)
 LOOP(add_lift, Update, add_lift_at)
+LOOP(fill_phases, PhaseTable, fill_phase_at)
 LOOP(pad_planes, PlaneCopy, pad_plane_at)
 LOOP(cut_planes, PlaneCopy, cut_plane_at)
 EACH_COUPLING(COUPLED_LOOPS)
@@ -157,6 +184,7 @@ const UnfusedKernels VARIANT(unfused_kernels) = {
     {{update_velocity, update_magnetic, update_scalar},
      {update_velocity_2d, update_magnetic_2d, update_scalar_2d}},
     add_lift,
+    fill_phases,
     pad_planes,
     cut_planes,
     {EACH_COUPLING(PRODUCTS_LOOP)},

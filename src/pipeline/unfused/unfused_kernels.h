@@ -18,18 +18,26 @@ typedef struct {
     RowGroup group;
     const void *fields; /* of modes */
     StageInput input;
+    const void *phases;
 } RowInput;
 
 typedef struct {
     RowGroup group;
     void *field; /* of modes */
     double scale;
+    const void *phases;
 } RowCopy;
 
 typedef struct {
     RowGroup group;
     Update update;
 } RowUpdate;
+
+typedef struct {
+    Modes modes;
+    double cells[3];
+    void *phases;
+} PhaseTable;
 
 /* Between rows and a batch of spectra, complex [plane][y][pitch]. */
 typedef struct {
@@ -47,6 +55,8 @@ typedef struct {
     void *products;
     int64_t field_stride, line_length;
     double *cfl_rate;
+    const double *x_inverse_spacing; /* by plane, or NULL */
+    int plane_lines;
 } LineProducts;
 
 typedef struct {
@@ -55,6 +65,8 @@ typedef struct {
     Status (*update_rows[2][3])(const Device *, Index, const RowUpdate *); /* [is_2d][law] */
     /* Over the modes, on either path: adds a buoyancy's force to the velocity's rate. */
     Status (*add_lift)(const Device *, Index, const Update *);
+    /* Over (1, axis, place), on either path. */
+    Status (*fill_phases)(const Device *, Index, const PhaseTable *);
     Status (*pad_planes)(const Device *, Index, const PlaneCopy *);
     Status (*cut_planes)(const Device *, Index, const PlaneCopy *);
     /* These two are indexed by Coupling. */

@@ -2,7 +2,8 @@
 
 Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, Pool *pool)
 {
-    *unfused = (UnfusedX){.setup = setup, .kernels = unfused_kernels(setup->kind, setup->precision)};
+    *unfused =
+        (UnfusedX){.setup = setup, .kernels = unfused_kernels(setup->kind, setup->precision)};
     const Modes *modes = &setup->modes;
     RowGroup *group = &unfused->group;
     group->modes = *modes;
@@ -15,7 +16,8 @@ Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, 
     TRY(pool->status);
     const int64_t columns = setup->kind == GPU ? group->x_stride : modes->count[Z];
     for (int direction = INVERSE; direction <= FORWARD && setup->device; direction++)
-        TRY(plan_columns(setup, X, direction, group->x_stride, columns, &unfused->plans[direction]));
+        TRY(plan_columns(setup, X, direction, group->x_stride, columns,
+                         &unfused->plans[direction]));
     unfused->work_bytes = plans_work_bytes(setup, unfused->plans, group->field_stride);
     return OK;
 }
@@ -48,26 +50,43 @@ static RowCopy row_copy(const UnfusedX *unfused, const void *fields, int field)
     const Modes *modes = &unfused->setup->modes;
     return (RowCopy){.group = unfused->group,
                      .field = element_at(unfused->setup, fields, field * modes_per_field(modes)),
-                     .scale = forward_scale(&modes->grid)};
+                     .scale = forward_scale(&modes->grid),
+                     .phases = unfused->setup->phases};
+}
+
+/* Between the selected rows of one field of the columns and a slot of the group. Rows that are
+ * alike go at once. */
+static Status copy_rows(const UnfusedX *unfused, int direction, int field, char *slot)
+{
+    const Setup *setup = unfused->setup;
+    const Slab rows = unfused->group.rows;
+    const size_t strides[2] = {setup->columns.plane_stride, group_plane_bytes(unfused)};
+    const int at_once = setup->row_places ? 1 : rows.count;
+    for (int i = 0; i < rows.count; i += at_once) {
+        char *const sides[2] = {row_in_columns(setup, field, rows.first + i),
+                                slot + (size_t)i * setup->columns.row_stride};
+        const int to = direction == FORWARD;
+        const size_t bytes = row_bytes_of(setup, setup->modes.rows.first + rows.first + i);
+        TRY(device_copy_rows(setup->device, sides[to], strides[to], sides[!to], strides[!to],
+                             at_once * bytes, setup->modes.grid.n[X]));
+    }
+    return OK;
 }
 
 static Status inverse(void *self, const void *fields, const StageInput *inputs, int count)
 {
     UnfusedX *unfused = self;
     const Setup *setup = unfused->setup;
-    const Columns *columns = &setup->columns;
     const RowGroup *group = &unfused->group;
     const int nx = setup->modes.grid.n[X];
     for (int field = 0; field < count; field++)
         for (int number = 0; select_group(unfused, number); number++) {
-            const RowInput copy = {*group, fields, inputs[field]};
+            const RowInput copy = {*group, fields, inputs[field], setup->phases};
             const Index padded = {group->rows.count, nx, setup->modes.count[Z]};
             TRY(unfused->kernels->pad_rows(setup->device, padded, &copy));
             TRY(local_plan_run(unfused->plans[INVERSE], group->values, group->values,
                                unfused->setup->plan_work));
-            TRY(device_copy_rows(setup->device, column_row(columns, field, 0, group->rows.first),
-                                 columns->plane_stride, group->values, group_plane_bytes(unfused),
-                                 (size_t)group->rows.count * columns->row_stride, nx));
+            TRY(copy_rows(unfused, INVERSE, field, group->values));
         }
     return OK;
 }
@@ -75,13 +94,9 @@ static Status inverse(void *self, const void *fields, const StageInput *inputs, 
 /* Transforms the selected rows of one field of the columns into a slot of the group. */
 static Status gather_forward(UnfusedX *unfused, int field, int slot)
 {
-    const Setup *setup = unfused->setup;
-    const Columns *columns = &setup->columns;
     const RowGroup *group = &unfused->group;
     void *values = element_at(unfused->setup, group->values, slot * group->field_stride);
-    TRY(device_copy_rows(setup->device, values, group_plane_bytes(unfused),
-                         column_row(columns, field, 0, group->rows.first), columns->plane_stride,
-                         (size_t)group->rows.count * columns->row_stride, setup->modes.grid.n[X]));
+    TRY(copy_rows(unfused, FORWARD, field, values));
     return local_plan_run(unfused->plans[FORWARD], values, values, unfused->setup->plan_work);
 }
 
@@ -93,7 +108,8 @@ static Status forward(void *self, const Update *update)
         for (int term = 0; term < update->equation.term_count; term++)
             TRY(gather_forward(unfused, update->equation.term + term, term));
         const RowUpdate rows = {unfused->group, *update};
-        TRY(unfused->kernels->update_rows[is_2d][update->equation.law](unfused->setup->device, group_modes(&rows.group), &rows));
+        TRY(unfused->kernels->update_rows[is_2d][update->equation.law](
+            unfused->setup->device, group_modes(&rows.group), &rows));
     }
     return OK;
 }
