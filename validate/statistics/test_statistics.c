@@ -54,6 +54,8 @@ static void the_bits_do_not_depend_on_the_rank_count(void **state)
         settings.precision = SINGLE;
         settings.physics = all_the_physics();
         expect_same_bits(&settings);
+        settings.grid.dealias = PHASE_SHIFT;
+        expect_same_bits(&settings);
     }
 }
 
@@ -69,6 +71,8 @@ static void nor_do_they_in_two_dimensions(void **state)
         settings.precision = SINGLE;
         settings.physics.magnetic.present = true;
         settings.physics.scalar_count = 1;
+        expect_same_bits(&settings);
+        settings.grid.dealias = PHASE_SHIFT;
         expect_same_bits(&settings);
     }
 }
