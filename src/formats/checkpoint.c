@@ -2,12 +2,17 @@
 
 #include "base/files.h"
 #include "base/ranks.h"
+#include "equations/sphere.h"
 #include "hdf/output.h"
 
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* It lies among the fields on purpose: the first release then refuses the file, rather than take
+ * Chebyshev's coefficients for Fourier's. */
+#define DEGREE_SCALE "modes/chebyshev-degree"
 
 /* /grid and /box have a value for each of the flow's two or three axes. */
 static Array by_axis(const Grid *grid, ValueKind kind)
@@ -63,7 +68,18 @@ static FilePath cut_name(int axis)
 Array modes_array(const Modes *modes, Precision precision)
 {
     const int *count = modes->count;
+    if (modes->is_packed)
+        return (Array){COMPLEX_VALUES, precision, 1, {packed_before(modes, count[Y])}};
     return (Array){COMPLEX_VALUES, precision, 3, {count[Y], count[X], count[Z]}};
+}
+
+Part stored_rows(const Modes *modes, Slab rows, void *values)
+{
+    if (!modes->is_packed)
+        return (Part){.values = values, .first = rows.first, .count = rows.count};
+    const int64_t first = packed_before(modes, MIN(rows.first, modes->count[Y]));
+    const int64_t end = rows.count > 0 ? packed_before(modes, rows.first + rows.count) : first;
+    return (Part){.values = values, .first = first, .count = end - first};
 }
 
 void contents_add_rows(CheckpointContents *contents, const char *name, Array array, Part rows)
@@ -77,19 +93,18 @@ void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnD
 {
     const Modes *modes = fields.modes;
     const Array array = modes_array(modes, fields.precision);
-    contents_add_list(contents, name, NULL, array, NULL);
+    char *values = (char *)fields.values + field * modes_per_field(modes) * value_bytes(&array);
+    Part rows = stored_rows(modes, modes->rows, values);
+    rows.device = fields.device;
+    rows.pitch = modes->is_packed ? 0 : modes->pitch;
+    contents_add_rows(contents, name, array, rows);
     contents->items[contents->count - 1].modes = modes;
-    contents->items[contents->count - 1].rows = (Part){
-        .device = fields.device,
-        .values = (char *)fields.values + field * modes_per_field(modes) * value_bytes(&array),
-        .first = modes->rows.first,
-        .count = modes->rows.count,
-        .pitch = modes->pitch};
 }
 
 static Status write_mode_numbers(Output *output, const char *name, const Modes *modes, int side)
 {
-    const Modes all = modes_within(&modes->grid, modes->cut, DOUBLE, 1, 0);
+    Modes all = *modes;
+    all.rows = (Slab){0, all.count[Y]};
     const int64_t count = modes_array(&all, DOUBLE).n[side];
     const int axis = (int[]){Y, X, last_axis(&all.grid)}[side];
     double *numbers = malloc(count * sizeof *numbers);
@@ -113,7 +128,11 @@ static Status label_modes(Output *output, const CheckpointItem *item, bool is_st
     FilePath names[3];
     for (int side = 0; side < 3; side++) {
         names[side] = file_path("%.*s%s", group, item->name, NAMES[item->modes->grid.is_2d][side]);
-        if (is_first)
+        if (side == 1 && item->modes->grid.has_walls) {
+            names[side] = file_path(DEGREE_SCALE);
+            if (is_first)
+                TRY(output_even_axis(output, DEGREE_SCALE, item->modes->count[X], 0, 1));
+        } else if (is_first)
             TRY(write_mode_numbers(output, names[side].text, item->modes, side));
     }
     return output_label(output, item->name,
@@ -135,7 +154,7 @@ static Status write_item(Output *output, const CheckpointContents *contents,
     if (item->rows.device) {
         TRY(output_define(output, item->name, &item->array));
         TRY(output_write(output, item->name, item->array.precision, &item->rows));
-        if (!item->modes)
+        if (!item->modes || item->modes->is_packed)
             return OK;
         return label_modes(output, item, item->modes == contents->modes,
                            is_first_on_its_axes(contents, item));
@@ -154,6 +173,8 @@ static Status write_grid(Output *output, const Grid *grid)
     const Array sides = by_axis(grid, INTEGER_VALUES);
     const Array lengths = by_axis(grid, REAL_VALUES);
     TRY(output_number(output, "dimensions", (double)sides.n[0]));
+    if (grid->dealias == PHASE_SHIFT)
+        TRY(output_number(output, "phase_shift", 1));
     TRY(output_even_axis(output, axis, sides.n[0], 0, 1));
     TRY(output_whole(output, "grid", &sides, (int64_t[]){grid->n[X], grid->n[Y], grid->n[Z]}));
     TRY(output_label(output, "grid", &axis));
@@ -204,6 +225,10 @@ static Status read_grid(const Input *input, Grid *grid)
     double dimensions = 3;
     input_number(input, "dimensions", &dimensions);
     grid->is_2d = dimensions == 2;
+    grid->has_walls = input_has(input, "walls");
+    double shifts = 0;
+    input_number(input, "phase_shift", &shifts);
+    grid->dealias = shifts != 0 ? PHASE_SHIFT : TWO_THIRDS;
     const Array sides = by_axis(grid, INTEGER_VALUES);
     const Array lengths = by_axis(grid, REAL_VALUES);
     int64_t n[3] = {0, 0, 1};
@@ -251,7 +276,7 @@ static Status verify_dataset(void *context, const char *name)
 {
     const Verifier *verifier = context;
     Scan scan;
-    if (strncmp(name, "modes/", strlen("modes/")) == 0)
+    if (strncmp(name, "modes/", strlen("modes/")) == 0 && strcmp(name, DEGREE_SCALE) != 0)
         TRY(input_matches(verifier->input, name, &verifier->modes, &scan.array));
     TRY(input_scan(verifier->comm, verifier->input, name, &scan));
     if (!scan.checksum_matches || scan.not_finite > 0)

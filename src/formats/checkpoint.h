@@ -50,9 +50,12 @@ void contents_add_rows(CheckpointContents *contents, const char *name, Array arr
 void contents_add_modes(CheckpointContents *contents, const char *name, ModesOnDevice fields,
                         int field);
 
-/* The dataset of a field of the state, and its shape: as in memory, less the padding. */
+/* The dataset of a field of the state, and its shape: as in memory, less the padding. A sphere
+ * is packed, so it has one axis. */
 FilePath modes_name(const Physics *physics, int field);
 Array modes_array(const Modes *modes, Precision precision);
+/* The part of it that some global rows are, on the host. */
+Part stored_rows(const Modes *modes, Slab rows, void *values);
 /* About the size of the file. */
 double checkpoint_bytes(const Grid *grid, Precision precision, int field_count);
 

@@ -28,6 +28,8 @@ FEATURES = {
     "2d": [PLANE, RANDOM, "physics.buoyancy.frequency=1", "time.cfl=0.3"],
     "smagorinsky": ["physics.les.model=smagorinsky", DYE],
     "spectral": ["physics.les.model=spectral", "precision=single"],
+    "sphere": ["dealias=phase-shift", RANDOM, DYE],
+    "circle": ["dealias=phase-shift", PLANE, "precision=single", "time.cfl=0.3"],
     "helical": [RANDOM, "forcing.helicity=1"],
 }
 
@@ -56,6 +58,16 @@ def test_a_checkpoint_of_a_2d_flow_has_the_layout_in_the_manual_and_is_verified(
         assert abs(file["modes/u"][:] - expected).max() < 10 * np.finfo(float).eps
     flip_bit(path, data_offset(path, "modes/v") + 40)
     whorl.refuses(*command, words="/modes/v does not match its checksum")
+
+
+def test_the_manual_unpacks_a_checkpoint_of_a_sphere(whorl, root):
+    whorl("run", whorl.case(**FLOW, device="cpu"), "dealias=phase-shift", "time.end=0.1", ranks=2)
+    recipe = (root / "docs/restarts.md").read_text().split("```python\n")[1].split("```")[0]
+    with h5py.File(whorl.folder / "out/checkpoint.h5") as file:
+        names = {"file": file, "np": np}
+        exec(recipe, names)
+    u = datasets(snapshots(whorl.folder / "out")[-1])["u"]
+    assert abs(names["modes"] - np.fft.rfftn(u) / u.size).max() < 10 * np.finfo(float).eps
 
 
 def test_a_sweep_over_parameters_and_formulas_keeps_them_as_text(whorl):
