@@ -11,14 +11,15 @@ Band band_of(const Modes *modes, const double range[2])
 }
 
 /* Those with mz of either sign, beside a wavevector in the plane. */
-static int count_along_z(const Band *band, double planar_squared)
+static int count_along_z(const Band *band, int mx, int my)
 {
-    if (planar_squared > band->high_squared)
+    const double planar_squared = numbers_k_squared(&band->box, mx, my, 0);
+    const int reach = MIN(reach_along(&band->box, Z, mx, my, 0), band->box.cut[Z]);
+    if (planar_squared > band->high_squared || reach < 0)
         return 0;
     const double unit = band->box.unit[Z];
     const double first = ceil(sqrt(fmax(band->low_squared - planar_squared, 0)) / unit);
-    const double last =
-        fmin(floor(sqrt(band->high_squared - planar_squared) / unit), band->box.cut[Z]);
+    const double last = fmin(floor(sqrt(band->high_squared - planar_squared) / unit), reach);
     return 2 * (int)fmax(last - fmax(first, 1) + 1, 0) + (first == 0 && planar_squared > 0);
 }
 
@@ -28,8 +29,7 @@ static int64_t count_up_to(const Band *band, int64_t enough)
     int64_t count = 0;
     for (int mx = 0; mx <= box->cut[X] && count < enough; mx++)
         for (int my = 0; my <= box->cut[Y]; my++)
-            count += (mx > 0 ? 2 : 1) * (my > 0 ? 2 : 1) *
-                     count_along_z(band, numbers_k_squared(box, mx, my, 0));
+            count += (mx > 0 ? 2 : 1) * (my > 0 ? 2 : 1) * count_along_z(band, mx, my);
     return count;
 }
 

@@ -91,11 +91,28 @@ Status forcing_start(Flow *flow)
     return flow_make_hermitian(flow);
 }
 
+/* The scheme's half cells cancel the aliases within a step, and the random part leaves what
+ * remains of them without a mean. */
+static void find_shift(const Flow *flow, int stage, double cells[3])
+{
+    const FlowSettings *settings = &flow->settings;
+    const uint64_t key =
+        random_key(random_key(settings->forcing.seed, SHIFT_STREAM), flow->now.steps);
+    for (int axis = X; axis <= Z; axis++)
+        cells[axis] = settings->grid.dealias == PHASE_SHIFT && flow->modes.cut[axis] > 0
+                          ? fmod(random_uniform(random_key(key, axis)) +
+                                     scheme_stage_shift(settings->scheme, stage),
+                                 1)
+                          : 0;
+}
+
 static Status take_stage(Flow *flow, int number, double until, StageWatcher watcher, void *context)
 {
     const SchemeKind scheme = flow->settings.scheme;
     const Rider *rider = &flow->rider;
-    const double shift[3] = {0};
+    double shift[3];
+    find_shift(flow, number, shift);
+    pipeline_set_shift(flow->pipeline, shift);
     if (rider->before_products)
         TRY(rider->before_products(rider->context, shift));
     double cfl_rate = 0;
@@ -117,6 +134,7 @@ Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *c
     TRY(flow_find_eddy_viscosity(flow));
     for (int i = 0; i < scheme_stage_count(flow->settings.scheme); i++)
         TRY(take_stage(flow, i, until, watcher, context));
+    pipeline_set_shift(flow->pipeline, (double[]){0, 0, 0});
     TRY(forces_end_step(flow));
     flow_end_step(flow, until);
     return flow_make_hermitian(flow);

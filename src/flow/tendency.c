@@ -4,11 +4,13 @@
 #include "flow/tendency_kernels.h"
 
 /* With phase shifts, each alias changes sign between two grids that are half a cell apart. */
-static Status sum_nonlinear_terms(Flow *flow, int *grids)
+static Status find_nonlinear_terms(Flow *flow)
 {
-    *grids = 1;
-    for (int i = 0; i < *grids; i++) {
-        const Stage stage = {.rate_is_zero = i == 0, .advection_only = true};
+    const int grids = flow->settings.grid.dealias == PHASE_SHIFT ? 2 : 1;
+    for (int i = 0; i < grids; i++) {
+        const double shift = i + 1 < grids ? 0.5 : 0;
+        const Stage stage = {.weight = 1.0 / grids, .rate_is_zero = i == 0, .advection_only = true};
+        pipeline_set_shift(flow->pipeline, (double[]){shift, shift, shift});
         TRY(pipeline_products(flow->pipeline, flow->state, NULL));
         TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
     }
@@ -29,7 +31,7 @@ static Status find_tendency(Flow *flow)
                                      ? flow_field(flow, flow->state, buoyancy_field(physics))
                                      : NULL,
                      .rate = flow->rate};
-    TRY(sum_nonlinear_terms(flow, &work.grids));
+    TRY(find_nonlinear_terms(flow));
     TRY(kernels->add_body_forces(flow->device, modes_extent(&flow->modes), &work));
     TRY(forces_add_to_rate(flow, work.stage));
     return kernels->damp_and_project(flow->device, modes_extent(&flow->modes), &work);

@@ -14,8 +14,7 @@ FORMULA void add_body_forces_at(const Tendency *work, Index at)
     if (work->buoyancy)
         load_mode(&work->modes, work->buoyancy, at, 1, &buoyancy);
     for (int axis = X; axis <= Z; axis++) {
-        rate[axis] = add(scale(1 / (Real)work->grids, rate[axis]),
-                         coriolis_force(vector_of(work->momentum.rotation), u, axis));
+        rate[axis] = add(rate[axis], coriolis_force(vector_of(work->momentum.rotation), u, axis));
         if (axis == upward_axis(&work->modes.grid))
             rate[axis] = add(rate[axis], buoyancy_force(buoyancy));
     }

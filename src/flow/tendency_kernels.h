@@ -10,7 +10,6 @@ typedef struct {
     Stage stage;
     const void *velocity, *buoyancy; /* the latter may be NULL */
     void *rate;
-    int grids; /* the rate starts as the sum of the nonlinear terms on this many */
 } Tendency;
 
 typedef struct {

@@ -78,7 +78,7 @@ void ceilings_raise(Ceilings *ceilings, const Flow *flow)
  * √2 times that. */
 static bool may_be_unstable(const Flow *flow)
 {
-    const double reach = 2 * PI / 3;
+    const double reach = 2 * PI / 3 * (flow->settings.grid.dealias == PHASE_SHIFT ? sqrt(2) : 1);
     const double turn =
         reach * flow->now.last_cfl + wave_frequency(&flow->settings.physics) * flow->now.last_step;
     return turn > scheme_stability_limit(flow->settings.scheme);
