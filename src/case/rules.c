@@ -88,7 +88,7 @@ static Status check_scale(const Given *given, const Case *settings)
 static Status check_shell_count(const Given *given, const Case *settings)
 {
     const Modes modes = modes_of(&settings->flow.grid, settings->flow.precision, 1, 0);
-    const double corner = sqrt(numbers_k_squared(&modes, modes.cut[X], modes.cut[Y], modes.cut[Z]));
+    const double corner = sqrt(corner_k_squared(&modes));
     if (settings->output.statistics_every == NEVER || corner / shell_width(&modes) <= MAX_SHELLS)
         return OK;
     return REFUSE(where_given(given, "box"),

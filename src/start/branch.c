@@ -2,10 +2,10 @@
 
 #include "base/ranks.h"
 #include "equations/box.h"
+#include "equations/sphere.h"
 #include "formats/checkpoint.h"
 #include "start/account.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static double first_time(const Case *settings, const Input *input)
@@ -55,9 +55,11 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
 
 /* One row of modes on its way from a file to the device. */
 typedef struct {
+    const Input *input;
     Modes stored;
+    size_t value_bytes;
     char *read, *placed; /* on the host: as the file has it, and as the flow does */
-    size_t placed_bytes;
+    int64_t *read_tiles, *placed_tiles;
 } RowBuffers;
 
 /* The checkpoint's place along x for one of the flow's, or -1. Between walls it is a degree. */
@@ -69,66 +71,66 @@ static int stored_place(const Modes *stored, const Modes *modes, int place)
     return is_retained(stored, X, mx) ? place_of(mx, stored->count[X]) : -1;
 }
 
-/* Mode numbers mean the same on every grid, and so do the values. */
-static Status read_row(const Flow *flow, const Input *input, const char *name, int place,
-                       RowBuffers *row)
+/* Mode numbers mean the same on every grid and under both rules, and so do the values. */
+static void copy_shared_modes(const Modes *theirs, const Modes *ours, const RowBuffers *row)
 {
-    const Modes *modes = &flow->modes;
-    const Modes *stored = &row->stored;
-    const Array array = modes_array(stored, flow->settings.precision);
-    const Index first = place_in(stored, modes, (Index){place, 0, 0});
-    const Part part = {.values = row->read, .first = first.i, .count = 1};
-    TRY(input_read(input, name, &array, &part));
-
-    const size_t bytes = value_bytes(&array);
-    int width = MIN(modes->count[Z], stored->count[Z]);
-    while (!is_mode(modes, (Index){place, 0, width - 1}))
-        width--;
-    memset(row->placed, 0, row->placed_bytes);
-    for (int j = 0; j < modes->count[X]; j++) {
-        const int from = stored_place(stored, modes, j);
-        if (from >= 0)
-            memcpy(row->placed + bytes * j * modes->pitch,
-                   row->read + bytes * from * stored->count[Z], bytes * width);
+    for (Index at = {0, 0, 0}; at.j < ours->count[X]; at.j++) {
+        Index from = {0, stored_place(theirs, ours, (int)at.j), 0};
+        for (at.k = 0; from.j >= 0 && at.k < MIN(ours->count[Z], theirs->count[Z]); at.k++) {
+            from.k = at.k;
+            if (is_mode(ours, at) && is_mode(theirs, from))
+                memcpy(row->placed + row->value_bytes * retained_offset(ours, at),
+                       row->read + row->value_bytes * retained_offset(theirs, from),
+                       row->value_bytes);
+        }
     }
-    return OK;
 }
 
-static Status read_field(Flow *flow, const Input *input, int field, RowBuffers *row)
+static Status read_field(Flow *flow, int field, const RowBuffers *row)
 {
     const Modes *modes = &flow->modes;
     const FilePath name = modes_name(&flow->settings.physics, field);
+    const Array array = modes_array(&row->stored, flow->settings.precision);
     char *values = flow_field(flow, flow->state, field);
-    TRY(device_zero(flow->device, values, modes->rows.count * row->placed_bytes));
-    if (!input_has(input, name.text))
-        return OK;
-    for (int i = 0; i < modes->rows.count; i++) {
-        if (!is_also_in(&row->stored, modes, (Index){i, 0, 0}))
-            continue;
-        TRY(read_row(flow, input, name.text, i, row));
-        TRY(device_copy_now(flow->device, values + i * row->placed_bytes, row->placed,
-                            row->placed_bytes));
+    TRY(device_zero(flow->device, values, modes_per_field(modes) * row->value_bytes));
+    for (int i = 0; i < modes->rows.count && input_has(row->input, name.text); i++) {
+        const Modes ours = modes_of_row(modes, modes->rows.first + i, row->placed_tiles);
+        const size_t bytes = (modes_per_field(&ours) - ours.is_packed * TILE) * row->value_bytes;
+        if (is_also_in(&row->stored, modes, (Index){i, 0, 0})) {
+            const int from = (int)place_in(&row->stored, modes, (Index){i, 0, 0}).i;
+            const Part part = stored_rows(&row->stored, (Slab){from, 1}, row->read);
+            Modes theirs = modes_of_row(&row->stored, from, row->read_tiles);
+            if (!theirs.is_packed)
+                theirs.pitch = theirs.count[Z]; /* a file has no padding */
+            TRY(input_read(row->input, name.text, &array, &part));
+            memset(row->placed, 0, bytes);
+            copy_shared_modes(&theirs, &ours, row);
+            TRY(device_copy_now(flow->device, values, row->placed, bytes));
+        }
+        values += bytes;
     }
     return OK;
 }
 
 static Status read_state(Flow *flow, const Input *input, const Modes *stored)
 {
+    const Modes *modes = &flow->modes;
     const size_t bytes = complex_bytes(flow->settings.precision);
-    RowBuffers row = {.stored = *stored,
-                      .placed_bytes = bytes * flow->modes.count[X] * flow->modes.pitch};
-    row.read = malloc(bytes * row.stored.count[X] * row.stored.count[Z]);
-    row.placed = calloc(row.placed_bytes, 1);
-    Status status =
-        row.read && row.placed ? OK : FAIL(FAILED, "out of host memory for %s", input_path(input));
+    Pool pool = {.device = flow->device};
+    RowBuffers row = {.input = input, .stored = *stored, .value_bytes = bytes};
+    row.read = pool_take_host(&pool, bytes * stored->count[X] * stored->pitch);
+    row.placed = pool_take_host(&pool, bytes * modes->count[X] * modes->pitch);
+    row.read_tiles = pool_take_host(&pool, stored->pitch / TILE * sizeof(int64_t));
+    row.placed_tiles = pool_take_host(&pool, modes->pitch / TILE * sizeof(int64_t));
+    Status status = pool.status;
     for (int field = 0; field < field_count(&flow->settings.physics) && status == OK; field++)
-        status = read_field(flow, input, field, &row);
-    free(row.placed);
-    free(row.read);
+        status = read_field(flow, field, &row);
+    pool_release(&pool);
     return agree(flow->comm, status);
 }
 
 typedef struct {
+    const Input *input;
     const Physics *physics;
     unsigned read;
     NameList ignored;
@@ -137,7 +139,7 @@ typedef struct {
 static Status sort_dataset(void *context, const char *name)
 {
     StoredFields *fields = context;
-    if (strncmp(name, "modes/", strlen("modes/")) != 0)
+    if (strncmp(name, "modes/", strlen("modes/")) != 0 || input_is_scale(fields->input, name))
         return OK;
     const int field = field_named(fields->physics, name + strlen("modes/"));
     if (field >= 0)
@@ -157,7 +159,7 @@ Status start_from_checkpoint(const Start *start, const Input *input)
     const Array points = array_on_grid(&stored.grid, REAL_VALUES, DOUBLE);
     log_line(start->log, "starting at t = %g from %s, a checkpoint of t = %g on %s points",
              start->flow->now.time, input_path(input), time, shape_text(&points).text);
-    StoredFields fields = {.physics = &start->settings->flow.physics};
+    StoredFields fields = {.input = input, .physics = &start->settings->flow.physics};
     TRY(agree(start->flow->comm, input_each(input, sort_dataset, &fields)));
     say_fields(start, fields.read, &fields.ignored);
     return read_state(start->flow, input, &stored);
