@@ -12,7 +12,7 @@
 /* Far more than the caches hold. */
 static const size_t COPIED_BYTES[] = {[CPU] = 128 * MIB, [GPU] = GIB};
 
-/* Noise stays finite under this with either scheme. */
+/* Noise stays finite under this, or under the default if that is less. */
 static const double CFL = 0.6;
 
 static Status skip_if_too_large(Measurement *part, Status status)
@@ -55,6 +55,26 @@ static Status time_together(const Bench *bench, FirstStep *plain, Results *resul
     return skip_if_too_large(transform, time_distributed_transform(bench, transform));
 }
 
+static Status time_rules(const Bench *bench, Results *results)
+{
+    for (Dealias rule = TWO_THIRDS; rule <= PHASE_SHIFT; rule++) {
+        RuleCost *cost = &results->rules[rule];
+        Bench other = made_plain(*bench);
+        Case settings = *bench->settings;
+        Status status = choose_dealiasing(&settings, rule, 0);
+        cost->flow = settings.flow;
+        other.flow.grid = settings.flow.grid;
+        other.flow.cfl = fmin(CFL, settings.flow.cfl);
+        FirstStep first;
+        if (rule == bench->flow.grid.dealias)
+            cost->stage = was_timed(&results->plain_stage) ? results->plain_stage : results->stage;
+        else if (status == OK)
+            status = time_stage(&other, &cost->stage, &first, NULL);
+        TRY(skip_if_too_large(&cost->stage, status));
+    }
+    return OK;
+}
+
 static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstStep *plain,
                              Results *results)
 {
@@ -64,7 +84,7 @@ static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstSt
     Measurement *textbook = &results->textbook_stage;
     TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
     TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
-    if (bench->flow.grid.is_2d)
+    if (bench->flow.grid.is_2d || bench->flow.grid.dealias != TWO_THIRDS)
         return OK;
     return skip_if_too_large(textbook, was_timed(bare)
                                            ? time_textbook_stage(bench, plans, plain, textbook)
@@ -93,10 +113,12 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
 
     Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow, settings};
     bench.flow.step = 0;
-    bench.flow.cfl = CFL;
+    bench.flow.cfl = fmin(CFL, default_cfl(&bench.flow));
     bench.flow.forcing.until = 0;
     FirstStep plain;
     TRY(time_together(&bench, &plain, results));
+    if (has_dealiasing_choice(settings))
+        TRY(time_rules(&bench, results));
 
     /* The other ranks sleep, and leave rank 0 their cores and their share of the memory. */
     const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow, settings};
@@ -119,6 +141,8 @@ Status bench_verdict(const Results *results)
         {&results->stage, "the stage does not conserve energy"},
         {&results->plain_stage, "the plain flow's stage does not conserve energy"},
         {&results->one_rank_stage, "one rank's stage does not conserve energy"},
+        {&results->rules[TWO_THIRDS].stage, "the two-thirds stage does not conserve energy"},
+        {&results->rules[PHASE_SHIFT].stage, "the phase-shift stage does not conserve energy"},
         {&results->textbook_stage, "the stage differs from the textbook's"},
     };
     for (int i = 0; i < COUNT_OF(checks); i++) {

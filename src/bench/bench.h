@@ -2,6 +2,13 @@
 #pragma once
 
 #include "bench/parts.h"
+#include "problem/dealiasing.h"
+
+/* The plain flow under one dealiasing rule, on the grid that reaches the case's kmax. */
+typedef struct {
+    FlowSettings flow; /* with the rule's default step */
+    Measurement stage;
+} RuleCost;
 
 /* Complete on rank 0 only. */
 typedef struct {
@@ -12,6 +19,7 @@ typedef struct {
     Measurement plain_stage;    /* with nothing but viscosity, if the case has more */
     Measurement one_rank_stage; /* if there are several */
     Profile profile;
+    RuleCost rules[DEALIAS_RULES];
 } Results;
 
 /* Collective. BAD_INPUT if the case's flow does not fit. A wrong result is no failure yet. */

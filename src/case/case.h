@@ -174,6 +174,9 @@ typedef Status (*ChangeAction)(void *context, const Change *change);
 /* Every difference between two cases, in the order of case.yaml. */
 Status case_each_change(const Case *earlier, const Case *later, ChangeAction act, void *context);
 
+/* For a periodic flow's scheme and dealiasing rule. */
+double default_cfl(const FlowSettings *flow);
+
 /* A line to print if time.cfl is past the scheme's limit of stability, or else "". */
 typedef struct {
     char text[256];

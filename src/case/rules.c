@@ -97,7 +97,7 @@ static Status check_shell_count(const Given *given, const Case *settings)
                   MAX_SHELLS);
 }
 
-static double default_cfl(const FlowSettings *flow)
+double default_cfl(const FlowSettings *flow)
 {
     if (flow->grid.dealias == PHASE_SHIFT)
         return flow->scheme == RK4 ? 0.85 : 0.45;

@@ -2,6 +2,8 @@
 #include "base/ranks.h"
 #include "bench/traffic.h"
 #include "cli/cli.h"
+#include "equations/shells.h"
+#include "problem/cost.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -119,12 +121,40 @@ static void print_exchange(const Page *page)
                      results->stage.time.median / (results->one_rank_stage.time.median + alone));
 }
 
+static void print_grid(int depth, const Grid *grid)
+{
+    printf("%*sgrid: [%d, %d", 2 * depth, "", grid->n[X], grid->n[Y]);
+    printf(grid->is_2d ? "]\n" : ", %d]\n", grid->n[Z]);
+}
+
+static void print_rules(const RuleCost *rules)
+{
+    printf("time_to_solution:\n");
+    double seconds[DEALIAS_RULES];
+    for (int rule = 0; rule < DEALIAS_RULES; rule++) {
+        const FlowSettings *flow = &rules[rule].flow;
+        const Measurement *stage = &rules[rule].stage;
+        printf("  %s:\n", case_word("dealias", rule));
+        seconds[rule] = stage->time.median * scheme_stage_count(flow->scheme) / expected_step(flow);
+        if (!was_timed(stage)) {
+            print_text(2, "skipped", stage->skipped);
+            continue;
+        }
+        const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
+        print_grid(2, &flow->grid);
+        print_number(2, "kmax", largest_wavenumber(&modes));
+        print_number(2, "gib", (double)stage->device_bytes / GIB);
+        print_timing(2, "stage_ms", stage->time);
+        print_number(2, "seconds_per_unit_time", seconds[rule]);
+    }
+    if (was_timed(&rules[TWO_THIRDS].stage) && was_timed(&rules[PHASE_SHIFT].stage))
+        print_number(1, "ratio", seconds[PHASE_SHIFT] / seconds[TWO_THIRDS]);
+}
+
 static void print_page(const Page *page, const Device *device)
 {
     const Results *results = page->results;
-    const int *n = page->flow->grid.n;
-    printf("grid: [%d, %d", n[X], n[Y]);
-    printf(page->flow->grid.is_2d ? "]\n" : ", %d]\n", n[Z]);
+    print_grid(0, &page->flow->grid);
     printf("precision: %s\n", case_word("precision", (int)page->flow->precision));
     printf("fields: %d\n", field_count(&page->flow->physics));
     printf("device: %s\n", device->kind == GPU ? "gpu" : "cpu");
@@ -145,6 +175,8 @@ static void print_page(const Page *page, const Device *device)
     print_passes(page);
     if (page->ranks > 1)
         print_exchange(page);
+    if (was_timed(&results->rules[page->flow->grid.dealias].stage))
+        print_rules(results->rules);
 }
 
 static Status read_settings(Arguments arguments, Case *settings)

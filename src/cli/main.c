@@ -19,11 +19,13 @@ static const Command commands[] = {
      "    --group-size R  give each run of a sweep R ranks (default: all)\n"
      "    --index I       do only run I of a sweep, counted from 0\n"},
     {"plan", command_plan, false,
-     "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC]",
+     "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC] [--kmax K]",
      "    Prints the memory, disk and resolution of a case or a sweep. It needs no GPU.\n"
      "    --ranks N         the ranks of a run (default: 1)\n"
      "    --gpu-memory GIB  the size of GPU to count with (default: the common ones)\n"
-     "    --gpu CC          its compute capability (default: this host's GPU's, or else 9.0)\n"},
+     "    --gpu CC          its compute capability (default: this host's GPU's, or else 9.0)\n"
+     "    --kmax K          compare the dealiasing rules at this wavenumber (default: the "
+     "case's)\n"},
     {"compile", command_compile, false, "CASE.yaml [KEY=VALUE...] [--gpu CC]",
      "    Fills the cache with the GPU kernels of a case or a sweep. It needs no GPU.\n"
      "    --gpu CC  the compute capability, such as 9.0 (default: this host's GPU's)\n"},

@@ -1,8 +1,10 @@
 #include "base/gpu_choice.h"
+#include "bench/traffic.h"
 #include "case/phrases.h"
 #include "case/sweep.h"
 #include "cli/cli.h"
 #include "problem/cost.h"
+#include "problem/dealiasing.h"
 #include "problem/gpu_model.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
@@ -19,6 +21,7 @@ typedef struct {
     int ranks;
     double gpu_gib; /* or 0 for the common sizes */
     GpuModel gpu;
+    double kmax; /* to compare the dealiasing rules at, or 0 for the case's */
 } Plan;
 
 static DeviceKind planned_device(const Case *settings)
@@ -101,6 +104,37 @@ static void print_resolution(const Case *settings)
            flow->step > 0 ? "" : ", if the top speed is 1");
 }
 
+/* A stage's time goes with the bytes that it moves through memory. */
+static double bytes_per_unit_time(const FlowSettings *flow)
+{
+    double bytes = 0;
+    for (int pass = 0; pass < PASS_COUNT; pass++)
+        bytes += (double)pass_bytes(flow, 1, pass);
+    return bytes * scheme_stage_count(flow->scheme) / expected_step(flow);
+}
+
+static void print_rules(const Case *given, const Plan *plan)
+{
+    printf("dealiasing:  for a unit of time at a top speed of 1, with each rule's default step\n");
+    double two_thirds = 0;
+    for (Dealias rule = TWO_THIRDS; rule <= PHASE_SHIFT; rule++) {
+        Case settings = *given;
+        printf("%24s: ", case_word("dealias", (int)rule));
+        if (choose_dealiasing(&settings, rule, plan->kmax) != OK) {
+            printf("%s\n", failure_message());
+            continue;
+        }
+        settle_path(&settings, plan->gpu);
+        const Modes modes = modes_of(&settings.flow.grid, settings.flow.precision, 1, 0);
+        const double bytes = bytes_per_unit_time(&settings.flow);
+        printf("a %s reaches kmax = %.6g, takes %s per rank, and moves %.3g GB",
+               name_run(&settings).text, largest_wavenumber(&modes),
+               name_size(rank_bytes(&settings, plan->ranks)).text, bytes / 1e9);
+        printf(two_thirds > 0 ? ", or %.2f as much\n" : "\n", bytes / two_thirds);
+        two_thirds = bytes;
+    }
+}
+
 /* ./run chooses its rank count from these two lines. */
 static void print_ranks(const Case *settings)
 {
@@ -127,6 +161,8 @@ static Status planned_case(const Sweep *sweep, int run, const Plan *plan, Case *
 
 static Status plan_case(const Sweep *sweep, const Plan *plan)
 {
+    Case given;
+    TRY(sweep_case(sweep, 0, &given));
     Case settings;
     bool is_slow = false;
     TRY(planned_case(sweep, 0, plan, &settings, &is_slow));
@@ -141,6 +177,8 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     print_disk(&settings);
     if (settings.problem == PROBLEM_FLOW)
         print_resolution(&settings);
+    if (has_dealiasing_choice(&settings))
+        print_rules(&given, plan);
     print_ranks(&settings);
     if (*case_warning(&settings).text)
         puts(case_warning(&settings).text);
@@ -194,6 +232,7 @@ Status command_plan(Arguments arguments)
     const Option options[] = {
         {"--ranks", .whole = &plan.ranks, .least = 1},
         {"--gpu-memory", .number = &plan.gpu_gib, .least = 1},
+        {"--kmax", .number = &plan.kmax},
         {"--gpu", .text = &capability},
     };
     const char *path = NULL;

@@ -1,3 +1,3 @@
 add_folder(problem
-  SOURCES cost.c gpu_model.c memory_check.c problem.c runners.c
+  SOURCES cost.c dealiasing.c gpu_model.c memory_check.c problem.c runners.c
   LINK whorl_simulation whorl_roundtrip)

@@ -15,15 +15,16 @@ static double parts_in(double whole, double part)
     return ceil(whole / part * BARELY);
 }
 
-static double expected_step(const FlowSettings *flow)
+double expected_step(const FlowSettings *flow)
 {
     if (flow->step > 0)
         return flow->step;
-    /* The largest |u|/Δx + |v|/Δy + |w|/Δz of a unit vector. */
+    /* The largest CFL rate of a unit vector. */
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     double rate = 0;
     for (int axis = X; axis <= Z; axis++)
-        rate = hypot(rate, inverse_spacing(&modes, axis));
+        rate =
+            (flow->grid.dealias == PHASE_SHIFT ? fmax : hypot)(rate, inverse_spacing(&modes, axis));
     return rate > 0 ? flow->cfl / rate : DBL_MAX;
 }
 

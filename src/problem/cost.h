@@ -3,7 +3,9 @@
 
 #include "case/case.h"
 
-/* A flow's steps. Under a CFL number this is a guess, for a top speed of 1. */
+/* A flow's step, and how many it takes. Under a CFL number they are guesses, for a top speed of 1.
+ */
+double expected_step(const FlowSettings *flow);
 double expected_steps(const Case *settings);
 /* Points times stages. A round trip counts as one stage. */
 double expected_work(const Case *settings);

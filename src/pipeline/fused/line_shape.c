@@ -10,15 +10,16 @@ static int common_divisor(int a, int b)
     return b == 0 ? a : common_divisor(b, a % b);
 }
 
-/* Each pass takes the largest radix that divides a thread's points. A factor of 5 that does not
+/* Each pass takes the largest radix that divides a thread's points. An odd factor that does not
  * takes the second pass, in which some threads idle, along with a 2 if that saves a pass. */
 static LineShape shape_with(int length, int points)
 {
     LineShape shape = {length, points, length / points, length + length / points, 0, {0}};
     for (int left = length; left > 1;) {
+        const int odd = left / (left & -left);
         int radix = common_divisor(points, left);
-        if (shape.pass_count == 1 && left % 5 == 0)
-            radix = left == 10 * points ? 10 : 5;
+        if (shape.pass_count == 1 && odd > 1 && common_divisor(points, odd) == 1)
+            radix = left == 2 * odd * points ? 2 * odd : odd;
         shape.radices[shape.pass_count++] = radix;
         left /= radix;
     }
@@ -32,7 +33,7 @@ static LineShape line_shape(int length, int most)
         return shape_with(length, common_divisor(length, most > 16 ? 24 : 12));
     if (length % 5 == 0 && length <= 80)
         return shape_with(length, 10);
-    return shape_with(length, length < 64 ? 4 : MIN(most, length % 5 == 0 ? 16 : most));
+    return shape_with(length, length < 64 ? 4 : length % 5 == 0 ? MIN(most, 16) : most);
 }
 
 LineShape column_shape(int side, Precision precision)
@@ -42,7 +43,9 @@ LineShape column_shape(int side, Precision precision)
 
 LineShape real_line_shape(int side)
 {
-    return line_shape(side / 2, 8);
+    /* The z pass is short of registers, so a long line is quicker with 8 points than with 12. */
+    const int length = side / 2;
+    return length >= 384 && length % 9 != 0 ? shape_with(length, 8) : line_shape(length, 8);
 }
 
 typedef struct {
