@@ -20,6 +20,7 @@ set(WHORL_FOLDERS
     formula
     flow
     statistics
+    walls
     case
     hdf
     formats

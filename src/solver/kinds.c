@@ -1,9 +1,9 @@
 #include "solver/kinds.h"
 
 #include "solver/periodic.h"
+#include "solver/walls.h"
 
 const SolverOps *solver_for(const Case *settings)
 {
-    (void)settings;
-    return &periodic_solver;
+    return settings->flow.grid.has_walls ? &walls_solver : &periodic_solver;
 }

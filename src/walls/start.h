@@ -15,10 +15,16 @@ Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed,
 /* That change alone, for a state that has been filled with modes. */
 Status walls_project(WallFlow *walls, Removed *removed, double moved[MAX_FIELDS]);
 
-/* Adds smooth random eddies that meet the wall conditions, with this rms in a component. */
+/* Between steps: replaces some fields, keeps the others, and projects. Values that are not finite
+ * are BAD_INPUT, and change nothing. */
+Status walls_set_fields(WallFlow *walls, FieldSource source);
+
+/* Adds smooth random eddies that meet the wall conditions, with this root mean square. */
 Status walls_add_noise(WallFlow *walls, double size, int64_t seed);
 
 /* A force is cut to the retained modes, but not projected. The flow owns the modulation from here
  * on, even after a failure. */
 Status walls_set_force(WallFlow *walls, FieldSource source, Modulation modulation,
                        Removed *removed);
+/* Replaces the force that a caller of the library adds to that one. */
+Status walls_set_added_force(WallFlow *walls, FieldSource source);

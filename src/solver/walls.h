@@ -1,0 +1,6 @@
+/* A flow between two walls. */
+#pragma once
+
+#include "solver/solver.h"
+
+extern const SolverOps walls_solver;

@@ -1,0 +1,150 @@
+#include "walls/profiles.h"
+
+#include "base/points.h"
+#include "base/ranks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    char text[QUANTITY_NAME_SIZE];
+} Name;
+
+static const char *const SPECTRA[] = {[Y] = "spectra_y/", [Z] = "spectra_z/"};
+static const char *const WAVENUMBERS[] = {[Y] = "ky", [Z] = "kz"};
+
+static bool is_field(const Physics *physics, const char *name)
+{
+    for (int field = 0; field < field_count(physics); field++)
+        if (strcmp(field_name(physics, field), name) == 0)
+            return true;
+    return false;
+}
+
+/* A scalar's mean keeps its name, and any other profile gives way to it. */
+static Name profile_name(const Physics *physics, const char *first, const char *second)
+{
+    Name name;
+    size_t length = snprintf(name.text, sizeof name.text, "%s%s", first, second);
+    for (; is_field(physics, name.text); length++)
+        memcpy(name.text + length, "_", 2);
+    return name;
+}
+
+/* Of two components, or of a scalar with itself or with u. Any other pair has an empty name. */
+static Name product_name(const Physics *physics, int a, int b)
+{
+    if (b < buoyancy_field(physics))
+        return profile_name(physics, field_name(physics, a), field_name(physics, b));
+    if (a != b && a != X)
+        return (Name){""};
+    return profile_name(physics, field_name(physics, b), a == b ? "_variance" : "_flux");
+}
+
+void profiles_list(const FlowSettings *settings, Sample *sample)
+{
+    const Physics *physics = &settings->physics;
+    const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
+    const Axes across = {{"x"}};
+    *sample = (Sample){0};
+    sample_add_axis(sample, "x", settings->grid.n[X]);
+    for (int axis = Y; axis <= last_axis(&settings->grid); axis++)
+        sample_add_axis(sample, WAVENUMBERS[axis], modes.cut[axis] + 1);
+    sample_add(sample, "friction_velocity", "", (Shape){0});
+    sample_add(sample, "viscosity", "", (Shape){0});
+    sample_add_along(sample, "profiles/", profile_name(physics, "shear", "").text, across);
+    for (int b = 0; b < field_count(physics); b++) {
+        sample_add_along(sample, "profiles/", field_name(physics, b), across);
+        for (int a = 0; a <= b; a++)
+            if (*product_name(physics, a, b).text)
+                sample_add_along(sample, "profiles/", product_name(physics, a, b).text, across);
+        for (int axis = Y; axis <= last_axis(&settings->grid); axis++)
+            sample_add_along(sample, SPECTRA[axis], field_name(physics, b),
+                             (Axes){{"x", WAVENUMBERS[axis]}});
+    }
+}
+
+/* Leaves it in walls->spectrum_here. Each rank goes on with the sums of the one before it, so their
+ * bits do not depend on the rank count. */
+static Status find_spectrum(WallFlow *walls, const WallPair *pair, int axis)
+{
+    const Flow *flow = walls->flow;
+    const Index extent = {1, flow->modes.grid.n[X], flow->modes.cut[axis] + 1};
+    const int count = (int)(extent.j * extent.k);
+    const size_t bytes = count * sizeof(double);
+    const int rank = rank_of(flow->comm);
+    const int last = rank_count(flow->comm) - 1;
+    double *sums = walls->spectrum_here;
+    memset(sums, 0, bytes);
+    if (rank > 0)
+        MPI_Recv(sums, count, MPI_DOUBLE, rank - 1, 0, flow->comm, MPI_STATUS_IGNORE);
+    TRY(device_copy(flow->device, walls->spectrum, sums, bytes));
+    TRY(field_kernels_of(walls)->add_spectrum[axis](flow->device, extent, pair));
+    TRY(device_copy_now(flow->device, sums, walls->spectrum, bytes));
+    if (rank < last)
+        MPI_Send(sums, count, MPI_DOUBLE, rank + 1, 0, flow->comm);
+    MPI_Bcast(sums, count, MPI_DOUBLE, last, flow->comm);
+    return OK;
+}
+
+static Status measure_product(WallFlow *walls, int a, int b, const Sample *sample)
+{
+    const Modes *modes = &walls->flow->modes;
+    const Physics *physics = &walls->flow->settings.physics;
+    const size_t nx = modes->grid.n[X];
+    WallPair pair;
+    TRY(walls_pair(walls, state_field(walls, a), state_field(walls, b), &pair));
+    for (int axis = a == b ? last_axis(&modes->grid) : Y; axis >= Y; axis--) {
+        TRY(find_spectrum(walls, &pair, axis));
+        if (a == b)
+            memcpy(sample_values(sample, SPECTRA[axis], field_name(physics, a)),
+                   walls->spectrum_here, nx * (modes->cut[axis] + 1) * sizeof(double));
+    }
+    double *profile = sample_values(sample, "profiles/", product_name(physics, a, b).text);
+    for (size_t plane = 0; plane < nx; plane++) {
+        profile[plane] = 0;
+        for (int my = modes->cut[Y]; my >= 0; my--)
+            profile[plane] += walls->spectrum_here[plane * (modes->cut[Y] + 1) + my];
+    }
+    return OK;
+}
+
+static void evaluate(const Modes *modes, const double *series, double *values)
+{
+    for (int plane = 0; plane < modes->grid.n[X]; plane++)
+        values[plane] = chebyshev_value(series, modes->count[X], modes->grid.n[X], plane);
+}
+
+static Status measure_averages(WallFlow *walls, const Sample *sample)
+{
+    const Modes *modes = &walls->flow->modes;
+    const Physics *physics = &walls->flow->settings.physics;
+    MeanProfile profile;
+    for (int field = 0; field < field_count(physics); field++) {
+        TRY(walls_mean_profile(walls, state_field(walls, field), &profile));
+        evaluate(modes, walls->series,
+                 sample_values(sample, "profiles/", field_name(physics, field)));
+    }
+    TRY(walls_differentiate(walls, state_field(walls, Y), walls->terms));
+    TRY(walls_mean_profile(walls, walls->terms, &profile));
+    evaluate(modes, walls->series,
+             sample_values(sample, "profiles/", profile_name(physics, "shear", "").text));
+    return OK;
+}
+
+Status profiles_measure(WallFlow *walls, const WallMeans *means, const Sample *sample)
+{
+    const Modes *modes = &walls->flow->modes;
+    const Physics *physics = &walls->flow->settings.physics;
+    for (int plane = 0; plane < modes->grid.n[X]; plane++)
+        sample_values(sample, "x", "")[plane] = point_position(&modes->grid, X, plane);
+    for (int axis = Y; axis <= last_axis(&modes->grid); axis++)
+        sample_space_evenly(sample, WAVENUMBERS[axis], 0, modes->unit[axis]);
+    *sample_values(sample, "friction_velocity", "") = means->friction_velocity;
+    *sample_values(sample, "viscosity", "") = physics->viscosity;
+    for (int b = 0; b < field_count(physics); b++)
+        for (int a = 0; a <= b; a++)
+            if (*product_name(physics, a, b).text)
+                TRY(measure_product(walls, a, b, sample));
+    return measure_averages(walls, sample);
+}

@@ -1,0 +1,14 @@
+/* Whether a grid resolves a flow between walls. Nothing here is collective. */
+#pragma once
+
+#include "base/log.h"
+#include "walls/means.h"
+
+/* For a plan: the spacing, in the wall units that the case is expected to reach. */
+void describe_wall_resolution(const FlowSettings *settings, Log log);
+/* The speed and the CFL rate that it is expected to reach. */
+double expected_wall_speed(const FlowSettings *settings);
+double expected_wall_cfl_rate(const FlowSettings *settings);
+
+/* Returns whether it has warned. */
+bool warn_of_wall_spacing(const Flow *flow, const WallMeans *means, Log log);
