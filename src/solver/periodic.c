@@ -3,6 +3,7 @@
 #include "flow/prescribed.h"
 #include "particles/particles.h"
 #include "solver/periodic_columns.h"
+#include "solver/shared.h"
 #include "start/force.h"
 #include "start/start.h"
 #include "statistics/statistics.h"
@@ -58,25 +59,6 @@ static void list_statistics(const Case *settings, Sample *sample)
     statistics_list(&settings->flow, sample);
 }
 
-static void describe_choices(const Solver *solver, Report *report)
-{
-    const Flow *flow = flow_of(solver);
-    const char *exchange = case_word("exchange", pipeline_exchange(flow->pipeline));
-    const char *pipeline = case_word("pipeline", pipeline_path(flow->pipeline));
-    const int *n = flow->settings.grid.n;
-    const FilePath sides = flow->settings.grid.is_2d ? file_path("%d x %d", n[X], n[Y])
-                                                     : file_path("%d x %d x %d", n[X], n[Y], n[Z]);
-    log_line(solver->log, "flow: %s in %s precision, exchange: %s, pipeline: %s", sides.text,
-             case_word("precision", flow->settings.precision), exchange, pipeline);
-    if (pipeline_slow_reason(flow->pipeline))
-        log_line(
-            solver->log,
-            "note: this runs on cuFFT's plans, at about a third of the speed: the fused path %s",
-            pipeline_slow_reason(flow->pipeline));
-    report_text(report, "exchange", exchange);
-    report_text(report, "pipeline", pipeline);
-}
-
 static Status create(const Solver *base, Report *report, Solver **solver)
 {
     Flow *flow = NULL;
@@ -90,7 +72,7 @@ static Status create(const Solver *base, Report *report, Solver **solver)
     periodic->solver.now = &flow->now;
     periodic->solver.modes = &flow->modes;
     *solver = &periodic->solver;
-    describe_choices(*solver, report);
+    describe_choices(flow, base->log, report);
     warn_of_coarse_axis(&flow->modes, base->log);
     return particles_create(base->settings, flow, base->log, &periodic->solver.particles);
 }
@@ -148,9 +130,7 @@ static Status each_group(Solver *solver, unsigned extras, GroupAction act, void 
 
 static Status visit_fields(Solver *solver, const FieldGroup *group, Visitor visitor, void *context)
 {
-    const Visit visit = {
-        .from = group->modes, .from_count = group->count, .visitor = visitor, .context = context};
-    return pipeline_visit(flow_of(solver)->pipeline, &visit);
+    return visit_group(flow_of(solver), group, visitor, context);
 }
 
 static Status set_fields(Solver *solver, FieldSource source)
@@ -164,11 +144,6 @@ static Status set_fields(Solver *solver, FieldSource source)
 static Status set_force(Solver *solver, FieldSource source)
 {
     return flow_set_added_force(flow_of(solver), source);
-}
-
-static ModesOnDevice modes_on_device(const Flow *flow, const Modes *modes, void *fields)
-{
-    return (ModesOnDevice){flow->device, flow->settings.precision, modes, fields};
 }
 
 static void list_force(Flow *flow, CheckpointContents *contents)
@@ -186,14 +161,11 @@ static void list_force(Flow *flow, CheckpointContents *contents)
 static void list_contents(Solver *solver, CheckpointContents *contents)
 {
     Flow *flow = flow_of(solver);
-    const Physics *physics = &flow->settings.physics;
     contents_begin(contents, &flow->modes, &flow->now);
     diagnostics_list_contents(flow, diagnostics_of(solver), contents);
     list_force(flow, contents);
     particles_list_contents(solver->particles, contents);
-    for (int field = 0; field < field_count(physics); field++)
-        contents_add_modes(contents, modes_name(physics, field).text,
-                           modes_on_device(flow, &flow->modes, flow->state), field);
+    list_state(flow, contents);
 }
 
 const SolverOps periodic_solver = {

@@ -1,5 +1,7 @@
 #include "solver/periodic_means.h"
 
+#include "solver/shared.h"
+
 #include <string.h>
 
 Diagnostics diagnostics_new(void)
@@ -35,10 +37,7 @@ Status diagnostics_measure(Flow *flow, Log log, Diagnostics *diagnostics)
         return OK;
     TRY(flow_means(flow, &diagnostics->means));
     if (!means_are_finite(&diagnostics->means))
-        return FAIL(FAILED,
-                    "the flow is not finite at t = %g, after a step with the CFL number %.3g. "
-                    "Lower time.step or time.cfl.",
-                    flow->now.time, flow->now.last_cfl);
+        return fail_as_not_finite(flow);
     TRY(ceilings_check(&diagnostics->ceilings, flow, &diagnostics->means));
     warn_of_resolution(flow, &diagnostics->means, log, &diagnostics->resolution);
     diagnostics->means_step = flow->now.steps;

@@ -1,8 +1,5 @@
 #include "statistics/budget.h"
 
-/* A step that is shorter than this share of the one before it. */
-static const double SLIVER = 0.1;
-
 typedef struct {
     double amounts[MAX_FIELDS];
     double rates[MAX_FIELDS]; /* without the force's */

@@ -9,6 +9,9 @@
 
 enum { AUDIT_EVERY = 10 };
 
+/* A step that is shorter than this share of the one before it. */
+static const double SLIVER = 0.1;
+
 /* By field: the velocity's is for the kinetic and the magnetic energy together. */
 typedef struct {
     double residuals[MAX_FIELDS];

@@ -4,9 +4,6 @@
 #include "walls/stage_kernels.h"
 #include "walls/step.h"
 
-/* A step that is shorter than this share of the one before it. */
-static const double SLIVER = 0.1;
-
 typedef struct {
     const Prescribed *at[FORCE_COUNT];
 } Forces;

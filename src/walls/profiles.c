@@ -47,7 +47,11 @@ void profiles_list(const FlowSettings *settings, Sample *sample)
     const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
     const Axes across = {{"x"}};
     *sample = (Sample){0};
+    sample_add(sample, "time", "", (Shape){0});
+    sample_add(sample, "energy", "", (Shape){0});
+    sample_add(sample, "dissipation", "", (Shape){0});
     sample_add_axis(sample, "x", settings->grid.n[X]);
+    sample_add_axis(sample, "weights", settings->grid.n[X]);
     for (int axis = Y; axis <= last_axis(&settings->grid); axis++)
         sample_add_axis(sample, WAVENUMBERS[axis], modes.cut[axis] + 1);
     sample_add(sample, "friction_velocity", "", (Shape){0});
@@ -136,10 +140,15 @@ Status profiles_measure(WallFlow *walls, const WallMeans *means, const Sample *s
 {
     const Modes *modes = &walls->flow->modes;
     const Physics *physics = &walls->flow->settings.physics;
-    for (int plane = 0; plane < modes->grid.n[X]; plane++)
+    for (int plane = 0; plane < modes->grid.n[X]; plane++) {
         sample_values(sample, "x", "")[plane] = point_position(&modes->grid, X, plane);
+        sample_values(sample, "weights", "")[plane] = chebyshev_weight(modes->grid.n[X], plane);
+    }
     for (int axis = Y; axis <= last_axis(&modes->grid); axis++)
         sample_space_evenly(sample, WAVENUMBERS[axis], 0, modes->unit[axis]);
+    *sample_values(sample, "time", "") = walls->flow->now.time;
+    *sample_values(sample, "energy", "") = means->accounts[VELOCITY_FIELD].amount;
+    *sample_values(sample, "dissipation", "") = means->accounts[VELOCITY_FIELD].dissipation;
     *sample_values(sample, "friction_velocity", "") = means->friction_velocity;
     *sample_values(sample, "viscosity", "") = physics->viscosity;
     for (int b = 0; b < field_count(physics); b++)
