@@ -29,6 +29,8 @@ FORMULA void store_side(const WallStage *stage, const WallColumn *column, int un
 FORMULA void gather_velocity_at(const WallStage *stage, Index at)
 {
     const WallColumn column = column_at(&stage->modes, at.i, at.k);
+    if (!column.is_mode)
+        return;
     const int n = (int)at.j;
     const Integrals row = stage->integrals[n];
     const Wide zero = {0, 0};
@@ -62,6 +64,8 @@ FORMULA void gather_scalars_at(const WallStage *stage, Index at)
 {
     const int scalar = (int)at.i / stage->modes.rows.count;
     const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);
+    if (!column.is_mode)
+        return;
     const int n = (int)at.j;
     const int field = stage->components + scalar;
     const Integrals *row = &stage->integrals[n];
@@ -70,9 +74,10 @@ FORMULA void gather_scalars_at(const WallStage *stage, Index at)
                     widen(coefficient(&column, stage->state, field, n + 1)), wide_of(0, 0));
     Wide terms = {0, 0};
     if (stage->weight != 0)
-        terms = scalar_side(row, scalar_source(stage, &column, scalar, n - 1),
-                            scalar_source(stage, &column, scalar, n + 1),
-                            widen(coefficient(&column, stage->terms, scalar_term(stage, scalar), n)));
+        terms =
+            scalar_side(row, scalar_source(stage, &column, scalar, n - 1),
+                        scalar_source(stage, &column, scalar, n + 1),
+                        widen(coefficient(&column, stage->terms, scalar_term(stage, scalar), n)));
     store_side(stage, &column, FIRST_SCALAR + scalar, n, 1, state, terms,
                earlier_terms(stage, &column, FIRST_SCALAR + scalar, n));
 }
@@ -82,6 +87,8 @@ FORMULA void solve_at(const WallStage *stage, Index at)
     const int unknown = (int)at.i;
     const int parity = (int)(at.j % 2);
     const WallColumn column = column_at(&stage->modes, at.j / 2, at.k);
+    if (!column.is_mode)
+        return;
     const Banded system = {stage->integrals,
                            unknown_at(stage, &column, unknown, 0),
                            {stage->factors + offset_of(&column, unknown + 1, 0),
@@ -100,7 +107,8 @@ FORMULA void solve_at(const WallStage *stage, Index at)
         solve_helmholtz(&system, slips ? 1 : 0, column.is_mean ? share : 0);
 }
 
-FORMULA Complex overshot(const WallStage *stage, const WallColumn *column, Wide solved, Complex state)
+FORMULA Complex overshot(const WallStage *stage, const WallColumn *column, Wide solved,
+                         Complex state)
 {
     if (!column->is_mode)
         return complex_of(0, 0);
@@ -163,8 +171,8 @@ FORMULA void update_velocity_at(const WallStage *stage, Index at)
         UNROLLED
         for (int axis = Y; axis <= Z; axis++)
             if (n >= 0 && axis < stage->components)
-                state[offset_of(&column, axis, n)] =
-                    overshot(stage, &column, velocity_along(&column, du_dx, vorticity, axis), old.at[axis]);
+                state[offset_of(&column, axis, n)] = overshot(
+                    stage, &column, velocity_along(&column, du_dx, vorticity, axis), old.at[axis]);
     }
 }
 
@@ -174,7 +182,8 @@ FORMULA void update_scalars_at(const WallStage *stage, Index at)
     const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);
     const int n = (int)at.j;
     Complex *state = (Complex *)stage->state + offset_of(&column, stage->components + scalar, n);
-    *state = overshot(stage, &column, *unknown_at(stage, &column, FIRST_SCALAR + scalar, n), *state);
+    *state =
+        overshot(stage, &column, *unknown_at(stage, &column, FIRST_SCALAR + scalar, n), *state);
 }
 
 LOOP(gather_velocity, WallStage, gather_velocity_at)
