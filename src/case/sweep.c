@@ -235,7 +235,7 @@ Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE
         return format_swept(entry, &resolved.settings, text);
     const Key *key = key_in_use(&resolved.settings, sweep_key(sweep, column));
     text[0] = 0;
-    if (key && key_is_set(key, &resolved.settings))
+    if (key && !*swept->item && key_is_set(key, &resolved.settings))
         key_format(key, &resolved.settings, text);
     return OK;
 }
