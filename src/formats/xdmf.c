@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <yaml.h>
 
 #define HEAD                                                                                       \
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"               \
@@ -22,30 +23,25 @@ void xdmf_print_name(FILE *file, const char *text)
             fputc(*text, file);
 }
 
-/* The bytes of the UTF-8 character that a text starts with, or 0 if XML has no such character. */
-static int character_bytes(const unsigned char *text)
+/* libyaml refuses any other text. */
+static bool is_utf8(const char *text)
 {
-    if (*text < 0x80)
-        return *text >= ' ';
-    const int bytes = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-    uint32_t code = *text & (0xffU >> bytes);
-    for (int i = 1; i < bytes; i++) {
-        if ((text[i] & 0xc0U) != 0x80)
-            return 0;
-        code = code << 6U | (text[i] & 0x3fU);
-    }
-    static const uint32_t LEAST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const bool is_reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return *text >= 0xc0 && code >= LEAST[bytes] && code <= 0x10ffff && !is_reserved ? bytes : 0;
+    yaml_event_t event;
+    if (!yaml_scalar_event_initialize(&event, NULL, NULL, (yaml_char_t *)text, -1, 1, 1,
+                                      YAML_ANY_SCALAR_STYLE))
+        return false;
+    yaml_event_delete(&event);
+    return true;
 }
 
-/* XDMF splits a name at a colon. */
+/* XDMF splits a name at a colon, and XML takes neither control characters nor bytes that are not
+ * UTF-8. */
 bool xdmf_takes_name(const char *name)
 {
-    const unsigned char *rest = (const unsigned char *)name;
-    while (*rest != ':' && character_bytes(rest) > 0)
-        rest += character_bytes(rest);
-    return *rest == '\0';
+    for (const unsigned char *letter = (const unsigned char *)name; *letter; letter++)
+        if (*letter < ' ' || *letter == ':')
+            return false;
+    return is_utf8(name);
 }
 
 void xdmf_print_data(FILE *file, const char *source, const char *dataset, const Array *array)

@@ -39,10 +39,15 @@ def coordinates(path, name):
         return {axis[0].name: axis[0][()] for axis in file[name].dims}
 
 
-def on_coarser_grid(values, grid):
-    numbers = [np.arange(-((n - 1) // 3), (n - 1) // 3 + 1) for n in grid]
+def on_coarser_grid(values, grid, dealias):
+    numbers = np.ix_(*(np.arange(-((n - 1) // 2), (n + 1) // 2) for n in grid))
+    shares = np.broadcast_arrays(*(abs(m) / n for m, n in zip(numbers, grid, strict=True)))
+    if dealias == "two-thirds":
+        retained = np.max(shares, axis=0) < 1 / 3
+    else:
+        retained = np.sum(np.square(shares), axis=0) < 2 / 9
     modes = np.zeros(grid, complex)
-    modes[np.ix_(*numbers)] = np.fft.fftn(values, norm="forward")[np.ix_(*numbers)]
+    modes[numbers] = np.fft.fftn(values, norm="forward")[numbers] * retained
     return np.fft.ifftn(modes, norm="forward").real
 
 
@@ -55,9 +60,17 @@ def described(directory, axes):
         yield *([float(word) for word in text.split()][:axes] for text in texts), names
 
 
-@pytest.mark.parametrize("axes, precision", [(3, "double"), (2, "single")])
-def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, precision):
-    run = "run", case_of(whorl, axes, device), f"precision={precision}"
+@pytest.mark.parametrize(
+    ("axes", "precision", "dealias"),
+    [
+        (3, "double", "two-thirds"),
+        (2, "single", "two-thirds"),
+        (3, "single", "phase-shift"),
+        (2, "double", "phase-shift"),
+    ],
+)
+def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, precision, dealias):
+    run = "run", case_of(whorl, axes, device), f"precision={precision}", f"dealias={dealias}"
     run += ("output.fields_extra=[vorticity, pressure]",)
     whorl(*run)
     coarser = f"output.fields_grid={list(COARSE[axes])}"
@@ -68,7 +81,7 @@ def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, preci
     whole, path = (snapshots(whorl.folder / name)[-1] for name in ("out", "coarse"))
     assert fields(path).keys() == fields(whole).keys()
     for name, values in fields(whole).items():
-        expected = on_coarser_grid(values.astype(float), COARSE[axes])
+        expected = on_coarser_grid(values.astype(float), COARSE[axes], dealias)
         assert abs(fields(path)[name] - expected).max() < ROUNDING[precision] * abs(values).max()
     for values, n, length in zip(coordinates(path, "u").values(), COARSE[axes], BOX, strict=False):
         assert list(values) == list(np.arange(n) * length / n)
@@ -133,3 +146,38 @@ def test_every_array_has_scales_and_a_scalar_keeps_its_name(whorl):
     for path in (snapshots(out)[0], out / "slices/000000.h5", out / "statistics.h5"):
         for name, values in fields(path).items():
             assert tuple(map(len, coordinates(path, name).values())) == values.shape
+
+
+@pytest.mark.parametrize("axes", [3, 2])
+def test_files_between_walls_lie_on_the_stretched_grid(whorl, device, axes):
+    """Couette flow has v = x - 1. Of 12 points, number 3 is at x = 0.39, and number 2 at 0.21."""
+    region = [[2, 9], [1, 5], [0, 3]][:axes]
+    case = whorl.case(
+        problem="flow",
+        grid=[12, 8, 6][:axes],
+        box=list(BOX[:axes]),
+        device=device,
+        walls={"kind": "no-slip", "speed": [-1, 1]},
+        initial={"kind": "laminar"},
+        physics={"viscosity": 0.01},
+        time={"end": 0},
+        output={"directory": "out", "fields_every": 1, "slices_every": 1, "fields_region": region},
+    )
+    whorl("run", case, f"output.slices_at={[0.33, 0, 0][:axes]}", ranks=2)
+    out = whorl.folder / "out"
+    x = 1 - np.cos(np.pi * (np.arange(12) + 0.5) / 12)
+    snapshot, planes = datasets(snapshots(out)[0]), datasets(out / "slices/000000.h5")
+    for found, expected in (
+        (snapshot["x"], x[2:9]),
+        (snapshot["v"].T, x[2:9] - 1),
+        (planes["z/x"], x),
+        (planes["z/v"].T, x - 1),
+        *([(planes["x/v"], x[3] - 1)] if axes == 3 else []),
+    ):
+        assert abs(found - expected).max() < ROUNDING["double"]
+
+    grid = ElementTree.parse(out / "fields.xdmf").find("Domain/Grid/Grid")
+    assert grid.find("Topology").get("TopologyType") == "3DRectMesh"
+    _, along_y, along_x = (item.text.split() for item in grid.findall("Geometry/DataItem"))
+    assert list(map(float, along_x)) == list(snapshot["x"])
+    assert list(map(float, along_y)) == list(snapshot["y"])
