@@ -184,6 +184,17 @@ def test_a_round_trip_and_a_flow_in_two_dimensions(whorl):
     assert u.dims == ("time", "x", "y") and abs(u - np.sin(u.x) * np.cos(u.y)).max() < 1e-14
 
 
+def test_a_family_of_particles_is_nan_before_its_release(whorl):
+    families = "[{name: first, count: 5, record: [gradient]}, {name: late, count: 2, from: 0.3}]"
+    whorl("run", noisy_case(whorl), f"particles={families}", "output.particles_every=0.2")
+    out = whorl.folder / "out"
+    found, last = package.open(out).particles, datasets(out / "particles" / "000003.h5")
+    assert found["first/gradient"].dims == ("time", "first_particle", "component", "direction")
+    assert list(np.isnan(found["late/position"].values).all(axis=(1, 2))) == [1, 1, 0, 0]
+    for name in found:
+        assert np.array_equal(found[name][-1], last[name])
+
+
 def test_a_users_additions_do_no_harm(out):
     for path in (out / "statistics.h5", snapshots(out)[1]):
         with h5py.File(path, "r+") as file:
