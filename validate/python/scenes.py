@@ -95,6 +95,21 @@ def forcing():
         assert flow.means["dye_variance"] > 1e-3
 
 
+def other_solvers():
+    channel = {"box": [2, "2pi", "2pi"], "walls": {"kind": "no-slip"}, "grid": [12, 6, 6]}
+    with whorl.Flow({**CASE, **channel, "initial": {"kind": "laminar"}}) as flow:
+        x = flow.coordinates[0]
+        # This force holds the parabola against the viscosity.
+        flow.set(v=x * (2 - x))
+        flow.set_force(v=np.full(flow.shape, 2 * 0.05))
+        flow.advance()
+        assert np.abs(flow.get("v") - x * (2 - x)).max() < ROUNDING
+    with whorl.Flow({**CASE, "dealias": "phase-shift"}) as flow:
+        x, y, z = flow.coordinates
+        flow.set(dye=np.sin(4 * y) + np.cos(3 * x + 4 * z))  # the second is outside the sphere
+        assert np.abs(flow.get("dye") - np.sin(4 * y)).max() < ROUNDING
+
+
 def bad_input():
     with refused("viscosty"):
         whorl.Flow({**CASE, "physics": {"viscosty": 1}})

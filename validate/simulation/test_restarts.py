@@ -394,3 +394,16 @@ def test_a_run_stopped_in_format_1_goes_on(whorl):
     for name in ("step", "time", "energy", "enstrophy"):
         # Another release or machine rounds differently, by a few eps in each of 15 stages.
         assert series(out)[name] == pytest.approx(whole[name], rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize("kind", ["plane", "sphere", "particles", "walls"])
+def test_a_stored_run_of_each_later_kind_goes_on(whorl, kind):
+    """kinds/ was written by the release that brought each. Never regenerate it."""
+    out = shutil.copytree(Path(__file__).parent.parent / "run/kinds" / kind, whorl.folder / "out")
+    assert "at step 3" in whorl("run", "out/case.yaml", "time.max_steps=never").stdout
+    whorl("run", "out/case.yaml", "output.directory=whole")
+    resumed = datasets(out / "checkpoint.h5")
+    for name, values in datasets(whorl.folder / "whole/checkpoint.h5").items():
+        if name.startswith(("modes/", "particles/")):
+            # As above, on values below 10.
+            assert resumed[name] == pytest.approx(values, rel=0, abs=1e-12), name
