@@ -11,6 +11,9 @@ enum { RENEW_EVERY = 10 };
 static const double HEADROOM = 1.005;
 /* A source's share is only known to the scheme's order. */
 static const double SOURCE_MARGIN = 1.1;
+/* The aliases that phase shifts leave do not conserve, and in a field without diffusion they move
+ * its size by some thousandths a step. A stable step may gain this, times its CFL number. */
+static const double ALIAS_GAIN = 0.01;
 /* Roundings of a whole field, mean included, that the steps between two renewals may add. */
 static const double ROUNDINGS = 256;
 
@@ -39,6 +42,16 @@ bool ceilings_are_known(const Ceilings *ceilings)
     return ceilings->sizes[VELOCITY_FIELD] >= 0;
 }
 
+/* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by
+ * √2 times that. */
+static bool may_be_unstable(const Flow *flow)
+{
+    const double reach = 2 * PI / 3 * (flow->settings.grid.dealias == PHASE_SHIFT ? sqrt(2) : 1);
+    const double turn =
+        reach * flow->now.last_cfl + wave_frequency(&flow->settings.physics) * flow->now.last_step;
+    return turn > scheme_stability_limit(flow->settings.scheme);
+}
+
 /* What the force can have added to <u.u + B.B>. Under stiff damping the stages miss some of its
  * work, but no more than it would do on a fluid at rest. */
 static double forced_gain(const Flow *flow)
@@ -58,6 +71,9 @@ void ceilings_raise(Ceilings *ceilings, const Flow *flow)
     const double step = SOURCE_MARGIN * flow->now.last_step;
     const double forced = sqrt(forced_gain(flow));
     const double rounded = rounding_of(flow, length_of(physics->magnetic.mean)) / RENEW_EVERY;
+    if (flow->settings.grid.dealias == PHASE_SHIFT && !may_be_unstable(flow))
+        for (int field = 0; field < MAX_FIELDS; field++)
+            ceilings->sizes[field] *= 1 + ALIAS_GAIN * flow->now.last_cfl;
     double *speed = &ceilings->sizes[VELOCITY_FIELD];
     *speed = hypot(*speed, forced) + rounded;
     if (physics->buoyancy.present) {
@@ -72,16 +88,6 @@ void ceilings_raise(Ceilings *ceilings, const Flow *flow)
         ceilings->sizes[field] +=
             step * (length_of(physics->scalars[i].gradient) * *speed + sources[field]);
     }
-}
-
-/* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by
- * √2 times that. */
-static bool may_be_unstable(const Flow *flow)
-{
-    const double reach = 2 * PI / 3 * (flow->settings.grid.dealias == PHASE_SHIFT ? sqrt(2) : 1);
-    const double turn =
-        reach * flow->now.last_cfl + wave_frequency(&flow->settings.physics) * flow->now.last_step;
-    return turn > scheme_stability_limit(flow->settings.scheme);
 }
 
 bool ceilings_are_due(const Flow *flow)

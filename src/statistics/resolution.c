@@ -74,6 +74,12 @@ static void warn_of_no_diffusion(const Physics *physics, const Equation *equatio
                                                      : "");
 }
 
+static void warn_of_aliases(Log log)
+{
+    log_line(log, "warning: without viscosity, energy gathers at the cut-off, where the aliases "
+                  "that phase shifts leave make it drift. To conserve it, use dealias: two-thirds");
+}
+
 /* So that 0.9999 does not read as 1. */
 static double rounded_down(double resolution)
 {
@@ -164,6 +170,8 @@ void describe_resolution(const FlowSettings *settings, Log log)
                      name_of(physics, equation));
         else if (diffuses(equation))
             describe_field(settings, &modes, &system, equation, log);
+        else if (equation->law == MOMENTUM && settings->grid.dealias == PHASE_SHIFT)
+            warn_of_aliases(log);
         else if (equation->law == MOMENTUM)
             log_line(log, "             without viscosity, energy gathers at the cut-off");
         else
@@ -210,6 +218,8 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
     if (!diffuses(equation)) {
         if (equation->law != MOMENTUM)
             warn_of_no_diffusion(physics, equation, log);
+        else if (flow->settings.grid.dealias == PHASE_SHIFT)
+            warn_of_aliases(log);
         return true;
     }
     const double resolution = kmax / last_wavenumber(cascade, equation);

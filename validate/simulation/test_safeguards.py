@@ -23,6 +23,7 @@ def small_case(whorl, **sections):
         ["time.cfl=9", "time.end=60", POWER, "physics.viscosity=0.03"],
         ["time.step=0.1", "time.end=0.2", "physics.rotation=[0, 0, 40]"],
         ["time.step=0.5", "time.scheme=rk3", "physics.magnetic.mean=[0, 0, 5]"],
+        ["time.cfl=7", "time.end=20", "dealias=phase-shift"],
         ["time.step=0.1", "physics.buoyancy.frequency=45"],
     ],
 )
@@ -72,6 +73,23 @@ def test_a_smaller_step_goes_on_from_the_last_good_checkpoint(whorl, tmp_path, d
 )
 def test_a_stable_flow_raises_no_alarm(whorl, overrides):
     whorl("run", small_case(whorl), *overrides)
+
+
+def test_the_aliases_of_an_inviscid_flow_are_named_but_raise_no_alarm(whorl, tmp_path):
+    inviscid = {"initial": {"kind": "spectrum"}, "physics": {"viscosity": 0}}
+    case = small_case(whorl, dealias="phase-shift", time={"end": 15, "scheme": "rk3"}, **inviscid)
+    assert whorl("run", case).stdout.count("aliases") == 1
+    energy = outputs.series(tmp_path / "out")["energy"]
+    assert energy[-1] > 1.01 * energy[0]
+    assert "aliases" in whorl("plan", case).stdout
+
+
+def test_plan_says_what_each_field_will_bear(whorl):
+    physics = {"viscosity": 0.1, "scalars": [{"name": "salt", "diffusivity": 0.001}]}
+    said = whorl("plan", small_case(whorl, grid=31, physics=physics), POWER).stdout
+    # kmax is 10. The dissipation may reach ν³ kmax⁴, and for the scalar ν D² kmax⁴.
+    assert re.findall(r"the dissipation is at most (\S+)", said) == ["10", "0.001"]
+    assert said.count("warning") == said.count("salt will not be resolved") == 1
 
 
 def test_rounding_alone_raises_no_alarm(whorl, tmp_path):
