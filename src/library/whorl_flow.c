@@ -229,10 +229,19 @@ static Status advance(WhorlFlow *flow, const Goal *goal)
     return status;
 }
 
+/* Past time.end nothing else need bound the step of a flow at rest. */
+static Status step(WhorlFlow *flow)
+{
+    TRY(check_flow(flow));
+    const double time = whorl_flow_time(flow);
+    const bool is_bounded = time < flow->settings.time.end || flow->settings.flow.step > 0;
+    const double until = is_bounded ? HUGE_VAL : 2 * time + 1;
+    return advance(flow, &(Goal){.until = until, .one_step = true, .has_caller = true});
+}
+
 WhorlFlowStatus whorl_flow_step(WhorlFlow *flow)
 {
-    const Goal goal = {.until = HUGE_VAL, .one_step = true, .has_caller = true};
-    return (WhorlFlowStatus)(flow ? advance(flow, &goal) : check_flow(flow));
+    return (WhorlFlowStatus)step(flow);
 }
 
 static Status check_until(const WhorlFlow *flow, double until)

@@ -80,6 +80,13 @@ def setting():
         assert plane.means["energy"] == pytest.approx(0.25, rel=100 * np.finfo("f4").eps)
 
 
+def at_rest():
+    start = {"kind": "formula", "fields": {"u": "0"}}
+    with whorl.Flow({**CASE, "initial": start, "time": {"end": 0}}) as flow:
+        flow.step()
+        assert 0 < flow.time < np.inf
+
+
 def forcing():
     formula = {"kind": "formula", "fields": {"u": "sin(2*y)", "dye": "cos(x)"}, "until": 0.1}
     with whorl.Flow({**CASE, "forcing": formula}) as expected, whorl.Flow(CASE) as flow:

@@ -43,7 +43,15 @@ def test_a_driven_flow_has_the_bits_and_the_files_of_whorl_run(whorl, device, ra
 
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_fields_forces_mistakes_and_the_transform(whorl, device, ranks):
-    scenes = ("setting", "forcing", "other_solvers", "bad_input", "interrupt", "transform")
+    scenes = (
+        "setting",
+        "at_rest",
+        "forcing",
+        "other_solvers",
+        "bad_input",
+        "interrupt",
+        "transform",
+    )
     python(whorl, SCENES, device, *scenes, ranks=ranks)
 
 
