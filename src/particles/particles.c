@@ -19,6 +19,11 @@ struct Particles {
 
 /* ---- Memory, and checks before any work ---- */
 
+static Venue venue_of(const FlowSettings *flow, int ranks)
+{
+    return (Venue){.grid = flow->grid, .precision = flow->precision, .ranks = ranks};
+}
+
 static void allocate(Particles *particles)
 {
     const Case *settings = particles->settings;
@@ -33,8 +38,7 @@ static void allocate(Particles *particles)
 
 Bytes particles_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    Particles counter = {.settings = settings,
-                         .venue = {settings->flow.grid, settings->flow.precision, ranks}};
+    Particles counter = {.settings = settings, .venue = venue_of(&settings->flow, ranks)};
     allocate(&counter);
     if (counter.count == 0 || ranks == 1)
         return counter.pool.bytes;
@@ -129,9 +133,10 @@ static Status before_products(void *context, const double shift[3])
 {
     Particles *particles = context;
     particles->moving = choose(particles, is_moving);
+    TRY(sampling_locate(&particles->moving, shift));
     if (particles->moving.count > 0)
         pipeline_show_velocity(particles->flow->pipeline, sampling_take, &particles->moving);
-    return sampling_locate(&particles->moving, shift);
+    return OK;
 }
 
 static Status after_products(void *context, int stage)
@@ -150,6 +155,9 @@ static Status after_products(void *context, int stage)
 static Status set_up(Particles *particles)
 {
     Venue *venue = &particles->venue;
+    venue->comm = particles->flow->comm;
+    venue->rank = rank_of(venue->comm);
+    venue->device = particles->flow->device;
     TRY(particles_check_inputs(venue->comm, particles->settings));
     allocate(particles);
     if (agree(venue->comm, particles->pool.status) != OK)
@@ -169,13 +177,11 @@ Status particles_create(const Case *settings, Flow *flow, Log log, Particles **p
     Particles *made = malloc(sizeof *made);
     if (!made)
         return FAIL(FAILED, "out of host memory");
-    *made =
-        (Particles){.settings = settings,
-                    .flow = flow,
-                    .log = log,
-                    .venue = {flow->settings.grid, flow->settings.precision, rank_count(flow->comm),
-                              rank_of(flow->comm), flow->comm, flow->device},
-                    .pool = {.device = flow->device}};
+    *made = (Particles){.settings = settings,
+                        .flow = flow,
+                        .log = log,
+                        .venue = venue_of(&flow->settings, rank_count(flow->comm)),
+                        .pool = {.device = flow->device}};
     const Status status = set_up(made);
     if (status == OK)
         *particles = made;
