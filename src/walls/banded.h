@@ -15,6 +15,8 @@ typedef struct {
     int64_t pitch;
     int parity, top;
     double k_squared, diffusion;
+    double stiffening;   /* see stage_kernels.h */
+    const Complex *start; /* the series that it measures a change from */
 } Banded;
 
 /* y_n = rest + near × y_(n-2) + far × y_(n-4) */
@@ -116,7 +118,9 @@ FORMULA Eliminated eliminate_row(const Banded *system, int n, const Wide sides[3
         entries[i + 1] += (1 + 2 * damping) * row->second[i];
         side = wide_add(side, row->second[i], sides[i]);
     }
-    entries[2] -= system->diffusion;
+    entries[2] -= system->diffusion + system->stiffening;
+    if (system->stiffening > 0)
+        side = wide_add(side, -system->stiffening, widen(system->start[n * system->pitch]));
     UNROLLED
     for (int i = 1; i >= 0; i--) {
         entries[i + 2] += entries[i + 3] * above[i].near;

@@ -28,6 +28,9 @@ typedef struct {
     double rotation[3];
     bool has_buoyancy;
     double diffusion[MAX_UNKNOWNS];
+    /* Without diffusion the biharmonic system has no fourth derivative, and its sweeps overflow. So
+     * the change in u gets this much more of one, in a projection and in a sliver of a step. */
+    double stiffening;
     double wall_values[MAX_UNKNOWNS][2];
 
     double weight, carry, overshoot;

@@ -15,6 +15,15 @@ static const struct {
                          {8. / 15, 5. / 12, -17. / 60, -3. / 40, 5. / 24},
                          {2. / 3, 3. / 4, -5. / 12, 1. / 6, 1. / 6}};
 
+/* The least diffusion that the biharmonic sweeps get, over the square of the finest spacing. */
+static const double LEAST_DIFFUSION = 1e-3;
+
+static double stiffening(const Modes *modes, double diffusion)
+{
+    const double finest = modes->grid.length[X] / 2 / pow(modes->count[X], 2);
+    return fmax(LEAST_DIFFUSION * finest * finest - diffusion, 0);
+}
+
 /* One that only diffuses the state, for this time. */
 static WallStage diffusing_stage(const WallFlow *walls, double time)
 {
@@ -26,6 +35,7 @@ static WallStage diffusing_stage(const WallFlow *walls, double time)
                        .walls = physics->walls,
                        .has_buoyancy = physics->buoyancy.present,
                        .diffusion = {time * physics->viscosity, time * physics->viscosity},
+                       .stiffening = stiffening(&flow->modes, time * physics->viscosity),
                        .state = flow->state,
                        .terms = walls->terms,
                        .rate = flow->rate,
@@ -71,6 +81,7 @@ Status walls_smooth(WallFlow *walls, void *velocity, double length)
 {
     WallStage stage = diffusing_stage(walls, 0);
     stage.state = velocity;
+    stage.stiffening = 0;
     stage.walls.holds_bulk_velocity = false;
     memset(stage.wall_values, 0, sizeof stage.wall_values);
     stage.diffusion[NORMAL_VELOCITY] = stage.diffusion[NORMAL_VORTICITY] = length * length;
