@@ -36,6 +36,7 @@ static Bench made_plain(Bench bench)
     const Physics given = bench.flow.physics;
     memset(&bench.flow.physics, 0, sizeof given);
     bench.flow.physics.viscosity = given.viscosity;
+    bench.flow.physics.walls = given.walls;
     bench.flow.physics.is_2d = given.is_2d;
     bench.flow.forcing = (Forcing){.kind = UNFORCED};
     bench.flow.shows_velocity = false;
@@ -84,7 +85,8 @@ static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstSt
     Measurement *textbook = &results->textbook_stage;
     TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
     TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
-    if (bench->flow.grid.is_2d || bench->flow.grid.dealias != TWO_THIRDS)
+    if (bench->flow.grid.is_2d || bench->flow.grid.has_walls ||
+        bench->flow.grid.dealias != TWO_THIRDS)
         return OK;
     return skip_if_too_large(textbook, was_timed(bare)
                                            ? time_textbook_stage(bench, plans, plain, textbook)
@@ -138,7 +140,7 @@ Status bench_verdict(const Results *results)
         {&results->copy, "the copy differs from its source"},
         {&results->bare_transform, "the bare transform does not return its input"},
         {&results->transform, "the distributed transform does not return its input"},
-        {&results->stage, "the stage does not conserve energy"},
+        {&results->stage, "the stage does not conserve energy, or between walls mass"},
         {&results->plain_stage, "the plain flow's stage does not conserve energy"},
         {&results->one_rank_stage, "one rank's stage does not conserve energy"},
         {&results->rules[TWO_THIRDS].stage, "the two-thirds stage does not conserve energy"},

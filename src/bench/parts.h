@@ -6,6 +6,7 @@
 #include "bench/timing.h"
 #include "case/case.h"
 #include "fft/layout.h"
+#include "walls/step.h"
 
 /* One thing that is timed. If it has no repeats, it did not fit or was not called for. */
 typedef struct {
@@ -23,7 +24,7 @@ static inline bool was_timed(const Measurement *part)
 /* Whorl's stage, taken apart. These are times of a stage in the middle of a step. */
 typedef struct {
     Path path;
-    Timing passes[PASS_COUNT];
+    Timing passes[WALL_PASS_COUNT]; /* a periodic box has the first PASS_COUNT */
     /* The rest is for several ranks. */
     ExchangeKind exchange;
     Timing exchange_alone, with_overlap, without_overlap;
@@ -49,6 +50,7 @@ typedef struct {
 
 /* Without a profile, it only times whole steps. */
 Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile);
+Status time_wall_stage(const Bench *bench, Measurement *part, Profile *profile);
 Status time_distributed_transform(const Bench *bench, Measurement *part);
 
 /* The rest are for one rank. */

@@ -1,7 +1,8 @@
-/* Whorl's stage: in whole steps, pass by pass, and with and without its exchange hidden. */
+/* Whorl's stage: in a periodic box. */
 #include "bench/parts.h"
 
 #include "base/ranks.h"
+#include "bench/profile.h"
 #include "particles/particles.h"
 #include "start/force.h"
 
@@ -19,58 +20,6 @@ static Status take_middle_stage(void *context)
     const Stage stage = scheme_stage(flow->settings.scheme, 1, 0);
     TRY(pipeline_products(flow->pipeline, flow->state, NULL));
     return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
-}
-
-static Status exchange_alone(void *flow)
-{
-    return pipeline_exchange_only(((Flow *)flow)->pipeline);
-}
-
-static Status time_warm(Flow *flow, Status (*run)(void *), int units, Timing *timing)
-{
-    const Work work = {flow->comm, flow->device, NULL, run, flow, units, .is_warm = true};
-    return time_work(&work, timing);
-}
-
-static Status sample_passes(Flow *flow, Stopwatch *stopwatch, int repeats, Timing *passes)
-{
-    double seconds[PASS_COUNT][MOST_REPEATS];
-    for (int repeat = 0; repeat < repeats; repeat++) {
-        TRY(take_middle_stage(flow));
-        TRY(stopwatch_read(stopwatch));
-        for (int pass = 0; pass < PASS_COUNT; pass++) {
-            seconds[pass][repeat] = stopwatch->seconds[pass];
-            stopwatch->seconds[pass] = 0;
-        }
-    }
-    for (int pass = 0; pass < PASS_COUNT; pass++)
-        passes[pass] = timing_of(seconds[pass], repeats);
-    return OK;
-}
-
-static Status time_passes(Flow *flow, int repeats, Timing *passes)
-{
-    Stopwatch stopwatch = {.device = flow->device};
-    pipeline_time_passes(flow->pipeline, &stopwatch);
-    const Status status = sample_passes(flow, &stopwatch, repeats, passes);
-    pipeline_time_passes(flow->pipeline, NULL);
-    stopwatch_close(&stopwatch);
-    return status;
-}
-
-static Status time_exchange(Flow *flow, Profile *profile)
-{
-    profile->exchange = pipeline_exchange(flow->pipeline);
-    const size_t before = pipeline_bytes_sent(flow->pipeline);
-    TRY(time_warm(flow, take_middle_stage, 1, &profile->with_overlap));
-    const int64_t sent =
-        (int64_t)(pipeline_bytes_sent(flow->pipeline) - before) / profile->with_overlap.repeats;
-    MPI_Allreduce(&sent, &profile->bytes_sent, 1, MPI_INT64_T, MPI_SUM, flow->comm);
-
-    pipeline_set_overlap(flow->pipeline, false);
-    TRY(time_warm(flow, take_middle_stage, 1, &profile->without_overlap));
-    pipeline_set_overlap(flow->pipeline, true);
-    return time_warm(flow, exchange_alone, 1, &profile->exchange_alone);
 }
 
 static Status read_force(const Bench *bench, Flow *flow)
@@ -99,12 +48,14 @@ static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
     part->device_bytes += flow->device->allocated - before;
     Status status = particles_start(particles);
     if (status == OK)
-        status = time_warm(flow, take_step, scheme_stage_count(flow->settings.scheme), &part->time);
+        status = time_warm(flow, take_step, flow, scheme_stage_count(flow->settings.scheme),
+                           &part->time);
     particles_destroy(particles);
     return status;
 }
 
-static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, FirstStep *first, Profile *profile)
+static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, FirstStep *first,
+                             Profile *profile)
 {
     const Spectra spectra = spectra_of(flow);
     TRY(spectra_fill(site_of(flow), &spectra));
@@ -116,15 +67,14 @@ static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, 
     TRY(take_fingerprint(site_of(flow), &spectra, &first->velocity));
 
     TRY(time_steps(bench, flow, part));
-    if (!profile)
-        return OK;
-    profile->path = pipeline_path(flow->pipeline);
-    TRY(time_passes(flow, part->time.repeats, profile->passes));
-    return rank_count(flow->comm) > 1 ? time_exchange(flow, profile) : OK;
+    const Staged staged = {flow, take_middle_stage, flow, NULL};
+    return profile ? take_profile(&staged, part->time.repeats, profile) : OK;
 }
 
 Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile)
 {
+    if (bench->flow.grid.has_walls)
+        return time_wall_stage(bench, part, profile);
     Device *device = bench->device;
     TRY(bench_fits(bench, flow_bytes(&bench->flow, device->kind, rank_count(bench->comm)).device));
     const size_t before = device->allocated;

@@ -1,6 +1,7 @@
 #include "bench/traffic.h"
 
 #include "fft/layout.h"
+#include "walls/step.h"
 
 int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass)
 {
@@ -29,6 +30,29 @@ int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass)
         [X_FORWARD] = system.term_count * before_exchange + 4 * modes * system.field_count,
     };
     return elements[pass] * (int64_t)complex_bytes(settings->precision);
+}
+
+int64_t wall_pass_bytes(const FlowSettings *settings, int ranks, int pass)
+{
+    if (pass < X_FORWARD)
+        return pass_bytes(settings, ranks, pass);
+    const Modes m = modes_of(&settings->grid, settings->precision, ranks, 0);
+    const System system = system_of(&settings->physics, &settings->grid);
+    int64_t columns = 0;
+    for (int row = 0; row < m.rows.count; row++)
+        columns += row_length(&m, row);
+    const int64_t own = (int64_t)complex_bytes(settings->precision);
+    const int64_t wide = (int64_t)complex_bytes(DOUBLE);
+    const int64_t unknowns = 2 + wall_scalar_count(&settings->physics);
+    if (pass == X_FORWARD)
+        return system.term_count * columns * (m.grid.n[X] + m.count[X]) * own;
+    /* The solves sweep down and up, and keep a real factor for each unknown and one more. */
+    const int64_t each[WALL_PASS_COUNT] = {
+        [WALL_SIDES] =
+            (system.term_count + system.field_count + 2 * unknowns) * own + unknowns * wide,
+        [WALL_SOLVES] = (5 * unknowns + 1) * wide,
+        [WALL_UPDATE] = unknowns * wide + 2 * own * system.field_count};
+    return each[pass] * columns * m.count[X];
 }
 
 int64_t textbook_bytes_sent(const FlowSettings *settings, int ranks)

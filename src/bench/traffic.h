@@ -8,5 +8,8 @@
  * It is for a stage that reads and writes both registers. */
 int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass);
 
+/* Likewise between walls, for a Pass or a WallPass. */
+int64_t wall_pass_bytes(const FlowSettings *settings, int ranks, int pass);
+
 /* What all ranks would send for the nine whole transforms of a textbook stage. */
 int64_t textbook_bytes_sent(const FlowSettings *settings, int ranks);

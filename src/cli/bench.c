@@ -11,12 +11,13 @@
 /* The benchmark makes its own start and takes its own steps; a case only has to name some. */
 static const char DEFAULTS[] = "problem: flow\n"
                                "grid: 256\n"
-                               "initial: {kind: taylor-green}\n"
+                               "initial: {kind: formula, fields: {u: 0}}\n"
                                "physics: {viscosity: 0.000625}\n"
                                "time: {end: 0}\n";
 
-static const char *const PASS_NAMES[PASS_COUNT] = {"x_inverse", "y_inverse", "z_products",
-                                                   "y_forward", "x_forward"};
+static const char *const PASS_NAMES[WALL_PASS_COUNT] = {
+    "x_inverse", "y_inverse",        "z_products",    "y_forward",
+    "x_forward", "right_hand_sides", "banded_solves", "update"};
 
 typedef struct {
     const FlowSettings *flow;
@@ -88,9 +89,11 @@ static double copy_bandwidth(const Results *results)
 static void print_passes(const Page *page)
 {
     printf("passes:\n");
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
+    const bool has_walls = page->flow->grid.has_walls;
+    for (int pass = 0; pass < (has_walls ? WALL_PASS_COUNT : PASS_COUNT); pass++) {
         const Timing time = page->results->profile.passes[pass];
-        const int64_t bytes = pass_bytes(page->flow, page->ranks, pass);
+        const int64_t bytes = has_walls ? wall_pass_bytes(page->flow, page->ranks, pass)
+                                        : pass_bytes(page->flow, page->ranks, pass);
         printf("  %s:\n", PASS_NAMES[pass]);
         print_timing(2, "ms", time);
         printf("    bytes: %" PRId64 "\n", bytes);

@@ -9,6 +9,7 @@
 #include "problem/memory_check.h"
 #include "problem/runners.h"
 #include "statistics/resolution.h"
+#include "walls/resolution.h"
 
 #include <string.h>
 
@@ -99,9 +100,15 @@ static void print_resolution(const Case *settings)
     if (flow->forcing.kind == CONSTANT_POWER && flow->physics.viscosity > 0 &&
         is_plain_turbulence(flow))
         print_turbulence(flow);
-    printf("steps:       %s%.0f of %d stages%s\n", flow->step > 0 ? "" : "about ",
-           expected_steps(settings), scheme_stage_count(flow->scheme),
-           flow->step > 0 ? "" : ", if the top speed is 1");
+}
+
+static void print_steps(const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    printf("steps:       %s%.0f of %d stages", flow->step > 0 ? "" : "about ",
+           expected_steps(settings), scheme_stage_count(flow->scheme));
+    printf(flow->step > 0 ? "\n" : ", if the top speed is %.3g\n",
+           flow->grid.has_walls ? expected_wall_speed(flow) : 1);
 }
 
 /* A stage's time goes with the bytes that it moves through memory. */
@@ -175,8 +182,13 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     print_memory(&settings, plan->ranks);
     print_gpus(&settings, plan);
     print_disk(&settings);
-    if (settings.problem == PROBLEM_FLOW)
-        print_resolution(&settings);
+    if (settings.problem == PROBLEM_FLOW) {
+        if (settings.flow.grid.has_walls)
+            describe_wall_resolution(&settings.flow, (Log){.prints = true});
+        else
+            print_resolution(&settings);
+        print_steps(&settings);
+    }
     if (has_dealiasing_choice(&settings))
         print_rules(&given, plan);
     print_ranks(&settings);

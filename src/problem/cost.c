@@ -4,6 +4,7 @@
 #include "output/selection.h"
 #include "particles/quantities.h"
 #include "solver/kinds.h"
+#include "walls/resolution.h"
 
 #include <float.h>
 
@@ -19,6 +20,8 @@ double expected_step(const FlowSettings *flow)
 {
     if (flow->step > 0)
         return flow->step;
+    if (flow->grid.has_walls)
+        return flow->cfl / expected_wall_cfl_rate(flow);
     /* The largest CFL rate of a unit vector. */
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     double rate = 0;

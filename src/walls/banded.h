@@ -15,7 +15,7 @@ typedef struct {
     int64_t pitch;
     int parity, top;
     double k_squared, diffusion;
-    double stiffening;   /* see stage_kernels.h */
+    double stiffening;    /* see stage.h */
     const Complex *start; /* the series that it measures a change from */
 } Banded;
 
@@ -102,7 +102,8 @@ FORMULA void solve_helmholtz(const Banded *system, int order, double at_wall)
     sweep_up(system, system->parity + 2, lowest, wide_of(0, 0), 1, 0, sums);
 }
 
-/* Row n of the biharmonic system, given the two rows above it. `sides` are at n, n + 2 and n + 4. */
+/* Row n of the biharmonic system, given the two rows above it. `sides` are at n, n + 2 and n + 4.
+ */
 FORMULA Eliminated eliminate_row(const Banded *system, int n, const Wide sides[3],
                                  const Eliminated above[2])
 {
@@ -144,7 +145,8 @@ FORMULA WallSum carry_down(WallSum sum, Eliminated row, double weight_of_far)
 FORMULA void meet_conditions(const WallSum sums[2], Wide values[2])
 {
     const double inverse = 1 / (sums[0].own * sums[1].next - sums[1].own * sums[0].next);
-    values[0] = wide_mix(sums[0].next * inverse, sums[1].rest, -sums[1].next * inverse, sums[0].rest);
+    values[0] =
+        wide_mix(sums[0].next * inverse, sums[1].rest, -sums[1].next * inverse, sums[0].rest);
     values[1] = wide_mix(sums[1].own * inverse, sums[0].rest, -sums[0].own * inverse, sums[1].rest);
 }
 

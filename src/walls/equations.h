@@ -14,7 +14,7 @@
 #include "equations/rotation.h"
 #include "equations/scalar.h"
 #include "walls/column.h"
-#include "walls/stage_kernels.h"
+#include "walls/stage.h"
 
 /* One degree of a vector. */
 typedef struct {

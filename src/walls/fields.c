@@ -2,7 +2,7 @@
 
 #include "base/ranks.h"
 #include "flow/forces.h"
-#include "walls/stage_kernels.h"
+#include "walls/stage.h"
 
 const WallFieldKernels *field_kernels_of(const WallFlow *walls)
 {

@@ -1,7 +1,7 @@
 #include "walls/means.h"
 
 #include "flow/forces.h"
-#include "walls/stage_kernels.h"
+#include "walls/stage.h"
 #include "walls/step.h"
 
 typedef struct {

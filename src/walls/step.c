@@ -7,21 +7,24 @@
 
 #include <string.h>
 
-/* Spalart, Moser and Rogers (1991), J. Comput. Phys. 96. A stage starts at `time`. It weighs its own
- * terms by gamma and the last stage's by zeta, and diffusion by alpha before and beta after. */
+/* Spalart, Moser and Rogers (1991), J. Comput. Phys. 96. A stage starts at `time`. It weighs its
+ * own terms by gamma and the last stage's by zeta, and diffusion by alpha before and beta after. */
 static const struct {
     double time, gamma, zeta, alpha, beta;
 } STAGES[WALL_STAGES] = {{0, 8. / 15, 0, 29. / 96, 37. / 160},
                          {8. / 15, 5. / 12, -17. / 60, -3. / 40, 5. / 24},
                          {2. / 3, 3. / 4, -5. / 12, 1. / 6, 1. / 6}};
 
-/* The least diffusion that the biharmonic sweeps get, over the square of the finest spacing. */
-static const double LEAST_DIFFUSION = 1e-3;
+/* The least diffusion that the biharmonic sweeps get, over the square of the finest spacing. Their
+ * rounding goes with its inverse. In a step it must be too little to matter; in a projection it
+ * only sets the thickness of the layer that stops a slip. */
+static const double LEAST_IN_A_STEP = 1e-3, LEAST_IN_A_PROJECTION = 10;
 
 static double stiffening(const Modes *modes, double diffusion)
 {
     const double finest = modes->grid.length[X] / 2 / pow(modes->count[X], 2);
-    return fmax(LEAST_DIFFUSION * finest * finest - diffusion, 0);
+    const double least = diffusion > 0 ? LEAST_IN_A_STEP : LEAST_IN_A_PROJECTION;
+    return fmax(least * finest * finest - diffusion, 0);
 }
 
 /* One that only diffuses the state, for this time. */
@@ -61,8 +64,9 @@ static Status run_stage(WallFlow *walls, const WallStage *stage, int64_t scalars
     const Index scalar_modes = {scalars * modes.i, modes.j, modes.k};
     TIMED_PASS(walls, WALL_SIDES, kernels->gather_velocity(device, modes, stage));
     TIMED_PASS(walls, WALL_SIDES, kernels->gather_scalars(device, scalar_modes, stage));
-    TIMED_PASS(walls, WALL_SOLVES,
-               kernels->solve(device, (Index){FIRST_SCALAR + scalars, 2 * modes.i, modes.k}, stage));
+    TIMED_PASS(
+        walls, WALL_SOLVES,
+        kernels->solve(device, (Index){FIRST_SCALAR + scalars, 2 * modes.i, modes.k}, stage));
     TIMED_PASS(walls, WALL_UPDATE,
                kernels->update_velocity(device, (Index){1, 2 * modes.i, modes.k}, stage));
     TIMED_PASS(walls, WALL_UPDATE, kernels->update_scalars(device, scalar_modes, stage));

@@ -1,7 +1,7 @@
 #include "walls/wall_flow.h"
 
 #include "base/ranks.h"
-#include "walls/stage_kernels.h"
+#include "walls/stage.h"
 
 int wall_scalar_count(const Physics *physics)
 {

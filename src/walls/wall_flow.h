@@ -15,7 +15,7 @@ typedef struct {
     Integrals *integrals; /* by degree */
     double *weights;      /* by plane */
     void *terms;          /* a stage's; between stages, at least two fields of scratch */
-    void *unknowns;       /* see stage_kernels.h */
+    void *unknowns;       /* see stage.h */
     double *spectrum;     /* scratch for one along the walls, at every plane */
 
     /* On the host. */

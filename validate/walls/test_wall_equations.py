@@ -76,8 +76,8 @@ def test_every_term_is_that_of_the_equations(whorl):
     case = everything(grid=[48, 32, 32], initial={"kind": "laminar", "noise": 0.03})
     case |= {"time": {"end": 0.3, "step": 0.02}}
     first = run(whorl, "first", **case, output={"fields_every": "never"})
-    case["initial"] = {"kind": "checkpoint", "path": str(first / "checkpoint.h5")}
-    case["time"] = {"end": 4 * step, "step": step}
+    case["initial"] = {"kind": "checkpoint", "path": str(first / "checkpoint.h5"), "time": "keep"}
+    case["time"] = {"end": 0.3 + 4 * step, "step": step}
     out = run(whorl, **case, output={"fields_every": step, "fields_extra": ["vorticity"]})
     before, now, after = (snapshot(out, number) for number in (-3, -2, -1))
     box = case["box"]
@@ -85,7 +85,7 @@ def test_every_term_is_that_of_the_equations(whorl):
         0.75 * (1 + points(48)), np.arange(32) * 3 / 32, np.arange(32) * 2.5 / 32, indexing="ij"
     )
     u = np.array([now[name] for name in "uvw"])
-    gain = np.cos(3 * 3 * step)
+    gain = np.cos(3 * (0.3 + 3 * step))
 
     def unexplained(name, diffusivity):
         slopes = [derivative(now[name], axis, box) for axis in range(3)]
@@ -164,7 +164,7 @@ def test_errors_and_budget_residuals_fall_at_second_order_in_time(whorl, drive):
         case["time"] = {"end": 0.2 + step, "step": step}
         series = outputs.series(run(whorl, f"audit{step}", **case))
         residuals.append([series[f"{name}_residual"][-1] for name in ("budget", "buoyancy", "dye")])
-    assert np.log2(np.divide(*residuals)) == pytest.approx([2] * 3, abs=0.2)
+    assert np.log2(np.divide(*residuals)) == pytest.approx([2] * 3, abs=0.2), residuals
 
 
 @pytest.mark.gpu
