@@ -21,7 +21,7 @@ typedef struct {
     System system;
     bool shows_velocity;
     Columns columns;
-    RowPlace *row_places;            /* on the host, by global row; NULL if the columns have none */
+    const RowPlace *row_places;      /* the columns' places, on the host */
     const void *phases;              /* of the present shift (see equations/shift.h), or NULL */
     const double *x_inverse_spacing; /* on the device, by global plane; NULL if they are alike */
     void *plan_work;                 /* cuFFT's work area */
@@ -91,13 +91,12 @@ static inline int line_points(const Grid *grid)
     return grid->n[last_axis(grid)];
 }
 
-/* column_row, for the host. */
+/* own_row, for the host. */
 static inline char *row_in_columns(const Setup *setup, int field, int row)
 {
-    const RowPlace *places = setup->row_places;
-    return column_plane(&setup->columns, field, 0) +
-           (places ? places[setup->modes.rows.first + row].offset
-                   : (int64_t)row * setup->columns.row_stride);
+    Columns columns = setup->columns;
+    columns.places = setup->row_places;
+    return own_row(&setup->modes, &columns, field, row);
 }
 
 /* The bytes of a global row in the columns and in messages. */

@@ -31,7 +31,7 @@ static int64_t plane_bytes_of(const Transpose *transpose, int rank)
     if (!is_cylinder(&setup->modes))
         return (int64_t)setup->modes.slab_width * row_bytes_of(setup, 0);
     if (setup->row_places && rows.count > 0)
-        return setup->row_places[rows.first].plane_stride;
+        return setup->row_places[number_in_row(&setup->modes, rows.first)].plane_stride;
     int64_t bytes = 0;
     for (int row = rows.first; row < rows.first + rows.count; row++)
         bytes += row_bytes_of(setup, row);
@@ -39,26 +39,31 @@ static int64_t plane_bytes_of(const Transpose *transpose, int rank)
 }
 
 /* Returns the device's table. */
-static const RowPlace *place_rows(const Transpose *transpose, Setup *setup, Pool *pool)
+static const RowPlace *place_rows(const Transpose *transpose, Setup *setup, int64_t peer_stride,
+                                  Pool *pool)
 {
-    if (!is_cylinder(&setup->modes))
+    const Modes *modes = &setup->modes;
+    if (!is_cylinder(modes))
         return NULL;
-    const size_t bytes = setup->modes.count[Y] * sizeof(RowPlace);
+    const size_t bytes = modes->count[Y] * sizeof(RowPlace);
     RowPlace *places = pool_take(pool, bytes);
     RowPlace *here = pool_take_host(pool, bytes);
     if (!here || pool->status != OK)
         return NULL;
     for (int rank = 0; rank < transpose->ranks; rank++) {
         const Slab rows = rows_of(transpose, rank);
-        RowPlace place = {0, plane_bytes_of(transpose, rank)};
+        RowPlace place = {.plane_stride = (int32_t)plane_bytes_of(transpose, rank),
+                          .is_own = rank == transpose->rank};
+        place.offset = place.is_own ? 0 : mailbox_block(transpose->rank, rank) * peer_stride;
         for (int row = rows.first; row < rows.first + rows.count; row++) {
-            here[row] = place;
+            place.length = row_length(modes, row);
+            here[modes->cut[Y] + number_in_row(modes, row)] = place;
             place.offset += row_bytes_of(setup, row);
         }
     }
-    setup->row_places = here;
+    setup->row_places = here + modes->cut[Y];
     pool->status = device_copy_now(setup->device, places, here, bytes);
-    return places;
+    return places + modes->cut[Y];
 }
 
 static Columns take_planes(Columns block, int64_t planes, int fields, Pool *pool)
@@ -81,13 +86,12 @@ void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank,
         .chunk_planes = ranks == 1 ? nx : slab_width(slab_width(nx, ranks, 1), ROUNDS, unit),
         .overlaps = true};
 
-    Columns mail = {.row_stride = modes->pitch * (int)complex_bytes(setup->precision),
-                    .places = place_rows(transpose, setup, pool)};
-    Columns own = mail;
-    own.plane_stride = plane_bytes_of(transpose, rank);
-    own.places = mail.places ? mail.places + modes->rows.first : NULL;
+    Columns mail = {.row_stride = modes->pitch * (int)complex_bytes(setup->precision)};
     for (int peer = 0; peer < ranks; peer++)
         mail.plane_stride = MAX(mail.plane_stride, plane_bytes_of(transpose, peer));
+    Columns own = mail;
+    own.plane_stride = plane_bytes_of(transpose, rank);
+    own.places = place_rows(transpose, setup, transpose->chunk_planes * mail.plane_stride, pool);
 
     /* The terms overwrite the inputs. */
     setup->columns = take_planes(own, nx, MAX(system->input_count, system->term_count), pool);

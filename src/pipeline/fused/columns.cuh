@@ -32,26 +32,17 @@ struct Column : Transform<ColumnWord> {
         roots = (const Complex *)all_roots;
     }
 
-    /* In a sphere, a column has fewer modes or none. Returns whether the block has any. */
-    __device__ __forceinline__ bool keep_to_sphere(const Modes &modes, int axis)
+    /* In a sphere, a column along x has fewer modes or none. Returns whether the block has any. */
+    __device__ __forceinline__ bool keep_to_sphere(const Modes &modes)
     {
         if (!MAY_BE_SPHERE)
             return true;
         const Index at = {outer, 0, mz};
-        reach = !exists     ? -1
-                : axis == Y ? reach_along(&modes, Y, 0, 0, mz)
-                            : reach_along(&modes, X, 0, mode_number(&modes, at, Y),
-                                          mode_number(&modes, at, Z));
+        reach = exists ? reach_along(&modes, X, 0, mode_number(&modes, at, Y),
+                                     mode_number(&modes, at, Z))
+                       : -1;
         exists = reach >= 0;
         return __syncthreads_or(exists);
-    }
-
-    /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
-     * the loop, in registers that it lacks. */
-    __device__ __forceinline__ void pin()
-    {
-        asm volatile("" : "+r"(thread));
-        __builtin_assume(thread >= 0 && thread < THREADS);
     }
 
     /* Calls body(i, place) for each of this thread's values. */
@@ -85,4 +76,4 @@ DEVICE Complex &kept_mode(int set, int number)
                 shared_memory)[(set * RETAINED + place_of(number, RETAINED)) * WIDTH + threadIdx.x];
 }
 
-#define COLUMN_KERNEL extern "C" __global__ void __launch_bounds__(MAX_TILE_THREADS, 1)
+#define COLUMN_KERNEL extern "C" __global__ void __launch_bounds__(THREAD_BOUND, 1)

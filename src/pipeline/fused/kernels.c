@@ -41,6 +41,16 @@ static int power_of_two_within(int count)
     return count < 2 ? 1 : 2 * power_of_two_within(count / 2);
 }
 
+/* About 256 threads, if that gives a tile of between 64 and 256 bytes. x_forward has room for few
+ * blocks, so it rounds up. A sphere's other passes look their rows up, which small blocks hide. */
+static int tile_width(const Setup *setup, Pass pass, LineShape shape)
+{
+    const int narrowest = 64 / (int)complex_bytes(setup->precision);
+    const int threads = pass == X_FORWARD ? 2 * 256 - 1 : setup->modes.is_packed ? 128 : 256;
+    const int width = MIN(MAX(threads / shape.threads, narrowest), 4 * narrowest);
+    return power_of_two_within(MIN(width, MAX_TILE_THREADS / shape.threads));
+}
+
 /* Shared memory holds `sets` sets of retained modes, and the transform's words. Those start after
  * the first `sets_apart`, and lie over the rest. */
 static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int axis, int sets,
@@ -52,10 +62,7 @@ static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int
     /* A word is 8 bytes. So double trades a part at a time, which leaves room for a second block.
      */
     const int banks = BANK_BYTES / sizeof(double);
-    /* 256 threads, if that gives a tile of between 64 and 256 bytes and there is room. */
-    const int narrowest = 64 / (int)element;
-    int width = MIN(MAX(256 / shape.threads, narrowest), 4 * narrowest);
-    width = power_of_two_within(MIN(width, MAX_TILE_THREADS / shape.threads));
+    int width = tile_width(setup, pass, shape);
     int stride = 0;
     for (;; width /= 2) {
         /* From one column's words to the next, such that a tile's spread evenly over the banks. */
@@ -67,6 +74,9 @@ static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int
     }
     kernel.lines = kernel.threads[0] = width;
     kernel.threads[1] = shape.threads;
+    /* The bound sets the registers: 128, or 80 where a sphere's inverse pass can do with them. */
+    const bool is_lean = setup->modes.is_packed && sets == 0 && shape.points * element <= 192;
+    program_define(&kernel.program, "THREAD_BOUND", is_lean ? 768 : MAX_TILE_THREADS);
     program_define(&kernel.program, "WIDTH", width);
     program_define(&kernel.program, "WORD_STRIDE", stride);
     return kernel;
@@ -87,15 +97,18 @@ static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
      * for a lane. */
     const int held = MIN(3, input_count(coupling));
     const int registers = (held + 1) * shape.points * element / 4 + 36;
-    const int waiting = (input_count(coupling) - held) * shape.length;
-    kernel.shared_bytes = (size_t)element * kernel.lines * (shape.words + waiting);
+    const int first_staged = held;
+    const int slots = (input_count(coupling) - first_staged) * shape.length;
+    kernel.shared_bytes = (size_t)element * kernel.lines * (shape.words + slots);
+    const int blocks = MIN(4 * (512 / registers) * WARP / kernel.threads[0], 16);
+    const size_t fitting = setup->gpu.shared_bytes / (kernel.shared_bytes + 1024);
     program_define(&kernel.program, "COUPLING", coupling);
     program_define(&kernel.program, "LINES", kernel.lines);
     program_define(&kernel.program, "HELD", held);
     if (setup->shows_velocity && coupling == setup->system.groups[0].coupling)
         program_define(&kernel.program, "SHOWS_VELOCITY", 1);
-    program_define(&kernel.program, "BLOCKS",
-                   MIN(MAX(4 * (512 / registers) * WARP / kernel.threads[0], 1), 16));
+    program_define(&kernel.program, "FIRST_STAGED", first_staged);
+    program_define(&kernel.program, "BLOCKS", (int)MAX(MIN((size_t)blocks, fitting), 1));
     return kernel;
 }
 

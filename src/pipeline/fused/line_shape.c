@@ -45,7 +45,7 @@ LineShape real_line_shape(int side)
 {
     /* The z pass is short of registers, so a long line is quicker with 8 points than with 12. */
     const int length = side / 2;
-    return length >= 384 && length % 9 != 0 ? shape_with(length, 8) : line_shape(length, 8);
+    return length >= 192 && length % 9 != 0 ? shape_with(length, 8) : line_shape(length, 8);
 }
 
 typedef struct {

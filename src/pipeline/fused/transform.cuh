@@ -37,6 +37,14 @@ struct Transform {
         swap_parts(values);
     }
 
+    /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
+     * the loop, in registers that it lacks. */
+    __device__ __forceinline__ void pin()
+    {
+        asm volatile("" : "+r"(thread));
+        __builtin_assume(thread >= 0 && thread < THREADS);
+    }
+
   private:
     DEVICE void swap_parts(Complex (&values)[POINTS])
     {
@@ -80,10 +88,13 @@ struct Transform {
     {
         Complex next[EACH<NEXT> * NEXT];
         if constexpr (sizeof(Word) == sizeof(Complex)) {
-            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z; });
+            trade<DONE, RADIX, NEXT>(
+                values, next, [](auto &z) -> auto & { return z; });
         } else {
-            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z.re; });
-            trade<DONE, RADIX, NEXT>(values, next, [](auto &z) -> auto & { return z.im; });
+            trade<DONE, RADIX, NEXT>(
+                values, next, [](auto &z) -> auto & { return z.re; });
+            trade<DONE, RADIX, NEXT>(
+                values, next, [](auto &z) -> auto & { return z.im; });
         }
         pass<DONE * RADIX, TABLE, NEXT, LATER...>(next, result);
     }
@@ -124,7 +135,9 @@ struct Transform {
             unrolled<NEXT>([&](auto r) {
                 constexpr unsigned FIRST = decltype(b)() * THREADS + r * (LENGTH / NEXT);
                 /* Split so that the compiler sees few addresses, and constant offsets from them. */
-                const unsigned gaps = FIRST / SPAN + (FIRST % SPAN + THREADS > SPAN ? (thread + FIRST % SPAN) / SPAN : 0);
+                const unsigned gaps =
+                    FIRST / SPAN +
+                    (FIRST % SPAN + THREADS > SPAN ? (thread + FIRST % SPAN) / SPAN : 0);
                 part(to[b + r * EACH<NEXT>]) = shared[thread + FIRST + gaps * GAP];
             });
         });

@@ -37,12 +37,12 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
     const Update &update = pass.update;
     const int last = update.equation.term_count - 1;
     Column column(update.modes, update.modes.rows.count, pass.roots, last);
-    if (!column.keep_to_sphere(update.modes, X))
+    if (!column.keep_to_sphere(update.modes))
         return;
     const Columns &columns = pass.columns;
     const char *first =
-        (const char *)((const Complex *)column_row(&columns, update.equation.term, 0,
-                                                   column.exists ? column.outer : 0) +
+        (const char *)((const Complex *)own_row(&update.modes, &columns, update.equation.term,
+                                                column.exists ? column.outer : 0) +
                        column.mz);
     const auto term_at = [&](int term, int x) {
         return (const Complex *)(first + term * columns.field_stride + x * columns.plane_stride);

@@ -24,7 +24,7 @@ COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
 {
     const Modes &modes = pass.modes;
     Column column(modes, modes.rows.count, pass.roots, 0);
-    if (!column.keep_to_sphere(modes, X))
+    if (!column.keep_to_sphere(modes))
         return;
 
     Complex values[POINTS] = {};
@@ -41,7 +41,7 @@ COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
     if (!column.exists)
         return;
     char *to =
-        (char *)((Complex *)column_row(&pass.columns, blockIdx.y, 0, column.outer) + column.mz);
+        (char *)((Complex *)own_row(&modes, &pass.columns, blockIdx.y, column.outer) + column.mz);
     column.each_place(
         [&](int i, int x) { *(Complex *)(to + x * pass.columns.plane_stride) = values[i]; });
 }

@@ -24,8 +24,6 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
 {
     const Modes &modes = pass.modes;
     Column column(modes, pass.planes, pass.roots, 1);
-    if (!column.keep_to_sphere(modes, Y))
-        return;
     /* The longest chains come last in the list, and should start first. */
     const Chain chain = pass.chains[gridDim.y - 1 - blockIdx.y];
     const Real kz = (Real)modes.unit[Z] * column.mz;
@@ -51,8 +49,9 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
             });
         const int term = chain.term + MAX(link - 1, 0);
         column.each_retained([&](int i, int my) {
-            ((Complex *)find_row(&pass.rows, term, column.outer, row_of(&modes, my)))[column.mz] =
-                values[i];
+            void *row = find_row_of(&modes, &pass.rows, term, column.outer, my, column.mz);
+            if (!MAY_BE_SPHERE || row)
+                ((Complex *)row)[column.mz] = values[i];
         });
     }
 }

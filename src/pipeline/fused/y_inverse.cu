@@ -4,15 +4,14 @@
 COLUMN_KERNEL y_inverse(ARGUMENTS(YPass) pass)
 {
     const Modes &modes = pass.modes;
-    Column column(modes, pass.planes, pass.roots, 0);
-    if (!column.keep_to_sphere(modes, Y))
-        return;
+    const Column column(modes, pass.planes, pass.roots, 0);
     const int field = blockIdx.y;
 
     Complex values[POINTS] = {};
     column.each_retained([&](int i, int my) {
-        values[i] = ((const Complex *)find_row(&pass.rows, field, column.outer,
-                                               row_of(&modes, my)))[column.mz];
+        const void *row = find_row_of(&modes, &pass.rows, field, column.outer, my, column.mz);
+        if (!MAY_BE_SPHERE || row)
+            values[i] = ((const Complex *)row)[column.mz];
     });
     column.inverse(values);
     Complex *to = (Complex *)pass.batch + field * pass.field_stride +

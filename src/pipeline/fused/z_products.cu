@@ -12,14 +12,21 @@ constexpr int PRODUCTS = product_count(GROUP);
 constexpr bool MULTIPLIES_AT_ONCE = has_strain(GROUP);
 
 /* A thread's physical values of every input. The first HELD stay in registers, and the others wait
- * in shared memory. */
+ * in shared memory. From FIRST_STAGED on, their modes arrive there too. */
 struct Inputs {
     Complex held[HELD][POINTS];
 
+    /* This team's LENGTH values of shared memory for an input. */
+    DEVICE Complex *slot(int input)
+    {
+        const int team = threadIdx.x / THREADS;
+        return (Complex *)shared_memory + LINES * WORDS +
+               ((input - FIRST_STAGED) * LINES + team) * LENGTH;
+    }
+
     DEVICE Complex &waiting(int input, int i)
     {
-        Complex *all = (Complex *)shared_memory + LINES * WORDS;
-        return all[((input - HELD) * POINTS + i) * LINES * THREADS + threadIdx.x];
+        return slot(input)[i * THREADS + threadIdx.x % THREADS];
     }
 
     __device__ __forceinline__ Complex &at(int input, int i)
@@ -54,15 +61,68 @@ struct Inputs {
     }
 };
 
-template <class Place>
-DEVICE void to_points(const RealLine &line, const ProductGroup &group, int input, Place place)
+/* Starts a line's retained modes on their way into shared memory, without taking registers. */
+DEVICE void stage_modes(const Complex *from, Complex *to)
 {
-    Complex values[POINTS];
-    unrolled<POINTS>([&](auto i) { values[i] = place(i); });
+    unrolled<CUT / THREADS + 1>([&](auto i) {
+        const int k = threadIdx.x % THREADS + i * THREADS;
+        if (k > CUT)
+            return;
+#if __CUDA_ARCH__ >= 800
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(
+                         (unsigned)__cvta_generic_to_shared(to + k)),
+                     "l"(from + k), "n"(sizeof(Complex))
+                     : "memory");
+#else
+        to[k] = from[k];
+#endif
+    });
+}
+
+DEVICE void wait_for_staged()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
+DEVICE void to_points(const RealLine &line, const ProductGroup &group, int input,
+                      Complex (&values)[POINTS])
+{
     line.inverse(values);
     unrolled<POINTS>([&](auto i) {
-        place(i) = complex_of(input_value(GROUP, &group, input, values[i].re),
-                              input_value(GROUP, &group, input, values[i].im));
+        values[i] = complex_of(input_value(GROUP, &group, input, values[i].re),
+                               input_value(GROUP, &group, input, values[i].im));
+    });
+}
+
+/* All loads come first, so that the line waits for memory only once. */
+DEVICE void read_inputs(const ZPass &pass, const RealLine &line, int64_t offset, Inputs &inputs)
+{
+    const auto modes_of_input = [&](int input) {
+        return (const Complex *)pass.inputs + pass.group.inputs[input] * pass.field_stride + offset;
+    };
+    unrolled<INPUTS - FIRST_STAGED>([&](auto i) {
+        stage_modes(modes_of_input(FIRST_STAGED + i), Inputs::slot(FIRST_STAGED + i));
+    });
+    unrolled<FIRST_STAGED>(
+        [&](auto input) { line.load(modes_of_input(input), inputs.held[input]); });
+    if constexpr (FIRST_STAGED < INPUTS)
+        wait_for_staged();
+        /* The waiting inputs share one copy of the transform, which spares the instruction cache.
+         */
+#pragma unroll 1
+    for (int input = HELD; input < INPUTS; input++) {
+        Complex values[POINTS];
+        line.load(Inputs::slot(input), values);
+        to_points(line, pass.group, input, values);
+        unrolled<POINTS>([&](auto i) { inputs.waiting(input, i) = values[i]; });
+    }
+    unrolled<HELD>([&](auto input) {
+        if constexpr (input >= FIRST_STAGED)
+            line.load(Inputs::slot(input), inputs.held[input]);
+        to_points(line, pass.group, input, inputs.held[input]);
     });
 }
 
@@ -132,24 +192,11 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
     /* Teams past the end repeat the last line, and write what its own team does. */
     const int number = MIN((int)blockIdx.x * LINES + team, pass.lines - 1);
     const int64_t offset = (int64_t)number * pass.pitch;
-    const RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS,
-                            (const Complex *)pass.roots}};
+    RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS,
+                      (const Complex *)pass.roots}};
 
-    /* All loads come first, so that the line waits for memory only once. */
     Inputs inputs;
-    Complex values[POINTS];
-    unrolled<INPUTS>([&](auto input) {
-        line.load((const Complex *)pass.inputs + group.inputs[input] * pass.field_stride + offset,
-                  values);
-        unrolled<POINTS>([&](auto i) { inputs.at(input, i) = values[i]; });
-    });
-    /* The waiting inputs share one copy of the transform, which spares the instruction cache. */
-#pragma unroll 1
-    for (int input = HELD; input < INPUTS; input++)
-        to_points(line, group, input, [&](int i) -> Complex & { return inputs.waiting(input, i); });
-    unrolled<HELD>([&](auto input) {
-        to_points(line, group, input, [&](int i) -> Complex & { return inputs.held[input][i]; });
-    });
+    read_inputs(pass, line, offset, inputs);
 #ifdef SHOWS_VELOCITY
     if (pass.velocity)
         store_velocity(inputs, pass, number);
@@ -162,6 +209,9 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
 #pragma unroll 1
     for (int product = 0; product < PRODUCTS; product++) {
         inputs.pin();
+        if (MAY_BE_SPHERE) /* whose longer lines leave no registers for their addresses */
+            line.pin();
+        Complex values[POINTS];
         unrolled<PRODUCTS>([&](auto which) {
             if (which == product)
                 find_product(inputs, group, which, values);

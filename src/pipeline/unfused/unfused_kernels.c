@@ -86,15 +86,12 @@ FORMULA void pad_plane_at(const PlaneCopy *copy, Index at)
 {
     const Modes *modes = &copy->modes;
     const bool is_stored = at.j < modes->count[Y];
-    const int64_t y = is_stored ? place_of(number_in_row(modes, (int)at.j), modes->grid.n[Y])
-                                : at.j - modes->cut[Y];
+    const int my = is_stored ? number_in_row(modes, (int)at.j) : 0;
+    const int64_t y = is_stored ? place_of(my, modes->grid.n[Y]) : at.j - modes->cut[Y];
     const Complex *row =
-        (const Complex *)find_row(&copy->rows, copy->field, (int)at.i, is_stored ? (int)at.j : 0);
+        (const Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, (int)at.k);
     ((Complex *)copy->spectra)[spectrum_offset(copy, at.i, y, at.k)] =
-        is_stored && at.k < modes->count[Z] &&
-                is_in_sphere(modes, 0, number_in_row(modes, (int)at.j), (int)at.k)
-            ? row[at.k]
-            : complex_of(0, 0);
+        is_stored && at.k < modes->count[Z] && row ? row[at.k] : complex_of(0, 0);
 }
 
 /* Over (plane, global row, mz). */
@@ -102,14 +99,16 @@ FORMULA void cut_plane_at(const PlaneCopy *copy, Index at)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
-    if (!is_in_sphere(modes, 0, my, (int)at.k))
+    Complex *row =
+        (Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, (int)at.k);
+    if (!row)
         return;
     const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), at.k);
     Complex value = ((const Complex *)copy->spectra)[from];
     if (copy->paired_with)
         value = paired_term((Real)(modes->unit[Y] * my), ((const Complex *)copy->paired_with)[from],
                             (Real)wavenumber(modes, at, Z), value);
-    ((Complex *)find_row(&copy->rows, copy->field, (int)at.i, (int)at.j))[at.k] = value;
+    row[at.k] = value;
 }
 
 /* The rest are over (0, line, z). */
