@@ -45,6 +45,14 @@ struct Column : Transform<ColumnWord> {
         return __syncthreads_or(exists);
     }
 
+    /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
+     * the loop, in registers that it lacks. */
+    __device__ __forceinline__ void pin()
+    {
+        asm volatile("" : "+r"(thread));
+        __builtin_assume(thread >= 0 && thread < THREADS);
+    }
+
     /* Calls body(i, place) for each of this thread's values. */
     template <class Body>
     __device__ __forceinline__ void each_place(Body body) const

@@ -37,14 +37,6 @@ struct Transform {
         swap_parts(values);
     }
 
-    /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
-     * the loop, in registers that it lacks. */
-    __device__ __forceinline__ void pin()
-    {
-        asm volatile("" : "+r"(thread));
-        __builtin_assume(thread >= 0 && thread < THREADS);
-    }
-
   private:
     DEVICE void swap_parts(Complex (&values)[POINTS])
     {

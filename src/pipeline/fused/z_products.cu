@@ -192,8 +192,8 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
     /* Teams past the end repeat the last line, and write what its own team does. */
     const int number = MIN((int)blockIdx.x * LINES + team, pass.lines - 1);
     const int64_t offset = (int64_t)number * pass.pitch;
-    RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS,
-                      (const Complex *)pass.roots}};
+    const RealLine line = {{(int)(threadIdx.x % THREADS), (Complex *)shared_memory + team * WORDS,
+                            (const Complex *)pass.roots}};
 
     Inputs inputs;
     read_inputs(pass, line, offset, inputs);
@@ -209,8 +209,6 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
 #pragma unroll 1
     for (int product = 0; product < PRODUCTS; product++) {
         inputs.pin();
-        if (MAY_BE_SPHERE) /* whose longer lines leave no registers for their addresses */
-            line.pin();
         Complex values[POINTS];
         unrolled<PRODUCTS>([&](auto which) {
             if (which == product)
