@@ -62,6 +62,15 @@ def test_a_mean_that_wanders_counts_as_a_fluctuation(whorl):
     assert np.allclose(lines_in(figure, 1)["$w$"][1], np.sqrt(10 + 6))
 
 
+def test_a_scalar_may_be_named_like_a_profile(whorl):
+    physics = {"viscosity": 0.01, "scalars": [{"name": "shear", "diffusivity": 1}]}
+    walls = {"speed": [0, 1], "values": {"shear": [0, 6]}}
+    whorl("run", laminar_case(whorl, walls, physics=physics))
+    figure = dict(wall_pictures(statistics_views(whorl.folder / "out", None, 1)))["profiles"]
+    x, mean = lines_in(figure, 3)["shear"]
+    assert np.allclose(mean, 3 * x)
+
+
 def test_conduction_is_drawn_on_the_stretched_grid(whorl):
     physics = {"convection": {"rayleigh": 100, "prandtl": 1}}
     sweep = {"physics.convection.rayleigh": [100, 200]}

@@ -17,9 +17,12 @@ def components(view: View) -> list[str]:
     return [name for name in "uvw" if f"profiles/{name}{name}" in view.file]
 
 
-def scalars(view: View) -> list[str]:
+def scalars(view: View) -> dict[str, str]:
+    """Each one's name, and that of its mean, which gives way to a profile such as `shear`."""
     names = [str(name) for name in view.file["profiles"]]
-    return [name for name in names if {f"{name}_variance", f"{name}_flux"} <= set(names)]
+    found = [name for name in names if {f"{name}_variance", f"{name}_flux"} <= set(names)]
+    taken = {f"{name}_" for name in found} & set(names) - set(found)
+    return {name: f"{name}_" if f"{name}_" in taken else name for name in found}
 
 
 def profile(view: View, name: str) -> Values:
@@ -83,12 +86,13 @@ def outer_curves(view: View) -> dict[str, dict[str, tuple[Values, Values]]]:
             rf"$\langle u'{c}'\rangle$": fluctuation("u" + c, "u", c) for c in along
         },
     }
-    if names := {literal(name): name for name in scalars(view)}:
-        curves |= {
-            "mean": {k: view.estimate(f"profiles/{c}") for k, c in names.items()},
-            "rms": {k: root(*fluctuation(f"{c}_variance", c, c)) for k, c in names.items()},
-            "turbulent flux": {k: fluctuation(f"{c}_flux", "u", c) for k, c in names.items()},
-        }
+    for name, mean in scalars(view).items():
+        for title, curve in (
+            ("mean", view.estimate(f"profiles/{mean}")),
+            ("rms", root(*fluctuation(f"{name}_variance", mean, mean))),
+            ("turbulent flux", fluctuation(f"{name}_flux", "u", mean)),
+        ):
+            curves.setdefault(title, {})[literal(name)] = curve
     return curves
 
 
@@ -169,6 +173,7 @@ def spectra_picture(view: View, names: list[tuple[str, str]]) -> Any:
         mesh = axes.pcolormesh(k[1:], view.axis("x"), spectrum, cmap="magma", shading="gouraud")
         figure.colorbar(mesh, ax=axes, label=f"$k_{axis}\\,E(k_{axis})$")
         axes.set(xscale="log", xlabel=f"$k_{axis}$", ylabel="$x$")
+        axes.tick_params(which="minor", labelbottom=False)
         axes.set(title=f"{literal(name)}, {view.label}")
     return figure
 
