@@ -66,8 +66,9 @@ def test_a_scalar_may_be_named_like_a_profile(whorl):
     physics = {"viscosity": 0.01, "scalars": [{"name": "shear", "diffusivity": 1}]}
     walls = {"speed": [0, 1], "values": {"shear": [0, 6]}}
     whorl("run", laminar_case(whorl, walls, physics=physics))
-    figure = dict(wall_pictures(statistics_views(whorl.folder / "out", None, 1)))["profiles"]
-    x, mean = lines_in(figure, 3)["shear"]
+    figures = dict(wall_pictures(statistics_views(whorl.folder / "out", None, 1)))
+    assert np.allclose(lines_in(figures["wall_units"], 2)["viscous"][1], 1)
+    x, mean = lines_in(figures["profiles"], 3)["shear"]
     assert np.allclose(mean, 3 * x)
 
 

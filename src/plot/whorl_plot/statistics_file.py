@@ -66,10 +66,21 @@ def periodic_layout(file: Any) -> Layout:
     return layout
 
 
+def wall_scalars(file: Any) -> list[str]:
+    return [str(name) for name in file["spectra_y"] if name not in ("u", "v", "w")]
+
+
+def profile_name(file: Any, name: str) -> str:
+    """That of a product or of the shear, which gives way to a scalar's."""
+    return profile_name(file, name + "_") if name in wall_scalars(file) else name
+
+
 def walls_layout(file: Any) -> Layout:
     require(file, "weights", (axis_length(file, "x"),))
-    profiles = ["u", "v", "uu", "vv", "uv", "shear", *file["profiles"]]
-    profiles += ["w", "uw"] if "ww" in profiles else []
+    require(file, "spectra_y/v", (None, None, None))
+    products = ["uu", "vv", "uv", "shear", *(["ww", "uw"] if "w" in file["spectra_y"] else [])]
+    products += [name + end for name in wall_scalars(file) for end in ("_variance", "_flux")]
+    profiles = ["u", *file["spectra_y"], *(profile_name(file, name) for name in products)]
     layout: Layout = {"viscosity": (), "friction_velocity": ()}
     layout |= {f"profiles/{name}": ("x",) for name in profiles}
     for axis in "yz":

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .common import Values
-from .statistics_file import View
+from .statistics_file import View, profile_name, wall_scalars
 from .style import GUIDE, Pictures, band, colours, legend, literal, panels
 
 # A guide for the eye: the values that channels usually show.
@@ -14,25 +14,22 @@ DASHES = ("-", "--", "-.", ":")
 
 
 def components(view: View) -> list[str]:
-    return [name for name in "uvw" if f"profiles/{name}{name}" in view.file]
+    return [name for name in "uvw" if name in view.file["spectra_y"]]
 
 
-def scalars(view: View) -> dict[str, str]:
-    """Each one's name, and that of its mean, which gives way to a profile such as `shear`."""
-    names = [str(name) for name in view.file["profiles"]]
-    found = [name for name in names if {f"{name}_variance", f"{name}_flux"} <= set(names)]
-    taken = {f"{name}_" for name in found} & set(names) - set(found)
-    return {name: f"{name}_" if f"{name}_" in taken else name for name in found}
+def mean_of(view: View, field: str) -> Values:
+    """[time][x]"""
+    return np.asarray(view.file["profiles"][field][view.rows])
 
 
 def profile(view: View, name: str) -> Values:
-    """[time][x]"""
-    return np.asarray(view.file["profiles"][name][view.rows])
+    """Of a product, or of the shear."""
+    return mean_of(view, profile_name(view.file, name))
 
 
 def covariance(view: View, name: str, first: str, second: str) -> Values:
     """The file's is about each time's plane means, and this one about their time averages."""
-    a, b = (profile(view, each) for each in (first, second))
+    a, b = (mean_of(view, each) for each in (first, second))
     return profile(view, name) + (a - view.average(a)[0]) * (b - view.average(b)[0])
 
 
@@ -86,11 +83,11 @@ def outer_curves(view: View) -> dict[str, dict[str, tuple[Values, Values]]]:
             rf"$\langle u'{c}'\rangle$": fluctuation("u" + c, "u", c) for c in along
         },
     }
-    for name, mean in scalars(view).items():
+    for name in wall_scalars(view.file):
         for title, curve in (
-            ("mean", view.estimate(f"profiles/{mean}")),
-            ("rms", root(*fluctuation(f"{name}_variance", mean, mean))),
-            ("turbulent flux", fluctuation(f"{name}_flux", "u", mean)),
+            ("mean", view.estimate(f"profiles/{name}")),
+            ("rms", root(*fluctuation(f"{name}_variance", name, name))),
+            ("turbulent flux", fluctuation(f"{name}_flux", "u", name)),
         ):
             curves.setdefault(title, {})[literal(name)] = curve
     return curves
@@ -114,14 +111,14 @@ def has_wall_units(view: View) -> bool:
     """Whether a stream rubs on the walls. In convection only chance gives them a mean stress."""
     weights, x = view.axis("weights"), view.axis("x")
     stream = weights @ view.estimate("profiles/v")[0] ** 2
-    rest = sum(weights @ view.estimate(f"profiles/{c}{c}")[0] for c in components(view))
+    rest = sum(weights @ view.average(profile(view, c + c))[0] for c in components(view))
     viscosity = view.estimate("viscosity")[0]
     return bool(stream > rest and friction_velocity(view) * (x[0] + x[-1]) > viscosity > 0)
 
 
 def inner_curves(view: View) -> tuple[Values, dict[str, dict[str, tuple[Values, Values]]]]:
     """The two halves together, each as seen from its wall, with the stream running forward."""
-    x, shear, v = view.axis("x"), profile(view, "shear"), profile(view, "v")
+    x, shear, v = view.axis("x"), profile(view, "shear"), mean_of(view, "v")
     half = (len(x) + 1) // 2
     speed, viscosity = friction_velocity(view), float(view.estimate("viscosity")[0])
     near, far = np.where(view.average(shear)[0][[0, -1]] < 0, -1, 1)
