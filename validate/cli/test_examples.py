@@ -14,7 +14,7 @@ STEPS = 4
 def test_it_takes_its_first_steps(whorl, name):
     case = CASES[name]
     is_2d = isinstance(case.get("grid"), list) and len(case["grid"]) == 2
-    words = ["grid=[96, 96]" if is_2d else "grid=24", "device=cpu", "output.directory=out"]
+    words = ["grid=[96, 96]" if is_2d else "grid=16", "device=cpu", "output.directory=out"]
     if "sweep" in case:
         words += ["--index", 0]
     whorl("run", ROOT / f"config/{name}.yaml", *words, f"time.max_steps={STEPS}", status=3)

@@ -9,11 +9,23 @@ import pytest
 import yaml
 from cluster.machines import wait_until
 from conftest import session_members
-from outputs import noisy_case, report, results
+from outputs import report, results
 
 # NCCL lets ranks share a GPU if it takes them to be on different hosts. They then talk by sockets.
 SOCKETS = {"NCCL_SOCKET_IFNAME": "lo", "NCCL_IB_DISABLE": "1"}
-FLOW = ("device=gpu", "grid=[16, 32, 16]")
+
+
+def flow_case(whorl):
+    """Three ranks get uneven slabs of it."""
+    return whorl.case(
+        problem="flow",
+        grid=[16, 32, 16],
+        device="gpu",
+        initial={"kind": "spectrum"},
+        physics={"viscosity": 0.05},
+        time={"end": 0.1, "step": 0.05},
+        output={"directory": "out"},
+    )
 
 
 @pytest.fixture
@@ -40,9 +52,9 @@ def test_a_cpu_takes_the_direct_exchange(whorl):
 @pytest.mark.gpu
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_a_flow_has_the_bits_of_the_automatic_exchange(whorl, apart, ranks):
-    case = noisy_case(whorl)
-    whorl("run", case, *FLOW, "output.directory=usual", ranks=ranks)
-    whorl("run", case, *FLOW, "exchange=nccl", **apart(ranks))
+    case = flow_case(whorl)
+    whorl("run", case, "output.directory=usual", ranks=ranks)
+    whorl("run", case, "exchange=nccl", **apart(ranks))
     assert report(whorl.folder / "out")["exchange"] == "nccl"
     assert results(whorl.folder / "out") == results(whorl.folder / "usual")
 
@@ -66,9 +78,9 @@ def test_a_library_that_does_not_load_is_named(whorl):
 
 @pytest.mark.gpu
 def test_a_dead_rank_ends_the_launch(whorl, apart):
-    case = noisy_case(whorl, time={"end": 1e6}, output={"fields_every": "never"})
-    launch = whorl.start("run", case, *FLOW, "exchange=nccl", **apart(2))
-    wait_until((whorl.folder / "out/series.csv").exists, 60)
+    case = flow_case(whorl)
+    launch = whorl.start("run", case, "time.end=1e6", "exchange=nccl", **apart(2))
+    wait_until(lambda: (whorl.folder / "out/series.csv").exists() or launch.poll() is not None)
     members = session_members(launch.pid)
     ranks = [pid for pid in members if Path(f"/proc/{pid}/comm").read_text() == "whorl\n"]
     os.kill(ranks[-1], signal.SIGKILL)
