@@ -14,7 +14,7 @@ import torch
 import whorl
 import yaml
 
-STEPS = 100
+STEPS = 50
 case = {
     "problem": "flow",
     "grid": int(sys.argv[2]) if len(sys.argv) > 2 else 256,
@@ -51,3 +51,9 @@ with whorl.Flow(case) as flow:
     print(f"whorl run: {1e3 * plain:.3f} ms a step")
     print(f"step: {seconds_per_step(flow.step) / plain:.3f}")
     print(f"get, set_force and step: {seconds_per_step(step_with_feedback) / plain:.3f}")
+    for part, call in (
+        ("get", lambda: flow.get("u", out=velocity[0])),
+        ("set_force", lambda: flow.set_force(u=velocity[0], v=velocity[1], w=velocity[2])),
+        ("forced step", flow.step),
+    ):
+        print(f"  {part} alone: {seconds_per_step(call) / plain:.3f}")

@@ -265,7 +265,8 @@ def leaks():
                 flow.step()
         return torch.cuda.mem_get_info()[0]
 
-    assert free_after(3) == free_after(200)
+    before, after = free_after(3), free_after(200)
+    assert before == after, f"{before - after} bytes are gone, unless another process took them"
 
 
 for scene in sys.argv[2:]:
