@@ -3,6 +3,7 @@
 #include "case/phrases.h"
 #include "case/sweep.h"
 #include "cli/cli.h"
+#include "particles/placing.h"
 #include "problem/cost.h"
 #include "problem/dealiasing.h"
 #include "problem/gpu_model.h"
@@ -45,6 +46,9 @@ static void print_memory(const Case *settings, int ranks)
         printf(", on the GPU, and %s on the host",
                name_size((double)run_bytes(settings, GPU, ranks).host).text);
     printf(" (%.1f bytes a point)\n", bytes * ranks / (double)grid_points(&settings->flow.grid));
+    for (int i = 0; i < particle_family_count(settings->particles); i++)
+        if (family_total(&settings->flow.grid, &settings->particles[i], &(int64_t){0}) != OK)
+            printf("             not counted, here or on disk: %s\n", failure_message());
 }
 
 static void print_gpus(const Case *settings, const Plan *plan)

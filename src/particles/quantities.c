@@ -40,19 +40,15 @@ int list_quantities(const Case *settings, const ParticleFamily *family, int64_t 
     return (int)(next - quantities);
 }
 
-double particle_file_bytes(const Case *settings)
+double particle_file_bytes(const Case *settings, const ParticleFamily *family)
 {
-    double bytes = 0;
-    for (int i = 0; i < particle_family_count(settings->particles); i++) {
-        const ParticleFamily *family = &settings->particles[i];
-        const int64_t total = family_total_or_zero(&settings->flow.grid, family);
-        ParticleQuantity quantities[MAX_PARTICLE_QUANTITIES];
-        const int count = list_quantities(settings, family, total, quantities);
-        bytes += (double)total * sizeof(double); /* the scale that counts them */
-        for (int j = 0; j < count; j++)
-            bytes += (double)array_values(&quantities[j].array) * sizeof(double);
-    }
-    return bytes;
+    const int64_t total = family_total_or_zero(&settings->flow.grid, family);
+    ParticleQuantity quantities[MAX_PARTICLE_QUANTITIES];
+    const int count = list_quantities(settings, family, total, quantities);
+    int64_t values = total; /* of the scale that counts them */
+    for (int i = 0; i < count; i++)
+        values += array_values(&quantities[i].array);
+    return (double)values * sizeof(double);
 }
 
 double particle_checkpoint_bytes(const Case *settings)

@@ -23,6 +23,6 @@ ParticleQuantity particle_quantity(const Grid *grid, const char *name, int64_t c
 int list_quantities(const Case *settings, const ParticleFamily *family, int64_t count,
                     ParticleQuantity *quantities);
 
-/* The size of one file with every family, and what they add to a checkpoint. */
-double particle_file_bytes(const Case *settings);
+/* What a family adds to one file, and what all add to a checkpoint. */
+double particle_file_bytes(const Case *settings, const ParticleFamily *family);
 double particle_checkpoint_bytes(const Case *settings);

@@ -125,13 +125,17 @@ static double statistics_file_bytes(const Case *settings)
            (double)(sample.width * sizeof(double));
 }
 
-/* Each family counts in every file, also before its release. */
 static double particles_files_bytes(const Case *settings)
 {
     if (settings->problem != PROBLEM_FLOW)
         return 0;
-    return records_from(settings, settings->output.particles_every, 0) *
-           particle_file_bytes(settings);
+    double bytes = 0;
+    for (int i = 0; i < particle_family_count(settings->particles); i++) {
+        const ParticleFamily *family = &settings->particles[i];
+        bytes += records_from(settings, settings->output.particles_every, family->from) *
+                 particle_file_bytes(settings, family);
+    }
+    return bytes;
 }
 
 double disk_bytes(const Case *settings)

@@ -1,9 +1,11 @@
 """Particles through rank counts, restarts, branches and sweeps, and what is refused."""
 
+import re
+
 import h5py
 import numpy as np
 import pytest
-from outputs import datasets, results, series, write_datasets
+from outputs import datasets, report, results, series, write_datasets
 from particle_files import last_family, particle_files, read_family
 
 FAMILIES = [
@@ -20,7 +22,7 @@ FLOW = {
     "time": {"end": 0.3, "cfl": 0.4},
     "output": {"directory": "out", "series_every": 0.1, "particles_every": 0.1},
 }
-# The fused path takes the sides from 32 on.
+# On a GPU, sides from 32 on take the fused path.
 KINDS = {
     "plain": [],
     "2d": ["grid=[32, 48]", "precision=single", "physics.scalars=[{name: dye}]"],
@@ -131,6 +133,31 @@ def test_a_bad_file_is_refused_before_any_work(whorl, contents, words):
     write_datasets(whorl.folder / "cloud.h5", **contents)
     assert "particles.cloud.path" in whorl.refuses("run", case, words=words)
     assert not (whorl.folder / "out").exists()
+
+
+def test_plan_counts_their_memory_and_disk(whorl):
+    count = 40000
+    late = {"name": "late", "count": count, "response_time": 1, "from": 0.002}
+    families = [{"name": "early", "count": count, "record": ["gradient", "u"]}, late, FAMILIES[2]]
+    output = {"directory": "out", "particles_every": 0.001}
+    case = write_case(whorl, particles=families, time={"end": 0.003}, output=output, device="cpu")
+
+    def planned_and_taken(name, *overrides):
+        """In GiB: the memory, and the disk with room for three checkpoints."""
+        plan = whorl("plan", case, *overrides, "--ranks", 2).stdout
+        planned = [float(re.search(rf"{line}: +(\S+) GiB", plan)[1]) for line in ("memory", "disk")]
+        whorl("run", case, *overrides, f"output.directory={name}", ranks=2)
+        out = whorl.folder / name
+        disk = sum(
+            path.stat().st_size for path in particle_files(out) + 3 * [out / "checkpoint.h5"]
+        )
+        return np.array([planned, [report(out)["peak_memory_gib"]["device"]["max"], disk / 2**30]])
+
+    few = ("particles.early.count=2", "particles.late.count=2")
+    planned, taken = planned_and_taken("many") - planned_and_taken("few", *few)
+    assert planned == pytest.approx(taken, abs=1e-4)  # the plan has three digits
+    (whorl.folder / "cloud.h5").unlink()
+    assert "not counted, here or on disk: particles.cloud.path" in whorl("plan", case).stdout
 
 
 def test_a_count_that_does_not_fit_is_refused(whorl):
