@@ -153,8 +153,7 @@ Status flow_set_added_force(Flow *flow, FieldSource source)
     const System system = system_of(&flow->settings.physics, &flow->settings.grid);
     const unsigned forced = whole_vectors(&flow->settings.physics, source.fields);
     double squares[MAX_FIELDS];
-    Removed removed[2];
-    TRY(flow_read_fields(flow, source, flow->rate, squares, removed));
+    TRY(flow_read_fields(flow, source, flow->rate, squares, NULL));
     TRY(take_added_fields(flow, forced));
 
     Prescribed *force = &flow->force.added;

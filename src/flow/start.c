@@ -20,14 +20,17 @@ typedef struct {
     void *context;
     int field;
     int planes_read;
+    bool measures;
 } Reading;
 
-/* Also leaves each plane's sum of squares in the flow's scratch. */
+/* If it measures, it leaves each plane's sum of squares in the flow's scratch. */
 static Status read_batch(void *context, const Batch *batch)
 {
     Reading *reading = context;
     Flow *flow = reading->flow;
     TRY(reading->reader(reading->context, reading->field, batch->planes, batch->values));
+    if (!reading->measures)
+        return OK;
     const PlaneField field = {.grid = flow->settings.grid, .values = batch->values};
     double *squares = flow->planes + reading->planes_read;
     reading->planes_read += batch->planes.count;
@@ -43,6 +46,8 @@ static Status read_field(Reading reading, void *fields, double *mean_square)
                          .visitor = read_batch,
                          .context = &reading};
     TRY(pipeline_visit(flow->pipeline, &visit));
+    if (!reading.measures)
+        return OK;
     TRY(reduce_planes(flow->comm, flow->planes, reading.planes_read, 1, 0, mean_square));
     *mean_square /= (double)grid_points(&flow->settings.grid);
     return OK;
@@ -54,6 +59,8 @@ static Status make_solenoidal(Flow *flow, void *fields, int field, const double 
 {
     const int count = component_count(&flow->settings.physics);
     const ModeFields vector = {flow->modes, flow_field(flow, fields, field), count};
+    if (!removed)
+        return kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector);
     double retained = 0;
     double solenoidal = 0;
     TRY(fields_mean_square(flow, fields, field, &retained));
@@ -68,25 +75,45 @@ static Status make_solenoidal(Flow *flow, void *fields, int field, const double 
     return OK;
 }
 
+/* A value that is not finite spreads to every mode, so the square may be of either space. */
+static Status check_square(const Physics *physics, int field, double square)
+{
+    if (isfinite(square))
+        return OK;
+    return FAIL(BAD_INPUT, "%s has values that are not finite, or too large to square",
+                field_name(physics, field));
+}
+
+static Status check_modes(Flow *flow, void *fields, int field)
+{
+    const ModeFields one = {flow->modes, flow_field(flow, fields, field), 1};
+    double square = 0;
+    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), &one,
+                                           flow->planes));
+    TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, &square));
+    return check_square(&flow->settings.physics, field, square);
+}
+
 static Status read_over(Flow *flow, FieldSource source, void *fields, double *squares,
                         Removed *removed)
 {
     const Physics *physics = &flow->settings.physics;
     for (int field = 0; field < field_count(physics); field++) {
         squares[field] = 0;
-        if (source.fields >> field & 1)
-            TRY(read_field((Reading){flow, source.reader, source.context, field, 0}, fields,
-                           &squares[field]));
-        if (!isfinite(squares[field]))
-            return FAIL(BAD_INPUT, "%s has values that are not finite, or too large to square",
-                        field_name(physics, field));
+        if (!(source.fields >> field & 1))
+            continue;
+        const Reading reading = {flow, source.reader, source.context, field, 0, removed != NULL};
+        TRY(read_field(reading, fields, &squares[field]));
+        TRY(removed ? check_square(physics, field, squares[field])
+                    : check_modes(flow, fields, field));
     }
     TRY(fields_make_hermitian(flow, fields));
     for (int first = 0; first < buoyancy_field(physics); first += component_count(physics)) {
-        *removed = (Removed){0};
+        Removed *own = removed ? &removed[first / component_count(physics)] : NULL;
+        if (own)
+            *own = (Removed){0};
         if (whole_vectors(physics, source.fields) >> first & 1)
-            TRY(make_solenoidal(flow, fields, first, squares, removed));
-        removed++;
+            TRY(make_solenoidal(flow, fields, first, squares, own));
     }
     return OK;
 }
@@ -102,9 +129,8 @@ Status flow_set_fields(Flow *flow, FieldSource source)
 {
     const size_t bytes = field_count(&flow->settings.physics) * flow_field_bytes(flow);
     double squares[MAX_FIELDS] = {0};
-    Removed removed[2];
     TRY(device_copy(flow->device, flow->rate, flow->state, bytes));
-    TRY(read_over(flow, source, flow->rate, squares, removed));
+    TRY(read_over(flow, source, flow->rate, squares, NULL));
     return device_copy(flow->device, flow->state, flow->rate, bytes);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
 } FieldSource;
 
 /* The same into the state or the rate. `squares` gets each field's mean square as it was read.
- * It is BAD_INPUT if one is not finite. */
+ * It is BAD_INPUT if one is not finite.
+ * If `removed` is NULL neither is measured, which spares a GPU a wait for every batch. */
 Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
                         Removed *removed);
 
