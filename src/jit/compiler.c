@@ -11,8 +11,8 @@ static const char *const C_HEADERS[][2] = {
     {"math.h", ""},
     {"stdbool.h", ""},
     {"stddef.h", ""},
-    {"stdint.h",
-     "typedef long int64_t; typedef unsigned long uint64_t; typedef unsigned uint32_t;"},
+    {"stdint.h", "typedef long int64_t; typedef unsigned long uint64_t; typedef unsigned uint32_t;"
+                 "typedef int int32_t; typedef unsigned short uint16_t;"},
 };
 
 static Status nvrtc_status(nvrtcResult result, const char *call)
