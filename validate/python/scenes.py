@@ -87,9 +87,10 @@ def at_rest():
         assert 0 < flow.time < np.inf
 
 
-def forcing():
+def forcing(**keys):
+    case = {**CASE, **keys}
     formula = {"kind": "formula", "fields": {"u": "sin(2*y)", "dye": "cos(x)"}, "until": 0.1}
-    with whorl.Flow({**CASE, "forcing": formula}) as expected, whorl.Flow(CASE) as flow:
+    with whorl.Flow({**case, "forcing": formula}) as expected, whorl.Flow(case) as flow:
         x, y, _ = flow.coordinates
         flow.set_force(v=np.sin(x))
         flow.set_force(u=np.sin(2 * y), dye=np.cos(x))
@@ -115,6 +116,7 @@ def other_solvers():
         x, y, z = flow.coordinates
         flow.set(dye=np.sin(4 * y) + np.cos(3 * x + 4 * z))  # the second is outside the sphere
         assert np.abs(flow.get("dye") - np.sin(4 * y)).max() < ROUNDING
+    forcing(dealias="phase-shift")
 
 
 def bad_input():
