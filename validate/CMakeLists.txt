@@ -86,4 +86,5 @@ function(add_python_test name)
   endforeach()
 endfunction()
 
+add_python_test(layers)
 add_folders(.)

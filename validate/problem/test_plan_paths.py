@@ -1,0 +1,46 @@
+"""What `whorl plan` says of the path that a flow would take, and of the dealiasing rules."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture
+def plan(whorl, root):
+    def lines(*words):
+        out = whorl("plan", root / "config" / "taylor-green.yaml", *words).stdout
+        return dict(re.findall(r"^ *([a-z -]+): +(.*)", out, re.MULTILINE))
+
+    return lines
+
+
+@pytest.mark.parametrize("side", [16, 18, 20, 24, 576, 640, 2560, 4096])
+def test_a_fast_side_is_fused(plan, side):
+    assert plan(f"grid=[32, {side}, 32]", "--gpu", 90)["pipeline"] == "fused"
+
+
+@pytest.mark.parametrize(
+    ("side", "nearest"), [(12, "is 16"), (600, "are 576 and 640"), (5120, "is 4096")]
+)
+def test_another_side_is_told_the_nearest(plan, side, nearest):
+    assert plan(f"grid=[32, 32, {side}]")["pipeline"].endswith(f"not {side}; the nearest {nearest}")
+
+
+def test_memory_is_that_of_the_path_that_a_gpu_has_the_shared_memory_for(plan):
+    grid = "grid=[4096, 256, 256]"
+    small = plan(grid, "--gpu", "8.0")
+    assert "shared memory" in small["pipeline"]
+    assert small["memory"] == plan(grid, "pipeline=library")["memory"]
+    assert small["memory"] != plan(grid, "--gpu", "9.0")["memory"]
+
+
+def test_each_rule_gets_the_smallest_fast_grid_for_a_kmax(plan):
+    own = plan("grid=1024")
+    assert own["two-thirds"].startswith("a 1024³ flow reaches kmax = 341,")
+    assert own["phase-shift"].startswith("a 768³ flow reaches kmax = 362,")
+    sphere = plan("grid=768", "dealias=phase-shift")["memory"]
+    assert f"takes {sphere.split(' per rank')[0]} per rank" in own["phase-shift"]
+    asked = plan("--kmax", 482)
+    assert asked["two-thirds"].startswith("a 1536³")
+    assert asked["phase-shift"].startswith("a 1024³")
+    assert "needs a side of over" in plan("--kmax", 1e9)["two-thirds"]
