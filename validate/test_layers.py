@@ -11,7 +11,9 @@ def includes(root):
         if path.suffix in (".c", ".h", ".cu", ".cuh"):
             module = path.relative_to(root / "src").with_suffix("").as_posix().removesuffix("_ops")
             found = re.findall(r'^#include "(.+/.+)\.\w+"', path.read_text(), re.MULTILINE)
-            graph.setdefault(module, set()).update({name.removesuffix("_ops") for name in found} - {module})
+            graph.setdefault(module, set()).update(
+                {name.removesuffix("_ops") for name in found} - {module}
+            )
     return graph
 
 

@@ -1,4 +1,5 @@
-/* Updates of memory that all threads of a kernel share. Their results do not depend on the order. */
+/* Updates of memory that all threads of a kernel share. Their results do not depend on the order.
+ */
 #pragma once
 
 #include "base/totals.h"

@@ -25,13 +25,13 @@ enum { DEVICE_PARTIALS = 1 << 17 };
 typedef struct {
     DeviceKind kind;
     const DeviceOps *ops;
-    int index;           /* among the GPUs that this process sees */
-    char name[256];      /* such as "NVIDIA H100 80GB HBM3", or "CPU" */
-    char uuid[48];       /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
+    int index;      /* among the GPUs that this process sees */
+    char name[256]; /* such as "NVIDIA H100 80GB HBM3", or "CPU" */
+    char uuid[48];  /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
     GpuModel model;
-    void *stream;        /* the queue: a cudaStream_t */
-    double *partials;    /* DEVICE_PARTIALS values */
-    size_t allocated;    /* bytes that pools hold on the device now, and at most so far */
+    void *stream;     /* the queue: a cudaStream_t */
+    double *partials; /* DEVICE_PARTIALS values */
+    size_t allocated; /* bytes that pools hold on the device now, and at most so far */
     size_t peak;
     Arena *arena;      /* where pools look first, or NULL */
     char warning[512]; /* why this is a CPU though a host has a GPU; or empty */

@@ -20,8 +20,7 @@ __device__ inline Index place_in_plane(Index extent, int64_t i, unsigned place)
 }
 
 template <class Arguments, void (*formula)(const Arguments *, Index)>
-__global__ void loop_kernel(Index extent, int64_t first,
-                            ARGUMENTS(Arguments) arguments)
+__global__ void loop_kernel(Index extent, int64_t first, ARGUMENTS(Arguments) arguments)
 {
     const unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x;
     if (place < extent.j * extent.k)
@@ -29,8 +28,8 @@ __global__ void loop_kernel(Index extent, int64_t first,
 }
 
 template <class Arguments, void (*formula)(const Arguments *, Index, double *), int SUMS, int WIDTH>
-__global__ void reduction_kernel(Index extent, int64_t first,
-                                 ARGUMENTS(Arguments) arguments, double *partials)
+__global__ void reduction_kernel(Index extent, int64_t first, ARGUMENTS(Arguments) arguments,
+                                 double *partials)
 {
     double totals[WIDTH] = {};
     for (unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x; place < extent.j * extent.k;

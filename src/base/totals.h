@@ -10,7 +10,7 @@ FORMULA double combine(double a, double b, bool is_sum)
 
 /* Combines rows into one, first to last. */
 FORMULA void combine_rows(const double *rows, size_t row_count, int sums, int maxima,
-                                double *totals)
+                          double *totals)
 {
     const int width = sums + maxima;
     for (int i = 0; i < width; i++)

@@ -28,8 +28,8 @@ static Status compile_runs(const Sweep *sweep, GpuModel gpu)
     Program *programs = calloc(sweep_run_count(sweep), MAX_PIPELINE_PROGRAMS * sizeof *programs);
     int count = 0;
     CacheTally tally = {0};
-    Status status = programs ? list_programs(sweep, gpu, programs, &count)
-                             : FAIL(FAILED, "out of host memory");
+    Status status =
+        programs ? list_programs(sweep, gpu, programs, &count) : FAIL(FAILED, "out of host memory");
     if (status == OK)
         status = binaries_cache(programs, count, gpu.architecture, &tally);
     free(programs);

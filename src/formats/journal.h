@@ -7,7 +7,7 @@
 
 typedef struct {
     FilePath path;
-    int file;    /* a descriptor; 0 while there is no file */
+    int file; /* a descriptor; 0 while there is no file */
     int64_t rows;
     int64_t start, row_bytes;
     int64_t places[MAX_QUANTITIES]; /* in a row, in bytes, of the sample's quantities; or -1 */

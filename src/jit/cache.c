@@ -54,7 +54,8 @@ static FilePath cache_file(uint64_t key)
 bool cache_read(uint64_t key, Binary *binary)
 {
     *binary = (Binary){0};
-    const int file = *cache_directory().text ? open(cache_file(key).text, O_RDONLY | O_NONBLOCK) : -1;
+    const int file =
+        *cache_directory().text ? open(cache_file(key).text, O_RDONLY | O_NONBLOCK) : -1;
     if (file < 0)
         return false;
     struct stat facts;

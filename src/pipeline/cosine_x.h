@@ -6,9 +6,9 @@
 #include "pipeline/unfused/x.h"
 
 typedef struct {
-    UnfusedX *unfused;    /* lends its buffer and its plans */
-    const FusedX *fused;  /* lends its kernels and its roots; NULL on the unfused path */
-    void *phases;         /* exp(i pi m / 2nx), for each m below nx */
+    UnfusedX *unfused;       /* lends its buffer and its plans */
+    const FusedX *fused;     /* lends its kernels and its roots; NULL on the unfused path */
+    void *phases;            /* exp(i pi m / 2nx), for each m below nx */
     double *inverse_spacing; /* by plane */
 } CosineX;
 

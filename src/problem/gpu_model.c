@@ -25,7 +25,8 @@ Status find_gpu_model(const char *capability, GpuModel *gpu)
     const double architecture = number < SHARED_KIB[0][0] ? 10 * number : number;
     if (*end || !(architecture >= SHARED_KIB[0][0] && architecture < 1000) ||
         fabs(architecture - round(architecture)) > 1e-9)
-        return FAIL(BAD_INPUT, "--gpu must be a compute capability, such as 8.0 or 90, not \"%.40s\"",
+        return FAIL(BAD_INPUT,
+                    "--gpu must be a compute capability, such as 8.0 or 90, not \"%.40s\"",
                     capability);
     gpu->architecture = (int)lround(architecture);
     for (int i = 0; i < COUNT_OF(SHARED_KIB) && SHARED_KIB[i][0] <= gpu->architecture; i++)

@@ -21,9 +21,9 @@ void describe_choices(const Flow *flow, Log log, Report *report)
 Status fail_as_not_finite(const Flow *flow)
 {
     return FAIL(FAILED,
-                    "the flow is not finite at t = %g, after a step with the CFL number %.3g. "
-                    "Lower time.step or time.cfl.",
-                    flow->now.time, flow->now.last_cfl);
+                "the flow is not finite at t = %g, after a step with the CFL number %.3g. "
+                "Lower time.step or time.cfl.",
+                flow->now.time, flow->now.last_cfl);
 }
 
 Status visit_group(const Flow *flow, const FieldGroup *group, Visitor visitor, void *context)

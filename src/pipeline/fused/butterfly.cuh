@@ -73,12 +73,15 @@ DEVICE void butterfly(const Complex *in, Complex *out)
         out[1] = add(middle, side);
         out[2] = subtract(middle, side);
     } else if constexpr (RADIX == 5) {
-        const Complex sums[2] = {add(in[STRIDE], in[4 * STRIDE]), add(in[2 * STRIDE], in[3 * STRIDE])};
-        const Complex gaps[2] = {subtract(in[STRIDE], in[4 * STRIDE]), subtract(in[2 * STRIDE], in[3 * STRIDE])};
+        const Complex sums[2] = {add(in[STRIDE], in[4 * STRIDE]),
+                                 add(in[2 * STRIDE], in[3 * STRIDE])};
+        const Complex gaps[2] = {subtract(in[STRIDE], in[4 * STRIDE]),
+                                 subtract(in[2 * STRIDE], in[3 * STRIDE])};
         out[0] = add(in[0], add(sums[0], sums[1]));
         unrolled<2>([&](auto i) {
             constexpr int K = i + 1;
-            const Complex middle = add(add(in[0], scale(COSINE<K, 5>, sums[0])), scale(COSINE<2 * K, 5>, sums[1]));
+            const Complex middle =
+                add(add(in[0], scale(COSINE<K, 5>, sums[0])), scale(COSINE<2 * K, 5>, sums[1]));
             const Complex side = times_minus_i(mix(SINE<K, 5>, gaps[0], SINE<2 * K, 5>, gaps[1]));
             out[K] = add(middle, side);
             out[5 - K] = subtract(middle, side);
@@ -86,7 +89,8 @@ DEVICE void butterfly(const Complex *in, Complex *out)
     } else if constexpr (RADIX == 9) {
         unrolled<3>([&](auto r) { butterfly<3, 3 * STRIDE>(in + r * STRIDE, out + 3 * r); });
         unrolled<3>([&](auto k) {
-            const Complex parts[3] = {out[k], turned<k, 9>(out[3 + k]), turned<2 * k, 9>(out[6 + k])};
+            const Complex parts[3] = {out[k], turned<k, 9>(out[3 + k]),
+                                      turned<2 * k, 9>(out[6 + k])};
             Complex joined[3];
             butterfly<3>(parts, joined);
             unrolled<3>([&](auto r) { out[k + 3 * r] = joined[r]; });

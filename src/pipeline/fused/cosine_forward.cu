@@ -1,7 +1,7 @@
 /* From columns along x to the retained Chebyshev coefficients. */
-#include "pipeline/fused/columns.cuh"
 #include "pipeline/cosine.h"
 #include "pipeline/cosine_pass.h"
+#include "pipeline/fused/columns.cuh"
 
 COLUMN_KERNEL cosine_forward(ARGUMENTS(CosinePass) pass)
 {

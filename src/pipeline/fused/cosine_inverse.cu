@@ -1,7 +1,7 @@
 /* From Chebyshev coefficients to columns along x. */
-#include "pipeline/fused/columns.cuh"
 #include "pipeline/cosine.h"
 #include "pipeline/cosine_pass.h"
+#include "pipeline/fused/columns.cuh"
 
 COLUMN_KERNEL cosine_inverse(ARGUMENTS(CosinePass) pass)
 {

@@ -10,8 +10,8 @@ bool is_fast_side(int n)
 
 int next_fast_side(int n, int direction)
 {
-    for (int side = MIN(n, LONGEST_FAST_SIDE + 1) + direction; side > 0 && side <= LONGEST_FAST_SIDE;
-         side += direction)
+    for (int side = MIN(n, LONGEST_FAST_SIDE + 1) + direction;
+         side > 0 && side <= LONGEST_FAST_SIDE; side += direction)
         if (is_fast_side(side))
             return side;
     return 0;

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "fft/local.h"
-#include "pipeline/unfused/line_pairs_kernels.h"
 #include "pipeline/passes.h"
+#include "pipeline/unfused/line_pairs_kernels.h"
 
 typedef struct {
     const Setup *setup;

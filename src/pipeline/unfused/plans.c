@@ -18,8 +18,8 @@ int batch_size(const Setup *setup, bool visits_alone, int64_t elements_each, int
     return setup->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
 }
 
-Status plan_columns(const Setup *setup, int axis, int direction, int64_t stride,
-                           int64_t count, LocalPlan **plan)
+Status plan_columns(const Setup *setup, int axis, int direction, int64_t stride, int64_t count,
+                    LocalPlan **plan)
 {
     const LocalLayout layout = {.stride = stride, .distance = 1};
     const LocalShape shape = {.kind = direction == FORWARD ? COMPLEX_FORWARD : COMPLEX_INVERSE,
