@@ -39,7 +39,9 @@ def volume_mean(field):
 def run(whorl, name="out", ranks=None, **settings):
     """Runs a flow with snapshots at both ends, and returns its folder."""
     output = {"directory": name, "fields_every": "ends", **settings.pop("output", {})}
-    case = whorl.case(f"{name}.yaml", **{"problem": "flow", "device": "cpu", **settings}, output=output)
+    case = whorl.case(
+        f"{name}.yaml", **{"problem": "flow", "device": "cpu", **settings}, output=output
+    )
     whorl("run", case, ranks=ranks)
     return whorl.folder / name
 
@@ -66,7 +68,12 @@ def everything(**changes):
         },
         "forcing": {
             "kind": "formula",
-            "fields": {"u": "sin(2pi*y/3)", "v": "x*cos(2pi*z/2.5) + 0.1", "w": "x^2", "dye": "x"},
+            "fields": {
+                "u": "sin(2pi*y/3)",
+                "v": "x*cos(2pi*z/2.5) + 0.1",
+                "w": "x^2",
+                "dye": "x*(1.5 - x)",
+            },
             "modulation": "cos(3*t)",
         },
         "initial": {"kind": "laminar", "noise": 0.3},

@@ -73,8 +73,10 @@ static Status create(const Solver *base, Report *report, Solver **solver)
 
 static Start start_of(const Solver *solver, Report *report)
 {
-    return (Start){
-        .settings = solver->settings, .flow = flow_of(solver), .log = solver->log, .report = report};
+    return (Start){.settings = solver->settings,
+                   .flow = flow_of(solver),
+                   .log = solver->log,
+                   .report = report};
 }
 
 static Status start(Solver *solver, Report *report)

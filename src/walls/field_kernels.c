@@ -88,7 +88,8 @@ FORMULA void vorticity_at(const WallFields *work, Index at)
     if (work->modes.grid.is_2d)
         return;
     to[offset_of(&column, X, n)] = curl(k, u, X);
-    to[offset_of(&column, Y, n)] = subtract(curl(k, u, Y), coefficient(&column, work->slopes, 1, n));
+    to[offset_of(&column, Y, n)] =
+        subtract(curl(k, u, Y), coefficient(&column, work->slopes, 1, n));
 }
 
 FORMULA void raise_divergence(const WallFields *work, Index at, double *largest)

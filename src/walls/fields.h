@@ -1,5 +1,5 @@
-/* Operations on fields of modes between walls. Each is collective, and none may come within a stage:
- * they use the columns and the terms. */
+/* Operations on fields of modes between walls. Each is collective, and none may come within a
+ * stage: they use the columns and the terms. */
 #pragma once
 
 #include "walls/field_kernels.h"

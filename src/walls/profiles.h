@@ -1,4 +1,5 @@
-/* The statistics of a flow between walls: plane averages, and spectra along the walls, at each x. */
+/* The statistics of a flow between walls: plane averages, and spectra along the walls, at each x.
+ */
 #pragma once
 
 #include "statistics/sample.h"

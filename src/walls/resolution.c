@@ -87,8 +87,9 @@ double expected_wall_speed(const FlowSettings *settings)
     const double reynolds = friction * settings->grid.length[X] / 2 / settings->physics.viscosity;
     const double logarithmic = friction * (6 + 2.5 * log(fmax(reynolds, 1)));
     const double pushed = walls->holds_bulk_velocity ? 1.3 * fabs(walls->bulk_velocity)
-                          : walls->pressure_gradient != 0 ? fmin(logarithmic, friction * reynolds / 2)
-                                                          : 0;
+                          : walls->pressure_gradient != 0
+                              ? fmin(logarithmic, friction * reynolds / 2)
+                              : 0;
     const double speed = fmax(fmax(pushed, sqrt(free_fall_squared(settings)) / 2),
                               fmax(fabs(walls->speed[0]), fabs(walls->speed[1])));
     return speed > 0 ? speed : 1;
@@ -130,7 +131,8 @@ static void describe_convection(const FlowSettings *settings, Log log)
     const double nusselt = 0.16 * pow(rayleigh, 0.285);
     if (nusselt < 2)
         return;
-    const double dissipation = (nusselt - 1) * diffusivity * free_fall_squared(settings) / gap / gap;
+    const double dissipation =
+        (nusselt - 1) * diffusivity * free_fall_squared(settings) / gap / gap;
     const double resolution = convective_resolution(settings, dissipation);
     log_line(log, "convection:  Ra = %.3g and Nu near %.2g; kmax times the smallest scale is %.2f",
              rayleigh, nusselt, resolution);
@@ -170,9 +172,10 @@ bool warn_of_wall_spacing(const Flow *flow, const WallMeans *means, Log log)
     const double resolution = convective_resolution(settings, energy->dissipation);
     if (resolution >= 1)
         return false;
-    log_line(log,
-             "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 the smallest eddies "
-             "are not resolved: raise the grid",
-             floor(100 * resolution) / 100, flow->now.time);
+    log_line(
+        log,
+        "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 the smallest eddies "
+        "are not resolved: raise the grid",
+        floor(100 * resolution) / 100, flow->now.time);
     return true;
 }

@@ -98,7 +98,8 @@ FORMULA void solve_at(const WallStage *stage, Index at)
                            top_degree(&column, parity),
                            column.k_squared,
                            stage->diffusion[unknown],
- stage->stiffening, (const Complex *)stage->state + offset_of(&column, X, 0)};
+                           stage->stiffening,
+                           (const Complex *)stage->state + offset_of(&column, X, 0)};
     const bool slips = stage->walls.kind == FREE_SLIP && unknown < FIRST_SCALAR;
     const double *values = stage->wall_values[unknown];
     const double share = (values[1] + (parity == 0 ? values[0] : -values[0])) / 2;

@@ -167,7 +167,8 @@ Status walls_add_noise(WallFlow *walls, double size, int64_t seed)
     return walls_add(walls, flow->state, size / sqrt(mean_square), flow->rate, count);
 }
 
-/* Keeps the fields that have just been read. `memory` has each field's, or NULL until it is taken. */
+/* Keeps the fields that have just been read. `memory` has each field's, or NULL until it is taken.
+ */
 static Status keep_force(Flow *flow, unsigned fields, const double *squares, Prescribed *force,
                          void **memory)
 {

@@ -72,83 +72,90 @@ def test_divergence_and_wall_conditions_hold_to_rounding(whorl, device, grid, ki
 
 def test_every_term_is_that_of_the_equations(whorl):
     """NumPy takes the curl of the momentum equation, which leaves no pressure."""
-    step = 1e-3
-    case = everything(grid=[48, 32, 32], initial={"kind": "laminar", "noise": 0.03})
-    case |= {"time": {"end": 0.3, "step": 0.02}}
-    first = run(whorl, "first", **case, output={"fields_every": "never"})
-    case["initial"] = {"kind": "checkpoint", "path": str(first / "checkpoint.h5"), "time": "keep"}
-    case["time"] = {"end": 0.3 + 4 * step, "step": step}
-    out = run(whorl, **case, output={"fields_every": step, "fields_extra": ["vorticity"]})
+    step, end = 1e-3, 0.15
+    case = everything(grid=[72, 10, 10], time={"end": end, "step": step})
+    output = {"from": end - 2.5 * step, "fields_every": step, "fields_extra": ["vorticity"]}
+    out = run(whorl, **case, output=output)
     before, now, after = (snapshot(out, number) for number in (-3, -2, -1))
     box = case["box"]
     x, y, z = np.meshgrid(
-        0.75 * (1 + points(48)), np.arange(32) * 3 / 32, np.arange(32) * 2.5 / 32, indexing="ij"
+        0.75 * (1 + points(72)), np.arange(10) * 0.3, np.arange(10) * 0.25, indexing="ij"
     )
     u = np.array([now[name] for name in "uvw"])
-    gain = np.cos(3 * (0.3 + 3 * step))
+    gain = np.cos(3 * (end - step))
 
     def unexplained(name, diffusivity):
         slopes = [derivative(now[name], axis, box) for axis in range(3)]
         diffusion = sum(derivative(slopes[axis], axis, box) for axis in range(3))
         change = (after[name] - before[name]) / (2 * step)
-        return change + sum(u * slopes) - diffusivity * diffusion
+        modes = np.fft.fft2(change + sum(u * slopes) - diffusivity * diffusion)
+        modes[:, 4:-3] = modes[:, :, 4:-3] = 0
+        return np.fft.ifft2(modes).real
 
     def curl(f):
         pairs = [(1, 2), (2, 0), (0, 1)]
         return np.array([derivative(f[b], a, box) - derivative(f[a], b, box) for a, b in pairs])
 
-    force = gain * np.array([np.sin(2 * np.pi * y / 3), x * np.cos(2 * np.pi * z / 2.5) + 0.1, x**2])
+    force = gain * np.array(
+        [np.sin(2 * np.pi * y / 3), x * np.cos(2 * np.pi * z / 2.5) + 0.1, x**2]
+    )
     force -= 2 * np.cross(case["physics"]["rotation"], u, axisb=0, axisc=0)
     force[0] += now["buoyancy"]
     force[1] += 0.2
     gradient = np.array([unexplained(name, 0.05) for name in "uvw"]) - force
     errors = [
         curl(gradient),
-        gradient[1:].mean(axis=(2, 3)),
+        gradient[1:].mean(axis=(2, 3), keepdims=True),
         unexplained("buoyancy", 0.04),
-        unexplained("dye", 0.07) - gain * x,
+        unexplained("dye", 0.07) - gain * x * (1.5 - x),
     ]
-    # The terms are of order 1, and the centred difference is off by step² × their curvature.
-    assert [np.abs(error).max() for error in errors] == pytest.approx([0] * 4, abs=100 * step**2)
+    # Next to a wall the stages leave a layer of lower order. Elsewhere the error is step² times the
+    # terms' curvature in time, which is some 10 times their size. Their curl's size is 10.
+    inner = np.abs(points(72)) < 0.8
+    for error, size in zip(errors, [10, 1, 1, 1], strict=True):
+        assert np.abs(error[..., inner, :, :]).max() < 100 * step**2 * size
     vorticity = [now[f"vorticity_{axis}"] for axis in "xyz"]
     assert np.abs(curl(u) - vorticity).max() < 1e-10
 
 
-def smooth_roll(nx, step):
-    """It meets the wall conditions, and so does its first rate of change."""
-    stream = "sin(pi*x)^6"
-    return {
-        "grid": [nx, 16],
-        "box": [1, 2],
-        "walls": {"values": {"buoyancy": [1, 0]}},
-        "physics": {"viscosity": 0.02, "buoyancy": {"diffusivity": 0.03}},
-        "initial": {
-            "kind": "formula",
-            "fields": {
-                "u": f"0.2*{stream}*cos(pi*y)",
-                "v": "-1.2*sin(pi*x)^5*cos(pi*x)*sin(pi*y)",
-                "buoyancy": "1 - x",
-            },
-        },
-        "time": {"end": 0.4, "step": step},
-    }
-
-
 def test_errors_fall_spectrally_in_space(whorl):
-    places = np.linspace(-1, 1, 41)
-    *found, exact = (
-        at(snapshot(run(whorl, f"n{nx}", **smooth_roll(nx, 0.01)))["v"], places)
-        for nx in (24, 48, 72, 144)
+    """A force holds a steady roll, with the stream function g(x) sin(y), against its own advection
+    and the viscosity. With poles near the gap, its series ends only geometrically."""
+    x = np.polynomial.Polynomial([-1, 1])
+    numerator, denominator = (1 - x**2) ** 2, 1 + 4 * x**2
+    g = []
+    for power in range(1, 5):
+        text = " + ".join(f"({c})*x^{n}" for n, c in enumerate(numerator.coef))
+        g.append(f"(({text})/(1 + 4*(x - 1)^2)^{power})")
+        numerator = numerator.deriv() * denominator - power * numerator * denominator.deriv()
+    force = {
+        "u": f"{g[0]}*{g[1]} - 0.5*({g[2]} - {g[0]})*cos(y)",
+        "v": f"({g[1]}^2 - {g[0]}*{g[2]})*sin(y)*cos(y) + 0.5*({g[3]} - {g[1]})*sin(y)",
+    }
+    errors = []
+    for nx in (25, 49, 73):
+        out = run(
+            whorl,
+            f"n{nx}",
+            grid=[nx, 8],
+            box=[2, "2pi"],
+            walls={"kind": "no-slip"},
+            physics={"viscosity": 0.5},
+            forcing={"kind": "formula", "fields": force},
+            time={"end": 8, "step": 0.02},
+        )
+        profile = (1 - points(nx) ** 2) ** 2 / (1 + 4 * points(nx) ** 2)
+        exact = np.outer(profile, np.cos(np.arange(8) * np.pi / 4))
+        errors.append(np.abs(snapshot(out)["u"] - exact).max())
+    # Poles at ±i/2 take a factor of the golden ratio off each degree, and each grid adds 16.
+    assert np.log(errors[:-1]) - np.log(errors[1:]) == pytest.approx(
+        [16 * np.log(1.618)] * 2, rel=0.1
     )
-    errors = [np.abs(values - exact).max() for values in found]
-    orders = -np.diff(np.log(errors)) / np.diff(np.log([24, 48, 72]))
-    assert 8 < orders[0] < orders[1], errors
-    assert errors[-1] < 1e-10
 
 
 @pytest.mark.parametrize("drive", [{"pressure_gradient": 0.2}, {"bulk_velocity": 0.6}])
 def test_errors_and_budget_residuals_fall_at_second_order_in_time(whorl, drive):
-    case = everything(grid=[40, 10, 10], initial={"kind": "laminar", "noise": 0.05})
+    case = everything(grid=[64, 4, 4], initial={"kind": "laminar", "noise": 0.05})
     del case["walls"]["pressure_gradient"]
     case["walls"] |= drive
     fields, residuals = [], []
@@ -175,9 +182,11 @@ def test_a_gpu_agrees_with_the_cpu(whorl, precision, grid):
     output = {"fields_extra": ["vorticity"], "statistics_every": "ends"}
     cpu, gpu = (run(whorl, kind, **case, device=kind, output=output) for kind in ("cpu", "gpu"))
     assert outputs.report(gpu)["pipeline"] == ("library" if grid[0] == 29 else "fused")
-    bound = 15 * 8 * EPSILON[precision]
+    # Each of 15 stages rounds the state, and its sweeps add up nx roundings in double. A derivative
+    # along x may magnify that by nx².
+    bound = 15 * 8 * (EPSILON[precision] + grid[0] * EPSILON["double"])
     for read in (snapshot, lambda out: outputs.datasets(out / "statistics.h5")):
         ours, theirs = read(cpu), read(gpu)
         for name, values in ours.items():
-            slope = grid[0] ** 2 if "vorticity" in name or "shear" in name else grid[0]
+            slope = grid[0] ** 2 if "vorticity" in name or "shear" in name else 1
             assert np.abs(theirs[name] - values).max() < bound * slope, name

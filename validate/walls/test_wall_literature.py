@@ -69,7 +69,9 @@ def test_convection_sets_in_at_the_published_rayleigh_number(whorl, kind, critic
     layer = {"grid": [32, 4], "box": [1, 2 * np.pi / wavenumber], "walls": {"kind": kind}}
     growth = []
     for rayleigh in rayleighs:
-        series = rolls(whorl, f"ra{rayleigh}", rayleigh, 1e-6, **layer, time={"end": 60, "step": 0.2})
+        series = rolls(
+            whorl, f"ra{rayleigh}", rayleigh, 1e-6, **layer, time={"end": 60, "step": 0.2}
+        )
         growth.append(np.log(series["energy"][2] / series["energy"][1]))
     assert growth[0] < 0 < growth[1]
     assert np.interp(0, growth, rayleighs) == pytest.approx(critical, abs=5e-4)

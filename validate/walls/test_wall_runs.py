@@ -24,7 +24,9 @@ def test_the_bits_survive_restarts_on_other_rank_counts(whorl, device, case):
     whole = run(whorl, "whole", **case, output=output)
     steps = outputs.series(whole)["step"][-1]
     case["time"]["max_steps"] = int(steps // 2 + 1)
-    path = whorl.case(problem="flow", **case, output=output | {"directory": "parts", "fields_every": "ends"})
+    path = whorl.case(
+        problem="flow", **case, output=output | {"directory": "parts", "fields_every": "ends"}
+    )
     assert whorl("run", path, ranks=3, status=None).returncode != 1
     assert outputs.report(whorl.folder / "parts")["status"] == "stopped"
     whorl("run", path, ranks=2)
@@ -77,12 +79,23 @@ def test_means_profiles_and_spectra_are_numpys(whorl, device):
 
 
 def test_noise_has_its_size_and_a_start_says_what_the_walls_changed(whorl):
-    layer = {"grid": [48, 16, 16], "box": [1, 2, 2], "physics": {"viscosity": 1}, "time": {"end": 0}}
+    layer = {
+        "grid": [48, 16, 16],
+        "box": [1, 2, 2],
+        "physics": {"viscosity": 1},
+        "time": {"end": 0},
+    }
     out = run(whorl, **layer, walls={"kind": "no-slip"}, initial={"noise": 0.3})
     assert outputs.series(out)["energy"][0] == pytest.approx(0.3**2 / 2)
     # A uniform u is a gradient, and the profile of v stays.
     fields = {"u": "1", "v": "30^0.5*x*(1 - x)"}
-    out = run(whorl, "plug", **layer, walls={"kind": "no-slip"}, initial={"kind": "formula", "fields": fields})
+    out = run(
+        whorl,
+        "plug",
+        **layer,
+        walls={"kind": "no-slip"},
+        initial={"kind": "formula", "fields": fields},
+    )
     shares = [value for key, value in outputs.report(out).items() if "diverg" in key]
     assert shares == pytest.approx([0.5])
 
@@ -110,3 +123,13 @@ def test_bench_shows_a_stage_between_walls_pass_by_pass(whorl, device):
     assert page["checks"] == "passed"
     assert list(page["passes"])[4:] == ["x_forward", "right_hand_sides", "banded_solves", "update"]
     assert "plain_stages" in page["stage"]
+
+
+def test_a_sweep_varies_the_rayleigh_number(whorl):
+    sweep = {"physics.convection.rayleigh": [1000, 4000]}
+    case = FLAT | {"grid": [16, 16], "box": [1, 2], "walls": {"kind": "no-slip"}, "sweep": sweep}
+    out = run(whorl, **case, time={"end": 30})
+    folders = [path.parent for path in out.glob("*/series.csv")]
+    conducting, convecting = sorted(outputs.series(folder)["nusselt"][-1] for folder in folders)
+    assert conducting == pytest.approx(1, abs=1e-3)
+    assert convecting > 1.5
