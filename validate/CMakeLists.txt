@@ -4,7 +4,6 @@ if(NOT CMOCKA_FOUND)
   return()
 endif()
 
-add_compile_options(-Wno-missing-field-initializers)
 add_library(test_support STATIC support/harness.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC whorl_base PkgConfig::CMOCKA)

@@ -5,22 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 512, MOST_PIECES = 1024 };
+enum { ALIGNMENT = 512, MOST_ALLOTMENTS = 1024 };
 
 typedef struct {
     size_t begin, end;
-} Piece;
+} Allotment;
 
 struct Arena {
     char *memory;
     size_t bytes;
-    Piece taken[MOST_PIECES]; /* in order of address */
+    Allotment taken[MOST_ALLOTMENTS]; /* in order of address */
     int count;
 };
 
 Status arena_open(Device *device, size_t bytes)
 {
-    bytes += (size_t)MOST_PIECES * ALIGNMENT;
+    bytes += (size_t)MOST_ALLOTMENTS * ALIGNMENT;
     Arena *arena = calloc(1, sizeof *arena);
     char *memory = arena ? device->ops->allocate(bytes) : NULL;
     if (!memory) {
@@ -46,16 +46,16 @@ void arena_close(Device *device)
 void *arena_take(Device *device, size_t bytes)
 {
     Arena *arena = device->arena;
-    if (!arena || arena->count == MOST_PIECES)
+    if (!arena || arena->count == MOST_ALLOTMENTS)
         return NULL;
     bytes = round_up((int64_t)bytes, ALIGNMENT);
-    Piece *taken = arena->taken;
+    Allotment *taken = arena->taken;
     for (int i = 0; i <= arena->count; i++) {
         const size_t begin = i > 0 ? taken[i - 1].end : 0;
         if (begin + bytes > (i < arena->count ? taken[i].begin : arena->bytes))
             continue;
         memmove(taken + i + 1, taken + i, (arena->count++ - i) * sizeof *taken);
-        taken[i] = (Piece){begin, begin + bytes};
+        taken[i] = (Allotment){begin, begin + bytes};
         return arena->memory + begin;
     }
     return NULL;
@@ -68,7 +68,7 @@ bool arena_give_back(Device *device, const void *memory)
         if (arena->memory + arena->taken[i].begin != memory)
             continue;
         device_wait(device); /* as cudaFree would */
-        memmove(arena->taken + i, arena->taken + i + 1, (--arena->count - i) * sizeof(Piece));
+        memmove(arena->taken + i, arena->taken + i + 1, (--arena->count - i) * sizeof(Allotment));
         return true;
     }
     return false;

@@ -148,7 +148,7 @@ Status bench_verdict(const Results *results)
         {&results->textbook_stage, "the stage differs from the textbook's"},
     };
     for (int i = 0; i < COUNT_OF(checks); i++) {
-        const Check check = checks[i].part->check;
+        const Accuracy check = checks[i].part->check;
         if (!check_holds(check))
             return FAIL(FAILED, "%s: the error is %.3g, but rounding explains only %.3g",
                         checks[i].fault, check.error, check.bound);

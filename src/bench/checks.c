@@ -81,12 +81,13 @@ static Status sum_modes(Site site, const Spectra *spectra,
 
 /* By Cauchy and Schwarz, the cosine between state and rate is at most the rate's relative error,
  * which is that of two transforms. A rate of zero gives NaN, and fails. */
-Status check_conservation(Site site, const Spectra *spectra, Check *check)
+Status check_conservation(Site site, const Spectra *spectra, Accuracy *check)
 {
     double sums[BUDGET_SUMS] = {0};
     TRY(sum_modes(site, spectra, kernels_at(site)->sum_budget, BUDGET_SUMS, sums));
-    *check = (Check){fabs(sums[STATE_TIMES_RATE]) / sqrt(sums[STATE_SQUARES] * sums[RATE_SQUARES]),
-                     2 * transform_bound(&spectra->modes.grid, site.precision)};
+    *check =
+        (Accuracy){fabs(sums[STATE_TIMES_RATE]) / sqrt(sums[STATE_SQUARES] * sums[RATE_SQUARES]),
+                   2 * transform_bound(&spectra->modes.grid, site.precision)};
     return OK;
 }
 
@@ -98,7 +99,7 @@ Status take_fingerprint(Site site, const Spectra *spectra, Fingerprint *fingerpr
 /* The noise's stored coefficients have a norm of about 1, and a step within the CFL limit changes
  * them by less. So each side errs by two transforms at most, and by an epsilon for each update.
  * A sum of n terms in double adds the square root of n epsilons. */
-Check check_agreement(const FlowSettings *settings, const Fingerprint *a, const Fingerprint *b)
+Accuracy check_agreement(const FlowSettings *settings, const Fingerprint *a, const Fingerprint *b)
 {
     double squares = 0;
     for (int probe = 0; probe < PROBES; probe++)
@@ -109,5 +110,5 @@ Check check_agreement(const FlowSettings *settings, const Fingerprint *a, const 
         2 * transform_bound(&settings->grid, settings->precision) +
         scheme_stage_count(settings->scheme) * precision_epsilon(settings->precision) +
         sqrt(terms) * precision_epsilon(DOUBLE);
-    return (Check){sqrt(squares / PROBES), 2 * each};
+    return (Accuracy){sqrt(squares / PROBES), 2 * each};
 }

@@ -7,9 +7,9 @@
 /* A relative error, and the most that rounding explains. */
 typedef struct {
     double error, bound;
-} Check;
+} Accuracy;
 
-static inline bool check_holds(Check check)
+static inline bool check_holds(Accuracy check)
 {
     return check.error <= check.bound;
 }
@@ -32,7 +32,7 @@ Spectra spectra_of(const Flow *flow);
 Status spectra_fill(Site site, const Spectra *spectra);
 
 /* With the nonlinear terms in the rate: they move energy between modes, but make none. */
-Status check_conservation(Site site, const Spectra *spectra, Check *check);
+Status check_conservation(Site site, const Spectra *spectra, Accuracy *check);
 
 /* Sums of a velocity's coefficients with random signs. Two velocities' sums differ by about the
  * norm of their difference, so the two need never be in memory together. */
@@ -42,4 +42,4 @@ typedef struct {
 
 Status take_fingerprint(Site site, const Spectra *spectra, Fingerprint *fingerprint);
 /* Whether two ways of taking one step from the noise came to the same velocity. */
-Check check_agreement(const FlowSettings *settings, const Fingerprint *a, const Fingerprint *b);
+Accuracy check_agreement(const FlowSettings *settings, const Fingerprint *a, const Fingerprint *b);

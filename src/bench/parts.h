@@ -11,7 +11,7 @@
 /* One thing that is timed. If it has no repeats, it did not fit or was not called for. */
 typedef struct {
     Timing time;
-    Check check;
+    Accuracy check;
     size_t device_bytes; /* that the fullest rank held */
     char skipped[256];   /* why, if it did not fit */
 } Measurement;

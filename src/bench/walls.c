@@ -22,14 +22,14 @@ static Status take_middle_stage(void *walls)
 
 /* After the timed steps: the largest coefficient of div u, over the speed and the grid's spacing.
  * It is NaN if the flow has blown up. */
-static Status check_divergence(WallFlow *walls, Check *check)
+static Status check_divergence(WallFlow *walls, Accuracy *check)
 {
     const FlowSettings *settings = &walls->flow->settings;
     WallMeans means;
     TRY(walls_means(walls, &means));
     const double speed = sqrt(2 * means.accounts[VELOCITY_FIELD].amount);
-    *check = (Check){.error = means.divergence / (speed * cells_per_length(&walls->flow->modes)),
-                     .bound = transform_bound(&settings->grid, settings->precision)};
+    *check = (Accuracy){.error = means.divergence / (speed * cells_per_length(&walls->flow->modes)),
+                        .bound = transform_bound(&settings->grid, settings->precision)};
     return OK;
 }
 

@@ -54,11 +54,11 @@ static Status each_difference(const Case *earlier, const Case *later, KeyAction 
 typedef struct {
     const Case *later;
     Status status;
-} Verdict;
+} CaseComparison;
 
 static Status judge(void *context, const Key *key, const Change *change)
 {
-    Verdict *verdict = context;
+    CaseComparison *verdict = context;
     if (key->flags & (MAY_CHANGE | STEERS))
         return OK;
     if (verdict->status != OK) {
@@ -76,7 +76,7 @@ static Status judge(void *context, const Key *key, const Change *change)
 
 Status case_continues(const Case *earlier, const Case *later)
 {
-    Verdict verdict = {later, OK};
+    CaseComparison verdict = {later, OK};
     TRY(each_difference(earlier, later, judge, &verdict));
     return verdict.status;
 }

@@ -28,7 +28,7 @@ typedef struct {
     int width, columns[2];
     /* A line with each sort of decimal mark, or 0. The comma of 1,234 may mark thousands. */
     int point, comma, doubtful_comma;
-} Reader;
+} SpectrumReader;
 
 static bool is_named(const char *title, int quantity)
 {
@@ -52,7 +52,7 @@ static int named_column(const Cells *header, int quantity)
     return found;
 }
 
-static Status choose_columns(Reader *reader, const Cells *row, const Cells *header)
+static Status choose_columns(SpectrumReader *reader, const Cells *row, const Cells *header)
 {
     int first = 0;
     while (!*row->text[first])
@@ -84,7 +84,7 @@ static Status choose_columns(Reader *reader, const Cells *row, const Cells *head
 }
 
 /* A first row whose k is "n/a" must not pass for a title, and be dropped. */
-static Status check_title(Reader *reader, const Cells *title)
+static Status check_title(SpectrumReader *reader, const Cells *title)
 {
     if (title->count != reader->width || named_column(title, K) >= 0)
         return OK;
@@ -98,7 +98,7 @@ static Status check_title(Reader *reader, const Cells *title)
                 title->text[reader->columns[K]]);
 }
 
-static Status read_heading(Reader *reader, const Cells *row, char separator)
+static Status read_heading(SpectrumReader *reader, const Cells *row, char separator)
 {
     const Cells header = reader->header ? split_line(reader->header, separator) : (Cells){0};
     TRY(choose_columns(reader, row, header.count == row->count ? &header : &(Cells){0}));
@@ -109,7 +109,7 @@ static Status read_heading(Reader *reader, const Cells *row, char separator)
     return check_title(reader, &title);
 }
 
-static Status read_number(Reader *reader, const char *text, int quantity, double *value)
+static Status read_number(SpectrumReader *reader, const char *text, int quantity, double *value)
 {
     char digits[128];
     snprintf(digits, sizeof digits, "%s", text);
@@ -129,7 +129,7 @@ static Status read_number(Reader *reader, const char *text, int quantity, double
     return OK;
 }
 
-static Status read_row(Reader *reader, char *line)
+static Status read_row(SpectrumReader *reader, char *line)
 {
     Spectrum *table = reader->table;
     const char separator = separator_of(line);
@@ -163,7 +163,7 @@ static bool is_spreadsheet_error(const char *text)
 }
 
 /* A header may be a comment, as NumPy writes it. */
-static Status read_line(Reader *reader, char *line)
+static Status read_line(SpectrumReader *reader, char *line)
 {
     static const char *const COMMENT = "#%!";
     char *start = line + strspn(line, " \t");
@@ -186,7 +186,7 @@ static Status read_line(Reader *reader, char *line)
     return read_row(reader, line);
 }
 
-static Status read_lines(Reader *reader, char *text)
+static Status read_lines(SpectrumReader *reader, char *text)
 {
     for (reader->line = 1; *text; reader->line++) {
         char *line = text;
@@ -222,7 +222,7 @@ static Status load(const char *path, char *text)
     return status;
 }
 
-static Status parse(const char *path, char *text, Reader *reader)
+static Status parse(const char *path, char *text, SpectrumReader *reader)
 {
     /* A row takes at least four bytes with its end of line. */
     reader->table->points = calloc(strlen(text) / 4 + 2, sizeof(SpectrumPoint));
@@ -241,7 +241,7 @@ Status spectrum_table_read(const char *path, int64_t column, Spectrum *table)
     char *text = calloc(MAX_TABLE_BYTES + 2, 1);
     Status status = text ? load(path, text) : FAIL(FAILED, "out of host memory for %s", path);
     if (status == OK)
-        status = parse(path, text, &(Reader){.table = table, .chosen = column});
+        status = parse(path, text, &(SpectrumReader){.table = table, .chosen = column});
     free(text);
     return status;
 }

@@ -7,7 +7,7 @@
 
 static bool is_directory_of_run(const char *folder)
 {
-    const Results results = find_results(folder);
+    const ResultKind results = find_results(folder);
     const bool has_report = file_exists(file_path("%s/" REPORT_FILE, folder).text);
     return results != SWEEP_RESULTS && (results != NO_RESULTS || has_report) &&
            !find_users_file(folder);

@@ -16,7 +16,7 @@ typedef struct {
     int datasets, unsummed; /* of numbers; those without a checksum */
     int faults;
     char first_fault[MESSAGE_SIZE];
-} Check;
+} FileCheck;
 
 static void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -32,7 +32,7 @@ static void say(const char *format, ...)
 }
 
 /* Counts a failure, and lets the check go on. */
-static Status note(Check *check, Status status)
+static Status note(FileCheck *check, Status status)
 {
     if (status == OK)
         return OK;
@@ -50,7 +50,7 @@ static const char *type_name(const Array *array)
     return names[array->kind][array->precision];
 }
 
-static Status verify(Check *check, const char *name)
+static Status verify(FileCheck *check, const char *name)
 {
     const char *path = input_path(check->file);
     if (input_is_not_numbers(check->file, name)) {
@@ -99,7 +99,7 @@ static void say_heading(const Input *file)
     free(content);
 }
 
-static void verify_file(Check *check)
+static void verify_file(FileCheck *check)
 {
     const int before = check->datasets;
     const int faults = check->faults;
@@ -111,7 +111,7 @@ static void verify_file(Check *check)
 }
 
 /* Relative to a large dataset, and absolute for a small one, which may be all rounding. */
-static Status compare(const Check *check, const char *name)
+static Status compare(const FileCheck *check, const char *name)
 {
     if (input_is_not_numbers(check->file, name) && input_is_not_numbers(check->other, name))
         return OK;
@@ -151,7 +151,7 @@ static bool is_optional(const Input *has, const Input *lacks, const char *name)
     return is_later && holds(has, "statistics") && holds(lacks, "statistics");
 }
 
-static Status note_missing(Check *check, const Input *has, const Input *lacks, const char *name)
+static Status note_missing(FileCheck *check, const Input *has, const Input *lacks, const char *name)
 {
     if (!is_optional(has, lacks, name))
         return note(check, FAIL(FAILED, "%s has no dataset /%s", input_path(lacks), name));
@@ -161,7 +161,7 @@ static Status note_missing(Check *check, const Input *has, const Input *lacks, c
 
 static Status compare_dataset(void *context, const char *name)
 {
-    Check *check = context;
+    FileCheck *check = context;
     if (!input_has(check->other, name))
         return note_missing(check, check->file, check->other, name);
     return note(check, compare(check, name));
@@ -169,13 +169,13 @@ static Status compare_dataset(void *context, const char *name)
 
 static Status require_dataset(void *context, const char *name)
 {
-    Check *check = context;
+    FileCheck *check = context;
     return input_has(check->file, name) ? OK : note_missing(check, check->other, check->file, name);
 }
 
 static Status check_files(const Input *file, const Input *other, double tolerance)
 {
-    Check check = {.file = file, .other = other, .tolerance = tolerance};
+    FileCheck check = {.file = file, .other = other, .tolerance = tolerance};
     verify_file(&check);
     if (other) {
         check.file = other;

@@ -9,9 +9,9 @@ typedef struct {
     Case first;
     SweepOptions options;
     bool fresh;
-} Request;
+} RunRequest;
 
-static Status read_request(Arguments arguments, Request *request)
+static Status read_request(Arguments arguments, RunRequest *request)
 {
     const Option options[] = {
         {"--fresh", .flag = &request->fresh},
@@ -31,7 +31,7 @@ static Status read_request(Arguments arguments, Request *request)
     return sweep_case(request->sweep, 0, &request->first);
 }
 
-static Status run_request(const Request *request, Device *device)
+static Status run_request(const RunRequest *request, Device *device)
 {
     AvailableMemory available;
     TRY(memory_measure(MPI_COMM_WORLD, device, &available));
@@ -47,7 +47,7 @@ static Status run_request(const Request *request, Device *device)
 
 Status command_run(Arguments arguments)
 {
-    Request request = {.options.index = ALL_RUNS};
+    RunRequest request = {.options.index = ALL_RUNS};
     Device device;
     Status status = read_request(arguments, &request);
     if (status == OK && sweep_has_problem(request.sweep, PROBLEM_FLOW))

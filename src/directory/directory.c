@@ -49,7 +49,8 @@ static bool will_clear(const Directory *directory, bool fresh)
     return fresh || directory->results == ROUNDTRIP_RESULTS || directory->results == NO_RESULTS;
 }
 
-static Status check_claim(const Directory *directory, Results kind, bool fresh, const char *input)
+static Status check_claim(const Directory *directory, ResultKind kind, bool fresh,
+                          const char *input)
 {
     const char *path = directory->path.text;
     const char *users = kind == SWEEP_RESULTS ? NULL : find_users_file(path);
@@ -92,8 +93,8 @@ static Status share_results(Directory *directory, Status status)
     return OK;
 }
 
-Status directory_check(MPI_Comm comm, const char *path, Results kind, bool fresh, const char *input,
-                       Directory *directory)
+Status directory_check(MPI_Comm comm, const char *path, ResultKind kind, bool fresh,
+                       const char *input, Directory *directory)
 {
     *directory = (Directory){.comm = comm, .path = file_path("%s", path)};
     Status status = OK;
@@ -138,7 +139,7 @@ void directory_close(Directory *directory)
     directory->lock = 0;
 }
 
-Status directory_claim(Directory *directory, Results kind, bool fresh, const char *input)
+Status directory_claim(Directory *directory, ResultKind kind, bool fresh, const char *input)
 {
     Status status = OK;
     if (rank_of(directory->comm) == 0) {

@@ -9,9 +9,9 @@
 typedef struct {
     MPI_Comm comm;
     FilePath path;
-    Results results; /* what it holds from earlier runs */
-    int new_levels;  /* on rank 0: how many directories were created for it, itself included */
-    int lock;        /* on rank 0, a descriptor; 0 for none */
+    ResultKind results; /* what it holds from earlier runs */
+    int new_levels;     /* on rank 0: how many directories were created for it, itself included */
+    int lock;           /* on rank 0, a descriptor; 0 for none */
 } Directory;
 
 /* Creates the directory if need be, and locks it until directory_close or the process's end. One
@@ -25,12 +25,12 @@ void directory_close(Directory *directory);
  * after another, it removes Whorl's own files and no others. Otherwise it leaves results of the
  * same kind to the caller, and refuses those of another. It also refuses an `input`, the file
  * that the run starts from or NULL, that is one of Whorl's own there. */
-Status directory_claim(Directory *directory, Results kind, bool fresh, const char *input);
+Status directory_claim(Directory *directory, ResultKind kind, bool fresh, const char *input);
 
 /* Refuses what directory_open and directory_claim would, short of the lock, but changes nothing.
  * Its Directory needs no closing, and has the results that the claim would leave. */
-Status directory_check(MPI_Comm comm, const char *path, Results kind, bool fresh, const char *input,
-                       Directory *directory);
+Status directory_check(MPI_Comm comm, const char *path, ResultKind kind, bool fresh,
+                       const char *input, Directory *directory);
 
 /* As in directory_file(directory, REPORT_FILE).text */
 FilePath directory_file(const Directory *directory, const char *name);

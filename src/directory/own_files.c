@@ -14,7 +14,7 @@
  * removal that is cut short leaves nothing that looks finished or fit to go on from. */
 static const struct {
     const char *name;
-    Results shows;
+    ResultKind shows;
     bool is_folder; /* of numbered files */
 } OWN_FILES[] = {
     {REPORT_FILE, NO_RESULTS, false},
@@ -137,7 +137,7 @@ static Status stop_at_any(const char *path, void *context)
     return STOPPED;
 }
 
-Results find_results(const char *directory)
+ResultKind find_results(const char *directory)
 {
     for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
         if (OWN_FILES[row].shows != NO_RESULTS &&

@@ -22,7 +22,7 @@
 #define PARTICLES_FOLDER "particles"
 #define PARTICLES_XDMF_FILE "particles.xdmf"
 
-typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Results;
+typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } ResultKind;
 
 /* What tells Whorl's case.yaml from one that a user keeps in the directory. */
 #define CASE_HEADING "# Written by Whorl: every setting of this run.\n"
@@ -30,7 +30,7 @@ typedef enum { NO_RESULTS, ROUNDTRIP_RESULTS, FLOW_RESULTS, SWEEP_RESULTS } Resu
 /* File `number` of a folder, such as fields/000012.h5. */
 FilePath numbered_path(const char *folder, int64_t number);
 
-Results find_results(const char *directory);
+ResultKind find_results(const char *directory);
 /* CASE_FILE or REPORT_FILE, if the directory has one that no run left there, or else NULL. */
 const char *find_users_file(const char *directory);
 /* Whether a file is one of Whorl's own in the directory, and then its path there. */

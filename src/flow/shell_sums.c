@@ -8,13 +8,6 @@ static size_t table_bytes(const Modes *modes, int rows)
     return (size_t)rows * shell_count(modes) * sizeof(double);
 }
 
-Bytes shell_sums_bytes(const Modes *modes)
-{
-    const size_t own = table_bytes(modes, modes->rows.count);
-    /* reduce_planes gathers every rank's rows. */
-    return (Bytes){own, own + table_bytes(modes, modes->count[Y])};
-}
-
 static Status sum_rows(const Flow *flow, ShellProducts products, Pool *pool, double **rows)
 {
     const size_t bytes = table_bytes(&flow->modes, flow->modes.rows.count);

@@ -11,6 +11,3 @@ Status shell_sums(const Flow *flow, const void *a, const void *b, int count, dou
 
 /* Collective. E(k) of the velocity, in the shell that holds k. It reads only that shell's modes. */
 Status energy_density_at(Flow *flow, double k, double *density);
-
-/* What shell_sums takes while it lasts. */
-Bytes shell_sums_bytes(const Modes *modes);

@@ -21,12 +21,12 @@ typedef struct {
     int field;
     int planes_read;
     bool measures;
-} Reading;
+} FieldReading;
 
 /* If it measures, it leaves each plane's sum of squares in the flow's scratch. */
 static Status read_batch(void *context, const Batch *batch)
 {
-    Reading *reading = context;
+    FieldReading *reading = context;
     Flow *flow = reading->flow;
     TRY(reading->reader(reading->context, reading->field, batch->planes, batch->values));
     if (!reading->measures)
@@ -38,7 +38,7 @@ static Status read_batch(void *context, const Batch *batch)
                                                squares);
 }
 
-static Status read_field(Reading reading, void *fields, double *mean_square)
+static Status read_field(FieldReading reading, void *fields, double *mean_square)
 {
     Flow *flow = reading.flow;
     const Visit visit = {.to = flow_field(flow, fields, reading.field),
@@ -102,7 +102,8 @@ static Status read_over(Flow *flow, FieldSource source, void *fields, double *sq
         squares[field] = 0;
         if (!(source.fields >> field & 1))
             continue;
-        const Reading reading = {flow, source.reader, source.context, field, 0, removed != NULL};
+        const FieldReading reading = {flow, source.reader,  source.context, field,
+                                      0,    removed != NULL};
         TRY(read_field(reading, fields, &squares[field]));
         TRY(removed ? check_square(physics, field, squares[field])
                     : check_modes(flow, fields, field));

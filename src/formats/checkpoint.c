@@ -270,11 +270,11 @@ typedef struct {
     MPI_Comm comm;
     const Input *input;
     Array modes;
-} Verifier;
+} ModesVerifier;
 
 static Status verify_dataset(void *context, const char *name)
 {
-    const Verifier *verifier = context;
+    const ModesVerifier *verifier = context;
     Scan scan;
     if (strncmp(name, "modes/", strlen("modes/")) == 0 && strcmp(name, DEGREE_SCALE) != 0)
         TRY(input_matches(verifier->input, name, &verifier->modes, &scan.array));
@@ -290,7 +290,7 @@ Status checkpoint_verify(MPI_Comm comm, const Input *input)
     static const char *const REQUIRED[] = {"modes/u", "modes/v", "time", "steps"};
     Modes modes = {0};
     TRY(checkpoint_modes(comm, input, &modes));
-    Verifier verifier = {comm, input, modes_array(&modes, DOUBLE)};
+    ModesVerifier verifier = {comm, input, modes_array(&modes, DOUBLE)};
     Array array;
     for (int i = 0; i < COUNT_OF(REQUIRED); i++)
         TRY(agree(comm, input_array(input, REQUIRED[i], &array)));

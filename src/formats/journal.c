@@ -1,4 +1,5 @@
-/* The file holds a count, that many Entry, and rows: each its doubles and then their checksum. */
+/* The file holds a count, that many JournalEntry, and rows: each its doubles and then their
+ * checksum. */
 #include "formats/journal.h"
 
 #include "hdf/checksum.h"
@@ -14,7 +15,7 @@
 typedef struct {
     char name[248];
     int64_t size; /* in values */
-} Entry;
+} JournalEntry;
 
 static uint64_t checksum_of(const double *values, int64_t count)
 {
@@ -38,7 +39,7 @@ static bool read_entries(Journal *journal, const Sample *sample, int64_t file_by
         return false;
     journal->start = sizeof count;
     journal->row_bytes = 0;
-    for (Entry entry; count > 0; count--, journal->start += sizeof entry) {
+    for (JournalEntry entry; count > 0; count--, journal->start += sizeof entry) {
         if (!read_at(journal->file, &entry, sizeof entry, journal->start) || entry.size < 1 ||
             entry.size > file_bytes)
             return false;
@@ -87,8 +88,8 @@ static bool create_file(Journal *journal, const Sample *sample)
     bool done = journal->file >= 0 && write_at(journal->file, &count, sizeof count, 0);
     journal->start = sizeof count;
     journal->row_bytes = (sample->width + 1) * (int64_t)sizeof(double);
-    for (int i = 0; done && i < count; i++, journal->start += sizeof(Entry)) {
-        Entry entry = {.size = sample->quantities[i].size};
+    for (int i = 0; done && i < count; i++, journal->start += sizeof(JournalEntry)) {
+        JournalEntry entry = {.size = sample->quantities[i].size};
         snprintf(entry.name, sizeof entry.name, "%s", sample->quantities[i].name);
         done = write_at(journal->file, &entry, sizeof entry, journal->start);
         journal->places[i] = sample->quantities[i].offset * (int64_t)sizeof(double);

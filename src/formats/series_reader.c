@@ -30,7 +30,7 @@ typedef struct {
     int64_t count, capacity;
     int64_t first_unread, first_point, first_comma; /* line numbers, or 0 */
     bool reaches_end;                               /* it has a row at or after the last step */
-} Reader;
+} SeriesReader;
 
 void print_header(FILE *file, ColumnNames columns, const bool *has)
 {
@@ -78,7 +78,7 @@ static int find_name(ColumnNames columns, Span cell)
 }
 
 /* NumPy writes the header as a comment. */
-static int split_header(Reader *reader, Span line, Span *cells)
+static int split_header(SeriesReader *reader, Span line, Span *cells)
 {
     if (line.length > 0 && *line.text == '#')
         line = span_trim((Span){line.text + 1, line.length - 1});
@@ -97,7 +97,7 @@ static int split_header(Reader *reader, Span line, Span *cells)
 }
 
 /* A column that is unknown while another is missing may have been renamed. */
-static Status read_header(Reader *reader, Span line)
+static Status read_header(SeriesReader *reader, Span line)
 {
     Span cells[MAX_COLUMNS];
     Span unknown = {0};
@@ -124,7 +124,7 @@ static Status read_header(Reader *reader, Span line)
 }
 
 /* Fills the values of the columns that the file has. `marks` gains their decimal marks. */
-static bool read_values(Reader *reader, Span line, double *values, unsigned *marks)
+static bool read_values(SeriesReader *reader, Span line, double *values, unsigned *marks)
 {
     Span cells[MAX_COLUMNS];
     const int count = csv_split(line, reader->separator, cells, MAX_COLUMNS);
@@ -142,7 +142,7 @@ static bool read_values(Reader *reader, Span line, double *values, unsigned *mar
     return values[STEP] >= 0 && values[STEP] < 0x1p53 && values[STEP] == floor(values[STEP]);
 }
 
-static Status keep_row(Reader *reader, Row row)
+static Status keep_row(SeriesReader *reader, Row row)
 {
     if (reader->count == reader->capacity) {
         reader->capacity = 2 * reader->capacity + 1024;
@@ -155,7 +155,7 @@ static Status keep_row(Reader *reader, Row row)
     return OK;
 }
 
-static Status read_row(Reader *reader, const CsvText *text, int64_t last_step)
+static Status read_row(SeriesReader *reader, const CsvText *text, int64_t last_step)
 {
     double values[MAX_COLUMNS] = {0};
     unsigned marks = 0;
@@ -181,7 +181,7 @@ static Status read_row(Reader *reader, const CsvText *text, int64_t last_step)
     return keep_row(reader, row);
 }
 
-static Status read_lines(Reader *reader, CsvText *text, int64_t last_step)
+static Status read_lines(SeriesReader *reader, CsvText *text, int64_t last_step)
 {
     while (csv_next_line(text))
         TRY(reader->width == 0 ? read_header(reader, text->line)
@@ -207,7 +207,7 @@ static int by_step(const void *a, const void *b)
 }
 
 /* Printing every number again would take most of a long run's restart. */
-static Span clean_row(Reader *reader, Span line, char row[ROW_SIZE])
+static Span clean_row(SeriesReader *reader, Span line, char row[ROW_SIZE])
 {
     double values[MAX_COLUMNS] = {0};
     unsigned marks = 0;
@@ -220,7 +220,7 @@ static Span clean_row(Reader *reader, Span line, char row[ROW_SIZE])
     return (Span){row, format_row(row, reader->columns.count, reader->contents->has, values) - 1};
 }
 
-static Status print_rows(Reader *reader, FILE *clean)
+static Status print_rows(SeriesReader *reader, FILE *clean)
 {
     for (int64_t i = 0; i < reader->count; i++) {
         const Row *row = &reader->rows[i];
@@ -241,7 +241,7 @@ static Status print_rows(Reader *reader, FILE *clean)
     return OK;
 }
 
-static Status convert(Reader *reader, CsvText *text, int64_t expected, int64_t last_step,
+static Status convert(SeriesReader *reader, CsvText *text, int64_t expected, int64_t last_step,
                       FILE *clean)
 {
     TRY(read_lines(reader, text, last_step));
@@ -262,7 +262,7 @@ Status series_read(const char *path, ColumnNames columns, int64_t expected, int6
                    FILE *clean, SeriesContents *contents)
 {
     *contents = (SeriesContents){0};
-    Reader reader = {.path = path, .columns = columns, .contents = contents};
+    SeriesReader reader = {.path = path, .columns = columns, .contents = contents};
     CsvText text;
     Status status = csv_load(path, &text);
     if (status == OK)

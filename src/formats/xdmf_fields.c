@@ -18,10 +18,10 @@ typedef struct {
     const Input *snapshot;
     const char *source;
     Lattice lattice;
-} Entry;
+} SnapshotEntry;
 
 /* A user's dataset may hold anything. */
-static bool is_field(const Entry *entry, const char *dataset, Array *array)
+static bool is_field(const SnapshotEntry *entry, const char *dataset, Array *array)
 {
     const Array wanted = lattice_array(&entry->lattice, DOUBLE);
     return xdmf_takes_name(dataset) && input_array(entry->snapshot, dataset, array) == OK &&
@@ -30,7 +30,7 @@ static bool is_field(const Entry *entry, const char *dataset, Array *array)
 
 static Status print_scalar(void *context, const char *dataset)
 {
-    const Entry *entry = context;
+    const SnapshotEntry *entry = context;
     Array array;
     if (!is_field(entry, dataset, &array))
         return OK;
@@ -40,7 +40,8 @@ static Status print_scalar(void *context, const char *dataset)
     return OK;
 }
 
-static void print_vector(const Entry *entry, const char *name, const char *const *components)
+static void print_vector(const SnapshotEntry *entry, const char *name,
+                         const char *const *components)
 {
     const int last = entry->lattice.grid.is_2d ? Y : Z;
     const int *n = entry->lattice.count;
@@ -103,7 +104,7 @@ static void print_mesh(FILE *file, const Lattice *lattice)
 
 void xdmf_print_fields(FILE *entries, const Input *snapshot, const char *source, const Grid *grid)
 {
-    Entry entry = {entries, snapshot, source, lattice_read(snapshot, grid)};
+    SnapshotEntry entry = {entries, snapshot, source, lattice_read(snapshot, grid)};
     double time = 0;
     input_number(snapshot, "time", &time);
     fprintf(entries, "  <Grid Name=\"box\" GridType=\"Uniform\">\n    <Time Value=\"%.17g\"/>\n",

@@ -16,15 +16,15 @@ typedef struct {
     const char *family; /* the present one's datasets start with `prefix` bytes of this */
     size_t prefix;
     int64_t count;
-} Entry;
+} ParticleEntry;
 
-static bool holds_reals(const Entry *entry, const char *dataset, Array *array)
+static bool holds_reals(const ParticleEntry *entry, const char *dataset, Array *array)
 {
     return xdmf_takes_name(dataset) && input_array(entry->input, dataset, array) == OK &&
            array->kind == REAL_VALUES && !input_is_scale(entry->input, dataset);
 }
 
-static bool is_vector(const Entry *entry, const Array *array)
+static bool is_vector(const ParticleEntry *entry, const Array *array)
 {
     return array->axes == 2 && array->n[1] == last_axis(entry->grid) + 1;
 }
@@ -37,7 +37,8 @@ static void print_wrapped(FILE *file, int item, double length)
 }
 
 /* JOIN takes an array of one value for a number, and fails. */
-static void print_lone_vector(const Entry *entry, const char *dataset, Array array, bool wraps)
+static void print_lone_vector(const ParticleEntry *entry, const char *dataset, Array array,
+                              bool wraps)
 {
     double values[3] = {0};
     array.precision = DOUBLE;
@@ -52,7 +53,8 @@ static void print_lone_vector(const Entry *entry, const char *dataset, Array arr
 }
 
 /* In the viewer's order. Two dimensions have no z. */
-static void print_vectors(const Entry *entry, const char *dataset, const Array *array, bool wraps)
+static void print_vectors(const ParticleEntry *entry, const char *dataset, const Array *array,
+                          bool wraps)
 {
     if (entry->count == 1) {
         print_lone_vector(entry, dataset, *array, wraps);
@@ -84,7 +86,7 @@ static void print_vectors(const Entry *entry, const char *dataset, const Array *
 
 static Status print_attribute(void *context, const char *dataset)
 {
-    const Entry *entry = context;
+    const ParticleEntry *entry = context;
     Array array;
     if (strncmp(dataset, entry->family, entry->prefix) != 0 ||
         !holds_reals(entry, dataset, &array) || array.n[0] != entry->count ||
@@ -100,7 +102,7 @@ static Status print_attribute(void *context, const char *dataset)
     return OK;
 }
 
-static void begin_entry(const Entry *entry)
+static void begin_entry(const ParticleEntry *entry)
 {
     double time = 0;
     input_number(entry->input, "time", &time);
@@ -112,7 +114,7 @@ static void begin_entry(const Entry *entry)
 
 static Status print_family(void *context, const char *dataset)
 {
-    Entry *entry = context;
+    ParticleEntry *entry = context;
     const char *slash = strchr(dataset, '/');
     Array array;
     if (!slash || strcmp(slash, "/position") != 0 || !holds_reals(entry, dataset, &array) ||
@@ -141,7 +143,7 @@ static Status print_family(void *context, const char *dataset)
 void xdmf_print_particles(FILE *entries, const Input *particles, const char *source,
                           const Grid *grid)
 {
-    Entry entry = {.file = entries, .input = particles, .source = source, .grid = grid};
+    ParticleEntry entry = {.file = entries, .input = particles, .source = source, .grid = grid};
     input_each(particles, print_family, &entry);
     if (entry.families > 0)
         fputs("  </Grid>\n", entries);

@@ -18,15 +18,16 @@ typedef struct {
     const Input *input;
     const char *name;
     hid_t id, space, creation;
-} Dataset;
+} ForeignDataset;
 
-static Dataset open_dataset(const Input *input, const char *name)
+static ForeignDataset open_dataset(const Input *input, const char *name)
 {
     const hid_t id = H5Dopen2(input->file, name, H5P_DEFAULT);
-    return (Dataset){input, name + (*name == '/'), id, H5Dget_space(id), H5Dget_create_plist(id)};
+    return (ForeignDataset){input, name + (*name == '/'), id, H5Dget_space(id),
+                            H5Dget_create_plist(id)};
 }
 
-static void close_dataset(const Dataset *dataset)
+static void close_dataset(const ForeignDataset *dataset)
 {
     hdf_close(dataset->creation);
     hdf_close(dataset->space);
@@ -37,7 +38,7 @@ static void close_dataset(const Dataset *dataset)
     (set_failure_message(__VA_ARGS__), FAIL(BAD_INPUT, "%s: /%s %s", (dataset)->input->path.text,  \
                                             (dataset)->name, failure_message()))
 
-static Status check_unpacked(const Dataset *dataset)
+static Status check_unpacked(const ForeignDataset *dataset)
 {
     double scale = 1;
     double offset = 0;
@@ -52,7 +53,7 @@ static Status check_unpacked(const Dataset *dataset)
 }
 
 /* A dataset that is not chunked counts as one chunk. */
-static void count_chunks(const Dataset *dataset, hsize_t *written, hsize_t *all)
+static void count_chunks(const ForeignDataset *dataset, hsize_t *written, hsize_t *all)
 {
     const H5D_layout_t layout = H5Pget_layout(dataset->creation);
     *all = 1;
@@ -69,7 +70,7 @@ static void count_chunks(const Dataset *dataset, hsize_t *written, hsize_t *all)
 }
 
 /* Creating a dataset and leaving it is a common way to write zeros. */
-static Status check_written(const Dataset *dataset, bool may_be_blank)
+static Status check_written(const ForeignDataset *dataset, bool may_be_blank)
 {
     hsize_t written = 0;
     hsize_t all = 0;
@@ -106,9 +107,9 @@ static FilePath find_source(const Input *input, const char *file)
     return file_path("%s", file);
 }
 
-static Status check_storage(const Dataset *dataset, int depth);
+static Status check_storage(const ForeignDataset *dataset, int depth);
 
-static Status check_source(const Dataset *dataset, size_t mapping, int depth)
+static Status check_source(const ForeignDataset *dataset, size_t mapping, int depth)
 {
     FilePath file = {0};
     FilePath name = {0};
@@ -123,7 +124,7 @@ static Status check_source(const Dataset *dataset, size_t mapping, int depth)
     if (status == OK)
         status = input_array(input, name.text + (*name.text == '/'), &array);
     if (status == OK) {
-        const Dataset source = open_dataset(input, name.text);
+        const ForeignDataset source = open_dataset(input, name.text);
         status = check_storage(&source, depth + 1);
         close_dataset(&source);
     }
@@ -134,7 +135,7 @@ static Status check_source(const Dataset *dataset, size_t mapping, int depth)
                           failure_message());
 }
 
-static Status check_sources(const Dataset *dataset, int depth)
+static Status check_sources(const ForeignDataset *dataset, int depth)
 {
     if (depth == MAX_SOURCE_DEPTH)
         return REFUSE_DATASET(dataset, "lies under over %d virtual datasets", depth - 1);
@@ -152,7 +153,7 @@ static Status check_sources(const Dataset *dataset, int depth)
     return OK;
 }
 
-static Status check_storage(const Dataset *dataset, int depth)
+static Status check_storage(const ForeignDataset *dataset, int depth)
 {
     TRY(check_unpacked(dataset));
     return H5Pget_layout(dataset->creation) == H5D_VIRTUAL ? check_sources(dataset, depth)
@@ -167,7 +168,7 @@ static char axis_letter(const char *name)
 }
 
 /* Reads one of the two attributes in which HDF5 keeps the names of a dataset's axes. */
-static bool read_per_axis(const Dataset *dataset, const char *name, hid_t type, void *values)
+static bool read_per_axis(const ForeignDataset *dataset, const char *name, hid_t type, void *values)
 {
     const hid_t attribute = H5Aopen(dataset->id, name, H5P_DEFAULT);
     const hid_t space = H5Aget_space(attribute);
@@ -179,7 +180,7 @@ static bool read_per_axis(const Dataset *dataset, const char *name, hid_t type, 
     return read;
 }
 
-static void name_axes(const Dataset *dataset, char letters[3])
+static void name_axes(const ForeignDataset *dataset, char letters[3])
 {
     hvl_t scales[3] = {{0}};
     char *labels[3] = {0};
@@ -197,7 +198,7 @@ static void name_axes(const Dataset *dataset, char letters[3])
     }
 }
 
-static Status check_axis_order(const Dataset *dataset)
+static Status check_axis_order(const ForeignDataset *dataset)
 {
     char letters[3];
     name_axes(dataset, letters);
@@ -213,7 +214,7 @@ static Status check_axis_order(const Dataset *dataset)
 
 Status check_stored_plainly(const Input *input, const char *name)
 {
-    const Dataset dataset = open_dataset(input, name);
+    const ForeignDataset dataset = open_dataset(input, name);
     Status status = check_storage(&dataset, 0);
     if (status == OK)
         status = check_axis_order(&dataset);
@@ -223,7 +224,7 @@ Status check_stored_plainly(const Input *input, const char *name)
 
 bool is_unwritten(const Input *input, const char *name)
 {
-    const Dataset dataset = open_dataset(input, name);
+    const ForeignDataset dataset = open_dataset(input, name);
     hsize_t written = 0;
     hsize_t all = 0;
     count_chunks(&dataset, &written, &all);
@@ -234,7 +235,7 @@ bool is_unwritten(const Input *input, const char *name)
 FillValues fill_values_of(const Input *input, const char *name)
 {
     double values[] = {NETCDF_FILL, 0, 0, 0};
-    const Dataset dataset = open_dataset(input, name);
+    const ForeignDataset dataset = open_dataset(input, name);
     H5Pget_fill_value(dataset.creation, H5T_NATIVE_DOUBLE, &values[1]);
     close_dataset(&dataset);
     input_number_of(input, name, "_FillValue", &values[2]);

@@ -10,11 +10,11 @@ typedef struct {
     Product product;
     /* On the host. The operands are made anew there, and laid out for dot products. */
     void *rows_of_a, *columns_of_b, *result;
-} Multiplication;
+} MatrixTrial;
 
 static Status multiply(const void *context)
 {
-    const Multiplication *m = context;
+    const MatrixTrial *m = context;
     return m->algebra->multiply(m->algebra, m->precision, &m->product);
 }
 
@@ -31,7 +31,7 @@ static void store(Precision precision, void *values, int64_t place, double value
         ((float *)values)[place] = (float)value;
 }
 
-static void remake_operands(const Multiplication *m)
+static void remake_operands(const MatrixTrial *m)
 {
     const Matrix *a = &m->product.a;
     const Matrix *b = &m->product.b;
@@ -44,7 +44,7 @@ static void remake_operands(const Multiplication *m)
 }
 
 /* As a share of that entry of |A||B|. */
-static double entry_error(const Multiplication *m, int64_t row, int64_t column)
+static double entry_error(const MatrixTrial *m, int64_t row, int64_t column)
 {
     const int64_t terms = m->product.a.columns;
     long double sum = 0;
@@ -59,7 +59,7 @@ static double entry_error(const Multiplication *m, int64_t row, int64_t column)
            size;
 }
 
-static double largest_error(const Multiplication *m)
+static double largest_error(const MatrixTrial *m)
 {
     const int64_t rows = m->product.c.rows;
     const int64_t columns = m->product.c.columns;
@@ -91,7 +91,7 @@ static Matrix take_matrix(Pool *pool, const Task *task, Matrix shape, void **on_
 
 Status check_product(Checker *checker, const Task *task, Finding *finding)
 {
-    Multiplication m = {.algebra = &checker->algebra, .precision = task->precision};
+    MatrixTrial m = {.algebra = &checker->algebra, .precision = task->precision};
     Product *p = &m.product;
     Pool *pool = &checker->pool;
     p->a = take_matrix(pool, task, (Matrix){NULL, task->rows, task->terms, 1}, &m.rows_of_a);

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     unsigned long long total, free, used;
-} Memory;
+} NvmlMemory;
 
 enum { DIE_SENSOR = 0 };
 
@@ -25,7 +25,7 @@ static struct {
     int (*driver)(char *text, unsigned size);
     int (*find)(const char *uuid, Gauges **gpu);
     int (*utilisation)(Gauges *gpu, Utilisation *utilisation);
-    int (*memory)(Gauges *gpu, Memory *memory);
+    int (*memory)(Gauges *gpu, NvmlMemory *memory);
     int (*power)(Gauges *gpu, unsigned *milliwatts);
     int (*temperature)(Gauges *gpu, int sensor, unsigned *celsius);
 } nvml;
@@ -68,7 +68,7 @@ void gauges_close(Gauges *gauges)
 void gauges_read(Gauges *gauges, double values[GAUGE_COUNT])
 {
     Utilisation busy = {0};
-    Memory memory = {0};
+    NvmlMemory memory = {0};
     unsigned milliwatts = 0;
     unsigned celsius = 0;
     values[UTILISATION] = nvml.utilisation(gauges, &busy) ? NAN : (double)busy.kernels;

@@ -110,8 +110,8 @@ static Status move_row(const CoarseGrid *coarse, const void *fields, int field, 
     const CoarseGridKernels *kernels =
         coarse_grid_kernels(solver->device->kind, solver->settings->flow.precision);
     const Index places = {1, modes->count[X], modes->count[Z]};
-    const RowCopy out = {*modes, (int)to.i, coarse->row, *fine, (void *)fields, field};
-    const RowCopy in = {*modes, (int)to.i, coarse->row, *modes, coarse->fields, field};
+    const CoarseRow out = {*modes, (int)to.i, coarse->row, *fine, (void *)fields, field};
+    const CoarseRow in = {*modes, (int)to.i, coarse->row, *modes, coarse->fields, field};
     const Status taken = rank == sender ? kernels->take(solver->device, places, &out) : OK;
     TRY(sender == receiver ? taken : pass_row(coarse, sender, receiver, taken));
     return rank == receiver ? kernels->put(solver->device, places, &in) : OK;

@@ -4,17 +4,17 @@
 #include "equations/box.h"
 #include "equations/vectors.h"
 
-FORMULA Complex *field_of(const RowCopy *copy)
+FORMULA Complex *field_of(const CoarseRow *copy)
 {
     return (Complex *)copy->fields + copy->field * modes_per_field(&copy->stored);
 }
 
-FORMULA Complex *value_at(const RowCopy *copy, Index at)
+FORMULA Complex *value_at(const CoarseRow *copy, Index at)
 {
     return (Complex *)copy->values + at.j * copy->coarse.count[Z] + at.k;
 }
 
-FORMULA void take_at(const RowCopy *copy, Index at)
+FORMULA void take_at(const CoarseRow *copy, Index at)
 {
     at.i = copy->row;
     if (is_mode(&copy->coarse, at))
@@ -22,13 +22,13 @@ FORMULA void take_at(const RowCopy *copy, Index at)
                   value_at(copy, at));
 }
 
-FORMULA void put_at(const RowCopy *copy, Index at)
+FORMULA void put_at(const CoarseRow *copy, Index at)
 {
     at.i = copy->row;
     store_mode(&copy->stored, field_of(copy), at, 1, value_at(copy, at));
 }
 
-LOOP(take_row, RowCopy, take_at)
-LOOP(put_row, RowCopy, put_at)
+LOOP(take_row, CoarseRow, take_at)
+LOOP(put_row, CoarseRow, put_at)
 
 const CoarseGridKernels VARIANT(coarse_grid_kernels) = {take_row, put_row};

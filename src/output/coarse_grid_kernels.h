@@ -12,14 +12,14 @@ typedef struct {
     Modes stored; /* the field's */
     void *fields;
     int field;
-} RowCopy;
+} CoarseRow;
 
 /* Both are over (1, place of mx, place in the line). */
 typedef struct {
     /* From a field of the flow. */
-    Status (*take)(const Device *, Index, const RowCopy *);
+    Status (*take)(const Device *, Index, const CoarseRow *);
     /* Into a field of the coarse grid. */
-    Status (*put)(const Device *, Index, const RowCopy *);
+    Status (*put)(const Device *, Index, const CoarseRow *);
 } CoarseGridKernels;
 
 DECLARE_VARIANTS(CoarseGridKernels, coarse_grid_kernels)

@@ -14,7 +14,7 @@ struct Particles {
     Pool pool;
     int count;
     Family families[MAX_PARTICLE_FAMILIES];
-    Sampling moving; /* in the present stage */
+    ParticleSampling moving; /* in the present stage */
 };
 
 /* ---- Memory, and checks before any work ---- */
@@ -109,10 +109,10 @@ Status particles_check_start(MPI_Comm comm, const Case *settings)
 
 typedef bool (*Choice)(const Family *family);
 
-static Sampling choose(Particles *particles, Choice is_chosen)
+static ParticleSampling choose(Particles *particles, Choice is_chosen)
 {
-    Sampling sampling = {.flow = particles->flow,
-                         .field_count = dimension_count(&particles->venue.grid)};
+    ParticleSampling sampling = {.flow = particles->flow,
+                                 .field_count = dimension_count(&particles->venue.grid)};
     for (int i = 0; i < particles->count; i++)
         if (is_chosen(&particles->families[i]))
             sampling.families[sampling.count++] = &particles->families[i];
@@ -243,7 +243,7 @@ static Status release(Particles *particles, Family *family)
              (long)family->total, flow->now.time);
     if (!family->velocity)
         return OK;
-    TRY(sample_velocity(&(Sampling){.flow = flow, .count = 1, .families = {family}}));
+    TRY(sample_velocity(&(ParticleSampling){.flow = flow, .count = 1, .families = {family}}));
     return device_copy(flow->device, family->velocity, family->fluid_velocity,
                        family->count * dimension_count(&flow->settings.grid) * sizeof(double));
 }
@@ -277,6 +277,6 @@ Status particles_each_quantity(Particles *particles, QuantityAction act, void *c
 {
     if (!particles)
         return OK;
-    Sampling released = choose(particles, is_released);
+    ParticleSampling released = choose(particles, is_released);
     return released.count > 0 ? sample_quantities(&released, act, context) : OK;
 }

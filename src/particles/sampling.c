@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-static int dimensions(const Sampling *sampling)
+static int dimensions(const ParticleSampling *sampling)
 {
     return dimension_count(&sampling->flow->settings.grid);
 }
 
-Status sampling_locate(const Sampling *sampling, const double shift[3])
+Status sampling_locate(const ParticleSampling *sampling, const double shift[3])
 {
     for (int i = 0; i < sampling->count; i++) {
         Family *family = sampling->families[i];
@@ -20,13 +20,13 @@ Status sampling_locate(const Sampling *sampling, const double shift[3])
 
 Status sampling_take(void *sampling, const Batch *batch)
 {
-    const Sampling *all = sampling;
+    const ParticleSampling *all = sampling;
     for (int i = 0; i < all->count; i++)
         TRY(interpolator_take(&all->families[i]->interpolator, batch, all->field_count));
     return OK;
 }
 
-Status sampling_finish_velocity(const Sampling *sampling)
+Status sampling_finish_velocity(const ParticleSampling *sampling)
 {
     const int count = dimensions(sampling);
     for (int i = 0; i < sampling->count; i++) {
@@ -36,7 +36,7 @@ Status sampling_finish_velocity(const Sampling *sampling)
     return OK;
 }
 
-static Status visit(Sampling *sampling, const void *modes, int field_count)
+static Status visit(ParticleSampling *sampling, const void *modes, int field_count)
 {
     sampling->field_count = field_count;
     const Visit visit = {
@@ -44,7 +44,7 @@ static Status visit(Sampling *sampling, const void *modes, int field_count)
     return pipeline_visit(sampling->flow->pipeline, &visit);
 }
 
-Status sample_velocity(Sampling *sampling)
+Status sample_velocity(ParticleSampling *sampling)
 {
     TRY(sampling_locate(sampling, (const double[3]){0}));
     TRY(visit(sampling, sampling->flow->state, dimensions(sampling)));
@@ -54,7 +54,7 @@ Status sample_velocity(Sampling *sampling)
 /* ---- What a file holds ---- */
 
 typedef struct {
-    const Sampling *all;
+    const ParticleSampling *all;
     QuantityAction act;
     void *context;
 } Recording;
@@ -70,9 +70,9 @@ static Status record(const Recording *recording, const Family *family, const cha
 
 typedef bool (*Wish)(const Family *family, const char *name);
 
-static Sampling those_that(const Recording *recording, Wish wishes, const char *name)
+static ParticleSampling those_that(const Recording *recording, Wish wishes, const char *name)
 {
-    Sampling some = {.flow = recording->all->flow};
+    ParticleSampling some = {.flow = recording->all->flow};
     for (int i = 0; i < recording->all->count; i++)
         if (wishes(recording->all->families[i], name))
             some.families[some.count++] = recording->all->families[i];
@@ -113,7 +113,7 @@ static Status record_motion(const Recording *recording, const Family *family)
 
 static Status record_gradients(const Recording *recording)
 {
-    Sampling some = those_that(recording, needs_gradient, NULL);
+    ParticleSampling some = those_that(recording, needs_gradient, NULL);
     const int count = dimensions(&some);
     for (int64_t axis = X; axis < count && some.count > 0; axis++) {
         TRY(derive_gradient(some.flow, VELOCITY_FIELD + (int)axis));
@@ -132,7 +132,7 @@ static Status record_gradients(const Recording *recording)
  * tracer's velocity changes, with the part beyond the retained modes. */
 static Status record_accelerations(const Recording *recording)
 {
-    Sampling some = those_that(recording, records, "acceleration");
+    ParticleSampling some = those_that(recording, records, "acceleration");
     const int count = dimensions(&some);
     if (some.count == 0)
         return OK;
@@ -149,7 +149,7 @@ static Status record_accelerations(const Recording *recording)
     return OK;
 }
 
-static Status record_field(const Recording *recording, Sampling some, const void *modes,
+static Status record_field(const Recording *recording, ParticleSampling some, const void *modes,
                            const char *name)
 {
     if (some.count > 0)
@@ -164,7 +164,8 @@ static Status record_field(const Recording *recording, Sampling some, const void
 
 static Status record_extra(const Recording *recording, Extra extra)
 {
-    const Sampling some = those_that(recording, records, case_word("output.fields_extra", extra));
+    const ParticleSampling some =
+        those_that(recording, records, case_word("output.fields_extra", extra));
     if (some.count == 0)
         return OK;
     const FieldGroup group = extra_group(&some.flow->settings.physics, extra);
@@ -175,7 +176,7 @@ static Status record_extra(const Recording *recording, Extra extra)
     return OK;
 }
 
-Status sample_quantities(Sampling *sampling, QuantityAction act, void *context)
+Status sample_quantities(ParticleSampling *sampling, QuantityAction act, void *context)
 {
     const Recording recording = {sampling, act, context};
     const Flow *flow = sampling->flow;

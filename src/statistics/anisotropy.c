@@ -82,7 +82,7 @@ static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 
     const Families families = families_of(&flow->settings.physics);
     for (int i = 0; i < families.count && !families.at[i].is_passive; i++) {
-        const Family *family = &families.at[i];
+        const FieldFamily *family = &families.at[i];
         squares.fields =
             (ModeFields){*modes, flow_field(flow, flow->state, family->field), family->count};
         double *table = sample_values(sample, family->prefix, SUFFIX);

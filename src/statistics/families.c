@@ -8,12 +8,13 @@ Families families_of(const Physics *physics)
     Families families = {1, {{"energy_", VELOCITY_FIELD, components, false}}};
     if (physics->magnetic.present)
         families.at[families.count++] =
-            (Family){"magnetic_", magnetic_field(physics), components, false};
+            (FieldFamily){"magnetic_", magnetic_field(physics), components, false};
     if (physics->buoyancy.present)
-        families.at[families.count++] = (Family){"buoyancy_", buoyancy_field(physics), 1, false};
+        families.at[families.count++] =
+            (FieldFamily){"buoyancy_", buoyancy_field(physics), 1, false};
     for (int i = 0; i < physics->scalar_count; i++) {
-        Family *family = &families.at[families.count++];
-        *family = (Family){.field = scalar_field(physics, i), .count = 1, .is_passive = true};
+        FieldFamily *family = &families.at[families.count++];
+        *family = (FieldFamily){.field = scalar_field(physics, i), .count = 1, .is_passive = true};
         /* A group each, so that no name of a user's can clash with another quantity. */
         snprintf(family->prefix, sizeof family->prefix, "scalars/%s/", physics->scalars[i].name);
     }

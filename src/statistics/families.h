@@ -7,11 +7,11 @@ typedef struct {
     char prefix[QUANTITY_NAME_SIZE]; /* of its quantities' names */
     int field, count;
     bool is_passive;
-} Family;
+} FieldFamily;
 
 typedef struct {
     int count;
-    Family at[MAX_FIELDS]; /* the velocity is the first */
+    FieldFamily at[MAX_FIELDS]; /* the velocity is the first */
 } Families;
 
 Families families_of(const Physics *physics);

@@ -161,7 +161,7 @@ static Status measure_velocity(Flow *flow, const Sample *sample, Pool *pool)
     return OK;
 }
 
-static Status measure_scalar(Flow *flow, const Family *scalar, const Sample *sample)
+static Status measure_scalar(Flow *flow, const FieldFamily *scalar, const Sample *sample)
 {
     const int axes = component_count(&flow->settings.physics);
     double moments[3 * ORDERS];

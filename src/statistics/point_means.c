@@ -9,11 +9,11 @@ typedef struct {
     const PointSums *sums;
     double *rows;
     int row_count; /* so far */
-} Summing;
+} PointSumming;
 
 static Status sum_batch(void *context, const Batch *batch)
 {
-    Summing *summing = context;
+    PointSumming *summing = context;
     const PointSums *sums = summing->sums;
     const Grid *grid = &summing->flow->settings.grid;
     const PlaneFields fields = {batch->values, batch->field_stride, grid->is_2d ? 1 : grid->n[Y],
@@ -23,7 +23,7 @@ static Status sum_batch(void *context, const Batch *batch)
     return sums->sum(summing->flow, sums->context, fields, batch->planes.count, rows);
 }
 
-static Status sum_and_divide(Flow *flow, Summing *summing, double *means)
+static Status sum_and_divide(Flow *flow, PointSumming *summing, double *means)
 {
     const PointSums *sums = summing->sums;
     const Visit visit = {.from = sums->modes,
@@ -43,7 +43,7 @@ Status point_means(Flow *flow, const PointSums *sums, double *means)
     double *rows = calloc(planes * sums->rows_per_plane, sums->width * sizeof *rows);
     Status status = agree(flow->comm, rows ? OK : FAIL(FAILED, "out of host memory"));
     if (status == OK)
-        status = sum_and_divide(flow, &(Summing){flow, sums, rows, 0}, means);
+        status = sum_and_divide(flow, &(PointSumming){flow, sums, rows, 0}, means);
     free(rows);
     return status;
 }

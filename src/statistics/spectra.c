@@ -26,7 +26,7 @@ static const struct {
     {"magnetic_helicity_spectrum", 1, OF_MAGNETIC, SHELL_HELICITY},
 };
 
-static SpectraKind kind_of(const Family *family)
+static SpectraKind kind_of(const FieldFamily *family)
 {
     if (family->field == VELOCITY_FIELD)
         return family->count == 2 ? OF_VELOCITY_2D : OF_VELOCITY;
@@ -43,7 +43,7 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
     sample_add_axis(sample, "k", shell_count(modes));
     const Families families = families_of(physics);
-    for (const Family *family = families.at; family < families.at + families.count; family++) {
+    for (const FieldFamily *family = families.at; family < families.at + families.count; family++) {
         sample_add_along(sample, family->prefix, "spectrum", SHELLS);
         list_transfer(sample, family->prefix);
         for (int i = 0; i < COUNT_OF(FURTHER); i++)
@@ -82,7 +82,8 @@ static Status density(const Flow *flow, RowSums sums, int sum, double factor, do
 }
 
 /* In one pass over its modes, with its nonlinear term in the rate. */
-static Status measure_family(Flow *flow, const Family *family, RowSums sums, const Sample *sample)
+static Status measure_family(Flow *flow, const FieldFamily *family, RowSums sums,
+                             const Sample *sample)
 {
     const Modes *modes = &flow->modes;
     const ShellGathering gathering = {*modes,
@@ -116,7 +117,7 @@ static void integrate_flux(const Modes *modes, const Sample *sample, const char 
 }
 
 /* The velocity's transfers arrive with the Lorentz force's in them, and leave as advection's. */
-static Status split_off_lorentz(Flow *flow, const Family *velocity, RowSums sums,
+static Status split_off_lorentz(Flow *flow, const FieldFamily *velocity, RowSums sums,
                                 const Sample *sample)
 {
     const double *transfer = sample_values(sample, velocity->prefix, "transfer");

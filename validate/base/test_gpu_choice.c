@@ -22,7 +22,15 @@ static const Launcher LAUNCHERS[] = {
     {"SLURM_LOCALID", false},
 };
 
-typedef enum { UNSET, IN_ORDER, REVERSED, BY_UUID, SUBSET, ONE_FOR_EACH_RANK, LISTINGS } Listing;
+typedef enum {
+    UNSET,
+    IN_ORDER,
+    REVERSED,
+    BY_UUID,
+    SUBSET,
+    ONE_FOR_EACH_RANK,
+    LISTINGS
+} DeviceOrder;
 
 static struct {
     Launcher launcher;
@@ -39,7 +47,7 @@ static char *environment(const char *name)
 }
 
 /* The host's number for the GPU that a rank takes, when the job has `gpus` on that host. */
-static int physical_gpu(Launcher launcher, Listing listing, int gpus, int rank)
+static int physical_gpu(Launcher launcher, DeviceOrder listing, int gpus, int rank)
 {
     const int count = listing == ONE_FOR_EACH_RANK ? 1 : gpus;
     int seen[MOST_GPUS] = {0};
@@ -59,7 +67,7 @@ static int physical_gpu(Launcher launcher, Listing listing, int gpus, int rank)
 }
 
 /* So with no more ranks than GPUs, no two ranks share one. */
-static void assert_even_spread(Launcher launcher, Listing listing, int gpus, int ranks)
+static void assert_even_spread(Launcher launcher, DeviceOrder listing, int gpus, int ranks)
 {
     int load[MOST_GPUS] = {0};
     int used = 0;
@@ -75,7 +83,7 @@ static void ranks_spread_evenly_over_the_gpus(void **state)
 {
     (void)state;
     for (int launcher = 0; launcher < COUNT_OF(LAUNCHERS); launcher++)
-        for (Listing listing = UNSET; listing < LISTINGS; listing++)
+        for (DeviceOrder listing = UNSET; listing < LISTINGS; listing++)
             for (int gpus = 1; gpus <= MOST_GPUS; gpus++)
                 for (int ranks = 1; ranks <= 2 * gpus + 1; ranks++)
                     assert_even_spread(LAUNCHERS[launcher], listing, gpus, ranks);

@@ -65,7 +65,7 @@ static void a_part_that_does_not_fit_says_so_and_takes_nothing(void **state)
 static bool conserves(const Flow *flow)
 {
     const Spectra spectra = spectra_of(flow);
-    Check check;
+    Accuracy check;
     assert_ok(check_conservation(site_of(flow), &spectra, &check));
     return check_holds(check);
 }
@@ -114,7 +114,7 @@ static void any_wrong_part_fails_the_verdict(void **state)
         &results.copy,        &results.bare_transform, &results.transform,     &results.stage,
         &results.plain_stage, &results.one_rank_stage, &results.textbook_stage};
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        parts[i]->check = (Check){2e-15, 1e-15};
+        parts[i]->check = (Accuracy){2e-15, 1e-15};
         assert_fails(bench_verdict(&results), FAILED, "the error is 2e-15");
         parts[i]->check.error = NAN;
         assert_fails(bench_verdict(&results), FAILED, "nan");

@@ -1,4 +1,4 @@
-"""The manual's table of keys, and the example cases, agree with the program."""
+"""The manual and the example cases agree with the program, and the manual's links hold."""
 
 import re
 
@@ -39,3 +39,30 @@ def test_every_example_case_is_valid(whorl, root):
     assert examples
     for example in examples:
         assert "makes no use of" not in whorl("plan", example).stdout
+
+
+def prose_of(page):
+    """A page without its blocks of code, whose comments would pass for headings."""
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.M | re.S)
+
+
+def anchors_of(page):
+    """The anchors of a page's headings, as GitHub spells them."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_relative_link_leads_somewhere(root):
+    links = [
+        (page, link)
+        for page in [root / "README.md", *sorted((root / "docs").rglob("*.md"))]
+        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", re.sub(r"`.*?`", "", prose_of(page)))
+    ]
+    assert links
+    broken = []
+    for page, link in links:
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(f"{page.name}: {link}")
+    assert not broken, "\n".join(broken)

@@ -52,11 +52,11 @@ typedef struct {
     const FlowSettings *settings;
     PointValue value;
     const void *context;
-} Formula;
+} PointFormula;
 
 static Status read_formula(void *context, int field, Slab planes, void *values)
 {
-    const Formula *formula = context;
+    const PointFormula *formula = context;
     const Grid *grid = &formula->settings->grid;
     const Precision precision = formula->settings->precision;
     const size_t count = planes.count * plane_points(grid);
@@ -81,7 +81,8 @@ Flow *flow_from_formula(MPI_Comm comm, const FlowSettings *settings, PointValue 
     Flow *flow = NULL;
     Removed removed[2];
     assert_ok(flow_create(comm, &test_device, settings, &flow));
-    assert_ok(flow_start_from(flow, read_formula, &(Formula){settings, value, context}, removed));
+    assert_ok(
+        flow_start_from(flow, read_formula, &(PointFormula){settings, value, context}, removed));
     return flow;
 }
 
