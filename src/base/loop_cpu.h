@@ -19,6 +19,18 @@
         return OK;                                                                                 \
     }
 
+#define LINE_LOOP(name, Arguments, formula)                                                        \
+    static __attribute__((flatten)) Status name(const Device *device, Index extent,                \
+                                                const Arguments *arguments)                        \
+    {                                                                                              \
+        (void)device;                                                                              \
+        const Arguments copy = *arguments;                                                         \
+        for (int64_t i = 0; i < extent.i; i++)                                                     \
+            for (int64_t j = 0; j < extent.j; j++)                                                 \
+                formula(&copy, (Index){i, j, 0}, extent.k);                                        \
+        return OK;                                                                                 \
+    }
+
 #define REDUCTION(name, Arguments, formula, sums, maxima)                                          \
     static __attribute__((flatten)) Status name(const Device *device, Index extent,                \
                                                 const Arguments *arguments, double *planes)        \

@@ -95,5 +95,12 @@ Status launch_reduction(const Device *device, Index extent, const Arguments *arg
 
 #define LOOP(name, Arguments, formula) static constexpr auto name = launch_loop<Arguments, formula>;
 
+#define LINE_LOOP(name, Arguments, formula)                                                        \
+    FORMULA void name##_place(const Arguments *arguments, Index at)                                \
+    {                                                                                              \
+        formula(arguments, at, at.k + 1);                                                          \
+    }                                                                                              \
+    LOOP(name, Arguments, name##_place)
+
 #define REDUCTION(name, Arguments, formula, sums, maxima)                                          \
     static constexpr auto name = launch_reduction<Arguments, formula, (sums), (sums) + (maxima)>;

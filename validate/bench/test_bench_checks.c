@@ -1,14 +1,14 @@
 /* Each of the benchmark's checks passes a right result, and fails one that is slightly wrong. */
 #include "support/harness.h"
 
-#include "bench/parts.h"
+#include "bench/bench.h"
 
 static Bench small_bench(Precision precision)
 {
     return (Bench){.comm = MPI_COMM_SELF,
                    .device = &test_device,
                    .free_bytes = GIB,
-                   .flow = {.grid = {{12, 15, 10}, {2 * PI, 5, 7}},
+                   .flow = {.grid = {.n = {12, 15, 10}, .length = {2 * PI, 5, 7}},
                             .precision = precision,
                             .physics.viscosity = 0.01,
                             .cfl = 0.6}};

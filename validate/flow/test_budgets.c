@@ -26,7 +26,7 @@ static Budget residuals_with(FlowSettings settings, double end, int steps)
 {
     settings.step = end / steps;
     Flow *flow = broadband(&settings);
-    Budget all = {{0}};
+    Budget all = {0};
     while (flow->now.time < end) {
         Budget budget;
         assert_ok(audited_step(flow, end, &budget));

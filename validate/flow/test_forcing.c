@@ -25,8 +25,8 @@ static void a_band_counts_the_modes_that_it_forces(void **state)
 {
     (void)state;
     static const double ranges[][2] = {{1, 2}, {0, 1}, {2, 2}, {1.1, 1.2}, {2.5, 4.1}, {0, 1e9}};
-    const Grid grids[] = {{{9, 17, 14}, {2 * PI, 4 * PI, 5}, false},
-                          {{9, 110, 1}, {2 * PI, 60, 1}, true}};
+    const Grid grids[] = {{.n = {9, 17, 14}, .length = {2 * PI, 4 * PI, 5}},
+                          {.n = {9, 110, 1}, .length = {2 * PI, 60, 1}, .is_2d = true}};
     for (int n = 0; n < 2 * COUNT_OF(ranges); n++) {
         const Grid grid = grids[n % 2];
         const int i = n / 2;
@@ -120,7 +120,7 @@ static void constant_energy_bears_stiff_damping_in_its_band(void **state)
 {
     (void)state;
     FlowSettings settings = forced(CONSTANT_ENERGY, 9, 11, 14);
-    settings.physics.hyperviscosity = (Hyperviscosity){8, 0.001};
+    settings.physics.hyperviscosity = (Hyperviscosity){.order = 8, .coefficient = 0.001};
     settings.forcing.band[1] = 5;
     settings.step = 0.1;
     Flow *flow = started(flow_from_name(MPI_COMM_WORLD, &settings, ABC));
@@ -190,7 +190,8 @@ static void every_random_force_has_its_size_and_its_shape(void **state)
         settings.forcing.horizontal = i == 3;
         if (i == 4) {
             settings = in_2d(settings);
-            settings.grid = (Grid){{128, 128, 1}, {8 * PI, 8 * PI, 1}, true};
+            settings.grid =
+                (Grid){.n = {128, 128, 1}, .length = {8 * PI, 8 * PI, 1}, .is_2d = true};
             settings.forcing.band[0] = 9;
         }
         Flow *flow = pushed_once(settings);

@@ -54,7 +54,7 @@ static void a_stream_carries_a_wave_through_an_uneven_box(void **state)
 {
     (void)state;
     FlowSettings settings = settings_for(9, 11, 14);
-    settings.grid = (Grid){{9, 11, 14}, {3, 5, 7}};
+    settings.grid = (Grid){.n = {9, 11, 14}, .length = {3, 5, 7}};
     settings.step = 0.01;
     settings.physics.viscosity = 0.02;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, carried_wave, &(double){0});

@@ -69,7 +69,7 @@ static FlowSettings laminar_settings(bool is_2d)
                                  .hyperviscosity = {3, 0.002, true},
                                  .magnetic = {true, 0.2, {0, 0, 0}},
                                  .scalar_count = 1,
-                                 .scalars = {{"dye", 0.05, {0, 0, 0}}}};
+                                 .scalars = {{.name = "dye", .diffusivity = 0.05}}};
     return is_2d ? in_2d(settings) : settings;
 }
 
@@ -144,7 +144,7 @@ static double uniform_u(const void *size, int field, const double x[3])
 static void a_force_moves_the_mean_from_rest_between_a_jump_and_its_end(void **state)
 {
     (void)state;
-    FlowSettings settings = {.grid = {{8, 10, 12}, {1, 2, 1}}, .cfl = 1.2};
+    FlowSettings settings = {.grid = {.n = {8, 10, 12}, .length = {1, 2, 1}}, .cfl = 1.2};
     settings.forcing.until = 0.3;
     Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
     set_force(flow, uniform_u, &(double){9}, (Modulation){0});

@@ -52,7 +52,7 @@ static void a_flow_at_rest_steps_straight_to_its_goal(void **state)
 static void buoyancy_bounds_the_step_of_a_flow_at_rest(void **state)
 {
     (void)state;
-    FlowSettings settings = {.grid = {{8, 10, 12}, {1, 2, 1}}, .cfl = 1.2};
+    FlowSettings settings = {.grid = {.n = {8, 10, 12}, .length = {1, 2, 1}}, .cfl = 1.2};
     settings.physics.buoyancy.present = true;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 0, 9});
     assert_ok(flow_step(flow, 3));
@@ -65,7 +65,7 @@ static void buoyancy_bounds_the_step_of_a_flow_at_rest(void **state)
 static void a_flat_axis_does_not_bound_the_step(void **state)
 {
     (void)state;
-    FlowSettings settings = {.grid = {{8, 10, 1}, {1, 2, 0.001}}, .cfl = 1.2};
+    FlowSettings settings = {.grid = {.n = {8, 10, 1}, .length = {1, 2, 0.001}}, .cfl = 1.2};
     settings.physics.buoyancy.present = true;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, stream, (double[]){0, 0, 5, 9});
     assert_ok(flow_step(flow, 3));

@@ -1,7 +1,7 @@
 /* Single waves at an oblique wavevector, in an uneven box. Each solves the whole equations. */
 #include "support/flows.h"
 
-static const Grid GRID = {{9, 11, 14}, {3, 5, 7}};
+static const Grid GRID = {.n = {9, 11, 14}, .length = {3, 5, 7}};
 static const double K[3] = {2 * PI / 3, -2 * 2 * PI / 5, 3 * 2 * PI / 7};
 
 /* Each field is mean + exp(-decay t) (cosine cos φ + sine sin φ), with φ = k.x - frequency t. */
@@ -65,7 +65,8 @@ static void an_inertial_wave(void **state)
 static void an_internal_gravity_wave(void **state)
 {
     (void)state;
-    const Physics physics = {.viscosity = 0.02, .buoyancy = {true, 1.7, 0.02}};
+    const Physics physics = {.viscosity = 0.02,
+                             .buoyancy = {.present = true, .frequency = 1.7, .diffusivity = 0.02}};
     Wave wave = {.frequency = 1.7 * hypot(K[X], K[Y]) / sqrt(along_k(K)),
                  .decay = 0.02 * along_k(K)};
     across_k(false, wave.cosine);
@@ -87,7 +88,9 @@ static void a_scalar_on_a_stream(void **state)
 {
     (void)state;
     const Physics physics = {
-        .viscosity = 0.5, .scalar_count = 2, .scalars = {{"still", 1, {0}}, {"dye", 0.03, {0}}}};
+        .viscosity = 0.5,
+        .scalar_count = 2,
+        .scalars = {{.name = "still", .diffusivity = 1}, {.name = "dye", .diffusivity = 0.03}}};
     Wave wave = {.mean = {0.4, -0.3, 0.2}, .decay = 0.03 * along_k(K)};
     wave.frequency = along_k(wave.mean);
     wave.cosine[scalar_field(&physics, 1)] = 1;
@@ -98,7 +101,8 @@ static void a_scalar_on_a_stream(void **state)
 static void a_shear_wave_under_hyperviscosity(void **state)
 {
     (void)state;
-    Physics physics = {.viscosity = 0.02, .hyperviscosity = {3, 1e-4}, .scalar_count = 1};
+    Physics physics = {
+        .viscosity = 0.02, .hyperviscosity = {.order = 3, .coefficient = 1e-4}, .scalar_count = 1};
     Wave wave = {.decay = 0.02 * along_k(K) + 1e-4 * pow(along_k(K), 3)};
     physics.scalars[0].diffusivity = wave.decay / along_k(K);
     across_k(true, wave.cosine);
@@ -111,7 +115,9 @@ static void a_shear_wave_stirs_a_mean_gradient(void **state)
 {
     (void)state;
     const Physics physics = {
-        .viscosity = 0.02, .scalar_count = 1, .scalars = {{"dye", 0.02, {0.5, -1, 0.25}}}};
+        .viscosity = 0.02,
+        .scalar_count = 1,
+        .scalars = {{.name = "dye", .diffusivity = 0.02, .gradient = {0.5, -1, 0.25}}}};
     const FlowSettings settings = {.grid = GRID, .physics = physics, .step = 0.1};
     Wave wave = {.decay = 0.02 * along_k(K)};
     across_k(false, wave.cosine);
@@ -138,7 +144,9 @@ static void the_automatic_step_respects_the_waves(void **state)
 {
     (void)state;
     assert_near(first_step((Physics){.rotation = {3, 0, 4}}), 0.3 / 10, 1e-15);
-    assert_near(first_step((Physics){.buoyancy = {true, 6, 0}}), 0.3 / 6, 1e-15);
+    assert_near(
+        first_step((Physics){.buoyancy = {.present = true, .frequency = 6, .diffusivity = 0}}),
+        0.3 / 6, 1e-15);
     assert_near(first_step((Physics){.magnetic = {true, 0, {1, 0, -2}}}), 1.2 / (3 + 4), 1e-15);
 }
 

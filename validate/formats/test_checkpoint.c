@@ -14,7 +14,7 @@
 enum { STRIDE = 7 }; /* bytes from one flip to the next */
 
 static char path[] = "/tmp/whorl-checkpoint-XXXXXX";
-static const FlowSettings SETTINGS = {.grid = {{4, 5, 7}, {1, 2, 3}}, .cfl = 1};
+static const FlowSettings SETTINGS = {.grid = {.n = {4, 5, 7}, .length = {1, 2, 3}}, .cfl = 1};
 
 static void save(Flow *flow)
 {

@@ -14,7 +14,7 @@
 
 enum { NX = 5, NY = 6, NZ = 7, PITCH = 9, ROOM = 2 * NX * NY * PITCH };
 
-static const Grid GRID = {{NX, NY, NZ}, {1, 1, 1}};
+static const Grid GRID = {.n = {NX, NY, NZ}, .length = {1, 1, 1}};
 static char folder[] = "/tmp/whorl-datasets-XXXXXX";
 
 static FilePath scratch(void)

@@ -7,7 +7,8 @@
 
 FlowSettings settings_for(int nx, int ny, int nz)
 {
-    return (FlowSettings){.grid = {{nx, ny, nz}, {2 * PI, 2 * PI, 2 * PI}, false}, .cfl = 1.2};
+    return (FlowSettings){.grid = {.n = {nx, ny, nz}, .length = {2 * PI, 2 * PI, 2 * PI}},
+                          .cfl = 1.2};
 }
 
 Physics all_the_physics(void)
@@ -15,10 +16,11 @@ Physics all_the_physics(void)
     return (Physics){.viscosity = 0.01,
                      .hyperviscosity = {2, 1e-7, false},
                      .rotation = {0.3, -0.2, 0.5},
-                     .buoyancy = {true, 0.8, 0.02},
+                     .buoyancy = {.present = true, .frequency = 0.8, .diffusivity = 0.02},
                      .magnetic = {true, 0.015, {0.1, 0.2, -0.3}},
                      .scalar_count = 2,
-                     .scalars = {{"dye", 0.005, {0.5, -1, 0.25}}, {"salt", 0.03, {0, 0, 0}}}};
+                     .scalars = {{.name = "dye", .diffusivity = 0.005, .gradient = {0.5, -1, 0.25}},
+                                 {.name = "salt", .diffusivity = 0.03}}};
 }
 
 Physics all_the_physics_in_2d(void)

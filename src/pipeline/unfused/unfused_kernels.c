@@ -11,18 +11,34 @@ FORMULA Complex *group_value(const RowGroup *group, int64_t x, int64_t row, int6
     return (Complex *)group->values + x * group->x_stride + row * group->modes.pitch + mz;
 }
 
+/* A line's modes come before its other places. This is where they end, from `at` up to `end`. */
+FORMULA int64_t end_of_modes(const Modes *modes, Index at, int64_t end)
+{
+    for (int64_t tried = end - 1; at.k < end; tried = (at.k + end) / 2) {
+        const Index place = {at.i, at.j, tried};
+        if (is_mode(modes, place))
+            at.k = tried + 1;
+        else
+            end = tried;
+    }
+    return end;
+}
+
 /* Over (row of the group, x, mz). */
-FORMULA void pad_row_at(const RowInput *copy, Index at)
+FORMULA void pad_row(const RowInput *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->group.modes;
     const int mx = number_at((int)at.j, modes->grid.n[X]);
-    const Index mode = {copy->group.rows.first + at.i, place_of(mx, modes->count[X]), at.k};
-    Complex value = {0, 0};
-    if (is_retained(modes, X, mx) && is_mode(modes, mode)) {
+    Index mode = {copy->group.rows.first + at.i, place_of(mx, modes->count[X]), at.k};
+    const int64_t filled = is_retained(modes, X, mx) ? end_of_modes(modes, mode, end) : at.k;
+    Complex *line = group_value(&copy->group, at.j, at.i, 0);
+    for (; mode.k < filled; mode.k++) {
         const Complex *first = (const Complex *)copy->fields + retained_offset(modes, mode);
-        value = shifted(modes, copy->phases, mode, input_mode(modes, first, copy->input, mode));
+        line[mode.k] =
+            shifted(modes, copy->phases, mode, input_mode(modes, first, copy->input, mode));
     }
-    *group_value(&copy->group, at.j, at.i, at.k) = value;
+    for (; mode.k < end; mode.k++)
+        line[mode.k] = complex_of(0, 0);
 }
 
 /* The next two are over the group's modes. */
@@ -44,12 +60,12 @@ FORMULA void cut_row_at(const RowCopy *copy, Index at)
             scale((Real)copy->scale, shifted_back(modes, copy->phases, mode, *value));
 }
 
-FORMULA void update_row_at(Law law, bool is_2d, const RowUpdate *rows, Index at)
+FORMULA void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, int64_t end)
 {
     const Complex *terms = NULL;
-    const Index mode = mode_of(&rows->group, at, &terms);
-    if (is_mode(&rows->update.modes, mode))
-        update_mode(law, is_2d, &rows->update, mode, terms, rows->group.field_stride);
+    Index mode = mode_of(&rows->group, at, &terms);
+    for (end = end_of_modes(&rows->update.modes, mode, end); mode.k < end; mode.k++)
+        update_mode(law, is_2d, &rows->update, mode, terms++, rows->group.field_stride);
 }
 
 FORMULA void add_lift_at(const Update *update, Index at)
@@ -80,35 +96,46 @@ FORMULA int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y,
     return (plane * copy->modes.grid.n[Y] + y) * copy->pitch + mz;
 }
 
+/* Likewise for the global row at.j, at mx = 0. */
+FORMULA int64_t end_of_row(const Modes *modes, Index at, int64_t end)
+{
+    const Index mode = {at.j - modes->rows.first, 0, at.k};
+    return end_of_modes(modes, mode, MIN(end, modes->count[Z]));
+}
+
 /* Over the spectra, but with the rows in their stored order, which a CPU reads faster, and the rows
  * of zeros last. */
-FORMULA void pad_plane_at(const PlaneCopy *copy, Index at)
+FORMULA void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const bool is_stored = at.j < modes->count[Y];
-    const int my = is_stored ? number_in_row(modes, (int)at.j) : 0;
-    const int64_t y = is_stored ? place_of(my, modes->grid.n[Y]) : at.j - modes->cut[Y];
-    const Complex *row =
-        (const Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, (int)at.k);
-    ((Complex *)copy->spectra)[spectrum_offset(copy, at.i, y, at.k)] =
-        is_stored && at.k < modes->count[Z] && row ? row[at.k] : complex_of(0, 0);
+    const int64_t y = is_stored ? place_of(number_in_row(modes, (int)at.j), modes->grid.n[Y])
+                                : at.j - modes->cut[Y];
+    Complex *line = (Complex *)copy->spectra + spectrum_offset(copy, at.i, y, 0);
+    if (is_stored) {
+        const Complex *row =
+            (const Complex *)find_row(&copy->rows, copy->field, (int)at.i, (int)at.j);
+        for (const int64_t filled = end_of_row(modes, at, end); at.k < filled; at.k++)
+            line[at.k] = row[at.k];
+    }
+    for (; at.k < end; at.k++)
+        line[at.k] = complex_of(0, 0);
 }
 
 /* Over (plane, global row, mz). */
-FORMULA void cut_plane_at(const PlaneCopy *copy, Index at)
+FORMULA void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
-    Complex *row =
-        (Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, (int)at.k);
-    if (!row)
-        return;
-    const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), at.k);
-    Complex value = ((const Complex *)copy->spectra)[from];
-    if (copy->paired_with)
-        value = paired_term((Real)(modes->unit[Y] * my), ((const Complex *)copy->paired_with)[from],
-                            (Real)wavenumber(modes, at, Z), value);
-    row[at.k] = value;
+    const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), 0);
+    const Complex *line = (const Complex *)copy->spectra + from;
+    Complex *row = (Complex *)find_row(&copy->rows, copy->field, (int)at.i, (int)at.j);
+    for (end = end_of_row(modes, at, end); at.k < end; at.k++)
+        row[at.k] = !copy->paired_with
+                        ? line[at.k]
+                        : paired_term((Real)(modes->unit[Y] * my),
+                                      ((const Complex *)copy->paired_with)[from + at.k],
+                                      (Real)(modes->unit[Z] * (int)at.k), line[at.k]);
 }
 
 /* The rest are over (0, line, z). */
@@ -157,13 +184,13 @@ FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 #define CFL_RATE_LOOP(coupling, input_total, product_total) cfl_rate_##coupling,
 
 #define UPDATE_LOOP(name, law, is_2d)                                                              \
-    FORMULA void name##_at(const RowUpdate *rows, Index at)                                        \
+    FORMULA void name##_line(const RowUpdate *rows, Index at, int64_t end)                         \
     {                                                                                              \
-        update_row_at(law, is_2d, rows, at);                                                       \
+        update_row(law, is_2d, rows, at, end);                                                     \
     }                                                                                              \
-    LOOP(name, RowUpdate, name##_at)
+    LINE_LOOP(name, RowUpdate, name##_line)
 
-LOOP(pad_rows, RowInput, pad_row_at)
+LINE_LOOP(pad_rows, RowInput, pad_row)
 LOOP(cut_rows, RowCopy, cut_row_at)
 UPDATE_LOOP(update_velocity, MOMENTUM, false)
 UPDATE_LOOP(update_magnetic, INDUCTION, false)
@@ -173,8 +200,8 @@ UPDATE_LOOP(update_magnetic_2d, INDUCTION, true)
 UPDATE_LOOP(update_scalar_2d, SCALAR, true)
 LOOP(add_lift, Update, add_lift_at)
 LOOP(fill_phases, PhaseTable, fill_phase_at)
-LOOP(pad_planes, PlaneCopy, pad_plane_at)
-LOOP(cut_planes, PlaneCopy, cut_plane_at)
+LINE_LOOP(pad_planes, PlaneCopy, pad_plane)
+LINE_LOOP(cut_planes, PlaneCopy, cut_plane)
 EACH_COUPLING(COUPLED_LOOPS)
 
 const UnfusedKernels VARIANT(unfused_kernels) = {
