@@ -24,11 +24,11 @@ static Status fill_tables(const CosineX *cosine, const Setup *setup, void *host)
                            nx * complex_bytes(setup->precision));
 }
 
-Status cosine_x_open(CosineX *cosine, UnfusedX *unfused, const FusedX *fused, Pool *pool)
+Status cosine_x_open(CosineX *cosine, const UnfusedX *unfused, const FusedX *fused, Pool *pool)
 {
-    const Setup *setup = unfused->setup;
+    const Setup *setup = fused ? fused->setup : unfused->setup;
     const int nx = setup->modes.grid.n[X];
-    *cosine = (CosineX){.unfused = unfused, .fused = fused};
+    *cosine = (CosineX){.setup = setup, .unfused = unfused, .fused = fused};
     cosine->phases = pool_take(pool, nx * complex_bytes(setup->precision));
     cosine->inverse_spacing = pool_take(pool, nx * sizeof(double));
     if (!setup->device || pool->status != OK)
@@ -56,7 +56,7 @@ static Status transform_rows(const UnfusedX *unfused, int direction, const Cosin
 
 static Status transform(const CosineX *cosine, int direction, void *fields, int count)
 {
-    const Setup *setup = cosine->unfused->setup;
+    const Setup *setup = cosine->setup;
     const Modes *modes = &setup->modes;
     const CosinePass pass = {.modes = *modes,
                              .fields = fields,
@@ -66,7 +66,8 @@ static Status transform(const CosineX *cosine, int direction, void *fields, int 
                              .roots = cosine->fused ? cosine->fused->roots : NULL};
     if (cosine->fused)
         return fused_launch(setup, cosine->fused->kernels,
-                            direction == INVERSE ? X_INVERSE : X_FORWARD, 0,
+                            direction == INVERSE ? X_INVERSE : X_FORWARD,
+                            direction == INVERSE ? 0 : TO_MODES,
                             (int64_t)modes->rows.count * modes->pitch, count, &pass);
     const RowGroup *group = &cosine->unfused->group;
     CosineRows rows = {.pass = pass, .buffer = group->values, .place_stride = group->x_stride};

@@ -34,7 +34,7 @@ typedef struct {
     Status (*inverse)(void *self, const void *fields, const StageInput *inputs, int count);
     /* From one equation's terms in the columns to its update. */
     Status (*forward)(void *self, const Update *update);
-    /* From columns to fields of modes; NULL to leave that to the unfused path. */
+    /* From columns to fields of modes. */
     Status (*to_modes)(void *self, void *fields, int count);
 } XPasses;
 

@@ -32,7 +32,7 @@ Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ra
 /* BAD_INPUT, with the reason, unless the fused path serves these settings on such a GPU. */
 Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu);
 /* The kernels that it would then compile. Returns their count. */
-enum { MAX_PIPELINE_PROGRAMS = 8 };
+enum { MAX_PIPELINE_PROGRAMS = 9 };
 int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs);
 
 /* Refuses a path that does not serve this device or grid. */

@@ -9,19 +9,21 @@ static int phases_per_axis(const Setup *setup)
 
 Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *kernels, Pool *pool)
 {
-    *solver = (XSolver){.setup = setup, .passes = kernels ? &fused_x_passes : &unfused_x_passes};
+    *solver = (XSolver){.setup = setup,
+                        .loops = unfused_kernels(setup->kind, setup->precision),
+                        .passes = kernels ? &fused_x_passes : &unfused_x_passes};
     solver->self = kernels ? (void *)&solver->fused : (void *)&solver->unfused;
     if (setup->modes.is_packed)
         solver->phases =
             pool_take(pool, 3 * phases_per_axis(setup) * complex_bytes(setup->precision));
-    TRY(unfused_x_open(&solver->unfused, setup, kernels != NULL, pool));
-    if (kernels)
-        TRY(fused_x_open(&solver->fused, setup, kernels, pool));
+    TRY(kernels ? fused_x_open(&solver->fused, setup, kernels, pool)
+                : unfused_x_open(&solver->unfused, setup, pool));
     if (!setup->modes.grid.has_walls)
         return OK;
     solver->passes = &cosine_x_passes;
     solver->self = &solver->cosine;
-    return cosine_x_open(&solver->cosine, &solver->unfused, kernels ? &solver->fused : NULL, pool);
+    return cosine_x_open(&solver->cosine, kernels ? NULL : &solver->unfused,
+                         kernels ? &solver->fused : NULL, pool);
 }
 
 void x_solver_close(XSolver *solver)
@@ -35,7 +37,7 @@ Status x_solver_shift(XSolver *solver, const double cells[3], const void **phase
     *phases = cells[X] == 0 && cells[Y] == 0 && cells[Z] == 0 ? NULL : solver->phases;
     const PhaseTable table = {setup->modes, {cells[X], cells[Y], cells[Z]}, solver->phases};
     const Index places = {1, 3, phases_per_axis(setup)};
-    return *phases ? solver->unfused.kernels->fill_phases(setup->device, places, &table) : OK;
+    return *phases ? solver->loops->fill_phases(setup->device, places, &table) : OK;
 }
 
 Status x_solver_inputs(XSolver *solver, const void *state)
@@ -78,9 +80,8 @@ Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *r
         if (!system->equations[i].is_buoyancy)
             continue;
         const Update update = update_of(setup, &system->equations[i], stage, state, rate);
-        TIMED_PASS(
-            setup, X_FORWARD,
-            solver->unfused.kernels->add_lift(setup->device, modes_extent(&setup->modes), &update));
+        TIMED_PASS(setup, X_FORWARD,
+                   solver->loops->add_lift(setup->device, modes_extent(&setup->modes), &update));
         momentum.rate_is_zero = false;
     }
     for (int i = system->equation_count - 1; i >= 0; i--) {
@@ -101,9 +102,7 @@ Status x_solver_to_columns(XSolver *solver, const void *fields, int count)
 
 Status x_solver_to_modes(XSolver *solver, void *fields, int count)
 {
-    if (solver->passes->to_modes)
-        return solver->passes->to_modes(solver->self, fields, count);
-    return unfused_to_modes(&solver->unfused, fields, count);
+    return solver->passes->to_modes(solver->self, fields, count);
 }
 
 Status x_solver_mean(const XSolver *solver, int term, double *mean)

@@ -5,7 +5,8 @@
 
 typedef struct {
     const Setup *setup;
-    UnfusedX unfused; /* it takes visits back to modes on either path */
+    const UnfusedKernels *loops; /* for what neither path fuses */
+    UnfusedX unfused;
     FusedX fused;
     CosineX cosine;        /* takes their place between walls */
     const XPasses *passes; /* the path's, with its state */

@@ -29,6 +29,15 @@ typedef struct {
     const void *roots;
 } XForward;
 
+typedef struct {
+    Modes modes;
+    void *fields;
+    const void *phases;
+    Columns columns;
+    const void *roots;
+    double scale;
+} XToModes;
+
 /* Terms that share products form a chain, which one block works through. */
 typedef struct {
     int product, product_count, term;

@@ -13,18 +13,18 @@ extern const Sources fused_sources;
 static const char *const KERNEL_NAMES[PASS_COUNT] = {"x_inverse", "y_inverse", "z_products",
                                                      "y_forward", "x_forward"};
 
-static const char *kernel_name(const Setup *setup, Pass pass)
+static const char *kernel_name(const Setup *setup, Pass pass, int variant)
 {
     if (setup->modes.grid.has_walls && (pass == X_INVERSE || pass == X_FORWARD))
         return pass == X_INVERSE ? "cosine_inverse" : "cosine_forward";
-    return KERNEL_NAMES[pass];
+    return variant == TO_MODES ? "x_to_modes" : KERNEL_NAMES[pass];
 }
 
 static FusedKernel kernel_of(const Setup *setup, Pass pass, int variant, int axis, LineShape shape)
 {
     FusedKernel kernel = {.pass = pass, .variant = variant, .side = setup->modes.grid.n[axis]};
     Program *program = &kernel.program;
-    *program = program_of(&fused_sources, "pipeline/fused", kernel_name(setup, pass));
+    *program = program_of(&fused_sources, "pipeline/fused", kernel_name(setup, pass, variant));
     if (setup->precision == SINGLE)
         program_define(program, "WHORL_SINGLE", 1);
     program_define(program, "MAY_BE_SPHERE", setup->modes.is_packed);
@@ -136,10 +136,7 @@ static void list_kernels(const Setup *setup, FusedKernels *kernels)
     kernels->count = 0;
     for (int i = 0; i < system->group_count; i++)
         add(kernels, z_kernel(setup, system->groups[i].coupling));
-    const bool has_walls = setup->modes.grid.has_walls;
-    if (has_walls)
-        add(kernels, column_kernel(setup, X_FORWARD, 0, X, 0, 0));
-    for (int i = 0; i < system->equation_count && !has_walls; i++) {
+    for (int i = 0; i < system->equation_count && !setup->modes.grid.has_walls; i++) {
         const Equation *equation = &system->equations[i];
         FusedKernel forward = column_kernel(setup, X_FORWARD, equation->law, X,
                                             equation->term_count, equation->term_count - 1);
@@ -150,6 +147,7 @@ static void list_kernels(const Setup *setup, FusedKernels *kernels)
     FusedKernel inverse = column_kernel(setup, X_INVERSE, 0, X, 0, 0);
     program_define(&inverse.program, "HAS_DERIVATIVES", system->input_count > system->field_count);
     add(kernels, inverse);
+    add(kernels, column_kernel(setup, X_FORWARD, TO_MODES, X, 0, 0));
     if (is_2d)
         return;
     add(kernels, column_kernel(setup, Y_INVERSE, 0, Y, 0, 0));

@@ -5,6 +5,9 @@
 #include "jit/kernel.h"
 #include "pipeline/passes.h"
 
+/* The variant of the forward x pass that has no update. */
+enum { TO_MODES = -1 };
+
 typedef struct {
     Pass pass;
     int variant; /* the Law of x_forward, or the Coupling of z_products */
@@ -16,7 +19,7 @@ typedef struct {
     Kernel *kernel; /* once loaded */
 } FusedKernel;
 
-enum { MAX_FUSED_KERNELS = 8 };
+enum { MAX_FUSED_KERNELS = 9 };
 
 typedef struct {
     int count;

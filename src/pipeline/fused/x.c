@@ -39,4 +39,18 @@ static Status forward(void *self, const Update *update)
                         1, &pass);
 }
 
-const XPasses fused_x_passes = {.inverse = inverse, .forward = forward};
+static Status to_modes(void *self, void *fields, int count)
+{
+    const FusedX *fused = self;
+    const Setup *setup = fused->setup;
+    const XToModes pass = {.modes = setup->modes,
+                           .fields = fields,
+                           .phases = setup->phases,
+                           .columns = setup->columns,
+                           .roots = fused->roots,
+                           .scale = forward_scale(&setup->modes.grid)};
+    return fused_launch(setup, fused->kernels, X_FORWARD, TO_MODES, column_count(setup), count,
+                        &pass);
+}
+
+const XPasses fused_x_passes = {inverse, forward, to_modes};

@@ -1,6 +1,6 @@
 #include "pipeline/unfused/x.h"
 
-Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, Pool *pool)
+Status unfused_x_open(UnfusedX *unfused, const Setup *setup, Pool *pool)
 {
     *unfused =
         (UnfusedX){.setup = setup, .kernels = unfused_kernels(setup->kind, setup->precision)};
@@ -8,10 +8,10 @@ Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, 
     RowGroup *group = &unfused->group;
     group->modes = *modes;
     group->width =
-        batch_size(setup, visits_alone, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
+        batch_size(setup, false, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
     group->x_stride = (int64_t)group->width * modes->pitch + row_skew(setup);
     group->field_stride = modes->grid.n[X] * group->x_stride;
-    const int groups = visits_alone ? 1 : setup->system.equations[0].term_count;
+    const int groups = setup->system.equations[0].term_count;
     group->values = pool_take(pool, groups * group->field_stride * complex_bytes(setup->precision));
     TRY(pool->status);
     const int64_t columns = setup->kind == GPU ? group->x_stride : modes->count[Z];
@@ -114,8 +114,9 @@ static Status forward(void *self, const Update *update)
     return OK;
 }
 
-Status unfused_to_modes(UnfusedX *unfused, void *fields, int field_count)
+static Status to_modes(void *self, void *fields, int field_count)
 {
+    UnfusedX *unfused = self;
     for (int field = 0; field < field_count; field++)
         for (int number = 0; select_group(unfused, number); number++) {
             TRY(gather_forward(unfused, field, 0));
@@ -126,4 +127,4 @@ Status unfused_to_modes(UnfusedX *unfused, void *fields, int field_count)
     return OK;
 }
 
-const XPasses unfused_x_passes = {.inverse = inverse, .forward = forward};
+const XPasses unfused_x_passes = {inverse, forward, to_modes};

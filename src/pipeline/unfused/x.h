@@ -14,9 +14,6 @@ typedef struct {
 
 extern const XPasses unfused_x_passes;
 
-/* One that serves visits alone takes less memory. It is to be closed whatever the status. */
-Status unfused_x_open(UnfusedX *unfused, const Setup *setup, bool visits_alone, Pool *pool);
+/* It is to be closed whatever the status. */
+Status unfused_x_open(UnfusedX *unfused, const Setup *setup, Pool *pool);
 void unfused_x_close(UnfusedX *unfused);
-
-/* From the columns to modes. */
-Status unfused_to_modes(UnfusedX *unfused, void *fields, int field_count);
