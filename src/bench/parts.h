@@ -36,7 +36,7 @@ typedef struct {
     Device *device;
     size_t free_bytes; /* for each rank, on its device */
     FlowSettings flow;
-    const Case *settings; /* for a force from formulas or a file */
+    const Case *settings; /* for particles, and a force from formulas or a file */
 } Bench;
 
 /* BAD_INPUT, on all ranks, unless each has room for this many bytes. */

@@ -35,16 +35,21 @@ static Status read_force(const Bench *bench, Flow *flow)
 }
 
 /* Every family is released at once, from its own start. */
-static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
+static Status release_particles(const Bench *bench, Flow *flow, Particles **particles)
 {
     Case settings = *bench->settings;
     settings.initial.kind = INITIAL_NOISE;
     for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
         settings.particles[i].from = 0;
+    return particles_create(&settings, flow, (Log){0}, particles);
+}
+
+static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
+{
     const size_t before = flow->device->allocated;
     Particles *particles = NULL;
     if (bench->flow.shows_velocity)
-        TRY(particles_create(&settings, flow, (Log){0}, &particles));
+        TRY(release_particles(bench, flow, &particles));
     part->device_bytes += flow->device->allocated - before;
     Status status = particles_start(particles);
     if (status == OK)

@@ -9,6 +9,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static herr_t pass_over(hid_t object, const char *name, const H5A_info_t *facts, void *context)
+{
+    (void)object;
+    (void)name;
+    (void)facts;
+    (void)context;
+    return 0;
+}
+
+/* An attribute that cannot be read must not pass for one that is absent. */
+static Status check_attributes(Input *input)
+{
+    if (H5Aiterate2(input->file, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, pass_over, NULL) >= 0)
+        return OK;
+    hdf_close(input->file);
+    input->file = H5I_INVALID_HID;
+    return FAIL(BAD_INPUT, "%s is damaged: its attributes cannot be read", input->path.text);
+}
+
 static Status open_file(const char *path, Input *input)
 {
     hdf_silence();
@@ -23,7 +42,7 @@ static Status open_file(const char *path, Input *input)
     H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
     input->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     hdf_close(access);
-    return input->file < 0 ? refuse_unopened(path) : OK;
+    return input->file < 0 ? refuse_unopened(path) : check_attributes(input);
 }
 
 static double format_of(const Input *input)

@@ -98,6 +98,8 @@ static Status set_text(const Output *output, const char *name, const char *text)
     return status;
 }
 
+enum { MOST_ATTRIBUTES = 1024 };
+
 static Status create_file(Output *output)
 {
     output->folder = open(parent_path(output->path.text).text, O_RDONLY | O_CLOEXEC);
@@ -108,6 +110,8 @@ static Status create_file(Output *output)
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
+    /* The attributes stay in such a record; in a heap, a long one would have no checksum. */
+    H5Pset_attr_phase_change(creation, MOST_ATTRIBUTES, MOST_ATTRIBUTES);
     output->file = H5Fcreate(short_path(output).text, H5F_ACC_TRUNC, creation, access);
     const Status status = written(output, output->file >= 0);
     hdf_close(creation);

@@ -109,12 +109,12 @@ FORMULA void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const bool is_stored = at.j < modes->count[Y];
-    const int64_t y = is_stored ? place_of(number_in_row(modes, (int)at.j), modes->grid.n[Y])
-                                : at.j - modes->cut[Y];
+    const int my = is_stored ? number_in_row(modes, (int)at.j) : 0;
+    const int64_t y = is_stored ? place_of(my, modes->grid.n[Y]) : at.j - modes->cut[Y];
     Complex *line = (Complex *)copy->spectra + spectrum_offset(copy, at.i, y, 0);
     if (is_stored) {
         const Complex *row =
-            (const Complex *)find_row(&copy->rows, copy->field, (int)at.i, (int)at.j);
+            (const Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, 0);
         for (const int64_t filled = end_of_row(modes, at, end); at.k < filled; at.k++)
             line[at.k] = row[at.k];
     }
@@ -129,7 +129,7 @@ FORMULA void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
     const int my = number_in_row(modes, (int)at.j);
     const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), 0);
     const Complex *line = (const Complex *)copy->spectra + from;
-    Complex *row = (Complex *)find_row(&copy->rows, copy->field, (int)at.i, (int)at.j);
+    Complex *row = (Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, 0);
     for (end = end_of_row(modes, at, end); at.k < end; at.k++)
         row[at.k] = !copy->paired_with
                         ? line[at.k]
