@@ -80,7 +80,7 @@ function(add_python_test name)
              COMMAND ${WHORL_PYTHON} -m pytest -q -m ${${device}_marks}
                      ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(${folder}/${name}.${device} PROPERTIES
-      LABELS "${device};python" PROCESSORS 2 TIMEOUT 1200 SKIP_RETURN_CODE ${SKIPPED}
+      LABELS "${device};python" TIMEOUT 1200 SKIP_RETURN_CODE ${SKIPPED}
       ENVIRONMENT "${environment}")
   endforeach()
 endfunction()

@@ -52,18 +52,19 @@ static void name_cause(const Memory *memory, const Case *settings, DeviceKind de
 {
     Case bare = *settings;
     *bare.particles->name = 0;
-    set_failure_message("grid: a %s", name_run(settings).text);
-    if (need(&bare, device, ranks) > memory->free_bytes / memory->ranks)
-        return;
+    const bool flow_fits = need(&bare, device, ranks) <= memory->free_bytes / memory->ranks;
+    const char *largest = NULL;
     int64_t most = 0;
-    for (int i = 0; i < particle_family_count(settings->particles); i++) {
-        const ParticleFamily *family = &settings->particles[i];
-        const int64_t total = family_total_or_zero(&settings->flow.grid, family);
-        if (total > most)
-            set_failure_message("particles.%s: with a count of %ld, a %s", family->name,
-                                (long)total, name_run(settings).text);
+    for (int i = 0; flow_fits && i < particle_family_count(settings->particles); i++) {
+        const int64_t total = family_total_or_zero(&settings->flow.grid, &settings->particles[i]);
+        largest = total > most ? settings->particles[i].name : largest;
         most = MAX(most, total);
     }
+    if (largest)
+        set_failure_message("particles.%s: with a count of %ld, a %s", largest, (long)most,
+                            name_run(settings).text);
+    else
+        set_failure_message("grid: a %s", name_run(settings).text);
 }
 
 static Status check_share(const Memory *memory, const Case *settings, DeviceKind device, int ranks,
