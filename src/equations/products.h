@@ -19,11 +19,6 @@ CONSTANT_FORMULA bool has_magnetic(Coupling coupling)
     return coupling == WITH_MAGNETIC || coupling == WITH_MAGNETIC_2D;
 }
 
-CONSTANT_FORMULA bool has_strain(Coupling coupling)
-{
-    return coupling == WITH_STRAIN || coupling == WITH_STRAIN_AND_SCALAR;
-}
-
 CONSTANT_FORMULA bool has_scalar(Coupling coupling)
 {
     return coupling == WITH_SCALAR || coupling == WITH_SCALAR_2D ||

@@ -61,6 +61,11 @@ CONSTANT_FORMULA int product_count(Coupling coupling)
     return 0 EACH_COUPLING(PRODUCTS_IF);
 }
 
+CONSTANT_FORMULA bool has_strain(Coupling coupling)
+{
+    return coupling == WITH_STRAIN || coupling == WITH_STRAIN_AND_SCALAR;
+}
+
 /* The products that one z kernel makes. One kernel cannot hold every field. */
 typedef struct {
     Coupling coupling;

@@ -59,15 +59,14 @@ FORMULA void add_sources(int count, const Update *update, Index at, Complex *rat
                                          ((const Complex *)update->sources[i])[offset]));
 }
 
-/* For a place that is a mode. `terms` points at the equation's first term at this mode; the others
- * follow `stride` apart. */
-FORMULA void update_mode(Law law, bool is_2d, const Update *update, Index at, const Complex *terms,
-                         int64_t stride)
+/* For a place that is a mode, and its retained_offset. `terms` points at the equation's first term
+ * at this mode; the others follow `stride` apart. */
+FORMULA void update_mode(Law law, bool is_2d, const Update *update, Index at, int64_t offset,
+                         const Complex *terms, int64_t stride)
 {
     const int count = law == SCALAR ? 1 : is_2d ? 2 : 3;
     const Modes *modes = &update->modes;
     const Stage *stage = &update->stage;
-    const int64_t offset = retained_offset(modes, at);
     Complex *states = field_of(update, update->state, update->equation.field);
     Complex *rates = field_of(update, update->rate, update->equation.field);
     const Vector k = wavevector(modes, at);

@@ -45,6 +45,12 @@ struct Column : Transform<ColumnWord> {
         return __syncthreads_or(exists);
     }
 
+    /* The offset of a column along x in a field of modes, at mx = 0. */
+    __device__ __forceinline__ int64_t centre(const Modes &modes) const
+    {
+        return exists ? retained_offset(&modes, {outer, 0, mz}) : 0;
+    }
+
     /* At the top of a loop, this keeps the compiler from working out every value's address ahead of
      * the loop, in registers that it lacks. */
     __device__ __forceinline__ void pin()
@@ -76,6 +82,12 @@ struct Column : Transform<ColumnWord> {
         });
     }
 };
+
+/* From that centre to a place of mx. */
+DEVICE int offset_along_x(const Modes *modes, int place)
+{
+    return MAY_BE_SPHERE ? number_at(place, RETAINED) * TILE : place * modes->pitch;
+}
 
 /* This column's entry for mode `number` in set `set` of a block's retained modes. */
 DEVICE Complex &kept_mode(int set, int number)

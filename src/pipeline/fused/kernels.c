@@ -42,12 +42,15 @@ static int power_of_two_within(int count)
 }
 
 /* About 256 threads, if that gives a tile of between 64 and 256 bytes. x_forward has room for few
- * blocks, so it rounds up. A sphere's other passes look their rows up, which small blocks hide. */
+ * blocks, so it rounds up, and x_inverse gains from whole cache lines. A sphere's other passes look
+ * their rows up, which small blocks hide. */
 static int tile_width(const Setup *setup, Pass pass, LineShape shape)
 {
     const int narrowest = 64 / (int)complex_bytes(setup->precision);
     const int threads = pass == X_FORWARD ? 2 * 256 - 1 : setup->modes.is_packed ? 128 : 256;
-    const int width = MIN(MAX(threads / shape.threads, narrowest), 4 * narrowest);
+    const bool takes_lines = pass == X_INVERSE && !setup->modes.is_packed;
+    const int width =
+        MIN(MAX(threads / shape.threads, (1 + takes_lines) * narrowest), 4 * narrowest);
     return power_of_two_within(MIN(width, MAX_TILE_THREADS / shape.threads));
 }
 
@@ -74,9 +77,10 @@ static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int
     }
     kernel.lines = kernel.threads[0] = width;
     kernel.threads[1] = shape.threads;
-    /* The bound sets the registers: 128, or 80 where a sphere's inverse pass can do with them. */
+    /* The bound sets the registers: 128, or 80 and 64 where a sphere's passes can do with them. */
     const bool is_lean = setup->modes.is_packed && sets == 0 && shape.points * element <= 192;
-    program_define(&kernel.program, "THREAD_BOUND", is_lean ? 768 : MAX_TILE_THREADS);
+    const int lean_bound = pass == Y_INVERSE ? 1024 : 768;
+    program_define(&kernel.program, "THREAD_BOUND", is_lean ? lean_bound : MAX_TILE_THREADS);
     program_define(&kernel.program, "WIDTH", width);
     program_define(&kernel.program, "WORD_STRIDE", stride);
     return kernel;
@@ -88,17 +92,18 @@ static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
     const LineShape shape = real_line_shape(line_points(grid));
     FusedKernel kernel = kernel_of(setup, Z_PRODUCTS, coupling, last_axis(grid), shape);
     const int element = (int)complex_bytes(setup->precision);
-    /* As few lines as fill whole warps, so that a barrier holds up little. */
-    kernel.lines = WARP / MIN(shape.threads & -shape.threads, WARP);
+    /* As few lines as fill whole warps, so that a barrier holds up little. A plain flow's lines
+     * of one warp are quicker in pairs. */
+    const bool is_paired = shape.threads == WARP && input_count(coupling) <= 3;
+    kernel.lines = is_paired ? 2 : WARP / MIN(shape.threads & -shape.threads, WARP);
     kernel.threads[0] = kernel.lines * shape.threads;
     kernel.threads[1] = 1;
-    /* Three inputs stay in registers. There are as many blocks as leave each thread those, a
-     * product, and 36 registers to work with. Each of a multiprocessor's four schedulers has 512
-     * for a lane. */
-    const int held = MIN(3, input_count(coupling));
+    /* Three inputs stay in registers, or five where the strain would fill the shared memory. There
+     * are as many blocks as leave each thread those, a product, and 36 registers to work with. Each
+     * of a multiprocessor's four schedulers has 512 for a lane. */
+    const int held = MIN(has_strain(coupling) && shape.points <= 8 ? 5 : 3, input_count(coupling));
     const int registers = (held + 1) * shape.points * element / 4 + 36;
-    const int first_staged = held;
-    const int slots = (input_count(coupling) - first_staged) * shape.length;
+    const int slots = (input_count(coupling) - held) * shape.length;
     kernel.shared_bytes = (size_t)element * kernel.lines * (shape.words + slots);
     const int blocks = MIN(4 * (512 / registers) * WARP / kernel.threads[0], 16);
     const size_t fitting = setup->gpu.shared_bytes / (kernel.shared_bytes + 1024);
@@ -107,7 +112,6 @@ static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
     program_define(&kernel.program, "HELD", held);
     if (setup->shows_velocity && coupling == setup->system.groups[0].coupling)
         program_define(&kernel.program, "SHOWS_VELOCITY", 1);
-    program_define(&kernel.program, "FIRST_STAGED", first_staged);
     program_define(&kernel.program, "BLOCKS", (int)MAX(MIN((size_t)blocks, fitting), 1));
     return kernel;
 }

@@ -3,10 +3,6 @@
 #include "equations/update.h"
 #include "pipeline/fused/columns.cuh"
 
-/* The shared memory leaves room for few threads, which alone cannot keep the memory busy. So they
- * ask for the state this many turns of the update's loop ahead. */
-constexpr int TURNS_AHEAD = 3;
-
 /* Starts a cache line on its way from memory, without taking a register for it. */
 DEVICE void prefetch(const void *address)
 {
@@ -19,12 +15,13 @@ DEVICE int place_in_turn(const Column &column, int number)
     return MAY_BE_SPHERE ? place_of(number - column.reach, RETAINED) : number;
 }
 
-DEVICE void prefetch_state(const Update &update, const Column &column, int number)
+/* The shared memory leaves room for few threads, which alone cannot keep the memory busy. So they
+ * ask for the state one turn of the update's loop ahead. */
+DEVICE void prefetch_state(const Update &update, const Column &column, int64_t centre, int number)
 {
     if (!column.exists || number > 2 * column.reach)
         return;
-    const int64_t offset =
-        retained_offset(&update.modes, {column.outer, place_in_turn(column, number), column.mz});
+    const int64_t offset = centre + offset_along_x(&update.modes, place_in_turn(column, number));
     for (int i = 0; i < update.equation.field_count; i++) {
         prefetch(field_of(&update, update.state, update.equation.field + i) + offset);
         if (!update.stage.rate_is_zero)
@@ -47,6 +44,7 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
     const auto term_at = [&](int term, int x) {
         return (const Complex *)(first + term * columns.field_stride + x * columns.plane_stride);
     };
+    const int64_t centre = column.centre(update.modes);
 
 #pragma unroll 1
     for (int term = 0; term <= last; term++) {
@@ -55,8 +53,8 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
         column.each_place([&](int i, int x) { values[i] = *term_at(term, x); });
         if (term < last)
             column.each_place([&](int, int x) { prefetch(term_at(term + 1, x)); });
-        for (int turn = 0; turn < TURNS_AHEAD && term == last; turn++)
-            prefetch_state(update, column, column.thread + turn * THREADS);
+        else
+            prefetch_state(update, column, centre, column.thread);
         column.forward(values);
         if (term == last)
             __syncthreads(); /* its set lies over the transform's words */
@@ -67,9 +65,10 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
 #pragma unroll 1
     for (int number = column.thread; column.exists && number <= 2 * column.reach;
          number += THREADS) {
-        prefetch_state(update, column, number + TURNS_AHEAD * THREADS);
+        prefetch_state(update, column, centre, number + THREADS);
         const int place = place_in_turn(column, number);
         update_mode((Law)LAW, IS_2D, &update, {column.outer, place, column.mz},
-                    &kept_mode(0, place), RETAINED * WIDTH);
+                    centre + offset_along_x(&update.modes, place), &kept_mode(0, place),
+                    RETAINED * WIDTH);
     }
 }

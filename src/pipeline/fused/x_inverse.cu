@@ -10,13 +10,11 @@ DEVICE void load_input(const XInverse &pass, const Column &column, InputKind kin
     const Modes &modes = pass.modes;
     StageInput input = pass.inputs[blockIdx.y];
     input.kind = kind;
-    const Complex *centre =
-        (const Complex *)pass.fields +
-        (column.exists ? retained_offset(&modes, {column.outer, 0, column.mz}) : 0);
+    const Complex *centre = (const Complex *)pass.fields + column.centre(modes);
     column.each_retained([&](int i, int mx) {
         const int place = place_of(mx, RETAINED);
-        values[i] = input_mode(&modes, centre + (MAY_BE_SPHERE ? mx * TILE : place * modes.pitch),
-                               input, {column.outer, place, column.mz});
+        values[i] = input_mode(&modes, centre + offset_along_x(&modes, place), input,
+                               {column.outer, place, column.mz});
     });
 }
 

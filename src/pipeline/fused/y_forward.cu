@@ -20,6 +20,25 @@ DEVICE Complex load_with_line(const Complex *address)
     return z;
 }
 
+/* A sphere's rows are all looked up first: behind a store, each lookup would wait for the last. */
+DEVICE void store_rows(const YPass &pass, const Column &column, int term,
+                       const Complex (&values)[POINTS])
+{
+    const auto row_of = [&](int my) {
+        return (Complex *)find_row_of(&pass.modes, &pass.rows, term, column.outer, my, column.mz);
+    };
+    if constexpr (MAY_BE_SPHERE) {
+        Complex *rows[POINTS] = {};
+        column.each_retained([&](int i, int my) { rows[i] = row_of(my); });
+        unrolled<POINTS>([&](auto i) {
+            if (rows[i])
+                rows[i][column.mz] = values[i];
+        });
+    } else {
+        column.each_retained([&](int i, int my) { row_of(my)[column.mz] = values[i]; });
+    }
+}
+
 COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
 {
     const Modes &modes = pass.modes;
@@ -48,10 +67,6 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
                 values[i] = paired_term((Real)modes.unit[Y] * my, before, kz, values[i]);
             });
         const int term = chain.term + MAX(link - 1, 0);
-        column.each_retained([&](int i, int my) {
-            void *row = find_row_of(&modes, &pass.rows, term, column.outer, my, column.mz);
-            if (!MAY_BE_SPHERE || row)
-                ((Complex *)row)[column.mz] = values[i];
-        });
+        store_rows(pass, column, term, values);
     }
 }

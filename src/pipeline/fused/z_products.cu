@@ -12,7 +12,7 @@ constexpr int PRODUCTS = product_count(GROUP);
 constexpr bool MULTIPLIES_AT_ONCE = has_strain(GROUP);
 
 /* A thread's physical values of every input. The first HELD stay in registers, and the others wait
- * in shared memory. From FIRST_STAGED on, their modes arrive there too. */
+ * in shared memory, where their modes arrive too. */
 struct Inputs {
     Complex held[HELD][POINTS];
 
@@ -20,8 +20,7 @@ struct Inputs {
     DEVICE Complex *slot(int input)
     {
         const int team = threadIdx.x / THREADS;
-        return (Complex *)shared_memory + LINES * WORDS +
-               ((input - FIRST_STAGED) * LINES + team) * LENGTH;
+        return (Complex *)shared_memory + LINES * WORDS + ((input - HELD) * LINES + team) * LENGTH;
     }
 
     DEVICE Complex &waiting(int input, int i)
@@ -103,15 +102,13 @@ DEVICE void read_inputs(const ZPass &pass, const RealLine &line, int64_t offset,
     const auto modes_of_input = [&](int input) {
         return (const Complex *)pass.inputs + pass.group.inputs[input] * pass.field_stride + offset;
     };
-    unrolled<INPUTS - FIRST_STAGED>([&](auto i) {
-        stage_modes(modes_of_input(FIRST_STAGED + i), Inputs::slot(FIRST_STAGED + i));
-    });
-    unrolled<FIRST_STAGED>(
-        [&](auto input) { line.load(modes_of_input(input), inputs.held[input]); });
-    if constexpr (FIRST_STAGED < INPUTS)
+    unrolled<INPUTS - HELD>(
+        [&](auto i) { stage_modes(modes_of_input(HELD + i), Inputs::slot(HELD + i)); });
+    unrolled<HELD>([&](auto input) { line.load(modes_of_input(input), inputs.held[input]); });
+    if constexpr (HELD < INPUTS)
         wait_for_staged();
-        /* The waiting inputs share one copy of the transform, which spares the instruction cache.
-         */
+
+        /* The waiting inputs share one copy of the transform, to spare the instruction cache. */
 #pragma unroll 1
     for (int input = HELD; input < INPUTS; input++) {
         Complex values[POINTS];
@@ -119,11 +116,7 @@ DEVICE void read_inputs(const ZPass &pass, const RealLine &line, int64_t offset,
         to_points(line, pass.group, input, values);
         unrolled<POINTS>([&](auto i) { inputs.waiting(input, i) = values[i]; });
     }
-    unrolled<HELD>([&](auto input) {
-        if constexpr (input >= FIRST_STAGED)
-            line.load(Inputs::slot(input), inputs.held[input]);
-        to_points(line, pass.group, input, inputs.held[input]);
-    });
+    unrolled<HELD>([&](auto input) { to_points(line, pass.group, input, inputs.held[input]); });
 }
 
 DEVICE void raise_cfl_rate(Inputs &inputs, const ZPass &pass, int line)

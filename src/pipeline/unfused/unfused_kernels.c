@@ -65,7 +65,8 @@ FORMULA void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, in
     const Complex *terms = NULL;
     Index mode = mode_of(&rows->group, at, &terms);
     for (end = end_of_modes(&rows->update.modes, mode, end); mode.k < end; mode.k++)
-        update_mode(law, is_2d, &rows->update, mode, terms++, rows->group.field_stride);
+        update_mode(law, is_2d, &rows->update, mode, retained_offset(&rows->update.modes, mode),
+                    terms++, rows->group.field_stride);
 }
 
 FORMULA void add_lift_at(const Update *update, Index at)
