@@ -5,6 +5,7 @@
 #include "start/force.h"
 #include "start/start.h"
 #include "start/walls.h"
+#include "walls/growth.h"
 #include "walls/profiles.h"
 #include "walls/resolution.h"
 #include "walls/start.h"
@@ -17,7 +18,8 @@ typedef struct {
     WallFlow walls;
     WallMeans means;
     int64_t means_step; /* the step after which they were measured, or -1 */
-    bool has_warned;
+    ResolutionWatch resolution;
+    WallCeilings bounds;
     Budget budget;
     int64_t mark; /* tells a checkpoint from a periodic flow's */
 } Walled;
@@ -58,7 +60,8 @@ static Status create(const Solver *base, Report *report, Solver **solver)
     Walled *self = malloc(sizeof *self);
     if (!self)
         return FAIL(FAILED, "out of host memory");
-    *self = (Walled){.solver = *base, .means_step = -1, .mark = 1};
+    *self =
+        (Walled){.solver = *base, .means_step = -1, .bounds = wall_ceilings_unknown(), .mark = 1};
     const Status status = walls_open(base->comm, base->device, &base->settings->flow, &self->walls);
     if (status != OK) {
         destroy(&self->solver);
@@ -91,14 +94,6 @@ static Status resume(Solver *solver, Report *report)
     return start_wall_force(&context, &walled(solver)->walls);
 }
 
-static Status step(Solver *solver, double until)
-{
-    Walled *self = walled(solver);
-    return solver->settings->output.series_every == NEVER
-               ? walls_step(&self->walls, until)
-               : walls_step_with_budget(&self->walls, until, &self->budget);
-}
-
 static Status measure_means(Solver *solver)
 {
     Walled *self = walled(solver);
@@ -109,10 +104,23 @@ static Status measure_means(Solver *solver)
     for (int field = 0; field < MAX_FIELDS; field++)
         if (!isfinite(self->means.accounts[field].dissipation))
             return fail_as_not_finite(flow);
-    if (!self->has_warned)
-        self->has_warned = warn_of_wall_spacing(flow, &self->means, solver->log);
+    TRY(wall_ceilings_renew(&self->bounds, flow, &self->means));
+    warn_of_wall_resolution(flow, &self->means, solver->log, &self->resolution);
     self->means_step = flow->now.steps;
     return OK;
+}
+
+static Status step(Solver *solver, double until)
+{
+    Walled *self = walled(solver);
+    if (!ceilings_are_known(&self->bounds.ceilings))
+        TRY(measure_means(solver));
+    TRY(solver->settings->output.series_every == NEVER
+            ? walls_step(&self->walls, until)
+            : walls_step_with_budget(&self->walls, until, &self->budget));
+    resolution_note_step(flow_of(solver), &self->resolution);
+    wall_ceilings_raise(&self->bounds, &self->walls);
+    return ceilings_are_due(flow_of(solver)) ? measure_means(solver) : OK;
 }
 
 static void list_means(const Solver *solver, NamedMeans *means)
@@ -147,6 +155,7 @@ static Status visit_fields(Solver *solver, const FieldGroup *group, Visitor visi
 static Status set_fields(Solver *solver, FieldSource source)
 {
     walled(solver)->means_step = -1;
+    walled(solver)->bounds = wall_ceilings_unknown();
     return walls_set_fields(&walled(solver)->walls, source);
 }
 

@@ -27,7 +27,7 @@ static double buoyancy_frequency(const Physics *physics)
     return physics->buoyancy.present ? physics->buoyancy.frequency : 0;
 }
 
-static double rounding_of(const Flow *flow, double size)
+double ceiling_rounding(const Flow *flow, double size)
 {
     return ROUNDINGS * (precision_epsilon(flow->settings.precision) * size + FLT_MIN);
 }
@@ -70,7 +70,7 @@ void ceilings_raise(Ceilings *ceilings, const Flow *flow)
     const double *sources = flow->force.last.size;
     const double step = SOURCE_MARGIN * flow->now.last_step;
     const double forced = sqrt(forced_gain(flow));
-    const double rounded = rounding_of(flow, length_of(physics->magnetic.mean)) / RENEW_EVERY;
+    const double rounded = ceiling_rounding(flow, length_of(physics->magnetic.mean)) / RENEW_EVERY;
     if (flow->settings.grid.dealias == PHASE_SHIFT && !may_be_unstable(flow))
         for (int field = 0; field < MAX_FIELDS; field++)
             ceilings->sizes[field] *= 1 + ALIAS_GAIN * flow->now.last_cfl;
@@ -114,12 +114,12 @@ static Account account_of(const Physics *physics, const Means *means, int field)
     return (Account){size, size, own->dissipation + frequency * frequency * loss};
 }
 
-static int next_account(const Physics *physics, int field)
+int next_sized_field(const Physics *physics, int field)
 {
     return field == VELOCITY_FIELD ? buoyancy_field(physics) : field + 1;
 }
 
-static Status report_growth(const Flow *flow, int field, double size, double ceiling)
+Status report_growth(const Flow *flow, int field, double size, double ceiling, const char *cause)
 {
     const Physics *physics = &flow->settings.physics;
     char name[SCALAR_NAME_SIZE + 32] = "energy";
@@ -135,10 +135,10 @@ static Status report_growth(const Flow *flow, int field, double size, double cei
     }
     const bool is_fixed = flow->settings.step > 0;
     return FAIL(FAILED,
-                "the %s is %.4g at t = %g, but its sources explain at most %.4g: the time step is "
-                "too long. Step %ld had a CFL number of %.3g. Run the same case again with a "
+                "the %s is %.4g at t = %g, but its sources explain at most %.4g: %s. "
+                "Step %ld had a CFL number of %.3g. Run the same case again with a "
                 "time.%s below %g, and it goes on from its last checkpoint, if it has one",
-                name, unit * size * size, flow->now.time, unit * ceiling * ceiling,
+                name, unit * size * size, flow->now.time, unit * ceiling * ceiling, cause,
                 (long)flow->now.steps, flow->now.last_cfl, is_fixed ? "step" : "cfl",
                 is_fixed ? flow->settings.step : flow->settings.cfl);
 }
@@ -148,10 +148,11 @@ Status ceilings_check(const Ceilings *ceilings, const Flow *flow, const Means *m
     const Physics *physics = &flow->settings.physics;
     if (!ceilings_are_known(ceilings))
         return OK;
-    for (int field = 0; field < field_count(physics); field = next_account(physics, field)) {
+    for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
         const Account account = account_of(physics, means, field);
-        if (account.size > ceilings->sizes[field] + rounding_of(flow, account.with_mean))
-            return report_growth(flow, field, account.size, ceilings->sizes[field]);
+        if (account.size > ceilings->sizes[field] + ceiling_rounding(flow, account.with_mean))
+            return report_growth(flow, field, account.size, ceilings->sizes[field],
+                                 "the time step is too long");
     }
     return OK;
 }
@@ -161,10 +162,15 @@ Status ceilings_check(const Ceilings *ceilings, const Flow *flow, const Means *m
 static void charge_losses(Ceilings *ceilings, const Flow *flow, const Means *means)
 {
     const Physics *physics = &flow->settings.physics;
-    for (int field = 0; field < field_count(physics); field = next_account(physics, field)) {
+    for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
         const double lost = account_of(physics, means, field).loss * flow->now.last_step / 2;
         ceilings->sizes[field] = sqrt(fmax(pow(ceilings->sizes[field], 2) - lost, 0));
     }
+}
+
+double renewed_ceiling(double ceiling, double size)
+{
+    return fmin(fmax(ceiling, size), HEADROOM * size);
 }
 
 Status ceilings_renew(Ceilings *ceilings, const Flow *flow, const Means *means)
@@ -174,10 +180,10 @@ Status ceilings_renew(Ceilings *ceilings, const Flow *flow, const Means *means)
     if (are_known && may_be_unstable(flow))
         charge_losses(ceilings, flow, means);
     TRY(ceilings_check(ceilings, flow, means));
-    for (int field = 0; field < field_count(physics); field = next_account(physics, field)) {
+    for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
         const double size = account_of(physics, means, field).size;
         const double ceiling = are_known ? ceilings->sizes[field] : INFINITY;
-        ceilings->sizes[field] = fmin(fmax(ceiling, size), HEADROOM * size);
+        ceilings->sizes[field] = renewed_ceiling(ceiling, size);
     }
     return OK;
 }

@@ -26,3 +26,12 @@ bool ceilings_are_due(const Flow *flow);
  * first changes nothing, so outputs may call it at any time. Nothing here is collective. */
 Status ceilings_check(const Ceilings *ceilings, const Flow *flow, const Means *means);
 Status ceilings_renew(Ceilings *ceilings, const Flow *flow, const Means *means);
+
+/* ---- What the ceilings between walls share ---- */
+
+/* The next field that has a size. A vector's is at its first field. */
+int next_sized_field(const Physics *physics, int field);
+/* What rounding may add to a field of this size between two renewals. */
+double ceiling_rounding(const Flow *flow, double size);
+double renewed_ceiling(double ceiling, double size);
+Status report_growth(const Flow *flow, int field, double size, double ceiling, const char *cause);

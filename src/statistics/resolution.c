@@ -189,12 +189,13 @@ static double mean_square_of(const Means *means, const Equation *equation)
     return 2 * (equation->law == MOMENTUM ? means->energy : means->magnetic.energy);
 }
 
-static double mean_damping_of(const Means *means, const Equation *equation)
+static Decay decay_of(const Physics *physics, const Means *means, const Equation *equation)
 {
     const double loss = equation->law == SCALAR     ? means->fields[equation->field].dissipation / 2
                         : equation->law == MOMENTUM ? total_dissipation(means)
                                                     : means->magnetic.dissipation;
-    return loss / mean_square_of(means, equation);
+    return (Decay){equation->field, name_of(physics, equation), mean_square_of(means, equation),
+                   loss};
 }
 
 /* Without viscosity nothing measures the flux, but the vorticity still gives the strain. */
@@ -241,14 +242,12 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
 
 /* Other terms that change a field faster carry its decay along. Double precision loses only a decay
  * that no run is long enough to show. */
-static bool check_decay(const Flow *flow, const Means *means, const Equation *equation,
-                        const ResolutionWatch *watch, Log log)
+static bool check_decay(const Flow *flow, Decay decay, const ResolutionWatch *watch, Log log)
 {
     const int stages = scheme_stage_count(flow->settings.scheme);
-    const double loss = mean_damping_of(means, equation) * watch->longest_step / stages;
-    const double change =
-        fabs(watch->mean_squares[equation->field] / mean_square_of(means, equation) - 1) /
-        (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
+    const double loss = decay.loss / decay.mean_square * watch->longest_step / stages;
+    const double change = fabs(watch->mean_squares[decay.field] / decay.mean_square - 1) /
+                          (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
     if (flow->settings.precision != SINGLE || loss < precision_epsilon(DOUBLE) ||
         fmax(loss, change) >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
         return false;
@@ -256,9 +255,15 @@ static bool check_decay(const Flow *flow, const Means *means, const Equation *eq
              "warning: single precision may round away the decay of %s: at t = %g a stage damps it "
              "by %.2g of its value, and numbers lie up to %.2g apart. Use precision: double, or "
              "a longer step",
-             name_of(&flow->settings.physics, equation), flow->now.time, loss,
-             precision_epsilon(SINGLE));
+             decay.name, flow->now.time, loss, precision_epsilon(SINGLE));
     return true;
+}
+
+void warn_of_lost_decay(const Flow *flow, Decay decay, Log log, ResolutionWatch *watch)
+{
+    if (!watch->decay_is_lost && decay.mean_square > 0)
+        watch->decay_is_lost = check_decay(flow, decay, watch, log);
+    watch->mean_squares[decay.field] = decay.mean_square;
 }
 
 void resolution_note_step(const Flow *flow, ResolutionWatch *watch)
@@ -276,9 +281,7 @@ void warn_of_resolution(const Flow *flow, const Means *means, Log log, Resolutio
             continue;
         if (!watch->is_unresolved[equation->field])
             watch->is_unresolved[equation->field] = check_field(flow, &cascade, equation, log);
-        if (!watch->decay_is_lost)
-            watch->decay_is_lost = check_decay(flow, means, equation, watch, log);
-        watch->mean_squares[equation->field] = mean_square_of(means, equation);
+        warn_of_lost_decay(flow, decay_of(&flow->settings.physics, means, equation), log, watch);
     }
     watch->steps = flow->now.steps;
 }

@@ -21,3 +21,13 @@ typedef struct {
 
 void resolution_note_step(const Flow *flow, ResolutionWatch *watch);
 void warn_of_resolution(const Flow *flow, const Means *means, Log log, ResolutionWatch *watch);
+
+typedef struct {
+    int field;
+    const char *name;
+    double mean_square;
+    double loss; /* of half of that, in a unit of time */
+} Decay;
+
+/* A part of the above, for one field. After the last, set the watch's steps. */
+void warn_of_lost_decay(const Flow *flow, Decay decay, Log log, ResolutionWatch *watch);

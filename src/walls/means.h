@@ -22,6 +22,12 @@ typedef struct {
     double divergence;
 } WallMeans;
 
+/* <u.u> or a scalar's variance. */
+static inline double wall_mean_square_of(const WallMeans *means, int field)
+{
+    return (field == VELOCITY_FIELD ? 2 : 1) * means->accounts[field].amount;
+}
+
 Status walls_means(WallFlow *walls, WallMeans *means);
 
 /* As step_with_budget. The rates are those at the step's two ends, which is of second order. */

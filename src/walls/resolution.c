@@ -1,6 +1,7 @@
 #include "walls/resolution.h"
 
 #include "base/points.h"
+#include "statistics/growth.h"
 
 /* The coarsest spacing of the retained modes that passes, in wall units: in the middle of the gap,
  * along the stream and along the span. Moser, Kim and Mansour (1999) have 4.4, 17.7 and 5.9. */
@@ -37,15 +38,37 @@ static int too_coarse_axis(const Grid *grid, double wall_unit)
     return worst;
 }
 
-/* π times the smallest scale over the widest spacing (Grötzbach, 1983). */
-static double convective_resolution(const FlowSettings *settings, double dissipation)
+static const char *name_of(const Physics *physics, int field)
+{
+    return field == VELOCITY_FIELD ? "the velocity" : field_name(physics, field);
+}
+
+/* A field's smallest scale over the velocity's: Batchelor's, above a Schmidt number of 1. */
+static double smallest_scale_share(const Physics *physics, int field)
+{
+    if (field == VELOCITY_FIELD)
+        return 1;
+    return sqrt(fmin(wall_diffusivity(physics, field) / physics->viscosity, 1));
+}
+
+static int finest_field(const Physics *physics)
+{
+    int finest = VELOCITY_FIELD;
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+        if (smallest_scale_share(physics, field) < smallest_scale_share(physics, finest))
+            finest = field;
+    return finest;
+}
+
+/* π times a field's smallest scale over the widest spacing (Grötzbach, 1983). */
+static double convective_resolution(const FlowSettings *settings, double dissipation, int field)
 {
     const Physics *physics = &settings->physics;
-    const double schmidt = fmax(physics->viscosity / physics->buoyancy.diffusivity, 1);
     double widest = 0;
     for (int axis = X; axis <= last_axis(&settings->grid); axis++)
         widest = fmax(widest, is_flat(&settings->grid, axis) ? 0 : spacing(&settings->grid, axis));
-    return PI * pow(pow(physics->viscosity, 3) / dissipation, 0.25) / sqrt(schmidt) / widest;
+    return PI * pow(pow(physics->viscosity, 3) / dissipation, 0.25) *
+           smallest_scale_share(physics, field) / widest;
 }
 
 static double half_slip(const Walls *walls)
@@ -109,15 +132,18 @@ static void describe_wall_units(const FlowSettings *settings, double friction, L
 {
     const Grid *grid = &settings->grid;
     const double unit = settings->physics.viscosity / friction;
+    const int finest = finest_field(&settings->physics);
+    const double share = smallest_scale_share(&settings->physics, finest);
     log_line(log, "wall units:  Reτ near %.0f; the first point is at x+ = %.2g",
              grid->length[X] / 2 / unit, point_position(grid, X, 0) / unit);
     for (int axis = X; axis <= last_axis(grid); axis++)
-        log_line(log, "             the retained modes have Δ%c+ = %.3g%s; %g will do", 'x' + axis,
-                 spacing(grid, axis) / unit, axis == X ? " in the middle" : "", COARSEST[axis]);
-    const int coarse = too_coarse_axis(grid, unit);
+        log_line(log, "             the retained modes have Δ%c+ = %.3g%s; %.3g will do",
+                 'x' + axis, spacing(grid, axis) / unit, axis == X ? " in the middle" : "",
+                 COARSEST[axis] * share);
+    const int coarse = too_coarse_axis(grid, unit * share);
     if (coarse >= 0)
-        log_line(log, "warning: the grid is too coarse along %c for turbulence at this Reτ",
-                 'x' + coarse);
+        log_line(log, "warning: the grid is too coarse along %c for %s, in turbulence at this Reτ",
+                 'x' + coarse, name_of(&settings->physics, finest));
 }
 
 /* With Nu = 0.16 Ra^0.285, which is near the measurements of Niemela et al. (2000) and others. */
@@ -133,11 +159,12 @@ static void describe_convection(const FlowSettings *settings, Log log)
         return;
     const double dissipation =
         (nusselt - 1) * diffusivity * free_fall_squared(settings) / gap / gap;
-    const double resolution = convective_resolution(settings, dissipation);
+    const double resolution = convective_resolution(settings, dissipation, finest_field(physics));
     log_line(log, "convection:  Ra = %.3g and Nu near %.2g; kmax times the smallest scale is %.2f",
              rayleigh, nusselt, resolution);
     if (resolution < 1)
-        log_line(log, "warning: below 1 the smallest eddies are not resolved: raise the grid");
+        log_line(log, "warning: below 1 %s is not resolved: raise the grid",
+                 name_of(physics, finest_field(physics)));
 }
 
 void describe_wall_resolution(const FlowSettings *settings, Log log)
@@ -152,30 +179,54 @@ void describe_wall_resolution(const FlowSettings *settings, Log log)
         describe_convection(settings, log);
 }
 
-bool warn_of_wall_spacing(const Flow *flow, const WallMeans *means, Log log)
+/* Both return whether they warned. */
+static bool check_wall_units(const Flow *flow, const WallMeans *means, int field, Log log)
 {
     const FlowSettings *settings = &flow->settings;
     const double friction = means->friction_velocity;
     const double unit = settings->physics.viscosity / friction;
-    const int axis = too_coarse_axis(&settings->grid, unit);
-    if (axis >= 0 && sqrt(means->normal_square) > STIRRED * friction) {
-        log_line(log,
-                 "warning: Δ%c+ is %.3g at t = %g, with Reτ = %.0f. Above %g the eddies near the "
-                 "walls are not resolved: raise the grid along %c",
-                 'x' + axis, spacing(&settings->grid, axis) / unit, flow->now.time,
-                 settings->grid.length[X] / 2 / unit, COARSEST[axis], 'x' + axis);
-        return true;
-    }
-    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
-    if (!settings->physics.buoyancy.present || energy->production <= energy->injection)
+    const double share = smallest_scale_share(&settings->physics, field);
+    const int axis = too_coarse_axis(&settings->grid, unit * share);
+    if (axis < 0 || sqrt(means->normal_square) <= STIRRED * friction)
         return false;
-    const double resolution = convective_resolution(settings, energy->dissipation);
+    log_line(log,
+             "warning: Δ%c+ is %.3g at t = %g, with Reτ = %.0f. Above %.3g %s is not resolved near "
+             "the walls: raise the grid along %c",
+             'x' + axis, spacing(&settings->grid, axis) / unit, flow->now.time,
+             settings->grid.length[X] / 2 / unit, COARSEST[axis] * share,
+             name_of(&settings->physics, field), 'x' + axis);
+    return true;
+}
+
+static bool check_convection(const Flow *flow, const WallMeans *means, int field, Log log)
+{
+    const Physics *physics = &flow->settings.physics;
+    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    if (!physics->buoyancy.present || energy->production <= energy->injection)
+        return false;
+    const double resolution = convective_resolution(&flow->settings, energy->dissipation, field);
     if (resolution >= 1)
         return false;
-    log_line(
-        log,
-        "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 the smallest eddies "
-        "are not resolved: raise the grid",
-        floor(100 * resolution) / 100, flow->now.time);
+    log_line(log,
+             "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 %s is not "
+             "resolved: raise the grid",
+             floor(100 * resolution) / 100, flow->now.time, name_of(physics, field));
     return true;
+}
+
+void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
+                             ResolutionWatch *watch)
+{
+    const Physics *physics = &flow->settings.physics;
+    const int finest = finest_field(physics);
+    if (!watch->is_unresolved[finest])
+        watch->is_unresolved[finest] = check_wall_units(flow, means, finest, log) ||
+                                       check_convection(flow, means, finest, log);
+    for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
+        const WallAccount *account = &means->accounts[field];
+        const Decay decay = {field, name_of(physics, field), wall_mean_square_of(means, field),
+                             account->dissipation / (field == VELOCITY_FIELD ? 1 : 2)};
+        warn_of_lost_decay(flow, decay, log, watch);
+    }
+    watch->steps = flow->now.steps;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/log.h"
+#include "statistics/resolution.h"
 #include "walls/means.h"
 
 /* For a plan: the spacing, in the wall units that the case is expected to reach. */
@@ -10,5 +11,6 @@ void describe_wall_resolution(const FlowSettings *settings, Log log);
 double expected_wall_speed(const FlowSettings *settings);
 double expected_wall_cfl_rate(const FlowSettings *settings);
 
-/* Returns whether it has warned. */
-bool warn_of_wall_spacing(const Flow *flow, const WallMeans *means, Log log);
+/* As warn_of_resolution. */
+void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
+                             ResolutionWatch *watch);

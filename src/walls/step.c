@@ -107,11 +107,14 @@ static Status update(WallFlow *walls, int number)
     stage.is_forced = forces_are_on(flow);
     for (int i = 0; i < FORCE_COUNT; i++) {
         const Prescribed *force = walls_force(flow, i);
-        if (force)
-            memcpy(stage.forces[i], force->source.fields, sizeof stage.forces[i]);
-        if (force)
-            TRY(modulation_at(&force->modulation, flow->now.time + STAGES[number].time * step,
-                              &stage.gains[i]));
+        if (!force)
+            continue;
+        memcpy(stage.forces[i], force->source.fields, sizeof stage.forces[i]);
+        TRY(modulation_at(&force->modulation, flow->now.time + STAGES[number].time * step,
+                          &stage.gains[i]));
+        for (int field = 0; field < MAX_FIELDS; field++)
+            walls->impulses[field] +=
+                STAGES[number].gamma * step * fabs(stage.gains[i]) * force->sizes[field];
     }
     TRY(pipeline_terms(flow->pipeline, walls->terms));
     return run_stage(walls, &stage, wall_scalar_count(&flow->settings.physics));
@@ -152,6 +155,7 @@ Status walls_step(WallFlow *walls, double until)
         TRY(find_frequency(walls, &frequency));
     TRY(pipeline_products(flow->pipeline, flow->state, &cfl_rate));
     TRY(flow_choose_step(flow, cfl_rate, frequency, until));
+    memset(walls->impulses, 0, sizeof walls->impulses);
     TRY(update(walls, 0));
     for (int number = 1; number < WALL_STAGES; number++)
         TRY(walls_stage(walls, number));

@@ -9,7 +9,8 @@ typedef struct {
     /* Its state, pipeline, forces and clock. Its own step and its means are for a periodic box. */
     Flow *flow;
     Pool pool;
-    Stopwatch *stopwatch; /* that times each WallPass, or NULL */
+    Stopwatch *stopwatch;        /* that times each WallPass, or NULL */
+    double impulses[MAX_FIELDS]; /* the most that the forces added to each size in the last step */
 
     /* On the device. */
     Integrals *integrals; /* by degree */

@@ -112,6 +112,44 @@ def test_plan_and_run_give_the_spacing_in_wall_units(whorl, root):
     assert "warning" not in whorl("run", channel, *small, "initial.noise=0", "--fresh").stdout
 
 
+def test_a_scalar_that_diffuses_slowly_needs_a_finer_grid(whorl, root):
+    channel = root / "config" / "channel.yaml"
+    dye = ["physics.scalars=[{name: dye, diffusivity: 1e-4}]", "walls.values={dye: [1, 0]}"]
+    assert "for dye, in turbulence" in whorl("plan", channel, *dye).stdout
+    small = ["grid=[48,16,32]", "time.end=0", "device=cpu", "output.directory=out"]
+    assert "dye is not resolved" in whorl("run", channel, *dye, *small).stdout
+
+
+@pytest.mark.parametrize("walls", [{"kind": "no-slip"}, {"bulk_velocity": 1}, {"speed": [-1, 1]}])
+def test_a_run_that_blows_up_fails_before_it_overflows(whorl, walls):
+    case = whorl.case(
+        problem="flow",
+        device="cpu",
+        grid=[24, 16, 16],
+        box=[2, "4pi", "4pi/3"],
+        walls=walls,
+        physics={"viscosity": 0.001},
+        initial={"noise": 0.3},
+        time={"step": 2, "end": 6},
+    )
+    assert "its sources explain at most" in whorl("run", case, status=1).stderr
+    whorl("run", case, "time.step=0.1")
+
+
+def test_a_decay_that_single_precision_loses_is_named(whorl):
+    case = whorl.case(
+        problem="flow",
+        device="cpu",
+        grid=[16, 4, 4],
+        walls={"kind": "free-slip"},
+        physics={"viscosity": 1e-6},
+        initial={"kind": "formula", "fields": {"v": "cos(x/2)"}},
+        time={"step": 0.002, "end": 0.02},
+    )
+    assert "round away" not in whorl("run", case).stdout
+    assert "round away the decay" in whorl("run", case, "precision=single", "--fresh").stdout
+
+
 def test_a_channel_takes_at_most_56_bytes_a_point(whorl, root):
     said = whorl("plan", root / "config" / "channel.yaml", "grid=512").stdout
     assert float(re.search(r"([\d.]+) bytes a point", said)[1]) <= 56
