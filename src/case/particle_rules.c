@@ -3,6 +3,7 @@
 #include "case/particle_keys.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* An entry such as particles.drops.count changes a family of the list. */
 static Status amend(const Entry *entry, ParticleFamily *families)
@@ -15,19 +16,24 @@ static Status amend(const Entry *entry, ParticleFamily *families)
                   (int)length, entry->item);
 }
 
-static bool can_record(const Physics *physics, const char *name)
+/* Also brings a derived quantity's name to lower case. */
+static bool can_record(const Physics *physics, char *name)
 {
     static const char *const DERIVED[] = {"acceleration", "gradient", "vorticity", "pressure"};
+    if (field_named(physics, name) >= 0)
+        return true;
     for (int i = 0; i < COUNT_OF(DERIVED); i++)
-        if (strcmp(name, DERIVED[i]) == 0)
+        if (strcasecmp(name, DERIVED[i]) == 0) {
+            memcpy(name, DERIVED[i], strlen(name));
             return true;
-    return field_named(physics, name) >= 0;
+        }
+    return false;
 }
 
-static Status check_record(const Physics *physics, const ParticleFamily *family)
+static Status check_record(const Physics *physics, ParticleFamily *family)
 {
     for (int i = 0; i < family->record.count; i++) {
-        const char *name = family->record.names[i];
+        char *name = family->record.names[i];
         if (!can_record(physics, name)) {
             describe_fields(physics, name);
             return FAIL(BAD_INPUT,

@@ -105,10 +105,13 @@ static Status check_names(const Given *given, const Case *settings)
         if (extra >= 0 && !(settings->output.fields_extra & BIT(extra)))
             return REFUSE(place, "output.fields_names: %s needs %s in output.fields_extra", name,
                           case_word("output.fields_extra", extra));
-        if (extra < 0 && field_named(&settings->flow.physics, name) < 0) {
-            describe_fields(&settings->flow.physics, name);
-            return REFUSE(place, "output.fields_names: %s", failure_message());
-        }
+        if (extra >= 0 || field_named(&settings->flow.physics, name) >= 0)
+            continue;
+        if (strcmp(name, "vorticity") == 0)
+            return REFUSE(place, "output.fields_names: name the vorticity by its components, such "
+                                 "as vorticity_z");
+        describe_fields(&settings->flow.physics, name);
+        return REFUSE(place, "output.fields_names: %s", failure_message());
     }
     return OK;
 }

@@ -1,6 +1,7 @@
 #include "equations/sphere.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Lays this rank's rows out, and returns their elements. `tiles` may be NULL. */
 static int64_t lay_out(const Modes *modes, int64_t *tiles)
@@ -25,18 +26,34 @@ void modes_pack(Modes *modes, Pool *pool)
     int64_t *tiles = pool_take(pool, bytes);
     int64_t *here = tiles ? malloc(bytes + 1) : NULL;
     modes->tiles = tiles;
-    modes->packed_elements = lay_out(modes, here) + TILE;
+    const int first = MIN(modes->rows.first, modes->count[Y]);
+    modes->packed_elements =
+        packed_before(modes, first + modes->rows.count) - packed_before(modes, first) + TILE;
+    if (here)
+        lay_out(modes, here);
     if (tiles && pool->status == OK)
         pool->status = here ? device_copy_now(pool->device, tiles, here, bytes)
                             : FAIL(FAILED, "out of host memory");
     free(here);
 }
 
+/* The sums of the last grid are kept: the largest takes a second, and a plan asks many times. */
 int64_t packed_before(const Modes *modes, int row)
 {
-    Modes earlier = *modes;
-    earlier.rows = (Slab){0, row};
-    return lay_out(&earlier, NULL);
+    static _Thread_local struct {
+        int key[4], rows;
+        int64_t before[MAX_SIDE + 1];
+    } known;
+    const int *n = modes->grid.n;
+    const int key[4] = {n[X], n[Y], n[Z], modes->grid.is_2d};
+    if (memcmp(known.key, key, sizeof key) != 0)
+        known.rows = 0;
+    memcpy(known.key, key, sizeof key);
+    for (Modes one = *modes; known.rows < row; known.rows++) {
+        one.rows = (Slab){known.rows, 1};
+        known.before[known.rows + 1] = known.before[known.rows] + lay_out(&one, NULL);
+    }
+    return known.before[row];
 }
 
 Modes modes_of_row(const Modes *modes, int row, int64_t *tiles)

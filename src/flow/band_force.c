@@ -108,6 +108,18 @@ Status band_force_start(Flow *flow)
     return hold_energy(flow);
 }
 
+Status band_force_restart(Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    if (forcing->kind != CONSTANT_ENERGY || forcing->energy > 0)
+        return OK;
+    double energy = 0;
+    const Status status = find_band_energy(flow, &energy);
+    if (status == OK)
+        flow->force.energy = energy;
+    return status == BAD_INPUT ? OK : status; /* the next component may fill the band */
+}
+
 Status band_force_frequency(Flow *flow, double *frequency)
 {
     const Forcing *forcing = &flow->settings.forcing;

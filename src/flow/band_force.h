@@ -9,6 +9,8 @@
 /* Prepares the force for a new flow, whose band it may rescale. It is BAD_INPUT if the force has
  * no energy to amplify. */
 Status band_force_start(Flow *flow);
+/* For a start that a caller has replaced: the energy to hold, unless the case gives it. */
+Status band_force_restart(Flow *flow);
 
 /* The fastest rate, per unit time, at which the force changes or changes the flow. */
 Status band_force_frequency(Flow *flow, double *frequency);

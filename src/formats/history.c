@@ -157,8 +157,10 @@ Status history_save(History *history)
     Status status = open_old(history, &merge);
     merge.kept = MIN(history->saved, merge.in_old); /* a user may have moved it away */
     merge.added = history->journal.rows;
+    const int64_t lost = history->saved - merge.kept;
     if (status == OK)
         status = carry_out(&merge);
+    history->lost += status == OK ? lost : 0;
     input_close(merge.old);
     return status == OK ? OK : FAILED;
 }
@@ -166,7 +168,11 @@ Status history_save(History *history)
 Status history_append(History *history)
 {
     TRY(journal_append(&history->journal, history->sample));
-    return history->journal.rows * SAVED_PER_WAITING >= history->saved ? history_save(history) : OK;
+    const bool is_due = history->journal.rows * SAVED_PER_WAITING >= history->saved;
+    const Status status = is_due ? history_save(history) : OK;
+    if (status != OK && history->journal.rows > 0)
+        history->journal.rows--;
+    return status;
 }
 
 Status history_sync(const History *history)

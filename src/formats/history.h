@@ -14,6 +14,7 @@ typedef struct {
     const Sample *sample; /* has a quantity "time", which rises */
     int64_t saved;        /* samples in the file */
     Journal journal;      /* and those that wait */
+    int64_t lost;         /* those that saves have found gone from the file */
 } History;
 
 /* The host memory that a history of such samples takes, beside the pieces in flight. */
@@ -22,7 +23,7 @@ size_t history_bytes(const Sample *sample);
 /* Give the first four members first. Keeps at most `count` of the samples on the disk, and none
  * later than `time`, and saves them. A damaged file is BAD_INPUT, and stays as it is. */
 Status history_open(History *history, int64_t count, double time);
-/* Adds the sample's present values. */
+/* Adds the sample's present values. After a failure they do not count as added. */
 Status history_append(History *history);
 /* Returns when every sample is on the disk. This and the next two also take a zeroed History. */
 Status history_sync(const History *history);

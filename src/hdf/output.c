@@ -45,7 +45,7 @@ static Status written(const Output *output, bool succeeded)
         return OK;
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
         return cannot_write(output->path.text);
-    return FAIL(FAILED, "cannot write %s: HDF5 failed. Is the disk full?", output->path.text);
+    return FAIL(FAILED, "cannot write %s: HDF5 failed, perhaps on a full disk", output->path.text);
 }
 
 /* Parallel HDF5 does not survive a full disk: it may hang, crash or say nothing. */

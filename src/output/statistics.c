@@ -31,6 +31,22 @@ static Status set_aside(Outputs *outputs, int64_t count)
     return history_open(history, count, outputs->solver->now->time);
 }
 
+static void warn_of_lost_rows(const Outputs *outputs, int64_t lost, int64_t count)
+{
+    if (lost > 0)
+        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
+                 outputs->history.path.text, lost, count);
+}
+
+/* Follows anything that may have saved the file. */
+static Status after_save(Outputs *outputs, Status status)
+{
+    History *history = &outputs->history;
+    warn_of_lost_rows(outputs, history->lost, history->saved + history->lost);
+    history->lost = 0;
+    return agree(outputs->comm, status);
+}
+
 static Status open_history(Outputs *outputs, int64_t count)
 {
     History *history = &outputs->history;
@@ -40,9 +56,7 @@ static Status open_history(Outputs *outputs, int64_t count)
                          .sample = &outputs->sample};
     const Status status = history_open(history, count, outputs->solver->now->time);
     TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
-    if (history->saved < count)
-        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
-                 history->path.text, count - history->saved, count);
+    warn_of_lost_rows(outputs, count - history->saved, count);
     return OK;
 }
 
@@ -70,7 +84,7 @@ static Status write_row(Outputs *outputs, int64_t number)
 {
     (void)number;
     TRY(outputs->solver->ops->measure_statistics(outputs->solver, &outputs->sample));
-    return agree(outputs->comm, keeps_history(outputs) ? history_append(&outputs->history) : OK);
+    return after_save(outputs, keeps_history(outputs) ? history_append(&outputs->history) : OK);
 }
 
 static Status sync_rows(Outputs *outputs)
@@ -80,7 +94,7 @@ static Status sync_rows(Outputs *outputs)
 
 static Status finish(Outputs *outputs)
 {
-    return agree(outputs->comm, history_save(&outputs->history));
+    return after_save(outputs, history_save(&outputs->history));
 }
 
 static void close_history(Outputs *outputs)

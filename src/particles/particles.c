@@ -235,17 +235,29 @@ double particles_landing(const Particles *particles, double goal)
 }
 
 /* A heavy particle starts with the fluid's velocity. */
-static Status release(Particles *particles, Family *family)
+static Status take_fluid_velocity(Flow *flow, Family *family)
 {
-    Flow *flow = particles->flow;
-    family->released = true;
-    log_line(particles->log, "particles: released %s (%ld) at t = %g", family->settings->name,
-             (long)family->total, flow->now.time);
     if (!family->velocity)
         return OK;
     TRY(sample_velocity(&(ParticleSampling){.flow = flow, .count = 1, .families = {family}}));
     return device_copy(flow->device, family->velocity, family->fluid_velocity,
                        family->count * dimension_count(&flow->settings.grid) * sizeof(double));
+}
+
+static Status release(Particles *particles, Family *family)
+{
+    family->released = true;
+    log_line(particles->log, "particles: released %s (%ld) at t = %g", family->settings->name,
+             (long)family->total, particles->flow->now.time);
+    return take_fluid_velocity(particles->flow, family);
+}
+
+Status particles_restart(Particles *particles)
+{
+    for (int i = 0; particles && i < particles->count; i++)
+        if (particles->families[i].released)
+            TRY(take_fluid_velocity(particles->flow, &particles->families[i]));
+    return OK;
 }
 
 Status particles_release(Particles *particles)

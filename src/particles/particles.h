@@ -28,6 +28,8 @@ Status particles_start(Particles *particles);
 double particles_landing(const Particles *particles, double goal);
 /* After each step: releases the families whose `from` has come. */
 Status particles_release(Particles *particles);
+/* For a start that a caller has replaced: heavy particles take the fluid's velocity again. */
+Status particles_restart(Particles *particles);
 
 /* It is not collective. */
 void particles_list_contents(Particles *particles, CheckpointContents *contents);

@@ -17,12 +17,26 @@ static size_t host_need(const Case *settings, DeviceKind device, int ranks)
     return bytes.host + (device == CPU ? bytes.device : 0);
 }
 
-/* More ranks than planes would leave the fullest one as full. */
+/* Whether the last of these ranks makes a slab of planes or of modes thinner. */
+static bool thins_a_slab(const Case *settings, int ranks)
+{
+    const Grid *grid = &settings->flow.grid;
+    if (ranks == 1)
+        return true;
+    for (int axis = X; axis <= Y; axis++)
+        if (slab_width(grid->n[axis], ranks, 1) < slab_width(grid->n[axis], ranks - 1, 1))
+            return true;
+    return modes_of(grid, DOUBLE, ranks, 0).slab_width <
+           modes_of(grid, DOUBLE, ranks - 1, 0).slab_width;
+}
+
+/* Any other rank leaves the fullest one as full, but for particles. */
 static int fewest_ranks(const Case *settings, DeviceKind device, Need need, size_t bytes)
 {
     const int *n = settings->flow.grid.n;
     for (int ranks = 1; ranks <= MAX(n[X], n[Y]); ranks++) {
-        if (need(settings, device, ranks) <= bytes)
+        if ((settings->has_particles || thins_a_slab(settings, ranks)) &&
+            need(settings, device, ranks) <= bytes)
             return ranks;
     }
     return 0;

@@ -15,6 +15,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
@@ -213,6 +214,9 @@ static void salvage(Simulation *self, char message[MESSAGE_SIZE])
     MPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_INT, MPI_MIN, self->run->comm);
     if (!wanted)
         return;
+    const size_t length = strlen(message);
+    if (length > 0 && message[length - 1] == '.')
+        message[length - 1] = '\0';
     if (salvage_checkpoint(&self->outputs) == OK)
         set_failure_message(
             "%s. With that mended, the same case goes on from a checkpoint of t = %g", message,

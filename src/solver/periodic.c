@@ -1,5 +1,6 @@
 #include "solver/periodic.h"
 
+#include "flow/band_force.h"
 #include "flow/prescribed.h"
 #include "particles/particles.h"
 #include "solver/periodic_columns.h"
@@ -135,10 +136,15 @@ static Status visit_fields(Solver *solver, const FieldGroup *group, Visitor visi
 
 static Status set_fields(Solver *solver, FieldSource source)
 {
-    TRY(flow_set_fields(flow_of(solver), source));
+    Flow *flow = flow_of(solver);
+    TRY(flow_set_fields(flow, source));
     diagnostics_of(solver)->means_step = -1;
     diagnostics_of(solver)->ceilings = ceilings_unknown();
-    return OK;
+    const unsigned velocity = (1U << component_count(&flow->settings.physics)) - 1;
+    if (flow->now.steps > 0 || !(source.fields & velocity))
+        return OK;
+    TRY(band_force_restart(flow));
+    return particles_restart(solver->particles);
 }
 
 static Status set_force(Solver *solver, FieldSource source)

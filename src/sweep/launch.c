@@ -55,7 +55,12 @@ static Status act_on(SweepLaunch *self, int number, Action act)
     run.settings = &settings;
     run.label = sweep_run_name(self->sweep, self->first + number);
     const Status status = act(self, number, &run);
-    return status == OK ? OK : FAIL(status, "%s: %s", run.label, failure_message());
+    if (status == OK)
+        return OK;
+    if (self->count > 1 && strstr(failure_message(), "--fresh"))
+        return FAIL(status, "%s: %s With --index %d, --fresh spares the sweep's other runs.",
+                    run.label, failure_message(), self->first + number);
+    return FAIL(status, "%s: %s", run.label, failure_message());
 }
 
 /* All groups act side by side. All return the same status, unless a rank has failed alone. */

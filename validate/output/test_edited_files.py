@@ -52,6 +52,29 @@ def test_files_that_are_deleted_during_a_run_come_back(whorl):
     assert len(grids) == len(snapshots(out))
 
 
+def run_until_saved(whorl):
+    """A run that goes on, once statistics.h5 has some rows."""
+    case = noisy_case(whorl, time={"end": 1e6}, output={"statistics_every": "step"})
+    process = whorl.start("run", case, "time.step=0.05")
+    while len(snapshots(whorl.folder / "out")) < 3:
+        assert process.poll() is None
+        time.sleep(0.01)
+    return case, process
+
+
+def test_statistics_that_vanish_during_a_run_are_reported(whorl):
+    _, process = run_until_saved(whorl)
+    process.send_signal(signal.SIGSTOP)
+    for path in (whorl.folder / "out").glob("statistics.h5"):
+        path.unlink()
+    process.send_signal(signal.SIGCONT)
+    process.send_signal(signal.SIGUSR1)
+    said = process.communicate(timeout=100)[0]
+    rows = len(datasets(whorl.folder / "out/statistics.h5")["time"])
+    lost = 1 + datasets(whorl.folder / "out/checkpoint.h5")["steps"] - rows
+    assert (f"has lost {lost} of" in said) == (lost > 0)
+
+
 def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
     case, out = stopped(whorl, statistics_every="step")
     for path in (out / "statistics.h5", snapshots(out)[0]):

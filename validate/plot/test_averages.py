@@ -55,6 +55,8 @@ def test_an_injection_counts_for_the_interval_before_its_row():
     averages = series_averages({"time": time, **dict.fromkeys(names, values)}, 10)
     for name in names:
         assert averages[name].mean == pytest.approx((4 * 1 + 0.5 * 4 + 0.5 * 8) / 5, rel=1e-14)
+    walls = series_averages({"time": time, "injection": values, "reynolds_tau": values}, 10)
+    assert walls["injection"].mean == walls["reynolds_tau"].mean
 
 
 def test_a_constant_injection_has_no_error_and_a_single_one_an_unknown_error():

@@ -40,6 +40,7 @@ def test_each_rule_gets_the_smallest_fast_grid_for_a_kmax(plan):
     assert own["phase-shift"].startswith("a 768³ flow reaches kmax = 362,")
     sphere = plan("grid=768", "dealias=phase-shift")["memory"]
     assert f"takes {sphere.split(' per rank')[0]} per rank" in own["phase-shift"]
+    assert plan("--kmax", "20pi")["two-thirds"].startswith("a 192³")
     asked = plan("--kmax", 482)
     assert asked["two-thirds"].startswith("a 1536³")
     assert asked["phase-shift"].startswith("a 1024³")

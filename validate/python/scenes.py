@@ -257,6 +257,26 @@ def on_torch():
         assert error < ROUNDING * expected.abs().max()
 
 
+def new_start():
+    """Fields that are set before the first step act as if the case had given them."""
+    case = CASE | {
+        "forcing": {"kind": "constant-energy", "band": [1, 2]},
+        "particles": [{"name": "drops", "count": 5, "response_time": 1, "record": ["Gradient"]}],
+    }
+    formulas = {"initial": {"kind": "formula", "fields": {"u": "3*sin(y)"}}}
+    found = []
+    for name, changes in (("given", formulas), ("set", {})):
+        with whorl.Flow(case | changes | {"output": {"directory": name}}, write=True) as flow:
+            if not changes:
+                zero = np.zeros_like(flow.get("u"))
+                flow.set(u=zero + 3 * np.sin(flow.coordinates[1]), v=zero, w=zero)
+            flow.advance()
+            energy = flow.means["energy"]
+        with h5py.File(f"{name}/checkpoint.h5") as file:
+            found.append(np.append(file["particles/drops/velocity"], energy))
+    assert np.abs(found[0] - found[1]).max() < 3 * ROUNDING
+
+
 def leaks():
     import torch
 

@@ -46,6 +46,7 @@ def test_fields_forces_mistakes_and_the_transform(whorl, device, ranks):
     scenes = (
         "setting",
         "at_rest",
+        "new_start",
         "forcing",
         "other_solvers",
         "bad_input",

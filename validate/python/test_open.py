@@ -184,6 +184,14 @@ def test_a_round_trip_and_a_flow_in_two_dimensions(whorl):
     assert u.dims == ("time", "x", "y") and abs(u - np.sin(u.x) * np.cos(u.y)).max() < 1e-14
 
 
+def test_the_weights_between_walls_average_a_profile(whorl):
+    small = ("grid=[16, 8, 8]", "time.end=0", "device=cpu", "output.directory=out")
+    whorl("run", ROOT / "config/channel.yaml", *small)
+    run = package.open(whorl.folder / "out")
+    bulk = (run.statistics["profiles/v"] * run.statistics.weights).sum("x")
+    assert bulk.values == pytest.approx(run.series["bulk_velocity"].values, rel=1e-12)
+
+
 def test_a_family_of_particles_is_nan_before_its_release(whorl):
     families = "[{name: first, count: 5, record: [gradient]}, {name: late, count: 2, from: 0.3}]"
     whorl("run", noisy_case(whorl), f"particles={families}", "output.particles_every=0.2")

@@ -173,6 +173,7 @@ def test_another_case_is_refused_unless_fresh(whorl, tmp_path):
     (tmp_path / "study/grid-4/notes.txt").write_text("mine")
     before = stamps(tmp_path / "study")
     whorl.refuses("run", case, "precision=single", words="precision is single, but was double")
+    whorl.refuses("run", case, "precision=single", words="With --index 0, --fresh spares")
     whorl("run", case)
     assert stamps(tmp_path / "study") == before
     whorl("run", case, "precision=single", "--fresh")

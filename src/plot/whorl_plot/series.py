@@ -41,25 +41,26 @@ def label_of(name: str) -> str:
     return LABELS.get(name, literal(name.replace("_", " ")))
 
 
-def column_average(name: str, time: Values, values: Values) -> Average:
-    """A force's injection is a mean since the row before, and a step belongs to that span too."""
-    is_of_interval = name.rstrip("_").endswith("injection") or name in OF_A_STEP
-    return (interval_average if is_of_interval else time_average)(time, values)
+def column_average(series: Columns, name: str, rows: slice) -> Average:
+    """A step belongs to the span since the row before, as does the injection in a periodic box."""
+    is_injection = name.rstrip("_").endswith("injection") and "reynolds_tau" not in series
+    average = interval_average if is_injection or name in OF_A_STEP else time_average
+    return average(series["time"][rows], series[name][rows])
 
 
 def series_averages(series: Columns, start: float) -> dict[str, Average]:
     """Each column's, from `start` on. Empty without two rows to average."""
     late = from_time(series["time"], start) if series else slice(0)
-    if not series or len(time := series["time"][late]) < 2:
+    if not series or len(series["time"][late]) < 2:
         return {}
-    return {name: column_average(name, time, series[name][late]) for name in quantities(series)}
+    return {name: column_average(series, name, late) for name in quantities(series)}
 
 
 def draw_average(axes: Any, series: Columns, name: str, start: float, colour: Any) -> None:
     late = from_time(series["time"], start)
     time = series["time"][late]
     if len(time) > 1:
-        mean, error, _ = column_average(name, time, series[name][late])
+        mean, error, _ = column_average(series, name, late)
         ends = time[[0, -1]]
         axes.plot(ends, [mean, mean], color=colour, linewidth=0.8)
         axes.fill_between(ends, mean - error, mean + error, color=colour, alpha=0.25, linewidth=0)

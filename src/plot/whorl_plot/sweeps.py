@@ -118,7 +118,8 @@ class SweepAverages:
         for (label, points), colour in zip(curves.items(), colours(len(curves)), strict=True):
             if points:
                 x, mean, error = np.array(sorted((x, a.mean, a.error) for x, a in points)).T
-                axes.errorbar(x, mean, error, color=colour, label=literal(label), **style)
+                bars = error if np.isfinite(error).any() else None
+                axes.errorbar(x, mean, bars, color=colour, label=literal(label), **style)
         axes.set(ylabel=label_of(name))
 
     def picture(self) -> Any:

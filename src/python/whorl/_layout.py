@@ -105,6 +105,9 @@ def layout_of(file: Any) -> Layout:
     layout = Layout(
         planes={f"at_{a}": file.attrs[f"at_{a}"] for a in "xyz" if f"at_{a}" in file.attrs}
     )
+    weights = datasets.pop("weights") if {"weights", "profiles/u"} <= datasets.keys() else None
+    if weights is not None:  # between walls
+        layout.arrays["weights"] = Array(("x",), weights.shape, weights.dtype)
     for name, dataset in list(datasets.items()):
         if h5py.h5ds.is_scale(dataset.id) or (
             content == "statistics" and name in STATISTICS_SCALES
