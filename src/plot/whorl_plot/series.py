@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .averages import ENOUGH_SAMPLES, Average, from_time, interval_average, time_average
-from .common import Columns, Values
+from .common import Columns
 from .reference import Reference
 from .style import COLOURS, REFERENCE, Pictures, colours, legend, literal, panels
 
