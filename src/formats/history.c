@@ -35,10 +35,10 @@ typedef struct {
 static Status open_old(History *history, Merge *merge)
 {
     *merge = (Merge){.history = history};
-    if (!file_exists(history->path.text))
-        return OK;
+    const Status opened = input_open(history->path.text, &merge->old);
+    if (opened != OK)
+        return file_exists(history->path.text) ? opened : OK;
     Array times;
-    TRY(input_open(history->path.text, &merge->old));
     TRY(input_array(merge->old, "time", &times));
     merge->in_old = merge->kept = times.n[0];
     return OK;
@@ -151,7 +151,7 @@ static Status carry_out(const Merge *merge)
 
 Status history_save(History *history)
 {
-    if (history->journal.rows == 0)
+    if (history->journal.rows == 0 && (history->saved == 0 || file_exists(history->path.text)))
         return OK;
     Merge merge;
     Status status = open_old(history, &merge);

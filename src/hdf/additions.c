@@ -108,6 +108,8 @@ static herr_t copy_member(hid_t old, const char *name, const H5L_info_t *link, v
 bool copy_additions(const char *old_path, hid_t file)
 {
     const hid_t old = hdf_open(old_path, H5F_ACC_RDONLY);
+    if (old < 0)
+        return !file_exists(old_path); /* a user may have moved it away just now */
     Copying copying = {.file = file, .bare = H5Pcreate(H5P_OBJECT_COPY)};
     H5Pset_copy_object(copying.bare, H5O_COPY_WITHOUT_ATTR_FLAG);
     const bool done = copy_attributes(old, file, "/") &&

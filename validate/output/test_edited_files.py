@@ -1,6 +1,7 @@
 """Outputs that a user has changed, and what it costs to keep them safe."""
 
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -52,27 +53,21 @@ def test_files_that_are_deleted_during_a_run_come_back(whorl):
     assert len(grids) == len(snapshots(out))
 
 
-def run_until_saved(whorl):
-    """A run that goes on, once statistics.h5 has some rows."""
+def test_statistics_that_vanish_at_any_moment_are_reported_and_the_run_goes_on(whorl):
     case = noisy_case(whorl, time={"end": 1e6}, output={"statistics_every": "step"})
+    out = whorl.folder / "out"
     process = whorl.start("run", case, "time.step=0.05")
-    while len(snapshots(whorl.folder / "out")) < 3:
+    while (count := len(snapshots(out))) < 12:
         assert process.poll() is None
-        time.sleep(0.01)
-    return case, process
-
-
-def test_statistics_that_vanish_during_a_run_are_reported(whorl):
-    _, process = run_until_saved(whorl)
-    process.send_signal(signal.SIGSTOP)
-    for path in (whorl.folder / "out").glob("statistics.h5"):
-        path.unlink()
-    process.send_signal(signal.SIGCONT)
+        if count < 10:
+            (out / "statistics.h5").unlink(missing_ok=True)
+        time.sleep(0.002)
     process.send_signal(signal.SIGUSR1)
     said = process.communicate(timeout=100)[0]
-    rows = len(datasets(whorl.folder / "out/statistics.h5")["time"])
-    lost = 1 + datasets(whorl.folder / "out/checkpoint.h5")["steps"] - rows
-    assert (f"has lost {lost} of" in said) == (lost > 0)
+    assert process.returncode == 3
+    rows = len(datasets(out / "statistics.h5")["time"])
+    lost = sum(map(int, re.findall(r"has lost (\d+) of", said)))
+    assert 0 < lost == 1 + datasets(out / "checkpoint.h5")["steps"] - rows
 
 
 def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
