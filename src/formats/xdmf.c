@@ -80,37 +80,23 @@ Status xdmf_create(const char *path, const char *entries)
     return status;
 }
 
-static int64_t foot_offset(int file)
+static bool has_foot_at(int file, int64_t offset)
 {
-    return lseek(file, 0, SEEK_END) - (int64_t)strlen(FOOT);
-}
-
-bool xdmf_can_grow(const char *path)
-{
-    const int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
-        return false;
     char end[sizeof FOOT] = "";
-    const bool has_foot =
-        read_at(file, end, strlen(FOOT), foot_offset(file)) && strcmp(end, FOOT) == 0;
-    close(file);
-    return has_foot;
+    return read_at(file, end, strlen(FOOT), offset) && strcmp(end, FOOT) == 0;
 }
 
 /* Writing over the foot keeps the cost of a snapshot from growing with their number. One write
  * lets a reader meet all of an entry or none. */
-Status xdmf_append(const char *path, const char *entries)
+bool xdmf_append(const char *path, const char *entries)
 {
-    if (!*entries)
-        return OK;
-    const int file = open(path, O_WRONLY | O_CLOEXEC);
+    const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
-        return cannot_write(path);
+        return false;
+    const int64_t foot = lseek(file, 0, SEEK_END) - (int64_t)strlen(FOOT);
     char *text = with_foot("", entries);
-    Status status =
-        text && write_at(file, text, strlen(text), foot_offset(file)) ? OK : cannot_write(path);
-    if (close(file) != 0)
-        status = cannot_write(path);
+    const bool appended =
+        text && has_foot_at(file, foot) && (!*entries || write_at(file, text, strlen(text), foot));
     free(text);
-    return status;
+    return close(file) == 0 && appended;
 }

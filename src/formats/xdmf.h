@@ -9,9 +9,8 @@
 #include <stdio.h>
 
 Status xdmf_create(const char *path, const char *entries);
-/* Whether the file is there, and ends as Whorl ends it. */
-bool xdmf_can_grow(const char *path);
-Status xdmf_append(const char *path, const char *entries);
+/* False if the file is gone, does not end as Whorl ends it, or cannot be written. */
+bool xdmf_append(const char *path, const char *entries);
 
 /* The parts of an entry. A user's dataset may have a name that XDMF cannot take. */
 bool xdmf_takes_name(const char *name);

@@ -17,6 +17,23 @@ static void describe(const FileSeries *series, const Outputs *outputs, int64_t n
     input_close(input);
 }
 
+/* NULL if there is no memory. Free it. */
+static char *entries_from(const FileSeries *series, const Outputs *outputs, int64_t first,
+                          int64_t count)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *entries = open_memstream(&text, &size);
+    if (!entries)
+        return NULL;
+    for (int64_t number = first; number < count; number++)
+        describe(series, outputs, number, entries);
+    if (fclose(entries) == 0)
+        return text;
+    free(text);
+    return NULL;
+}
+
 /* Adds the files from `first` on, or all of them if the XDMF file is not as it was left. */
 static Status update_xdmf(const FileSeries *series, const Outputs *outputs, int64_t first,
                           int64_t count)
@@ -24,17 +41,13 @@ static Status update_xdmf(const FileSeries *series, const Outputs *outputs, int6
     const FilePath path = directory_file(outputs->directory, series->xdmf);
     if (count == 0)
         return remove_file(path.text);
-    first = xdmf_can_grow(path.text) ? first : 0;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *entries = open_memstream(&text, &size);
-    if (!entries)
-        return cannot_write(path.text);
-    for (int64_t number = first; number < count; number++)
-        describe(series, outputs, number, entries);
-    Status status = fclose(entries) == 0 ? OK : cannot_write(path.text);
-    if (status == OK)
-        status = first == 0 ? xdmf_create(path.text, text) : xdmf_append(path.text, text);
+    char *text = first > 0 ? entries_from(series, outputs, first, count) : NULL;
+    const bool appended = text && xdmf_append(path.text, text);
+    free(text);
+    if (appended)
+        return OK;
+    text = entries_from(series, outputs, 0, count);
+    const Status status = text ? xdmf_create(path.text, text) : cannot_write(path.text);
     free(text);
     return status;
 }

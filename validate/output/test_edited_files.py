@@ -1,7 +1,9 @@
 """Outputs that a user has changed, and what it costs to keep them safe."""
 
+import itertools
 import os
 import re
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -10,6 +12,7 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
+from cluster.machines import shell
 from outputs import GRID, datasets, files, noisy_case, results, series, snapshots
 
 
@@ -45,12 +48,35 @@ def test_files_that_are_deleted_during_a_run_come_back(whorl):
             time.sleep(0.01)
         (out / name).unlink()
     process.send_signal(signal.SIGUSR1)
-    process.communicate(timeout=100)
-    assert process.returncode == 3
+    errors = process.communicate(timeout=100)[1]
+    assert process.returncode == 3, errors
     steps = series(out)["step"]
     assert list(steps) == list(range(1 + datasets(out / "checkpoint.h5")["steps"]))
     grids = ElementTree.parse(out / "fields.xdmf").findall("Domain/Grid/Grid")
     assert len(grids) == len(snapshots(out))
+
+
+@pytest.mark.parametrize("name", ["series.csv", "fields.xdmf", "particles.xdmf"])
+def test_a_file_comes_back_whenever_it_is_deleted(whorl, name):
+    library = whorl.folder / "vanish.so"
+    source = Path(__file__).with_name("vanish.c")
+    shell("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source, "-ldl")
+    output = {"fields_every": "step", "particles_every": "step", "statistics_every": "never"}
+    case = noisy_case(whorl, time={"end": 0.04}, output=output)
+    run = "run", case, "time.step=0.02", "particles=[{name: tracers, count: 3}]"
+    whorl(*run)
+    expected = results(whorl.folder / "out")
+    preload = {
+        "LD_PRELOAD": str(library),
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+        "VANISH_PATH": f"out/{name}",
+    }
+    for use in itertools.count(1):
+        shutil.rmtree(whorl.folder / "out")
+        if "vanished" not in whorl(*run, env={**preload, "VANISH_AT": str(use)}).stderr:
+            break
+        assert results(whorl.folder / "out") == expected, f"deleted before use {use}"
+    assert use > 3
 
 
 def test_statistics_that_vanish_at_any_moment_are_reported_and_the_run_goes_on(whorl):
