@@ -71,14 +71,18 @@ class Whorl:
         self.started.append(process)
         return process
 
+    def signal_all(self, process, number):
+        """Sends a signal to a launch and all its ranks."""
+        for member in session_members(process.pid):
+            try:
+                os.kill(member, number)
+            except ProcessLookupError:
+                pass
+
     def kill(self, process):
-        """Sends SIGKILL to a launch and all its ranks, as a failing node would."""
+        """Ends a launch as a failing node would."""
         if process.returncode is None:
-            for member in session_members(process.pid):
-                try:
-                    os.kill(member, signal.SIGKILL)
-                except ProcessLookupError:
-                    pass
+            self.signal_all(process, signal.SIGKILL)
             process.communicate()
 
     def case(self, name="case.yaml", **settings):

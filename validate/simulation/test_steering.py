@@ -1,6 +1,7 @@
 """Runs that go on with other settings, from another's time, or after a failure."""
 
 import shutil
+import signal
 import time
 
 import pytest
@@ -133,8 +134,10 @@ def test_a_failed_output_leaves_a_checkpoint_and_is_made_up_for(whorl, folder, r
     while not (out / folder / "000001.h5").exists():
         assert process.poll() is None
         time.sleep(0.001)
+    whorl.signal_all(process, signal.SIGSTOP)  # or the run might make the folder anew
     aside = (out / folder).rename(whorl.folder / "aside")
     (out / folder).write_text("a file in the folder's place")
+    whorl.signal_all(process, signal.SIGCONT)
     said = process.communicate(timeout=100)[1]
     assert process.returncode == 1 and f"out/{folder}" in said and "from a checkpoint" in said
     failed_at = report(out)["time"]
