@@ -10,6 +10,11 @@ target_link_libraries(test_support PUBLIC whorl_base PkgConfig::CMOCKA)
 add_library(test_flows STATIC support/flows.c)
 target_link_libraries(test_flows PUBLIC test_support whorl_statistics)
 
+# The tests that load these build them themselves. Here they meet the warnings and clang-tidy.
+add_library(test_preloads OBJECT
+            cli/fake_driver.c cluster/linger.c cluster/slow_rename.c output/vanish.c)
+target_compile_definitions(test_preloads PRIVATE _GNU_SOURCE)
+
 # Lets Open MPI 4 and 5 run as root and on more ranks than cores, as containers and laptops need.
 set(TEST_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1

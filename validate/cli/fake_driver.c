@@ -19,11 +19,11 @@ static int find(const char *name, void **function)
 {
     *function = NULL;
     if (strcmp(name, "cuInit") == 0)
-        *function = (void *)start;
+        *function = __extension__(void *) start;
     if (strcmp(name, "cuDriverGetVersion") == 0)
-        *function = (void *)version;
+        *function = __extension__(void *) version;
     if (strcmp(name, "cuGetProcAddress") == 0)
-        *function = (void *)find;
+        *function = __extension__(void *) find;
     return 0;
 }
 

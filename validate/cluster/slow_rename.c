@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-int rename(const char *from, const char *to)
+int rename(const char *old, const char *new)
 {
-    const char *name = strrchr(to, '/');
+    const char *name = strrchr(new, '/');
     if (name && strcmp(name, "/statistics.h5") == 0)
         sleep(15);
-    return renameat(AT_FDCWD, from, AT_FDCWD, to);
+    return renameat(AT_FDCWD, old, AT_FDCWD, new);
 }
