@@ -85,6 +85,13 @@ class Whorl:
             self.signal_all(process, signal.SIGKILL)
             process.communicate()
 
+    def library(self, source, name=None):
+        """Builds a shared library in the folder from a C file of validate/. Returns its path."""
+        path = self.folder / (name or Path(source).with_suffix(".so").name)
+        options = "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", path
+        subprocess.run(["cc", *options, ROOT / "validate" / source, "-ldl"], check=True)
+        return path
+
     def case(self, name="case.yaml", **settings):
         """Writes a case file, and returns its path."""
         path = self.folder / name

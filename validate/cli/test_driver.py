@@ -1,8 +1,6 @@
 """A broken NVIDIA driver, played by a library of its name."""
 
 import os
-import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
@@ -16,9 +14,7 @@ def driver(whorl):
     """Gives the environment in which the driver fails with an error of this number."""
     if "without CUDA" in whorl("--version").stdout:
         pytest.skip("this build does not load the driver")
-    source = Path(__file__).with_name("fake_driver.c")
-    library = whorl.folder / "libcuda.so.1"
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    whorl.library("cli/fake_driver.c", "libcuda.so.1")
     path = f"{whorl.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}"
     return lambda error: {"LD_LIBRARY_PATH": path, "FAKE_CUDA_ERROR": str(error)}
 

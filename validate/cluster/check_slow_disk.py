@@ -3,15 +3,11 @@
 python3 -m pytest validate/cluster/check_slow_disk.py
 """
 
-from pathlib import Path
-
-from cluster.machines import shell
 from outputs import datasets, report
 
 
 def test_the_other_ranks_wait_for_the_statistics(whorl):
-    library = whorl.folder / "slow_rename.so"
-    shell("cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("slow_rename.c"))
+    library = whorl.library("cluster/slow_rename.c")
     unstable = {"time.step": 1.8, "time.end": 18, "output.statistics_every": "step"}
     case = whorl.case(
         problem="flow",

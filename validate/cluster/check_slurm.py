@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from cluster.machines import Network, shell, wait_until
+from cluster.machines import Network, wait_until
 from cluster.slurm import Slurm
 from conftest import PROGRAM, ROOT
 from outputs import datasets, hosts_of, noisy_case, report, results
@@ -91,8 +91,7 @@ def test_a_signalled_job_is_requeued_and_ends_with_the_same_bits(whorl, slurm, s
 
 def test_a_job_is_requeued_though_a_rank_is_slow_to_exit(whorl, slurm, submit):
     """srun ends the other ranks when the first exits with 3, and returns the highest status."""
-    linger = Path(__file__).with_name("linger.c")
-    shell("cc", "-shared", "-fPIC", linger, "-o", whorl.folder / "linger.so")
+    whorl.library("cluster/linger.c")
     slow = write_script(whorl.folder / "slow", 'LD_PRELOAD=./linger.so exec "$REAL" "$@"')
     words = (noisy_case(whorl), "device=cpu", "time.max_steps=15")
     job = submit(*ONE_GPU_A_NODE, RUN, *words, WHORL=slow, REAL=PROGRAM)

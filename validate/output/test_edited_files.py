@@ -12,7 +12,6 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from cluster.machines import shell
 from outputs import GRID, datasets, files, noisy_case, results, series, snapshots
 
 
@@ -58,16 +57,13 @@ def test_files_that_are_deleted_during_a_run_come_back(whorl):
 
 @pytest.mark.parametrize("name", ["series.csv", "fields.xdmf", "particles.xdmf"])
 def test_a_file_comes_back_whenever_it_is_deleted(whorl, name):
-    library = whorl.folder / "vanish.so"
-    source = Path(__file__).with_name("vanish.c")
-    shell("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, source, "-ldl")
     output = {"fields_every": "step", "particles_every": "step", "statistics_every": "never"}
     case = noisy_case(whorl, time={"end": 0.04}, output=output)
     run = "run", case, "time.step=0.02", "particles=[{name: tracers, count: 3}]"
     whorl(*run)
     expected = results(whorl.folder / "out")
     preload = {
-        "LD_PRELOAD": str(library),
+        "LD_PRELOAD": str(whorl.library("output/vanish.c")),
         "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
         "VANISH_PATH": f"out/{name}",
     }
