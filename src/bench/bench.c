@@ -79,11 +79,8 @@ static Status time_rules(const Bench *bench, Results *results)
 static Status time_baselines(const Bench *bench, BarePlans *plans, const FirstStep *plain,
                              Results *results)
 {
-    results->copied_bytes = COPIED_BYTES[bench->device->kind];
-    Measurement *copy = &results->copy;
     Measurement *bare = &results->bare_transform;
     Measurement *textbook = &results->textbook_stage;
-    TRY(skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy)));
     TRY(skip_if_too_large(bare, time_bare_transform(bench, plans, bare)));
     if (bench->flow.grid.is_2d || bench->flow.grid.has_walls ||
         bench->flow.grid.dealias != TWO_THIRDS)
@@ -105,6 +102,20 @@ static Status time_alone(const Bench *bench, int ranks, const FirstStep *plain, 
     return status;
 }
 
+static Status time_bandwidth(const Bench *bench, Results *results)
+{
+    results->copied_bytes = COPIED_BYTES[bench->device->kind];
+    Measurement *copy = &results->copy;
+    return skip_if_too_large(copy, time_copy(bench, results->copied_bytes, copy));
+}
+
+/* The other ranks sleep, and leave rank 0 their cores and their share of the memory. */
+static Status wait_for_rank_0(MPI_Comm comm, Status status)
+{
+    timed_barrier(comm, OK);
+    return agree(comm, status);
+}
+
 Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *results)
 {
     *results = (Results){0};
@@ -117,18 +128,18 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     bench.flow.step = 0;
     bench.flow.cfl = fmin(CFL, default_cfl(&bench.flow));
     bench.flow.forcing.until = 0;
+    const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow, settings};
+    const bool is_root = rank_of(comm) == 0;
+
+    /* First, because a copy is slower just after the GPU was given tens of GB back. */
+    TRY(wait_for_rank_0(comm, is_root ? time_bandwidth(&alone, results) : OK));
     FirstStep plain;
     TRY(time_together(&bench, &plain, results));
     if (has_dealiasing_choice(settings))
         TRY(time_rules(&bench, results));
-
-    /* The other ranks sleep, and leave rank 0 their cores and their share of the memory. */
-    const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow, settings};
     MPI_Barrier(comm);
-    const Status status =
-        rank_of(comm) == 0 ? time_alone(&alone, rank_count(comm), &plain, results) : OK;
-    timed_barrier(comm, OK);
-    return agree(comm, status);
+    return wait_for_rank_0(comm,
+                           is_root ? time_alone(&alone, rank_count(comm), &plain, results) : OK);
 }
 
 Status bench_verdict(const Results *results)
