@@ -43,6 +43,8 @@ class Whorl:
         """Runs to the end, and asserts the exit status unless that is None."""
         process = self.start(*arguments, ranks=ranks, env=env)
         out, err = process.communicate(timeout=timeout)
+        if ranks:  # Open MPI 5's launcher sends the NUL that ends a notice to standard output too
+            out = out.replace("\0", "")
         assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
         return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
