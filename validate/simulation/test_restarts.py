@@ -249,9 +249,13 @@ def test_ctrl_c_writes_a_checkpoint_even_if_it_has_ended_the_reader_of_the_outpu
     out = whorl.folder / "out"
     process = whorl.start("run", noisy_case(whorl), *ENDLESS)
     wait_for(out / "series.csv", process)
+    # A terminal signals both at once, so the run may not print between its reader's end and Ctrl-C.
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
     process.stdout.close()
     process.stderr.close()
     interrupt(process)
+    process.send_signal(signal.SIGCONT)
     assert process.wait(timeout=100) == 3
     assert "SIGINT" in report(out)["message"]
     assert datasets(out / "checkpoint.h5")["steps"] == series(out)["step"][-1]
