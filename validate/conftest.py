@@ -43,8 +43,8 @@ class Whorl:
         """Runs to the end, and asserts the exit status unless that is None."""
         process = self.start(*arguments, ranks=ranks, env=env)
         out, err = process.communicate(timeout=timeout)
-        if ranks:  # Open MPI 5's launcher sends the NUL that ends a notice to standard output too
-            out = out.replace("\0", "")
+        if ranks:  # Open MPI 5's launcher ends its notices with a NUL, which reaches either stream
+            out, err = out.replace("\0", ""), err.replace("\0", "")
         assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
         return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
@@ -52,8 +52,7 @@ class Whorl:
         """Asserts exit status 2, and one message that holds `words`. Returns standard error."""
         err = self(*arguments, status=2, **options).stderr
         assert words in err
-        lines = err.replace("\0", "").splitlines()  # Open MPI 5 ends its own notices with a NUL
-        assert sum(line.startswith("whorl: ") for line in lines) == 1, err
+        assert sum(line.startswith("whorl: ") for line in err.splitlines()) == 1, err
         return err
 
     def start(self, *arguments, ranks=None, env=None):
