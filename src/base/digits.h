@@ -2,6 +2,7 @@
 #pragma once
 
 #include <float.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,3 +17,7 @@ static inline int exact_digits(double value)
     }
     return DBL_DECIMAL_DIG;
 }
+
+/* Reads a finite decimal number that is all of `text`. Fortran's D exponent counts as an E, and a
+ * typeset minus sign as a hyphen. */
+bool number_parse(const char *text, double *value);

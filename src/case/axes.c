@@ -77,7 +77,7 @@ static Status read_parts(const Key *key, Node value, double parts[3])
 {
     parts[Z] = NAN;
     for (int axis = X; axis < axis_count(value); axis++)
-        if (!length_parse(node_text(along(value, axis)), &parts[axis]))
+        if (!quotient_parse(node_text(along(value, axis)), &parts[axis]))
             return refuse_value(key, along(value, axis));
     return axis_count(value) > 0 ? OK : refuse_value(key, value);
 }

@@ -1,7 +1,5 @@
 #include "case/numbers.h"
 
-#include "base/digits.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,42 +8,37 @@
 
 enum { NUMBER_SIZE = 128 };
 
-static bool parse_span(const char *text, size_t length, double *value)
+/* A number, or a multiple of π, in the first `length` bytes. */
+static bool parse_term(const char *text, size_t length, double *value)
 {
-    char digits[NUMBER_SIZE] = "";
-    if (length == 0 || length >= sizeof digits || strspn(text, "0123456789+-.eEdD") < length)
+    char term[NUMBER_SIZE];
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (snprintf(term, sizeof term, "%.*s", (int)length, text) >= NUMBER_SIZE)
         return false;
-    for (size_t i = 0; i < length; i++)
-        digits[i] = text[i] == 'd' || text[i] == 'D' ? 'e' : text[i];
-    char *end = NULL;
-    errno = 0;
-    *value = strtod(digits, &end) + 0.0; /* adding zero turns -0 into 0 */
-    return !*end && errno == 0;
-}
-
-bool number_parse(const char *text, double *value)
-{
-    return parse_span(text, strlen(text), value);
-}
-
-bool length_parse(const char *text, double *value)
-{
-    const size_t digits = strspn(text, "0123456789+-.eEdD");
-    const char *pi = text + digits + strspn(text + digits, " *");
     /* Both spellings take two bytes. */
-    if (strncasecmp(pi, "pi", 2) != 0 && strncmp(pi, "π", 2) != 0)
-        return number_parse(text, value);
+    char *pi = term + MAX(length, 2) - 2;
+    if (strcasecmp(pi, "pi") != 0 && strcmp(pi, "π") != 0)
+        return number_parse(term, value);
+    while (pi > term && (pi[-1] == ' ' || pi[-1] == '*'))
+        pi--;
+    *pi = '\0';
+    if (!strpbrk(term, "0123456789"))
+        memcpy(pi, "1", sizeof "1");
+    const bool parsed = number_parse(term, value);
+    *value *= PI;
+    return parsed;
+}
 
-    double factor = 1;
+bool quotient_parse(const char *text, double *value)
+{
+    const size_t length = strcspn(text, "/");
+    const char *rest = text + length + (text[length] ? 1 + strspn(text + length + 1, " ") : 0);
     double divisor = 1;
-    const char *rest = pi + 2 + strspn(pi + 2, " ");
-    if (pi == text + 1 && (*text == '-' || *text == '+'))
-        factor = *text == '-' ? -1 : 1;
-    else if (pi > text && !parse_span(text, digits, &factor))
+    /* 1/2pi could be either of two numbers. */
+    if (!parse_term(text, length, value) || (text[length] && !number_parse(rest, &divisor)))
         return false;
-    if (*rest && (*rest != '/' || !number_parse(rest + 1 + strspn(rest + 1, " "), &divisor)))
-        return false;
-    *value = factor * PI / divisor;
+    *value /= divisor;
     return isfinite(*value);
 }
 
@@ -57,7 +50,7 @@ bool whole_parse(const char *text, int64_t *value)
     if (end > text && !*end)
         return errno == 0;
     double number = 0;
-    if (!number_parse(text, &number) || number != floor(number) || fabs(number) > 0x1p53)
+    if (!quotient_parse(text, &number) || number != floor(number) || fabs(number) > 0x1p53)
         return false;
     *value = (int64_t)number;
     return true;

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/digits.h"
 
 #include <stdio.h>
 
-/* Reads a finite decimal number that is all of `text`. Fortran's D exponent counts as an E. */
-bool number_parse(const char *text, double *value);
-/* Also takes 2pi, 2*pi, 2π, -pi and 3pi/2. */
-bool length_parse(const char *text, double *value);
+/* A number of a case: also 1/1600, 2pi, 2*pi, 2π, -pi and 3pi/2. */
+bool quotient_parse(const char *text, double *value);
 /* Also takes a whole number that is written as 64.0 or 1e6. */
 bool whole_parse(const char *text, int64_t *value);
 

@@ -51,7 +51,7 @@ const Type word_set_type = {"a list whose items are ", .read = read_word_set,
 
 static Status read_number(const Key *key, Node value, void *member)
 {
-    return length_parse(node_text(value), member) ? OK : refuse_value(key, value);
+    return quotient_parse(node_text(value), member) ? OK : refuse_value(key, value);
 }
 
 static Status read_signed_share(const Key *key, Node value, void *member)

@@ -14,7 +14,8 @@ static Status read_option(const Option *option, const char *text)
                     option->least, text);
     if (option->whole)
         *option->whole = (int)whole;
-    if (option->number && (!length_parse(text, option->number) || *option->number < option->least))
+    if (option->number &&
+        (!quotient_parse(text, option->number) || *option->number < option->least))
         return FAIL(BAD_INPUT, "%s must be a number from %d up, not \"%s\"", option->name,
                     option->least, text);
     return OK;

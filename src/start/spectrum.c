@@ -1,8 +1,8 @@
 #include "start/spectrum.h"
 
 #include "base/ranks.h"
-#include "case/spectrum_table.h"
 #include "flow/start.h"
+#include "start/spectrum_table.h"
 
 #include <stdlib.h>
 

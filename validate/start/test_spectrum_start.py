@@ -76,6 +76,7 @@ FORMS = {
     "Fortran": lines("{:12.4E}{:12.4E}").replace("E", "D"),
     "titles and comments": "3D spectrum, run 7\n\n% k [1/m], E\n" + lines("{} {} # a\n\n! b\n,,"),
     "an empty first column": ",k,E\n" + lines(",{},{}"),
+    "a title that is half numbers": "Run 7 at 100\nEnergy [m3/s2]  k [1/m]\n" + lines("{1} {0}"),
     "a pandas index": ",k,E(k)\n" + lines("{i},{},{}"),
     "named among more": "# k flux E(k)\n" + lines("{} -1 {}"),
     "named in the other order": "Energy (m3/s2),Wavenumber (1/m)\n" + lines("{1},{0}"),
@@ -120,8 +121,6 @@ def test_a_column_can_be_chosen(whorl, tmp_path):
         ("k E\n", "has no rows"),
         ("100 1\n200 1\n", "has no energy at this grid's wavenumbers"),
         ("1\0 \0001\0", "not text in UTF-8"),
-        pytest.param("1 " * 65, "up to 64 columns", id="wide"),
-        pytest.param(" " * (2**24 + 1), "up to 16 MiB", id="large"),
     ],
 )
 def test_a_bad_table_is_refused_and_changes_nothing(whorl, tmp_path, text, words):

@@ -3,8 +3,6 @@
 
 #include "flow/spectrum.h"
 
-enum { MAX_TABLE_BYTES = 16 << 20 };
-
 /* `column` holds E(k), counted from 1; with 0, the table itself must leave no doubt. A fault is
- * BAD_INPUT, with the file and the line. Free table->points even then. It is not collective. */
-Status spectrum_table_read(const char *path, int64_t column, Spectrum *table);
+ * BAD_INPUT, with the file and the line. Free spectrum->points even then. It is not collective. */
+Status spectrum_table_read(const char *path, int64_t column, Spectrum *spectrum);
