@@ -5,7 +5,6 @@
 #include "exchange/exchange.h"
 
 #include "base/ranks.h"
-#include "base/timed_barrier.h"
 #include "exchange/nccl.h"
 
 #include <stdlib.h>
@@ -123,9 +122,8 @@ Status choose_exchange(ExchangeKind asked, CudaAwareness awareness, ExchangeKind
 
 Status exchange_create_nccl_or_staged(MPI_Comm comm, Device *device, Exchange **exchange)
 {
-    const Status status = exchange_create_exactly(comm, device, EXCHANGE_NCCL, 0, exchange);
-    if (status == OK || !timed_barrier(comm, status))
-        return status;
+    if (exchange_create_exactly(comm, device, EXCHANGE_NCCL, 0, exchange) == OK)
+        return OK;
     return exchange_create_exactly(comm, device, EXCHANGE_STAGED, STAGED_MESSAGE_BYTES, exchange);
 }
 

@@ -6,6 +6,7 @@
 #include "base/symbols.h"
 #include "base/timed_barrier.h"
 
+#include <limits.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -14,16 +15,24 @@
 #include "base/cuda_status.h"
 #endif
 
-/* What we use of NCCL 2's interface. ncclGetLastError is the youngest, from 2.13. */
+/* What we use of NCCL 2's interface. ncclCommInitRankConfig is the youngest, from 2.14. */
 enum { NCCL_SUCCESS = 0, NCCL_INVALID_USAGE = 5, NCCL_IN_PROGRESS = 7, NCCL_BYTE = 0 };
 
 typedef struct {
     char bytes[128];
 } UniqueId;
 
+/* ncclConfig_t as 2.14 has it. Later versions take the rest as unset, by its size and version. */
+typedef struct {
+    size_t size;
+    unsigned magic, version;
+    int blocking;
+    int unset; /* in the place of its padding */
+} Config;
+
 static struct {
     int (*unique_id)(UniqueId *id);
-    int (*join)(void **team, int ranks, UniqueId id, int rank);
+    int (*join)(void **team, int ranks, UniqueId id, int rank, Config *config);
     int (*destroy)(void *team);
     int (*abort)(void *team);
     int (*group_start)(void);
@@ -37,7 +46,7 @@ static struct {
 
 static const Symbol SYMBOLS[] = {
     {"ncclGetUniqueId", &library.unique_id},
-    {"ncclCommInitRank", &library.join},
+    {"ncclCommInitRankConfig", &library.join},
     {"ncclCommDestroy", &library.destroy},
     {"ncclCommAbort", &library.abort},
     {"ncclGroupStart", &library.group_start},
@@ -50,6 +59,8 @@ static const Symbol SYMBOLS[] = {
 };
 
 static const double FAREWELL_SECONDS = 10;
+/* On a network that does not route, a start never ends. Each rank adds a second to this. */
+static const double START_SECONDS = 60;
 
 struct Nccl {
     MPI_Comm spare; /* for barriers that a rank may never come to */
@@ -58,9 +69,10 @@ struct Nccl {
     double patience;
 };
 
+/* No call blocks: what is still in progress is left to wait_until_done. */
 static Status checked(int result)
 {
-    if (result == NCCL_SUCCESS)
+    if (result == NCCL_SUCCESS || result == NCCL_IN_PROGRESS)
         return OK;
     const char *detail = library.last_error(NULL);
     return FAIL(result == NCCL_INVALID_USAGE ? BAD_INPUT : FAILED, "NCCL: %s%s%s",
@@ -71,7 +83,7 @@ static Status load(void)
 {
     if (symbols_load("libnccl.so.2", SYMBOLS, COUNT_OF(SYMBOLS)) == OK)
         return OK;
-    return FAIL(BAD_INPUT, "exchange: nccl needs NCCL 2.13 or later on LD_LIBRARY_PATH (%s)",
+    return FAIL(BAD_INPUT, "exchange: nccl needs NCCL 2.14 or later on LD_LIBRARY_PATH (%s)",
                 failure_message());
 }
 
@@ -112,18 +124,19 @@ static Status poll_stream(const Nccl *nccl, bool *is_idle)
     return OK;
 }
 
-/* A kernel that waits for a dead rank never ends, so the host must not block on the stream. */
-static Status wait_for_transfers(const Nccl *nccl)
+/* A kernel that waits for a dead rank never ends, so the host must not block on the stream. The
+ * kernels are on the stream only once NCCL's state says so. */
+static Status wait_until_done(const Nccl *nccl)
 {
     const double deadline = clock_seconds() + nccl->patience;
     do {
         bool is_idle = false;
         int state = NCCL_SUCCESS;
-        TRY(poll_stream(nccl, &is_idle));
         TRY(checked(library.state(nccl->team, &state)));
-        if (state != NCCL_IN_PROGRESS)
-            TRY(checked(state));
-        if (is_idle && state == NCCL_SUCCESS)
+        TRY(checked(state));
+        if (state == NCCL_SUCCESS)
+            TRY(poll_stream(nccl, &is_idle));
+        if (is_idle)
             return OK;
         sched_yield();
     } while (clock_seconds() < deadline);
@@ -155,7 +168,7 @@ Status nccl_run(Nccl *nccl, const Transfer *transfers, int count)
 {
     if (!nccl->team)
         return FAIL(FAILED, "NCCL has failed before");
-    if (post_all(nccl, transfers, count) == OK && wait_for_transfers(nccl) == OK)
+    if (post_all(nccl, transfers, count) == OK && wait_until_done(nccl) == OK)
         return OK;
     library.abort(nccl->team); /* which ends its kernels */
     nccl->team = NULL;
@@ -180,9 +193,15 @@ static Status greet_all(Nccl *nccl, Device *device)
     return status;
 }
 
-static Status agree_unless_alone(const Nccl *nccl, Status status)
+static Status join_team(Nccl *nccl, UniqueId id)
 {
-    return timed_barrier(nccl->spare, status) ? agree(nccl->spare, status) : FAILED;
+    Config config = {sizeof config, 0xcafebeef, 21400, .blocking = false, .unset = INT_MIN};
+    const int ranks = rank_count(nccl->spare);
+    const Status status =
+        checked(library.join(&nccl->team, ranks, id, rank_of(nccl->spare), &config));
+    if (status != OK)
+        nccl->team = NULL;
+    return status == OK ? wait_until_done(nccl) : status;
 }
 
 static Status connect_ranks(Nccl *nccl, Device *device)
@@ -193,11 +212,15 @@ static Status connect_ranks(Nccl *nccl, Device *device)
     UniqueId id = {0};
     TRY(agree(comm, rank_of(comm) == 0 ? checked(library.unique_id(&id)) : OK));
     MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, comm);
-    const int joined = library.join(&nccl->team, rank_count(comm), id, rank_of(comm));
-    if (joined != NCCL_SUCCESS)
-        nccl->team = NULL;
-    TRY(agree_unless_alone(nccl, checked(joined)));
-    return agree_unless_alone(nccl, greet_all(nccl, device));
+    Status status = agree(comm, join_team(nccl, id));
+    if (status == OK)
+        status = agree(comm, greet_all(nccl, device));
+    if (status == OK)
+        return OK;
+    return FAIL(status,
+                "NCCL did not start. Set NCCL_SOCKET_IFNAME to a network that joins the hosts, or "
+                "use exchange: staged. %s",
+                failure_message());
 }
 
 Status nccl_create(MPI_Comm comm, Device *device, double patience, Nccl **nccl)
@@ -209,9 +232,10 @@ Status nccl_create(MPI_Comm comm, Device *device, double patience, Nccl **nccl)
         free(made);
         return status;
     }
-    made->patience = patience;
+    made->patience = fmin(patience, START_SECONDS + rank_count(comm));
     MPI_Comm_dup(comm, &made->spare);
     status = connect_ranks(made, device);
+    made->patience = patience;
     if (status == OK) {
         *nccl = made;
         return OK;

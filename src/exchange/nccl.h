@@ -12,8 +12,8 @@ typedef struct Nccl Nccl;
 /* Collective. BAD_INPUT, with the reason, unless every rank has the library and its own GPU. */
 Status nccl_suits(MPI_Comm comm, const Device *device);
 
-/* Collective. All ranks return the same status, unless NCCL has failed on this rank and holds the
- * others; timed_barrier then says so. A transfer that takes `patience` seconds has failed. */
+/* Collective, and all ranks return the same status. A transfer that takes `patience` seconds has
+ * failed, and so has a start that takes as long, or a minute and a second for each rank. */
 Status nccl_create(MPI_Comm comm, Device *device, double patience, Nccl **nccl);
 void nccl_destroy(Nccl *nccl); /* takes NULL */
 

@@ -10,6 +10,12 @@ typedef struct {
     char bytes[128];
 } UniqueId;
 
+typedef struct {
+    size_t size;
+    unsigned magic, version;
+    int blocking;
+} Config;
+
 FakeNccl fake_nccl;
 static MPI_Request requests[MOST_REQUESTS];
 static int request_count;
@@ -21,8 +27,10 @@ int ncclGetUniqueId(UniqueId *id)
     return 0;
 }
 
-int ncclCommInitRank(void **team, int ranks, UniqueId id, int rank)
+int ncclCommInitRankConfig(void **team, int ranks, UniqueId id, int rank, const Config *config)
 {
+    if (config->magic != 0xcafebeef || config->size < sizeof *config || config->blocking)
+        return INVALID_ARGUMENT;
     *team = &fake_nccl;
     return id.bytes[127] == ID_BYTE && rank < ranks ? fake_nccl.start_result : INVALID_ARGUMENT;
 }

@@ -43,6 +43,18 @@ static void a_failed_start_fails_all_ranks(void **state)
     assert_null(nccl);
 }
 
+static void a_start_that_never_ends_is_given_up_on_all_ranks(void **state)
+{
+    (void)state;
+    fake_nccl = (FakeNccl){.start_result = IN_PROGRESS,
+                           .state = rank_of(MPI_COMM_WORLD) == 1 ? IN_PROGRESS : 0};
+    Nccl *nccl = NULL;
+    assert_fails(nccl_create(MPI_COMM_WORLD, &test_device, 0.05, &nccl), FAILED,
+                 "NCCL_SOCKET_IFNAME to a network that joins the hosts, or use exchange: staged. "
+                 "NCCL: no answer for 0.05 s");
+    assert_true(!nccl && fake_nccl.aborted == 1);
+}
+
 static void a_dead_or_silent_rank_ends_the_wait(void **state)
 {
     (void)state;
@@ -92,6 +104,7 @@ static void auto_takes_it_where_it_starts_and_no_gpu_is_shared(void **state)
     (void)state;
     const int rank = rank_of(MPI_COMM_WORLD);
     assert_int_equal(automatic_kind(rank, 0), EXCHANGE_NCCL);
+    assert_int_equal(automatic_kind(rank, IN_PROGRESS), EXCHANGE_NCCL);
     assert_int_equal(automatic_kind(0, 0), EXCHANGE_STAGED);
     assert_int_equal(automatic_kind(rank, REMOTE_ERROR), EXCHANGE_STAGED);
 }
@@ -101,6 +114,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(transfers_arrive_in_order),
         cmocka_unit_test(a_failed_start_fails_all_ranks),
+        cmocka_unit_test(a_start_that_never_ends_is_given_up_on_all_ranks),
         cmocka_unit_test(a_dead_or_silent_rank_ends_the_wait),
         cmocka_unit_test(auto_takes_it_where_it_starts_and_no_gpu_is_shared),
         cmocka_unit_test(a_rank_that_leaves_alone_does_not_wait_for_ever),
