@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Whorl VERSION 0.1.0 LANGUAGES C)
+project(Whorl VERSION 0.2.0 LANGUAGES C)
 
 option(WHORL_CUDA "Build the GPU path, if there is a CUDA compiler" ON)
 option(WHORL_WERROR "Treat warnings as errors" OFF)

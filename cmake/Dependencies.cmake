@@ -5,7 +5,15 @@ find_package(Threads REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
-if(NOT HDF5_IS_PARALLEL)
+# The header is asked, since FindHDF5 before CMake 4.2 takes every HDF5 2 for serial.
+include(CheckSymbolExists)
+include(CMakePushCheckState)
+cmake_push_check_state(RESET)
+set(CMAKE_REQUIRED_LIBRARIES HDF5::HDF5 MPI::MPI_C)
+check_symbol_exists(H5_HAVE_PARALLEL hdf5.h WHORL_HDF5_IS_PARALLEL)
+cmake_pop_check_state()
+if(NOT WHORL_HDF5_IS_PARALLEL)
+  unset(WHORL_HDF5_IS_PARALLEL CACHE)
   message(FATAL_ERROR "Whorl needs parallel HDF5, but found a serial one in ${HDF5_INCLUDE_DIRS}. "
                       "Set HDF5_ROOT to one that was built with MPI.")
 endif()
@@ -22,4 +30,9 @@ pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 
 if(WHORL_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
+  # CMake leaves the toolkit out of the RUNPATH, as a folder that nvcc searches by itself.
+  if(NOT CUDAToolkit_LIBRARY_DIR MATCHES "^(/usr)?/lib")
+    list(APPEND CMAKE_BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+    list(APPEND CMAKE_INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  endif()
 endif()

@@ -2,7 +2,11 @@
 
 #ifdef WHORL_HAS_CUDA
 
+#include "base/files.h"
+
+#include <dlfcn.h>
 #include <nvrtc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,6 +32,21 @@ int64_t compiler_version(void)
     int minor = 0;
     nvrtcVersion(&major, &minor);
     return 1000 * major + 10 * minor;
+}
+
+/* NVRTC opens this library by its bare name, for which our RUNPATH does not count. It lies beside
+ * NVRTC's own, and is found once it is loaded. If it is missing, NVRTC says so. */
+static void load_builtins(void)
+{
+    int major = 0;
+    int minor = 0;
+    nvrtcVersion(&major, &minor);
+    Dl_info nvrtc;
+    if (dladdr(__extension__(void *) nvrtcVersion, &nvrtc)) {
+        const FilePath folder = parent_path(nvrtc.dli_fname);
+        dlopen(file_path("%s/libnvrtc-builtins.so.%d.%d", folder.text, major, minor).text,
+               RTLD_LAZY);
+    }
 }
 
 /* The newest architecture that the compiler knows and that such a GPU can run. */
@@ -94,6 +113,8 @@ static Status build(nvrtcProgram created, const Program *program, int architectu
 Status compile(const Program *program, int architecture, Binary *binary)
 {
     *binary = (Binary){0};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_builtins);
     nvrtcProgram created = NULL;
     TRY(create(program, &created));
     const Status status = build(created, program, architecture, binary);

@@ -1,6 +1,6 @@
-"""pip installs Whorl from a wheel and from a git URL, and each runs a flow and opens its output.
+"""pip installs Whorl from a wheel, from a git URL and in place, and each runs and reads a flow.
 
-It builds the last commit twice, and needs PyPI: python3 -m pytest validate/cluster/check_wheel.py
+It builds Whorl three times, and needs PyPI: python3 -m pytest validate/cluster/check_wheel.py
 """
 
 import sys
@@ -17,11 +17,10 @@ with whorl.Flow(case, write=True) as flow:
     u, energy = flow.get("u"), flow.means["energy"]
 run = whorl.open("out")
 assert (run.fields["u"][-1].values == u).all() and run.series["energy"].iloc[-1] == energy
-assert "site-packages" in whorl.__file__
 """
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", "git", "editable"])
 def test_an_installed_package_runs_and_reads(root, tmp_path, source):
     shell(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
@@ -29,8 +28,10 @@ def test_an_installed_package_runs_and_reads(root, tmp_path, source):
     if source == "wheel":
         shell(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, root)
         (package,) = tmp_path.glob("whorl-*.whl")
-    shell(programs / "pip", "install", package)
-    shell(programs / "python", "-c", SCRIPT, cwd=tmp_path)
+    shell(programs / "pip", "install", *(["-e", root] if source == "editable" else [package]))
+    place = root / "src" if source == "editable" else tmp_path
+    check = f"assert whorl.__file__.startswith({str(place)!r})"
+    shell(programs / "python", "-c", SCRIPT + check, cwd=tmp_path)
     shell(programs / "whorl", "run", "out/case.yaml", "time.end=0.2", cwd=tmp_path)
     shell(programs / "whorl-plot", "out", cwd=tmp_path)
     assert list(tmp_path.glob("out/*.png"))

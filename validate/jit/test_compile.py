@@ -1,9 +1,12 @@
 """Kernels that are compiled at run time, and their cache. Only the last test needs a GPU."""
 
+import os
 import re
+import subprocess
 
 import outputs
 import pytest
+from conftest import PROGRAM
 
 DYE = [{"name": "dye"}]
 MAGNETIC = {"viscosity": 0.01, "magnetic": {"diffusivity": 0.01}, "scalars": DYE}
@@ -65,6 +68,15 @@ def test_a_sweep_shares_kernels_and_a_damaged_one_is_compiled_again(whorl, cache
     assert compile_case(whorl, case) == (3, 1)
     assert compile_case(whorl, case) == (0, 4)
     assert sorted(cache.iterdir()) == files
+
+
+def test_kernels_compile_with_no_module_loaded(whorl, cache):
+    """The dynamic linker then knows of no toolkit, from its cache or from LD_LIBRARY_PATH."""
+    linker = re.search(r"/\S*/ld-\S+", subprocess.check_output(["ldd", PROGRAM], text=True))[0]
+    command = [linker, "--inhibit-cache", PROGRAM, "compile", flow(whorl), "--gpu", "90"]
+    bare = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
+    subprocess.run(command, cwd=whorl.folder, env=bare, timeout=600, check=True)
+    assert list(cache.iterdir())
 
 
 def test_a_cache_that_cannot_be_filled_is_named(whorl, cache):
