@@ -27,6 +27,13 @@ set(TEST_ENVIRONMENT
     WHORL_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 set(SKIPPED 77)
 
+# A locale with decimal commas, for the tests of the libraries. Few hosts have one compiled.
+set(locales ${PROJECT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE.UTF-8)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8)
+endif()
+
 # add_c_test(NAME LINK libraries... [RANKS counts...] [DEVICES cpu gpu])
 # builds test_NAME.c, and runs it on each device (default: cpu) and rank count (default: 1).
 function(add_c_test name)

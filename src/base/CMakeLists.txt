@@ -6,3 +6,8 @@ add_folder(base
   GPU_LINK CUDA::cudart_static)
 # For fallocate.
 set_source_files_properties(files.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+
+# What a shared library links to have the gate.
+add_library(whorl_gate OBJECT gate.c)
+target_compile_definitions(whorl_gate PRIVATE _GNU_SOURCE)
+target_link_libraries(whorl_gate PUBLIC whorl_base Threads::Threads)

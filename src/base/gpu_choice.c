@@ -57,6 +57,11 @@ Status gpu_take(void)
     return CUDA(cudaSetDevice(gpu_for_rank(getenv, count)));
 }
 
+void gpu_select(int index)
+{
+    cudaSetDevice(index);
+}
+
 #else
 
 Status gpu_count(int *count)
@@ -69,6 +74,11 @@ Status gpu_take(void)
 {
     int count = 0;
     return gpu_count(&count);
+}
+
+void gpu_select(int index)
+{
+    (void)index;
 }
 
 #endif

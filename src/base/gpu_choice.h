@@ -16,3 +16,5 @@ int gpu_for_rank(Environment environment, int count);
 
 /* Makes this rank's GPU the current one. Call it before MPI_Init, which may touch the GPU. */
 Status gpu_take(void);
+/* Makes a GPU that has been opened this thread's current one. A fault shows in the next call. */
+void gpu_select(int index);

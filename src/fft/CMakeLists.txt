@@ -8,7 +8,7 @@ add_folder(fft
 # libwhorl_fft, for other programs. It shows only what whorl_fft.h declares.
 add_library(whorl_fft_shared SHARED whorl_fft.c)
 add_library(Whorl::fft ALIAS whorl_fft_shared)
-target_link_libraries(whorl_fft_shared PUBLIC MPI::MPI_C PRIVATE whorl_fft)
+target_link_libraries(whorl_fft_shared PUBLIC MPI::MPI_C PRIVATE whorl_fft whorl_gate)
 target_link_options(whorl_fft_shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(whorl_fft_shared PROPERTIES
   OUTPUT_NAME whorl_fft EXPORT_NAME fft PUBLIC_HEADER whorl_fft.h

@@ -1,6 +1,7 @@
 /* The public face of transform.h, which checks what callers give it. */
 #include "fft/whorl_fft.h"
 
+#include "base/gate.h"
 #include "base/ranks.h"
 #include "fft/transform.h"
 
@@ -84,6 +85,7 @@ static Status find_layout(const WhorlFftOptions *options, int ranks, int rank, W
 WhorlFftStatus whorl_fft_layout(const WhorlFftOptions *options, int ranks, int rank,
                                 WhorlFftLayout *layout)
 {
+    GATE(NULL);
     return (WhorlFftStatus)find_layout(options, ranks, rank, layout);
 }
 
@@ -135,6 +137,7 @@ static Status create(MPI_Comm comm, const WhorlFftOptions *options, WhorlFft **p
 
 WhorlFftStatus whorl_fft_create(MPI_Comm comm, const WhorlFftOptions *options, WhorlFft **plan)
 {
+    GATE(NULL);
     if (!plan)
         return FAIL(WHORL_FFT_BAD_INPUT, "the place for the plan is NULL");
     *plan = NULL;
@@ -144,6 +147,7 @@ WhorlFftStatus whorl_fft_create(MPI_Comm comm, const WhorlFftOptions *options, W
 WhorlFftStatus whorl_fft_create_fortran(MPI_Fint comm, const WhorlFftOptions *options,
                                         WhorlFft **plan)
 {
+    GATE(NULL);
     int started = 0;
     MPI_Initialized(&started);
     return whorl_fft_create(started ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, plan);
@@ -153,6 +157,7 @@ void whorl_fft_destroy(WhorlFft *plan)
 {
     if (!plan)
         return;
+    GATE(&plan->opened);
     if (plan->transform)
         device_wait(&plan->device);
     transform_destroy(plan->transform);
@@ -189,6 +194,7 @@ static Status check_arrays(const WhorlFft *plan, const void *field, const void *
 
 WhorlFftStatus whorl_fft_forward(WhorlFft *plan, void *field, void *spectrum)
 {
+    GATE(plan ? &plan->opened : NULL);
     const Status status = check_arrays(plan, field, spectrum);
     return (WhorlFftStatus)(status == OK ? transform_forward(plan->transform, field, spectrum)
                                          : status);
@@ -196,6 +202,7 @@ WhorlFftStatus whorl_fft_forward(WhorlFft *plan, void *field, void *spectrum)
 
 WhorlFftStatus whorl_fft_inverse(WhorlFft *plan, void *spectrum, void *field)
 {
+    GATE(plan ? &plan->opened : NULL);
     const Status status = check_arrays(plan, field, spectrum);
     return (WhorlFftStatus)(status == OK ? transform_inverse(plan->transform, spectrum, field)
                                          : status);

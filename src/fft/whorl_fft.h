@@ -2,7 +2,10 @@
  *
  * The convention is NumPy's: forward unscaled with exp(-ikx), inverse divided by the point count.
  * Arrays are [x][y][z], z fastest. A rank holds an x-slab of the field and a y-slab of the
- * spectrum. Slabs may be uneven or empty. */
+ * spectrum. Slabs may be uneven or empty.
+ *
+ * Calls from several threads take turns, which needs MPI_THREAD_SERIALIZED. The caller's locale and
+ * floating-point environment have no effect. A call makes the plan's GPU the current one. */
 #ifndef WHORL_FFT_H
 #define WHORL_FFT_H
 

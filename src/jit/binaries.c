@@ -1,5 +1,6 @@
 #include "jit/binaries.h"
 
+#include "base/c_locale.h"
 #include "jit/cache.h"
 
 #include <pthread.h>
@@ -41,6 +42,7 @@ static Status obtain(const Queue *queue, int number, bool *found)
 
 static void *serve(void *context)
 {
+    use_c_locale();
     Queue *queue = context;
     pthread_mutex_lock(&queue->mutex);
     while (queue->next < queue->count && queue->status == OK) {

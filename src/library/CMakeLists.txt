@@ -5,7 +5,7 @@ add_folder(library
 # libwhorl_flow, for other programs. It shows only what whorl_flow.h declares.
 add_library(whorl_flow_shared SHARED whorl_flow.c)
 add_library(Whorl::flow ALIAS whorl_flow_shared)
-target_link_libraries(whorl_flow_shared PUBLIC MPI::MPI_C PRIVATE whorl_library)
+target_link_libraries(whorl_flow_shared PUBLIC MPI::MPI_C PRIVATE whorl_library whorl_gate)
 target_link_options(whorl_flow_shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(whorl_flow_shared PROPERTIES
   OUTPUT_NAME whorl_flow EXPORT_NAME flow PUBLIC_HEADER whorl_flow.h

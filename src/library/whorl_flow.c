@@ -1,6 +1,7 @@
 /* The public face of simulation.h, which checks what callers give it. */
 #include "library/whorl_flow.h"
 
+#include "base/gate.h"
 #include "base/gpu_choice.h"
 #include "base/points.h"
 #include "base/random.h"
@@ -15,8 +16,11 @@
 #include "problem/problem.h"
 #include "simulation/simulation.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 _Static_assert((int)WHORL_FLOW_FAILED == FAILED && (int)WHORL_FLOW_BAD_INPUT == BAD_INPUT &&
                    (int)WHORL_FLOW_INTERRUPTED == STOPPED,
@@ -32,6 +36,9 @@ struct WhorlFlow {
     Simulation simulation;
     NamedMeans names;           /* of the means */
     char failure[MESSAGE_SIZE]; /* of the last steps, or empty */
+    int callbacks;              /* of the caller's, that have not returned */
+    _Atomic double time;        /* these two are read outside the gate */
+    _Atomic int64_t steps;
 };
 
 typedef struct {
@@ -45,8 +52,41 @@ const char *whorl_flow_message(void)
     return failure_message();
 }
 
+const char *whorl_flow_warnings(void)
+{
+    return kept_warnings();
+}
+
+/* Rank 0's stand for all, as in a run's output. After a failure the other ranks may not come. */
+static Status share_warnings(const WhorlFlow *flow, Status status)
+{
+    if (status == FAILED)
+        return status;
+    int size = (int)strlen(kept_warnings()) + 1;
+    MPI_Bcast(&size, 1, MPI_INT, 0, flow->run.comm);
+    MPI_Bcast(kept_warnings(), size, MPI_CHAR, 0, flow->run.comm);
+    return status;
+}
+
+static void forget_warnings(void)
+{
+    *kept_warnings() = '\0';
+}
+
+static const Device *device_of(const WhorlFlow *flow)
+{
+    return flow ? &flow->device : NULL;
+}
+
+static void show_progress(WhorlFlow *flow)
+{
+    flow->time = flow->simulation.solver->now->time;
+    flow->steps = flow->simulation.solver->now->steps;
+}
+
 void whorl_flow_take_gpu(void)
 {
+    GATE(NULL);
     int count = 0;
     if (gpu_count(&count) == OK && gpu_for_rank(getenv, count) > 0)
         gpu_take();
@@ -107,7 +147,10 @@ static Status prepare(WhorlFlow *flow, const Request *request)
     TRY(memory_measure(comm, &flow->device, &flow->available));
     hdf_silence();
     TRY(run_check(&flow->run));
+    if (*case_warning(&flow->settings).text)
+        run_say(&flow->run, "%s", case_warning(&flow->settings).text);
     TRY(simulation_begin(&flow->run, &flow->simulation));
+    show_progress(flow);
     const Solver *solver = flow->simulation.solver;
     solver->ops->list_means(solver, &flow->names);
     return share_means(flow);
@@ -125,6 +168,8 @@ static void release(WhorlFlow *flow)
 
 static Status create(MPI_Comm comm, const Request *request, WhorlFlow **created)
 {
+    GATE(NULL);
+    forget_warnings();
     if (!created)
         return FAIL(BAD_INPUT, "the place for the flow is NULL");
     *created = NULL;
@@ -149,7 +194,7 @@ static Status create(MPI_Comm comm, const Request *request, WhorlFlow **created)
                       .gpu_log = &flow->gpu_log};
     MPI_Comm_dup(comm, &flow->run.comm);
     MPI_Comm_dup(comm, &flow->spare);
-    status = prepare(flow, request);
+    status = share_warnings(flow, prepare(flow, request));
     if (status == OK)
         *created = flow;
     else
@@ -185,16 +230,21 @@ static Status last_outputs(WhorlFlow *flow)
 }
 
 /* A failure that a step has returned is not returned again. */
-static Status close_flow(WhorlFlow *flow, Status mine)
+static Status close_flow(WhorlFlow *flow, bool may_be_alone)
 {
+    forget_warnings();
     if (!flow)
         return OK;
+    GATE(&flow->device);
+    if (flow->callbacks > 0)
+        return FAIL(BAD_INPUT, "the flow cannot be closed from within its advance");
+    const Status mine = may_be_alone || *flow->failure ? FAILED : OK;
     Status status = OK;
     if (!flow->run.writes_nothing && !timed_barrier(flow->spare, mine))
         status =
             FAIL(FAILED, "the other ranks did not close the flow, so it has no last checkpoint");
     else if (!flow->run.writes_nothing)
-        status = simulation_conclude(&flow->simulation, last_outputs(flow));
+        status = share_warnings(flow, simulation_conclude(&flow->simulation, last_outputs(flow)));
     const bool is_news = status != STOPPED && !*flow->failure;
     release(flow);
     return is_news ? status : OK;
@@ -202,12 +252,12 @@ static Status close_flow(WhorlFlow *flow, Status mine)
 
 WhorlFlowStatus whorl_flow_close(WhorlFlow *flow)
 {
-    return (WhorlFlowStatus)close_flow(flow, flow && *flow->failure ? FAILED : OK);
+    return (WhorlFlowStatus)close_flow(flow, false);
 }
 
 WhorlFlowStatus whorl_flow_abandon(WhorlFlow *flow)
 {
-    return (WhorlFlowStatus)close_flow(flow, FAILED);
+    return (WhorlFlowStatus)close_flow(flow, true);
 }
 
 static Status check_flow(const WhorlFlow *flow)
@@ -220,13 +270,14 @@ static Status advance(WhorlFlow *flow, const Goal *goal)
     Simulation *simulation = &flow->simulation;
     simulation->outputs.writer_failed = false;
     Status status = advance_flow(&simulation->outputs, &simulation->steps, goal);
+    show_progress(flow);
     if (status == OK || status == STOPPED) {
         const Status measured =
             goal->one_step ? share_means(flow) : measure_means(&simulation->outputs);
         status = measured == OK ? status : measured;
     }
     snprintf(flow->failure, sizeof flow->failure, "%s", status == FAILED ? failure_message() : "");
-    return status;
+    return share_warnings(flow, status);
 }
 
 /* Past time.end nothing else need bound the step of a flow at rest. */
@@ -241,6 +292,8 @@ static Status step(WhorlFlow *flow)
 
 WhorlFlowStatus whorl_flow_step(WhorlFlow *flow)
 {
+    GATE(device_of(flow));
+    forget_warnings();
     return (WhorlFlowStatus)step(flow);
 }
 
@@ -260,17 +313,41 @@ static Status check_until(const WhorlFlow *flow, double until)
     return agree(comm, status);
 }
 
+typedef struct {
+    WhorlFlow *flow;
+    int (*interrupts)(void *context);
+    void *context;
+    const Gate *gate;
+} Callback;
+
+static int after_step(void *context)
+{
+    const Callback *callback = context;
+    show_progress(callback->flow);
+    if (!callback->interrupts)
+        return 0;
+    callback->flow->callbacks++;
+    const int interrupts = gate_call_back(callback->gate, callback->interrupts, callback->context);
+    callback->flow->callbacks--;
+    return interrupts;
+}
+
 WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrupts)(void *context),
                                    void *context)
 {
+    GATE(device_of(flow));
+    forget_warnings();
+    Callback callback = {flow, interrupts, context, &gate};
     const Goal goal = {
-        .until = until, .has_caller = true, .interrupts = interrupts, .context = context};
+        .until = until, .has_caller = true, .interrupts = after_step, .context = &callback};
     const Status status = check_until(flow, until);
     return (WhorlFlowStatus)(status == OK ? advance(flow, &goal) : status);
 }
 
 WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values)
 {
+    GATE(device_of(flow));
+    forget_warnings();
     return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.solver, name, values)
                                   : check_flow(flow));
 }
@@ -283,18 +360,22 @@ static Status set_fields(WhorlFlow *flow, int count, const char *const *names,
     TRY(fields_give(solver, solver->ops->set_fields, count, names, values));
     outputs_forget_state(&flow->simulation.outputs);
     *flow->failure = '\0';
-    return share_means(flow);
+    return share_warnings(flow, share_means(flow));
 }
 
 WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *names,
                                const void *const *values)
 {
+    GATE(device_of(flow));
+    forget_warnings();
     return (WhorlFlowStatus)set_fields(flow, count, names, values);
 }
 
 WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
                                      const void *const *values)
 {
+    GATE(device_of(flow));
+    forget_warnings();
     if (!flow)
         return (WhorlFlowStatus)check_flow(flow);
     Solver *solver = flow->simulation.solver;
@@ -322,6 +403,8 @@ static Status find_mean(WhorlFlow *flow, const char *name, double *value)
 
 WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value)
 {
+    GATE(device_of(flow));
+    forget_warnings();
     return (WhorlFlowStatus)find_mean(flow, name, value);
 }
 
@@ -338,7 +421,7 @@ const char *whorl_flow_field_name(const WhorlFlow *flow, int index)
 
 double whorl_flow_time(const WhorlFlow *flow)
 {
-    return flow->simulation.solver->now->time;
+    return flow->time;
 }
 
 double whorl_flow_end(const WhorlFlow *flow)
@@ -348,7 +431,7 @@ double whorl_flow_end(const WhorlFlow *flow)
 
 int64_t whorl_flow_steps(const WhorlFlow *flow)
 {
-    return flow->simulation.solver->now->steps;
+    return flow->steps;
 }
 
 int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3])
@@ -361,11 +444,13 @@ int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3])
 
 double whorl_flow_position(const WhorlFlow *flow, int axis, int index)
 {
+    GATE(NULL);
     return axis >= X && axis <= Z ? point_position(&flow->settings.flow.grid, axis, index) : NAN;
 }
 
 void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count)
 {
+    GATE(NULL);
     const Slab slab = solver_slab(flow->simulation.solver);
     *x_first = slab.first;
     *x_count = slab.count;

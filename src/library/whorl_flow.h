@@ -2,7 +2,10 @@
  *
  * A rank holds an x-slab of each field, real [x_count][ny][nz] in the case's precision, which may
  * be empty. Arrays may be in host memory or on the flow's GPU. A collective call returns the same
- * status and message on all ranks, and its work is done when it returns. */
+ * status and message on all ranks, and its work is done when it returns.
+ *
+ * Calls from several threads take turns, which needs MPI_THREAD_SERIALIZED. The caller's locale and
+ * floating-point environment have no effect, nor has its working directory once a flow is open. */
 #ifndef WHORL_FLOW_H
 #define WHORL_FLOW_H
 
@@ -34,9 +37,13 @@ typedef struct WhorlFlow WhorlFlow;
 
 /* Why this thread's last call that failed did so. */
 const char *whorl_flow_message(void);
+/* What `whorl run` would have warned of in this thread's last call that returned a status: a line
+ * for each warning, or "". Unless the call has FAILED, all ranks have the same. */
+const char *whorl_flow_warnings(void);
 
-/* A flow runs on the calling thread's current GPU. This makes that the one for the launcher's local
- * rank, as `whorl run` does, if there is any GPU. Call it before MPI_Init. */
+/* A flow takes the GPU that is current when it opens, and its calls make that current again. This
+ * chooses the one for the launcher's local rank, as `whorl run` does, if there is any GPU. Call it
+ * before MPI_Init. */
 void whorl_flow_take_gpu(void);
 
 /* Collective. From a case file, or from the text of one. `overrides` is NULL, or KEY=VALUE words
@@ -52,7 +59,8 @@ WhorlFlowStatus whorl_flow_close(WhorlFlow *flow);
 WhorlFlowStatus whorl_flow_abandon(WhorlFlow *flow);
 
 /* Collective. Both land on the case's output times, and may go past time.end. If `interrupts` is
- * not NULL, it is called after each step, and all ranks return once it is not 0 on any. */
+ * not NULL, it is called after each step, and all ranks return once it is not 0 on any. It may
+ * call the library, except to close this flow, but must not wait for another thread that does. */
 WhorlFlowStatus whorl_flow_step(WhorlFlow *flow);
 WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrupts)(void *context),
                                    void *context);
@@ -75,9 +83,11 @@ WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value
 const char *whorl_flow_mean_name(const WhorlFlow *flow, int index);
 const char *whorl_flow_field_name(const WhorlFlow *flow, int index);
 
+/* These two do not wait for their turn, so that another thread can watch an advance. */
 double whorl_flow_time(const WhorlFlow *flow);
-double whorl_flow_end(const WhorlFlow *flow); /* the case's time.end */
 int64_t whorl_flow_steps(const WhorlFlow *flow);
+
+double whorl_flow_end(const WhorlFlow *flow); /* the case's time.end */
 /* Returns the number of dimensions. In two, n[2] is 1. */
 int whorl_flow_grid(const WhorlFlow *flow, int n[3], double box[3]);
 /* Where point `index` of an axis lies. Between walls, the points along x are not evenly spaced. */

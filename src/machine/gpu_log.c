@@ -1,5 +1,6 @@
 #include "machine/gpu_log.h"
 
+#include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/ranks.h"
 
@@ -60,6 +61,7 @@ static bool sleep_until(GpuLog *log, double due)
 
 static void *keep_sampling(void *context)
 {
+    use_c_locale();
     GpuLog *log = context;
     double due = clock_seconds();
     do {

@@ -1,7 +1,9 @@
 # The Python package, in build/python. Its one library holds both C interfaces.
 set(package ${PROJECT_BINARY_DIR}/python/whorl)
 add_library(whorl_python MODULE glue.c ../library/whorl_flow.c ../fft/whorl_fft.c)
-target_link_libraries(whorl_python PRIVATE whorl_library)
+target_link_libraries(whorl_python PRIVATE whorl_library whorl_gate)
+# For on_exit.
+set_source_files_properties(glue.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
 target_link_options(whorl_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(whorl_python PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)

@@ -5,3 +5,4 @@ add_library(fake_nvml SHARED fake_nvml.c)
 set_target_properties(fake_nvml PROPERTIES
   OUTPUT_NAME nvidia-ml SOVERSION 1 C_VISIBILITY_PRESET default)
 add_c_test(gpu_log LINK whorl_problem fake_nvml RANKS 1 3)
+target_compile_definitions(test_gpu_log PRIVATE LOCALES="${locales}")

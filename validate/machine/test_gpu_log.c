@@ -5,6 +5,7 @@
 #include "support/harness.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,6 +144,19 @@ static void rows_reach_the_file_while_the_log_runs(void **state)
     assert_int_equal(rows_with("\n"), 1 + rows_with(",350.5,60\n") + rows_with(",nan,61\n"));
 }
 
+static void the_sampler_ignores_the_locale_of_the_process(void **state)
+{
+    (void)state;
+    setenv("LOCPATH", LOCALES, 1);
+    assert_non_null(setlocale(LC_ALL, "de_DE.UTF-8"));
+    GpuLog log;
+    assert_ok(gpu_log_start(MPI_COMM_WORLD, &test_device, log_path.text, 3600, &log));
+    gpu_log_stop(&log);
+    setlocale(LC_ALL, "C");
+    MPI_Barrier(MPI_COMM_WORLD);
+    assert_int_equal(rows_with(",GPU-0,90,6,350.5,60\n"), 1);
+}
+
 static void a_users_own_file_is_left_alone(void **state)
 {
     (void)state;
@@ -179,6 +193,7 @@ int main(int argc, char **argv)
         IN_FOLDER(any_run_samples_each_gpu_once_and_reports_the_means),
         IN_FOLDER(a_restart_drops_a_cut_row_and_counts_on),
         IN_FOLDER(rows_reach_the_file_while_the_log_runs),
+        IN_FOLDER(the_sampler_ignores_the_locale_of_the_process),
         IN_FOLDER(a_users_own_file_is_left_alone),
         IN_FOLDER(a_run_goes_on_without_nvml_and_the_cause_is_named),
     };

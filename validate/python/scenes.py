@@ -1,9 +1,12 @@
 """What test_flow.py runs on each rank: python3 scenes.py DEVICE SCENE..., in the test's folder."""
 
+import locale
 import os
 import signal
 import sys
 import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
@@ -53,6 +56,79 @@ def writing():
         with whorl.Flow("case.yaml", overrides=["output.directory=driven"], write=True) as flow:
             assert (flow.time == 0) == (until == 0.2)
             flow.advance(until)
+
+
+def in_germany_and_elsewhere():
+    """As writing, in a process that changes its locale and its working directory."""
+    locale.setlocale(locale.LC_ALL, "de_DE.UTF-8")
+    home = Path.cwd()
+    (home / "elsewhere").mkdir(exist_ok=True)
+    with whorl.Flow("case.yaml", overrides=["output.directory=hosted"], write=True) as flow:
+        flow.advance()
+    assert locale.str(0.5) == "0,5"
+    os.chdir(home)
+    locale.setlocale(locale.LC_ALL, "C")
+
+
+def threads():
+    def run(name):
+        case = CASE | {"time": {"end": 2, "step": 0.02}, "output": {"directory": name}}
+        with whorl.Flow(case, write=True) as flow, ThreadPoolExecutor() as pool:
+            first = flow.get("u")
+            advancing = pool.submit(flow.advance)
+            seen = [flow.get("u") for _ in range(20)]
+            advancing.result()
+            last = flow.get("u")
+            assert all(np.array_equal(u, first) or np.array_equal(u, last) for u in seen)
+            return last
+
+    with ThreadPoolExecutor(3) as pool:
+        assert all(np.array_equal(u, run(f"alone{i}")) for i, u in enumerate(pool.map(run, "abc")))
+
+
+def finalizers():
+    """A flow that is dropped during another's turn is closed after it. Python then ends, though
+    a daemon advances."""
+    dropped = whorl.Flow(CASE | {"output": {"directory": "dropped"}}, write=True)
+    flow = whorl.Flow(CASE)
+    inside, has_dropped = threading.Event(), threading.Event()
+
+    class Slow:
+        def __float__(self):
+            inside.set()
+            assert has_dropped.wait(20)
+            return 0.1
+
+    with ThreadPoolExecutor() as pool:
+        advancing = pool.submit(flow.advance, Slow())
+        inside.wait()
+        del dropped
+        has_dropped.set()
+        advancing.result()
+    assert Path("dropped/report.yaml").exists()
+    threading.Thread(target=flow.advance, args=[1e9], daemon=True).start()
+    while flow.steps < 3:
+        pass
+
+
+def warned():
+    coarse = CASE | {"initial": {"kind": "taylor-green"}, "physics": {"viscosity": 1e-5}}
+    with pytest.warns(UserWarning, match="not resolved") as caught, whorl.Flow(coarse) as flow:
+        flow.step()
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.warns(UserWarning, match="time.cfl is 9"):
+        whorl.Flow(CASE | {"dealias": "phase-shift", "time": {"end": 1, "cfl": 9}}).close()
+
+    # The grid is too coarse only once the force has acted, and that is told long before the end.
+    at_rest = {"kind": "formula", "fields": {"u": "0"}}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        with whorl.Flow(coarse | {"initial": at_rest, "physics": {"viscosity": 0.05}}) as flow:
+            flow.set_force(u=np.sin(flow.coordinates[1]))
+            with pytest.raises(UserWarning, match="not resolved"):
+                flow.advance(100)
+            assert 0 < flow.time < 20
+            flow.step()
 
 
 def setting():
@@ -144,6 +220,7 @@ def bad_input():
             (u.astype("f4"), "type float32"),
             (np.asfortranarray(u), "contiguous"),
             (np.frombuffer(u.tobytes()).reshape(u.shape), "read-only"),
+            (Immutable(u.copy()), "read-only"),
             (Elsewhere(), "wrong device"),
         ):
             with refused(words):
@@ -173,6 +250,16 @@ class Foreign:
     def __init__(self, array):
         self.array = array
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+
+
+class Immutable(Foreign):
+    """As JAX's arrays are."""
+
+    def __getitem__(self, index):
+        return self.array[index]
+
+    def __setitem__(self, index, value):
+        raise TypeError("immutable")
 
 
 class Elsewhere:
@@ -257,6 +344,50 @@ def on_torch():
         assert error < ROUNDING * expected.abs().max()
 
 
+def on_jax():
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    import jax
+
+    jax.config.update("jax_enable_x64", True)
+    with whorl.Flow(CASE) as flow:
+        zero = jax.numpy.zeros(flow.shape)
+        with refused("read-only"):
+            flow.get("u", out=zero)
+        assert not zero.any()
+        flow.set(dye=zero + 1)
+        assert np.abs(flow.get("dye") - 1).max() < ROUNDING
+    field = zero.astype(complex)
+    with whorl.fft.Plan(field.shape, device=DEVICE) as plan, refused("read-only"):
+        plan.forward(field, out=field + 1)
+
+
+def on_two_streams():
+    import torch
+
+    stream = torch.cuda.Stream()
+    field = torch.randn((8, 10, 12), dtype=torch.complex128, device="cuda")
+    expected, out = torch.fft.fftn(field), torch.empty_like(field)
+    with whorl.fft.Plan(field.shape, device="gpu", stream=stream.cuda_stream) as plan:
+        for _ in range(2):  # loading a kernel for the first time waits for all streams
+            with torch.cuda.stream(stream):
+                torch.cuda._sleep(200_000_000)
+            plan.forward(field.clone(), out=out)
+            torch.zeros_like(field)  # which would get the clone's memory, were that free
+            torch.cuda.synchronize()
+            assert (out - expected).abs().max() < ROUNDING * expected.abs().max()
+
+
+def injection():
+    """means has the mean since the last row. Here du/dt = sin y, so the present value is t/2."""
+    force = {"kind": "formula", "fields": {"u": "sin(y)"}}
+    keys = {"initial": {"kind": "formula", "fields": {"u": "0"}}, "physics": {"viscosity": 0}}
+    keys |= {"forcing": force, "time": {"end": 2, "step": 0.1}, "output": {"series_every": 1}}
+    with whorl.Flow(CASE | keys) as flow:
+        for time, last_row in (0.5, 0), (1, 0), (1.5, 1):
+            flow.advance(time)
+            assert flow.means["injection"] == pytest.approx((time + last_row) / 4, rel=ROUNDING)
+
+
 def new_start():
     """Fields that are set before the first step act as if the case had given them."""
     case = CASE | {
@@ -291,5 +422,6 @@ def leaks():
     assert before == after, f"{before - after} bytes are gone, unless another process took them"
 
 
+warnings.filterwarnings("ignore", ".*not resolved")  # as few of these grids are
 for scene in sys.argv[2:]:
     globals()[scene]()

@@ -7,10 +7,12 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+import h5py
 import pytest
 from conftest import LAUNCHER, PROGRAM
 from outputs import noisy_case, report, results
 
+BUILD = Path(PROGRAM).parent
 SCENES = Path(__file__).with_name("scenes.py")
 
 
@@ -18,7 +20,7 @@ def python(whorl, *arguments, ranks=None, status=0):
     done = subprocess.run(
         [*([*LAUNCHER, str(ranks)] if ranks else []), sys.executable, *arguments],
         cwd=whorl.folder,
-        env={**os.environ, "PYTHONPATH": str(Path(PROGRAM).parent / "python")},
+        env={**os.environ, "PYTHONPATH": str(BUILD / "python"), "LOCPATH": str(BUILD / "locales")},
         capture_output=True,
         text=True,
         timeout=100,
@@ -36,9 +38,12 @@ def needs(module):
 def test_a_driven_flow_has_the_bits_and_the_files_of_whorl_run(whorl, device, ranks):
     force = {"kind": "random", "power": 0.3, "band": [1, 4]}
     whorl("run", noisy_case(whorl, device, forcing=force, output={"series_every": 0.15}))
-    python(whorl, SCENES, device, "bits", "writing", ranks=ranks)
+    python(whorl, SCENES, device, "bits", "writing", "in_germany_and_elsewhere", ranks=ranks)
     assert results(whorl.folder / "driven") == results(whorl.folder / "out")
     assert report(whorl.folder / "driven")["status"] == "finished"
+    assert results(whorl.folder / "hosted") == results(whorl.folder / "out")
+    case = (whorl.folder / "out/case.yaml").read_text()
+    assert (whorl.folder / "hosted/case.yaml").read_text() == case.replace('"out"', '"hosted"')
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
@@ -51,9 +56,15 @@ def test_fields_forces_mistakes_and_the_transform(whorl, device, ranks):
         "other_solvers",
         "bad_input",
         "interrupt",
+        "warned",
+        "injection",
         "transform",
     )
     python(whorl, SCENES, device, *scenes, ranks=ranks)
+
+
+def test_threads_take_turns(whorl, device):
+    assert "Traceback" not in python(whorl, SCENES, device, "threads", "finalizers")
 
 
 @needs("mpi4py")
@@ -70,9 +81,65 @@ with whorl.Flow("case.yaml") as flow:
     assert "a fault of its own" in python(whorl, "-c", script, ranks=2, status=1)
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "with whorl.Flow('case.yaml') as flow:",
+        "flow = whorl.Flow('case.yaml', write=True)\nif True:",
+    ],
+    ids=["within-with", "left-open-and-writing"],
+)
+def test_sys_exit_on_one_rank_ends_the_launch(whorl, opening):
+    noisy_case(whorl)
+    script = f"""import sys, whorl
+{opening}
+    if flow.slab.start > 0:
+        sys.exit("a reason of its own")
+    flow.advance()"""
+    assert "a reason of its own" in python(whorl, "-c", script, ranks=2, status=1)
+
+
+@pytest.mark.parametrize(
+    ("first", "status"),
+    [("pass", 0), ("pass", 3), pytest.param("from mpi4py import MPI", 0, marks=needs("mpi4py"))],
+)
+def test_a_flow_that_all_ranks_leave_open_is_closed_at_exit(whorl, first, status):
+    noisy_case(whorl)
+    script = f"""import sys, whorl
+{first}
+flow = whorl.Flow("case.yaml", write=True)
+flow.advance(0.1)
+sys.exit({status})"""
+    python(whorl, "-c", script, ranks=2, status=status)
+    with h5py.File(whorl.folder / "out/checkpoint.h5") as file:
+        assert file.attrs["time"] == 0.1
+
+
+def test_an_mpi4py_of_another_mpi_is_refused(whorl):
+    noisy_case(whorl)
+    script = """import sys, pytest, whorl
+from unittest.mock import Mock
+mpi = sys.modules["mpi4py.MPI"] = Mock()
+mpi.Is_finalized.return_value = False
+mpi.Get_library_version.return_value = "Other MPI 9\\nand more"
+for ranks, comm in (1, mpi.COMM_WORLD), (2, None):
+    mpi.COMM_WORLD.Get_size.return_value = ranks
+    with pytest.raises(whorl.InputError, match="another MPI library .Other MPI 9."):
+        whorl.Flow("case.yaml", comm)
+mpi.COMM_WORLD.Get_size.return_value = 1
+whorl.Flow("case.yaml").step()"""
+    python(whorl, "-c", script)
+
+
+@pytest.mark.gpu
+@needs("jax")
+def test_jax_arrays_are_read_but_not_written(whorl):
+    python(whorl, SCENES, "gpu", "on_jax")
+
+
 @pytest.mark.gpu
 @needs("torch")
-@pytest.mark.parametrize("scene", ["on_torch", "leaks"])
+@pytest.mark.parametrize("scene", ["on_torch", "on_two_streams", "leaks"])
 def test_on_the_gpu(whorl, scene):
     python(whorl, SCENES, "gpu", scene)
 

@@ -87,12 +87,10 @@ class Layout:
             raise InputError(f"{name} is on the wrong device: on {found}, not on {wanted}")
         return self.stream or _DEFAULT_STREAM
 
-    def in_place(self, name: str, array: Any) -> Memory:
+    def _in_place(self, name: str, array: Any) -> Memory:
         """The array's own memory."""
         if isinstance(array, np.ndarray):
             self._check(name, array.shape, str(array.dtype), array.flags.c_contiguous)
-            if not array.flags.writeable:
-                raise InputError(f"{name} is read-only")
             return Memory(array.ctypes.data, array)
         if not hasattr(array, "__dlpack__"):
             raise InputError(f"{name} has the type {type(array).__name__}, but must be an array")
@@ -102,6 +100,16 @@ class Layout:
         dtype = f"{_KINDS.get(tensor.code, 'unknown')}{tensor.bits * tensor.lanes}"
         self._check(name, shape, dtype, _is_contiguous(tensor, shape))
         return Memory((tensor.data or 0) + tensor.byte_offset, capsule)
+
+    def to_write(self, name: str, array: Any) -> Memory:
+        memory = self._in_place(name, array)
+        # JAX exports its arrays through DLPack with no mark, so only an assignment tells.
+        try:
+            if hasattr(array, "__getitem__"):
+                array[:0] = 0
+        except (TypeError, ValueError):
+            raise InputError(f"{name} is read-only, but would be written to") from None
+        return memory
 
     def converted(self, name: str, array: Any) -> np.ndarray[Any, Any]:
         """A host array in this precision and order, copied only if need be."""
@@ -115,6 +123,6 @@ class Layout:
 
     def to_read(self, name: str, array: Any) -> Memory:
         if not is_on_host(array):
-            return self.in_place(name, array)
+            return self._in_place(name, array)
         values = self.converted(name, array)
         return Memory(values.ctypes.data, values)

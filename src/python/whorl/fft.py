@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from whorl._arrays import Layout, Memory, is_on_host
-from whorl._library import OK, Resource, check, library
+from whorl._library import Resource, check, library, turn
 from whorl.errors import InputError
 
 _DTYPES = ("complex128", "complex64", "float64", "float32")
@@ -61,7 +61,7 @@ class Plan(Resource):
 
     A real `dtype` gives `numpy.fft.rfftn`, and a complex one `numpy.fft.fftn`. `comm` is an mpi4py
     communicator, or None for all ranks. A GPU's work is queued on `stream`, a cudaStream_t as an
-    integer, and may still be running when a call returns.
+    integer, and may still be running when a call returns. The plan holds the arrays until then.
     """
 
     #: This rank's planes: along x of the field, and along y of the spectrum.
@@ -71,6 +71,10 @@ class Plan(Resource):
     #: above nz.
     field_shape: tuple[int, ...]
     spectrum_shape: tuple[int, ...]
+
+    # Where the last transform ends in the stream, and its arrays.
+    _mark: int | None = None
+    _held: tuple[Memory, ...] = ()
 
     def __init__(
         self,
@@ -85,11 +89,11 @@ class Plan(Resource):
         c = library()
         pointer = c_void_p()
         on_gpu = device == "gpu"
-        with self._opening(comm, on_gpu) as ranks:
+        with turn, self._opening(comm, on_gpu) as ranks:
             with ranks.agreeing():
                 options = _options(shape, dtype, device, exchange, stream)
             check(c.glue_fft_create(ranks.handle, ctypes.byref(options), ctypes.byref(pointer)))
-        self._own(pointer)
+            self._own(pointer)
         own = _Shares()
         check(c.whorl_fft_layout(ctypes.byref(options), ranks.count, ranks.rank, ctypes.byref(own)))
         self.x_slab = slice(own.x_first, own.x_first + own.x_count)
@@ -104,9 +108,14 @@ class Plan(Resource):
         )
         self._rows = {self._field: own.field_row, self._spectrum: own.spectrum_row}
 
-    def _release(self, pointer: c_void_p, in_error: bool) -> int:
+    def _release(self, pointer: c_void_p, in_error: bool) -> None:
         library().whorl_fft_destroy(pointer)
-        return OK
+        self._hold(None, ())
+
+    def _hold(self, mark: int | None, memories: tuple[Memory, ...]) -> None:
+        """An array's library would use its memory again at once, on a stream of its own."""
+        library().glue_await(self._mark)
+        self._mark, self._held = mark, memories
 
     def _padded(self, layout: Layout) -> Any:
         return np.empty((*layout.shape[:2], self._rows[layout]), layout.dtype)
@@ -114,7 +123,7 @@ class Plan(Resource):
     def _on_gpu(self, layout: Layout, name: str, array: Any) -> Memory:
         if array is None or is_on_host(array):
             raise InputError(f"{name} is on the wrong device: it must be an array on the GPU")
-        memory = layout.in_place(name, array)
+        memory = layout.to_write(name, array)
         # An empty slab may have no address, which the library would take for a mistake.
         return memory if 0 not in layout.shape else replace(memory, address=_ALIGNMENT)
 
@@ -126,12 +135,13 @@ class Plan(Resource):
             with self._ranks.agreeing():
                 ends = self._on_gpu(source, "the input", array), self._on_gpu(target, "out", out)
             check(run(handle, ends[0].address, ends[1].address))
+            self._hold(library().glue_mark(source.stream), ends)
             return out
         with self._ranks.agreeing():
             if not is_on_host(array):
                 raise InputError("the input is on the wrong device: the plan is on the CPU")
             if out is not None:
-                target.in_place("out", out)
+                target.to_write("out", out)
             given, result = self._padded(source), self._padded(target)
             given[..., : source.shape[2]] = source.converted("the input", array)
         check(run(handle, given.ctypes.data, result.ctypes.data))
@@ -142,9 +152,12 @@ class Plan(Resource):
 
     def forward(self, field: Any, out: Any = None) -> Any:
         """This rank's slab of the spectrum. On a GPU it needs `out`, and destroys the field."""
-        return self._transform(library().whorl_fft_forward, self._field, self._spectrum, field, out)
+        run = library().whorl_fft_forward
+        with turn:
+            return self._transform(run, self._field, self._spectrum, field, out)
 
     def inverse(self, spectrum: Any, out: Any = None) -> Any:
         """This rank's slab of the field. On a GPU it needs `out`, and destroys the spectrum."""
         run = library().whorl_fft_inverse
-        return self._transform(run, self._spectrum, self._field, spectrum, out)
+        with turn:
+            return self._transform(run, self._spectrum, self._field, spectrum, out)

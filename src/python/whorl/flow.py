@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whorl._arrays import Layout
-from whorl._library import INTERRUPTED, INTERRUPTS, Resource, check, library
+from whorl._library import INTERRUPTED, INTERRUPTS, OK, Resource, check, check_flow, library, turn
 from whorl.errors import InputError
 
 Case = Mapping[str, Any] | str | os.PathLike[str]
@@ -64,7 +64,8 @@ class Flow(Resource):
     words. `comm` is an mpi4py communicator, or None for all ranks.
 
     With `write`, it writes the case's outputs and resumes from a checkpoint in its directory,
-    unless `fresh` first clears that. With `verbose`, it prints `whorl run`'s notes and warnings.
+    unless `fresh` first clears that. `whorl run`'s warnings come through `warnings.warn`. With
+    `verbose`, it also prints them, and the notes.
     """
 
     #: The points and the lengths of the whole box.
@@ -79,6 +80,8 @@ class Flow(Resource):
     #: The CUDA device's number, or None on the CPU.
     gpu: int | None
 
+    _is_advancing = False
+
     def __init__(
         self,
         case: Case,
@@ -92,17 +95,19 @@ class Flow(Resource):
         flags = bool(write) | bool(fresh) << 1 | bool(verbose) << 2
         pointer = ctypes.c_void_p()
         on_cpu = isinstance(case, Mapping) and case.get("device") == "cpu"
-        with self._opening(comm, not on_cpu) as ranks:
-            with ranks.agreeing():
-                path, text = _path_or_text(case)
-                if isinstance(overrides, str | Mapping):
-                    raise InputError("overrides must be a list of KEY=VALUE words")
-                words = [_encoded(word, "an override") for word in overrides]
-            listed = (ctypes.c_char_p * (len(words) + 1))(*words)
-            create = library().glue_flow_create
-            check(create(ranks.handle, path, text, listed, flags, ctypes.byref(pointer)))
-        self._own(pointer)
-        self._describe()
+        with turn:
+            with self._opening(comm, not on_cpu) as ranks:
+                with ranks.agreeing():
+                    path, text = _path_or_text(case)
+                    if isinstance(overrides, str | Mapping):
+                        raise InputError("overrides must be a list of KEY=VALUE words")
+                    words = [_encoded(word, "an override") for word in overrides]
+                listed = (ctypes.c_char_p * (len(words) + 1))(*words)
+                create = library().glue_flow_create
+                check(create(ranks.handle, path, text, listed, flags, ctypes.byref(pointer)))
+            self._own(pointer)
+            self._describe()
+            check_flow(OK)  # only now, since a warning may be raised
 
     def _describe(self) -> None:
         c, handle = library(), self._handle
@@ -123,76 +128,106 @@ class Flow(Resource):
         names = (name_of(self._handle, index) for index in itertools.count())
         return tuple(name.decode() for name in itertools.takewhile(bool, names) if name)
 
-    def _release(self, pointer: ctypes.c_void_p, in_error: bool) -> int:
+    def _release(self, pointer: ctypes.c_void_p, in_error: bool) -> None:
         c = library()
-        return int((c.whorl_flow_abandon if in_error else c.whorl_flow_close)(pointer))
+        if self._is_exiting and self._ranks.count > 1 and not in_error:
+            c.glue_close_at_exit(pointer)
+        else:
+            check_flow((c.whorl_flow_abandon if in_error else c.whorl_flow_close)(pointer))
+
+    def _close(self, in_error: bool) -> None:
+        with turn:
+            if self._is_advancing:  # so this is a signal's handler
+                raise InputError("the flow cannot be closed from within its advance")
+            super()._close(in_error)
 
     @property
     def time(self) -> float:
-        """The flow's time."""
-        return float(library().whorl_flow_time(self._handle))
+        """The flow's time. Another thread can read it during `advance`."""
+        with self._keeping_open:
+            return float(library().whorl_flow_time(self._handle))
 
     @property
     def steps(self) -> int:
-        """The steps since the initial condition."""
-        return int(library().whorl_flow_steps(self._handle))
+        """The steps since the initial condition. Another thread can read it during `advance`."""
+        with self._keeping_open:
+            return int(library().whorl_flow_steps(self._handle))
 
     @property
     def means(self) -> dict[str, float]:
-        """The present value of each column of series.csv."""
-        value = ctypes.c_double()
+        """Each column of series.csv, as a row would have it now."""
+        mean, value = library().whorl_flow_mean, ctypes.c_double()
         means = {}
-        for name in self._columns:
-            check(library().whorl_flow_mean(self._handle, name.encode(), ctypes.byref(value)))
-            means[name] = value.value
+        with turn:
+            for name in self._columns:
+                check_flow(mean(self._handle, name.encode(), ctypes.byref(value)))
+                means[name] = value.value
         return means
 
     @property
     def coordinates(self) -> tuple[NDArray[np.float64], ...]:
         """x, y and z at this rank's points, as read-only arrays of the slab's shape."""
         position = library().whorl_flow_position
-        axes = [
-            np.array([position(self._handle, axis, index) for index in range(n)])
-            for axis, n in enumerate(self.grid)
-        ]
+        with turn:
+            axes = [
+                np.array([position(self._handle, axis, index) for index in range(n)])
+                for axis, n in enumerate(self.grid)
+            ]
         lines = np.meshgrid(axes[0][self.slab], *axes[1:], indexing="ij", sparse=True)
         return tuple(np.broadcast_to(line, self.shape) for line in lines)
 
     def step(self) -> None:
         """Takes one step, shortened if need be to land on one of the case's output times."""
-        check(library().whorl_flow_step(self._handle))
+        with turn:
+            check_flow(library().whorl_flow_step(self._handle))
 
     def advance(self, until: float | None = None) -> None:
         """Steps to a time, by default time.end. Ctrl-C on any rank stops all after a step."""
-        c, handle = library(), self._handle
-        with self._ranks.agreeing():
-            if isinstance(until, str | bytes) or not (until is None or hasattr(until, "__float__")):
-                raise InputError(f"until must be a number, not {until!r}")
-            goal = c.whorl_flow_end(handle) if until is None else float(until)
-        with _noting_ctrl_c() as presses:
-            status = c.whorl_flow_advance(handle, goal, INTERRUPTS(lambda _: len(presses)), None)
-        if status != INTERRUPTED:
-            check(status)
-        if status == INTERRUPTED or presses:
+        with turn, _noting_ctrl_c() as presses:
+            end = library().whorl_flow_end(self._handle)
+            with self._ranks.agreeing():
+                if not (until is None or hasattr(until, "__float__")) or isinstance(
+                    until, str | bytes
+                ):
+                    raise InputError(f"until must be a number, not {until!r}")
+                goal = end if until is None else float(until)
+            while self._advance_or_pause(goal, presses):
+                if self._ranks.any(bool(presses) or turn.must_yield()):
+                    raise SystemExit if turn.must_yield() else KeyboardInterrupt
+        if presses:
             raise KeyboardInterrupt
+
+    def _advance_or_pause(self, goal: float, presses: list[int]) -> bool:
+        """Whether it has paused: for Ctrl-C, for Python's end, or to warn while there is time."""
+        c = library()
+        pauses = INTERRUPTS(lambda _: bool(presses or turn.must_yield() or c.whorl_flow_warnings()))
+        self._is_advancing = True
+        try:
+            status: int = c.whorl_flow_advance(self._handle, goal, pauses, None)
+        finally:
+            self._is_advancing = False
+        check_flow(OK if status == INTERRUPTED else status)
+        return status == INTERRUPTED
 
     def get(self, name: str, out: Any = None) -> Any:
         """This rank's slab of a field: a new NumPy array, or `out`, which may be on the GPU."""
-        handle = self._handle
-        with self._ranks.agreeing():
-            encoded = _encoded(name, "a field's name")
-            out = np.empty(self.shape, self.dtype) if out is None else out
-            memory = self._layout.in_place("out", out)
-        check(library().whorl_flow_get(handle, encoded, memory.address))
+        with turn:
+            handle = self._handle
+            with self._ranks.agreeing():
+                encoded = _encoded(name, "a field's name")
+                out = np.empty(self.shape, self.dtype) if out is None else out
+                memory = self._layout.to_write("out", out)
+            check_flow(library().whorl_flow_get(handle, encoded, memory.address))
         return out
 
     def _give(self, take: Callable[..., int], arrays: Mapping[str, Any]) -> None:
-        handle = self._handle
-        with self._ranks.agreeing():
-            names = (ctypes.c_char_p * len(arrays))(*(_encoded(n, "a name") for n in arrays))
-            memories = [self._layout.to_read(name, array) for name, array in arrays.items()]
-        addresses = (ctypes.c_void_p * len(arrays))(*(memory.address for memory in memories))
-        check(take(handle, len(arrays), names, addresses))
+        with turn:
+            handle = self._handle
+            with self._ranks.agreeing():
+                names = (ctypes.c_char_p * len(arrays))(*(_encoded(n, "a name") for n in arrays))
+                memories = [self._layout.to_read(name, array) for name, array in arrays.items()]
+            addresses = (ctypes.c_void_p * len(arrays))(*(memory.address for memory in memories))
+            check_flow(take(handle, len(arrays), names, addresses))
 
     def set(self, /, **fields: Any) -> None:
         """Replaces some fields, cut to the dealiased modes and made divergence-free."""
