@@ -39,7 +39,6 @@ set(WHORL_FOLDERS
     bench
     health
     cli
-    plot
     python)
 add_folders(src)
 include(cmake/Package.cmake)

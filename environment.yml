@@ -25,5 +25,6 @@ dependencies:
   - pyyaml
   - matplotlib-base
   - pandas
-  - xarray
+  - xarray >=2023.1
+  - scipy
   - mpi4py

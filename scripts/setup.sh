@@ -1,7 +1,8 @@
-# shellcheck shell=bash disable=SC2154 # ./run sources this, and sets root.
+# shellcheck shell=bash disable=SC2154 # ./run sources this, and sets root and build.
 # Finds the packages that Whorl needs, and installs those that are missing.
 
 conda_prefix=$root/.conda
+plot_packages=(python3-{h5py,matplotlib,pandas,xarray,yaml})
 
 say() { echo "${0##*/}: $*" >&2; }
 refuse() { say "$@" && exit 2; }
@@ -19,7 +20,7 @@ has_parallel_hdf5() {
 has_test_python() {
     local python
     while read -r python; do
-        "$python" -c "import pytest, h5py, numpy, yaml, matplotlib, pandas, xarray" 2>/dev/null && return
+        "$python" -c "import pytest, h5py, numpy, yaml, matplotlib, pandas, xarray, scipy" 2>/dev/null && return
     done < <(type -ap python3)
     return 1
 }
@@ -40,7 +41,8 @@ missing_packages() {
     has_library muparser || echo libmuparser-dev
     if [[ ${1:-} == tests ]]; then
         has_library cmocka || echo libcmocka-dev
-        has_test_python || echo python3-{pytest,h5py,numpy,yaml,matplotlib,pandas,xarray,mpi4py}
+        has_test_python || echo "${plot_packages[@]}" python3-{pytest,scipy,mpi4py}
+        [[ -e /usr/share/i18n/locales/de_DE ]] || ! has apt-get || echo locales
     fi
 }
 
@@ -90,3 +92,23 @@ set_up() {
     read -ra missing <<<"$(missing_packages "$@" | tr '\n' ' ')"
     ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
+
+can_plot() { "$build/whorl-plot" --python &>/dev/null; }
+
+# Gives whorl-plot its Python packages: the system's, or else PyPI's in the build folder. A flow runs
+# without them too, so a failure is only reported, and no later launch waits for it again.
+set_up_plots() (
+    local venv=$build/plot-venv
+    exec 9>"$build/.lock"
+    flock 9 2>/dev/null || true
+    can_plot || [[ -d $venv ]] && return
+    if can_use_apt; then
+        install_with_apt "${plot_packages[@]}" python3-venv || true
+        can_plot && return
+    fi
+    say "installing the packages of whorl-plot with pip, into $venv"
+    mkdir -p "$venv"
+    { python3 -m venv "$venv" && "$venv/bin/pip" install --quiet --retries 1 --timeout 10 \
+        h5py matplotlib pandas pyyaml 'xarray>=2023.1'; } >&2 || true
+    can_plot || say "whorl-plot still lacks its packages. ./run build tries again."
+)

@@ -8,11 +8,27 @@ target_link_options(whorl_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(whorl_python PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH_USE_LINK_PATH ON)
 
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/whorl whorl/*.py whorl/py.typed)
-file(MAKE_DIRECTORY ${package})
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     whorl/*.py whorl/py.typed)
+file(MAKE_DIRECTORY ${package}/plot)
 foreach(module IN LISTS modules)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/whorl/${module} ${package}/${module} SYMBOLIC)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${package}/../${module} SYMBOLIC)
 endforeach()
+
+# whorl-plot is one file: a shell script with the package zipped after it, less its library.
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/whorl.zip)
+set(program ${PROJECT_BINARY_DIR}/whorl-plot)
+add_custom_command(OUTPUT ${program}
+  COMMAND ${CMAKE_COMMAND} -E tar cf ${archive} --format=zip __main__.py ${modules}
+  COMMAND cat whorl-plot.sh ${archive} > ${program}
+  COMMAND chmod +x ${program}
+  DEPENDS whorl-plot.sh __main__.py ${modules}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  VERBATIM)
+add_custom_target(whorl_plot ALL DEPENDS ${program})
+add_dependencies(whorl whorl_plot)
+include(GNUInstallDirs)
+install(PROGRAMS ${program} TYPE BIN)
 
 # A wheel also brings the program.
 if(SKBUILD)

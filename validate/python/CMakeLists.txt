@@ -5,3 +5,4 @@ if(NOT WHORL_SANITIZE)
   # Its search for leaks reads the GPU's free memory, which other tests would change.
   set_tests_properties(python/flow.gpu PROPERTIES RUN_SERIAL ON)
 endif()
+add_subdirectory(plot)

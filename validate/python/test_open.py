@@ -6,7 +6,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-import time
 import tracemalloc
 
 import h5py
@@ -14,10 +13,23 @@ import numpy as np
 import pandas
 import pytest
 import whorl as package
+import xarray
 from conftest import ROOT, Whorl
-from outputs import BOX, GRID, attributes, datasets, fields, noisy_case, report, series, snapshots
+from outputs import (
+    BOX,
+    GRID,
+    attributes,
+    data_offset,
+    datasets,
+    fields,
+    files,
+    noisy_case,
+    report,
+    series,
+    snapshots,
+)
 
-OLD_ATTRIBUTES = ("time", "case", "content", "format_version")
+OLD_ATTRIBUTES = ("time", "case", "content")
 PHYSICS = {
     "rotation": [0, 0, 1],
     "scalars": [{"name": "x", "diffusivity": 0.01, "gradient": [1, 0, 0]}],
@@ -33,12 +45,13 @@ def finished(tmp_path_factory):
 
 
 def strip_scales(out):
-    """Leaves the files as Whorl 0.1 writes them."""
+    """Leaves the files as they first were in format 1."""
+    (out / "series.rows").unlink(missing_ok=True)
     for path in [out / "statistics.h5", *out.glob("*/*.h5")]:
         kept = fields(path) if path.parent != out else datasets(path)
         root = {name: value for name, value in attributes(path).items() if name in OLD_ATTRIBUTES}
         with h5py.File(path, "w") as file:
-            file.attrs.update(root)
+            file.attrs.update(root, format_version=1)
             file.update({name: kept[name] for name in kept.keys() - {"component", "direction"}})
 
 
@@ -67,8 +80,8 @@ def test_every_output_has_its_values_and_its_axes(out):
     for stack, folder in ((run.fields, "fields"), (run.slices, "slices")):
         paths = sorted((out / folder).iterdir())
         assert list(stack.time) == [attributes(path)["time"] for path in paths]
-        assert set(stack) == set(fields(paths[0]))
-        for name in stack:
+        assert set(stack) == {name.replace("/", ".") for name in fields(paths[0])}
+        for name in fields(paths[0]):
             assert np.array_equal(stack[name], [fields(path)[name] for path in paths])
         assert np.allclose(stack.y, np.arange(GRID[1]) * 1.5 * np.pi / GRID[1], rtol=1e-15, atol=0)
         assert np.allclose(
@@ -79,20 +92,62 @@ def test_every_output_has_its_values_and_its_axes(out):
     assert not run.particles
 
 
-@pytest.mark.parametrize(
-    "places",
-    [
-        {"time": -1, "z": 3},
-        {"time": [3, 0, 0], "y": [7, 1, 2], "z": [0, 6, 9]},
-        {"time": slice(None, None, -2), "y": slice(1, 9, 3)},
-        {"time": 1, "x_": 0, "y": -2, "z": 5},
-        {"time": slice(2, 2)},
-        {"y": slice(0, 0)},
-    ],
-)
-def test_any_index_reads_what_it_would_in_memory(finished, places):
-    lazy = pickle.loads(pickle.dumps(package.open(finished).fields.u))
-    assert lazy.isel(places).identical(package.open(finished).fields.u.load().isel(places))
+def random_key(random, length):
+    """Of any kind that one axis takes. Slices may be empty, run backwards or overshoot."""
+    kind = random.integers(6) if length else 0
+    if kind < 2:
+        ends = (random.choice([None, random.integers(-length - 2, length + 3)]) for _ in "ab")
+        return slice(*ends, random.choice([None, 1, 2, 3, -1, -2, -4]))
+    if kind == 2:
+        return int(random.integers(-length, length))
+    if kind == 3:
+        return random.random(length) < 0.6
+    indices = random.integers(-length, length, random.integers(length + 2))
+    return indices if kind == 4 else np.sort(indices % length)
+
+
+def random_step(random, array, values, number):
+    """Indexes or transposes a DataArray by xarray, and its values by NumPy."""
+    axes = [axis for axis in range(values.ndim) if random.random() < 0.6]
+    kind = random.integers(5)
+    if kind == 0:
+        order = random.permutation(values.ndim)
+        return array.transpose(*(array.dims[axis] for axis in order)), values.transpose(order)
+    if kind == 1 and axes and values.size:  # points, on one new axis or two
+        shape = random.integers(1, 4, random.integers(1, 3))
+        names = [f"point_{number}_{i}" for i in range(len(shape))]
+        keys = [random.integers(-values.shape[axis], values.shape[axis], shape) for axis in axes]
+        picks = {array.dims[a]: xarray.Variable(names, k) for a, k in zip(axes, keys, strict=True)}
+        picked = np.moveaxis(values, axes, range(len(axes)))[tuple(keys)]
+        return array.isel(picks).transpose(*names, ...), picked
+    keys = {axis: random_key(random, values.shape[axis]) for axis in axes}
+    for axis in reversed(axes):
+        values = values[(slice(None),) * axis + (keys[axis],)]
+    return array.isel({array.dims[axis]: key for axis, key in keys.items()}), values
+
+
+@pytest.mark.parametrize("name", ["u", "gradient_moments"])
+def test_any_indexer_gives_numpys_answer(finished, name):
+    run = package.open(finished)
+    if name == "u":
+        lazy, whole = run.fields.u, np.array([fields(path)["u"] for path in snapshots(finished)])
+    else:
+        lazy, whole = run.statistics[name], datasets(finished / "statistics.h5")[name]
+    lazy = pickle.loads(pickle.dumps(lazy))
+    for seed in range(int(os.environ.get("WHORL_INDEXERS", 400))):
+        random, array, values = np.random.default_rng(seed), lazy, whole
+        for number in range(random.integers(1, 5)):
+            array, values = random_step(random, array, values, number)
+        assert np.array_equal(array.values, values), seed
+
+
+def test_labels_find_their_own_values(finished):
+    u, whole = package.open(finished).fields.u, fields(snapshots(finished)[-1])["u"]
+    rows = [1, 1, 3, 4]
+    near = u[-1].sel(y=u.y.values[rows] + 0.01, method="nearest")
+    assert np.array_equal(near, whole[:, rows]) and np.array_equal(near.y, u.y[rows])
+    with pytest.raises(IndexError):
+        u.variable[:, [GRID[0]]]
 
 
 def test_only_what_is_indexed_is_read(tmp_path):
@@ -124,28 +179,75 @@ def test_snapshots_whose_fields_or_points_changed(whorl):
     assert [each.u.shape for each in run.field_sets] == [(3, *GRID), (1, 2, 12, 1)]
 
 
-def test_a_run_that_is_going_on(whorl):
-    case = noisy_case(whorl, output={"statistics_every": 0.05, "fields_every": 0.05})
-    process = whorl.start("run", case, "time.end=1e6", "time.step=0.01")
-    out = whorl.folder / "out"
-    deadline = time.monotonic() + 100
+def test_a_run_that_has_gone_on(whorl):
+    case = noisy_case(whorl, output={"statistics_every": 0.1})
+    whorl("run", case, "time.end=0.2")
+    run = package.open(whorl.folder / "out")
+    early, rows = run.statistics, len(run.series)
+    assert len(run.fields.time) == 2
+    whorl("run", case)
+    assert len(run.fields.time) == 4 and len(run.series) > rows
+    assert early.energy_spectrum.equals(run.statistics.energy_spectrum[:3])
 
-    def wait_for(condition):
-        while not condition():
-            assert process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.01)
 
-    wait_for((out / "statistics.h5").exists)
+@pytest.mark.parametrize("kept", ["format-1", "kinds/particles", "kinds/plane", "kinds/walls"])
+def test_format_1_is_read_as_it_is_or_as_a_spreadsheet_saved_it(tmp_path, kept):
+    out = shutil.copytree(ROOT / "validate/run" / kept, tmp_path / "out")
+    expected, before = pandas.DataFrame(series(out)).astype({"step": int}), files(out)
     run = package.open(out)
-    early, count = run.statistics, run.fields.sizes.get("time", 0)
-    wait_for(lambda: len(run.statistics.time) > len(early.time) and len(run.fields.time) > count)
-    assert early.energy_spectrum.equals(run.statistics.energy_spectrum[: len(early.time)])
-    assert run.report == {} and run.series.notna().all(axis=None)
-    whorl.kill(process)
-    rows = len(run.series)
+    assert run.series.equals(expected) and run.case["problem"] == "flow" and files(out) == before
     with open(out / "series.csv", "a") as file:
         file.write("9999,0.")
-    assert len(run.series) == rows
+    assert run.series.equals(expected)
+    expected[::-1].to_csv(
+        out / "series.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig"
+    )
+    assert run.series.equals(expected)
+
+
+def test_the_results_save_as_netcdf(whorl):
+    output = {"slices_every": 0.3, "particles_every": 0.3}
+    case = noisy_case(whorl, physics=PHYSICS, output=output)
+    whorl("run", case, "particles=[{name: drops, count: 5}]")
+    run = package.open(whorl.folder / "out")
+    names = {"slices": "z/u", "particles": "drops/position", "statistics": "scalars/x/flux"}
+    for output, name in names.items():
+        results, path = getattr(run, output), whorl.folder / f"{output}.nc"
+        assert name in results and list(results.mean("time")[[name]]) == [name.replace("/", ".")]
+        results.to_netcdf(path)
+        with xarray.open_dataset(path) as saved:
+            assert saved[name.replace("/", ".")].equals(results[name])
+
+
+@pytest.mark.parametrize("mode", ["r", "r+"])
+def test_a_file_that_h5py_holds_opens(out, mode):
+    with h5py.File(out / "statistics.h5", mode) as file:
+        assert np.array_equal(package.open(out).statistics.energy, file["energy"])
+
+
+def test_a_damaged_snapshot_is_named_when_it_is_read_whole(finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "out")
+    paths = snapshots(out)
+    with open(paths[1], "r+b") as file:
+        file.seek(data_offset(paths[1], "u") + 4096)
+        file.write(bytes(4096))
+    with h5py.File(paths[2], "r+") as file:
+        del file["u"]
+        layout = h5py.VirtualLayout(GRID, float)
+        layout[...] = h5py.VirtualSource("source.h5", "u", GRID)
+        file.create_virtual_dataset("u", layout)
+    shutil.copy(paths[0], out / "fields/source.h5")
+    u = package.open(out).fields.u
+    assert np.array_equal(u[2], u[0])
+    (out / "fields/source.h5").unlink()
+    for part, words in (
+        (u[1], "000001.h5: /u is damaged"),
+        (u[:2, ::-1], "000001.h5: /u is damaged"),
+        (u[2], "000002.h5.*source.h5"),
+        (u[2, 0], "000002.h5.*source.h5"),
+    ):
+        with pytest.raises(OSError, match=words):
+            part.load()
 
 
 def test_a_sweep_and_its_example(whorl):
@@ -184,12 +286,18 @@ def test_a_round_trip_and_a_flow_in_two_dimensions(whorl):
     assert u.dims == ("time", "x", "y") and abs(u - np.sin(u.x) * np.cos(u.y)).max() < 1e-14
 
 
-def test_the_weights_between_walls_average_a_profile(whorl):
-    small = ("grid=[16, 8, 8]", "time.end=0", "device=cpu", "output.directory=out")
-    whorl("run", ROOT / "config/channel.yaml", *small)
+def test_the_weights_between_walls_give_means_over_the_gap(whorl):
+    small = ("grid=[15, 8, 8]", "time.end=0", "device=cpu", "output.directory=out")
+    every = ("output.fields_every=ends", "output.slices_every=ends", "initial.noise=0")
+    whorl("run", ROOT / "config/channel.yaml", *small, *every)
     run = package.open(whorl.folder / "out")
-    bulk = (run.statistics["profiles/v"] * run.statistics.weights).sum("x")
-    assert bulk.values == pytest.approx(run.series["bulk_velocity"].values, rel=1e-12)
+    for v in (run.fields.v, run.slices["z.v"], run.statistics["profiles.v"]):
+        assert np.allclose(v.weights, run.statistics.weights, rtol=1e-13, atol=0)
+        assert v.weighted(v.weights).mean() == pytest.approx(run.series.bulk_velocity[0], rel=1e-12)
+    whole = run.fields.weights.values
+    region = "output.fields_region=[[3, 9], [0, 8], [0, 8]]"
+    whorl("run", ROOT / "config/channel.yaml", *small, *every, region, "--fresh")
+    assert np.array_equal(run.fields.weights, whole[3:9])
 
 
 def test_a_family_of_particles_is_nan_before_its_release(whorl):
@@ -200,7 +308,7 @@ def test_a_family_of_particles_is_nan_before_its_release(whorl):
     assert found["first/gradient"].dims == ("time", "first_particle", "component", "direction")
     assert list(np.isnan(found["late/position"].values).all(axis=(1, 2))) == [1, 1, 0, 0]
     for name in found:
-        assert np.array_equal(found[name][-1], last[name])
+        assert np.array_equal(found[name][-1], last[name.replace(".", "/")])
 
 
 def test_a_users_additions_do_no_harm(out):
@@ -220,14 +328,21 @@ def test_what_cannot_be_read_is_named(finished, tmp_path):
     listed = run.fields
     first, second, *_ = snapshots(run.directory)
     shutil.copy(first, second)
-    with pytest.raises(OSError, match="000001.h5 has been replaced"):
+    with pytest.raises(OSError, match="000001.h5: it has been replaced"):
         listed.u[1].load()
+    shutil.copy(run.directory / "checkpoint.h5", run.directory / "statistics.h5")
+    with pytest.raises(OSError, match="statistics.h5: it holds Whorl's checkpoint"):
+        _ = run.statistics
+    with h5py.File(run.directory / "slices/000000.h5", "r+") as file:
+        file.attrs["format_version"] = 99
+    with pytest.raises(OSError, match="000000.h5: it has a newer format"):
+        _ = run.slices
     for path, attribute in (
         (second, "fields"),
         (run.directory / "statistics.h5", "statistics"),
         (run.directory / "series.csv", "series"),
         (run.directory / "case.yaml", "case"),
     ):
-        path.write_text("step;time\n0;0\n")
+        path.write_text("step;time\n0;?\n")
         with pytest.raises((OSError, ValueError), match=path.name):
             getattr(run, attribute)

@@ -1,6 +1,6 @@
-"""Whorl from Python: `open` reads a run, `Flow` drives one, and `fft` is the transform.
+"""Whorl from Python: `open` reads a run, `plot` draws it, `Flow` drives one, and `fft` transforms.
 
-Importing this starts neither MPI nor a GPU, and `open` never needs them.
+Importing this starts neither MPI nor a GPU, and `open` and `plot` never need them.
 """
 
 from importlib import import_module
@@ -11,13 +11,16 @@ from whorl.errors import Error, InputError
 from whorl.flow import Flow
 
 if TYPE_CHECKING:
+    from whorl import plot
     from whorl.reading import open
 
-__all__ = ["Error", "Flow", "InputError", "fft", "open"]
+__all__ = ["Error", "Flow", "InputError", "fft", "open", "plot"]
 
 
 def __getattr__(name: str) -> Any:
-    """Leaves pandas and xarray unloaded until a run is opened."""
+    """Leaves pandas, xarray and Matplotlib unloaded until they are needed."""
+    if name == "plot":
+        return import_module("whorl.plot")
     if name == "open":
         return import_module("whorl.reading").open
     raise AttributeError(f"module 'whorl' has no attribute {name!r}")

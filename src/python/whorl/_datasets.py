@@ -1,39 +1,62 @@
 """Whorl's HDF5 files as lazy xarray Datasets."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray
 
-from ._layout import Array, Layout, layout_of, text_of
-from ._lazy import FileArray, Source, StackedArray, open_hdf5, times_in
+from ._files import Source, open_hdf5, read_stack, text_of, times_in
+from ._layout import Array, Layout, layout_of
+from ._lazy import LazyArray
 
 Listed = list[tuple[Source, Layout]]
 
 
-def single_dataset(path: Path) -> Any:
+def variable_name(path: Any) -> Any:
+    """netCDF and Zarr take no slash in a name."""
+    return path.replace("/", ".") if isinstance(path, str) else path
+
+
+class Results(xarray.Dataset):  # type: ignore[misc,no-untyped-call,unused-ignore]
+    """A Dataset in which a path in the HDF5 file, such as "z/u", finds its variable, "z.u"."""
+
+    __slots__ = ()
+
+    def _name(self, key: Any) -> Any:
+        return key if isinstance(key, str) and key in self.variables else variable_name(key)
+
+    def __getitem__(self, key: Any) -> Any:
+        names = list(map(self._name, key)) if isinstance(key, list) else self._name(key)
+        return super().__getitem__(names)
+
+    def __contains__(self, key: Any) -> bool:
+        return self._name(key) in self.variables
+
+
+def single_dataset(path: Path, content: str) -> Any:
     """Of one file."""
     with open_hdf5(path) as file:
-        sources, layout = [Source(path, times_in(file))], layout_of(file)
+        source, layout = Source(path, times_in(file)), layout_of(file, content)
     variables = {
-        name: FileArray(sources, name, array.shape, array.dtype).variable(array.axes)
-        for name, array in layout.arrays.items()
+        variable_name(name): (a.axes, LazyArray(partial(source.read, name), a.shape, a.dtype))
+        for name, a in layout.arrays.items()
     }
-    return xarray.Dataset(variables, layout.coordinates)
+    return Results(variables, layout.coordinates)
 
 
-def list_files(paths: list[Path]) -> Listed:
+def list_files(paths: list[Path], content: str) -> Listed:
     """Files of one case and one size share their layout, which is slow to read."""
     layouts: dict[tuple[str, int], Layout] = {}
     listed = []
     for path in paths:
         with open_hdf5(path) as file:
             if "time" not in file.attrs:
-                raise ValueError(f"{path} has no attribute time, so it is not Whorl's")
-            key = text_of(file.attrs.get("case", path)), file.id.get_filesize()
+                raise OSError("it has no attribute time, so it is not Whorl's")
+            key = text_of(file.attrs.get("case", path)), path.stat().st_size
             if key not in layouts:
-                layouts[key] = layout_of(file)
+                layouts[key] = layout_of(file, content)
             listed.append((Source(path, times_in(file)), layouts[key]))
     return listed
 
@@ -42,34 +65,33 @@ def distinct_layouts(listed: Listed) -> list[Layout]:
     return list({id(layout): layout for _, layout in listed}.values())
 
 
-def stacked_variable(listed: Listed, name: str, array: Array, time: str) -> Any:
+def stacked_array(listed: Listed, name: str, array: Array) -> LazyArray:
     sources = [source if name in layout.arrays else None for source, layout in listed]
     types = {layout.arrays[name].dtype for _, layout in listed if name in layout.arrays}
     dtype = np.result_type(*types, *([] if all(sources) else [np.float32]))
-    stack = StackedArray(sources, name, (len(listed), *array.shape), dtype)
-    return stack.variable((time, *array.axes))
+    return LazyArray(partial(read_stack, sources, name, dtype), (len(listed), *array.shape), dtype)
 
 
 def stack(listed: Listed) -> Any:
     layouts = distinct_layouts(listed)
     arrays = {name: array for layout in layouts for name, array in layout.arrays.items()}
     time = "time_" if "time" in arrays else "time"
-    coordinates = {time: np.concatenate([source.times for source, _ in listed])}
+    coordinates: dict[str, Any] = {time: np.concatenate([source.times for source, _ in listed])}
     for layout in layouts:
         coordinates |= layout.coordinates
-    dataset = xarray.Dataset(
-        {name: stacked_variable(listed, name, array, time) for name, array in arrays.items()},
-        coordinates,
-    )
-    for name in dict.fromkeys(name for layout in layouts for name in layout.planes):
-        dataset.coords[name] = time, [layout.planes.get(name, 0.0) for _, layout in listed]
-    return dataset
+    for name in layouts[-1].planes:
+        coordinates[name] = time, [layout.planes.get(name, np.nan) for _, layout in listed]
+    variables = {
+        variable_name(name): ((time, *array.axes), stacked_array(listed, name, array))
+        for name, array in arrays.items()
+    }
+    return Results(variables, coordinates, layouts[-1].lengths)
 
 
-def stacked_datasets(paths: list[Path]) -> list[Any]:
+def stacked_datasets(paths: list[Path], content: str) -> list[Any]:
     """Of files that each hold one time: a Dataset for each stretch that is on the same points."""
     stretches: list[Listed] = []
-    for source, layout in list_files(paths):
+    for source, layout in list_files(paths, content):
         last = stretches[-1][-1][1] if stretches else None
         if layout is not last and not (
             last and all(map(layout.fits, distinct_layouts(stretches[-1])))

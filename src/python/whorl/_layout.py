@@ -1,25 +1,17 @@
 """What an HDF5 file holds: its arrays, the names of their axes, and their coordinates."""
 
-import math
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from posixpath import dirname
 from typing import Any
 
 import h5py
 import numpy as np
 import yaml
 
-# Whorl 0.1 attaches no dimension scales. In its statistics, an array's axes follow from its name.
-STATISTICS_AXES = {
-    r".*anisotropic_spectrum": ("k_perp", "k_par"),
-    r".*(spectrum|transfer|flux)": ("k",),
-    r".*_pdf": ("pdf_bin",),
-    r"gradient_moments": ("component", "direction", "order"),
-    r"structure_y": ("order", "separation_y"),
-    r"structure_z": ("order", "separation_z"),
-    r".*": (),
-}
-STATISTICS_SCALES = {"time", *(axis for axes in STATISTICS_AXES.values() for axis in axes)}
+from . import _format1
+from ._files import read_whole, text_of
+
 # A family's particles are only counted, and may be too many to list.
 PARTICLE = "particle"
 
@@ -34,49 +26,32 @@ class Array:
 @dataclass
 class Layout:
     arrays: dict[str, Array] = field(default_factory=dict)  # by their path in the file
-    coordinates: dict[str, Any] = field(default_factory=dict)
+    coordinates: dict[str, tuple[str, Any]] = field(default_factory=dict)  # each on its axis
     planes: dict[str, float] = field(default_factory=dict)  # where slices lie
+    lengths: dict[str, float] = field(default_factory=dict)  # of the box
 
     def fits(self, other: "Layout") -> bool:
         """Whether all that both have is on the same points."""
         shared = self.coordinates.keys() & other.coordinates.keys()
-        pairs = [(self.coordinates[name], other.coordinates[name]) for name in shared]
+        pairs = [(self.coordinates[name][1], other.coordinates[name][1]) for name in shared]
         return all(
             self.arrays[name].shape == other.arrays[name].shape
             for name in self.arrays.keys() & other.arrays.keys()
         ) and all(len(a) == len(b) and np.allclose(a, b, rtol=1e-12, atol=0) for a, b in pairs)
 
 
-def text_of(value: Any) -> str:
-    return value.decode() if isinstance(value, bytes) else str(value)
-
-
-def length_of(side: Any) -> float:
-    """A side of a case's box, such as 3, 2pi or 4pi/3."""
-    text = str(side).lower().replace(" ", "").replace("d", "e")
-    if match := re.fullmatch(r"\+?(.*?)\**(?:pi|π)(?:/(.+))?", text):
-        return float(match[1] or 1) * math.pi / float(match[2] or 1)
-    return float(text)
-
-
-def grid_of(file: Any) -> dict[str, Any]:
-    """The points along each axis, from the case that a file carries."""
-    case = yaml.safe_load(text_of(file.attrs.get("case", ""))) or {}
-    sides = [case.get(key, []) for key in ("grid", "box")]
-    grid, box = (each if isinstance(each, list) else [each] * 3 for each in sides)
-    points = zip("xyz", grid, box or ["2pi"] * 3, strict=False)
-    return {axis: np.arange(n) * (length_of(side) / n) for axis, n, side in points}
-
-
-def numeric_datasets(file: Any) -> dict[str, Any]:
-    found = {}
-
-    def keep(name: str, item: Any) -> None:
-        if isinstance(item, h5py.Dataset) and item.dtype.kind in "fiuc" and item.shape is not None:
-            found[name] = item
-
-    file.visititems(keep)
-    return found
+def numeric_datasets(group: Any, above: tuple[Any, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """With their paths. Unlike h5py's visit, this follows links."""
+    for name, item in group.items():
+        if item is None:
+            raise OSError(f"the link {name} leads to nothing")
+        if isinstance(item, h5py.Group) and item not in (group, *above):
+            for path, dataset in numeric_datasets(item, (group, *above)):
+                yield f"{name}/{path}", dataset
+        elif (
+            isinstance(item, h5py.Dataset) and item.dtype.kind in "fiuc" and item.shape is not None
+        ):
+            yield name, item
 
 
 def axis_name(scale: Any) -> str:
@@ -84,46 +59,47 @@ def axis_name(scale: Any) -> str:
     return f"{groups[0]}_{PARTICLE}" if groups and name.rstrip("_") == PARTICLE else name
 
 
-def usual_axes(name: str, content: str) -> tuple[str, ...]:
-    if content == "statistics":
-        return "time", *next(a for key, a in STATISTICS_AXES.items() if re.fullmatch(key, name))
-    return tuple(axis for axis in "xyz" if not name.startswith(f"{axis}/"))
+def chebyshev_weights(count: int) -> Any:
+    """Each point's share of a mean over the gap, by Fejér's first rule."""
+    angles, degrees = np.pi * (np.arange(count) + 0.5) / count, np.arange(2, count, 2)
+    return (1 + np.cos(np.outer(angles, degrees)) @ (2 / (1 - degrees**2))) / count
 
 
-def unlabelled_axes(name: str, dataset: Any, content: str, known: dict[str, Any]) -> list[str]:
-    """The usual ones if they fit, as they may not in a user's own dataset."""
-    usual = usual_axes(name, content)[: dataset.ndim]
-    lengths = zip(usual, dataset.shape, strict=False)
-    if len(usual) == dataset.ndim and all(len(known.get(a, range(n))) == n for a, n in lengths):
-        return list(usual)
-    return [f"{name}_axis_{axis}" for axis in range(dataset.ndim)]
+def add_weights(layout: Layout, file: Any, case: dict[str, Any]) -> None:
+    axis = "x_" if "x_" in layout.coordinates else "x"
+    first, count = int(file.attrs.get("first_x", 0)), len(layout.coordinates[axis][1])
+    weights = chebyshev_weights(int(np.ravel(case["grid"])[0]))[first : first + count]
+    layout.coordinates["weights" + "_" * ("weights" in layout.arrays)] = axis, weights
 
 
-def layout_of(file: Any) -> Layout:
-    content = text_of(file.attrs.get("content", ""))
-    datasets = numeric_datasets(file)
+def layout_of(file: Any, content: str) -> Layout:
+    if (found := text_of(file.attrs.get("content", content))) != content:
+        raise OSError(f"it holds Whorl's {found}, in place of its {content}")
+    case = yaml.safe_load(text_of(file.attrs.get("case", ""))) or {}
+    datasets = dict(numeric_datasets(file))
+    scales = [datasets.pop(name) for name in list(datasets) if h5py.h5ds.is_scale(file[name].id)]
+    points = {axis_name(s): read_whole(s) for s in scales if not axis_name(s).endswith("_particle")}
+    axes = {
+        name: tuple(axis_name(each[0]) for each in dataset.dims)
+        for name, dataset in datasets.items()
+        if all(map(len, dataset.dims))
+    }
+    attributes = dict(file.attrs)
+    if attributes.get("format_version", 1) == 1:
+        _format1.complete(content, case, datasets, points, axes, attributes)
     layout = Layout(
-        planes={f"at_{a}": file.attrs[f"at_{a}"] for a in "xyz" if f"at_{a}" in file.attrs}
+        coordinates={name: (name, values) for name, values in points.items()},
+        planes={f"at_{a}": float(attributes[f"at_{a}"]) for a in "xyz" if f"at_{a}" in attributes},
+        lengths={key: float(n) for a in "xyz" if (n := attributes.get(key := f"length_{a}"))},
     )
-    weights = datasets.pop("weights") if {"weights", "profiles/u"} <= datasets.keys() else None
-    if weights is not None:  # between walls
-        layout.arrays["weights"] = Array(("x",), weights.shape, weights.dtype)
-    for name, dataset in list(datasets.items()):
-        if h5py.h5ds.is_scale(dataset.id) or (
-            content == "statistics" and name in STATISTICS_SCALES
-        ):
-            del datasets[name]
-            if not axis_name(dataset).endswith(f"_{PARTICLE}"):
-                layout.coordinates[axis_name(dataset)] = dataset[:]
-    if datasets and not layout.coordinates:
-        layout.coordinates = {
-            axis + "_" * (axis in datasets): points for axis, points in grid_of(file).items()
-        }
-    known = {name.rstrip("_"): points for name, points in layout.coordinates.items()}
-    renamed = {name.rstrip("_"): name for name in layout.coordinates}
+    if content == "statistics" and "walls" in case:
+        layout.coordinates["weights"] = "x", points["weights"]
+    # A user's own dataset has no scales. It takes the axes of a neighbour that has its shape.
+    usual = {(dirname(name), datasets[name].shape): axes[name] for name in axes}
     for name, dataset in datasets.items():
-        usual = [renamed.get(a, a) for a in unlabelled_axes(name, dataset, content, known)]
-        scales = zip(dataset.dims, usual, strict=True)
-        axes = tuple(axis_name(each[0]) if len(each) else other for each, other in scales)
-        layout.arrays[name] = Array(axes, dataset.shape, dataset.dtype)
+        own = tuple(f"{name.replace('/', '.')}_axis_{axis}" for axis in range(dataset.ndim))
+        named = axes.get(name) or usual.get((dirname(name), dataset.shape), own)
+        layout.arrays[name] = Array(named, dataset.shape, dataset.dtype)
+    if content != "statistics" and "walls" in case:
+        add_weights(layout, file, case)
     return layout

@@ -1,100 +1,89 @@
-"""Arrays that xarray reads from HDF5 files only where they are indexed.
+"""An array for xarray that is read only where it is indexed.
 
-No file stays open, so a run may have any number of them, and may replace them meanwhile."""
+xarray's own lazy arrays work out their indices by hand, and some versions get negative steps and
+empty slices wrong. Here NumPy does it all."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import h5py
 import numpy as np
-import xarray
-from xarray.backends import BackendArray
 from xarray.core import indexing
 
-NEWEST_FORMAT = 1
+# Takes a rising array of indices for each axis, and gives the block where they cross.
+Reader = Callable[[list[Any]], Any]
 
 
-@contextmanager
-def open_hdf5(path: Path) -> Iterator[Any]:
-    """Whorl renames whole files into place, so an open one never changes and needs no lock."""
-    try:
-        file = h5py.File(path, "r", locking=False)
-    except OSError as error:
-        raise OSError(f"cannot read {path}: {error}") from error
-    with file:
-        if np.any(file.attrs.get("format_version", 0) > NEWEST_FORMAT):
-            raise ValueError(f"{path} has a newer format than this package reads")
-        yield file
+def indices_of(key: Any, length: int) -> Any:
+    if isinstance(key, slice):
+        return np.arange(*key.indices(length))
+    if np.any((key < -length) | (key >= length)):
+        raise IndexError(f"an index is out of bounds for an axis of {length}")
+    return np.where(key < 0, key + length, key)
 
 
-def times_in(file: Any) -> Any:
-    """A snapshot has one, the statistics many, and a round trip none."""
-    if "time" in file.attrs:
-        return np.ravel(file.attrs["time"])
-    return file["time"][:] if "time" in file else np.zeros(0)
+class LazyArray(indexing.ExplicitlyIndexedNDArrayMixin):  # type: ignore[misc,unused-ignore]
+    """`places` has the index of each element along each stored axis, in arrays that broadcast to
+    the shape. Without them it is the stored array as it is."""
 
+    def __init__(self, read: Reader, shape: tuple[int, ...], dtype: Any, places: Any = None):
+        self.read, self._shape, self._dtype, self.places = read, shape, dtype, places
 
-def read_block(dataset: Any, places: list[Any]) -> Any:
-    """`places` has a rising array of indices for each axis. HDF5 is fast only with even steps."""
-    if not all(map(len, places)):
-        return np.zeros([len(each) for each in places], dataset.dtype)
-    steps = [int(np.gcd.reduce(np.diff(each))) if len(each) > 1 else 1 for each in places]
-    box = [slice(each[0], each[-1] + 1, step) for each, step in zip(places, steps, strict=True)]
-    values = dataset[tuple(box)]
-    for axis, (each, step) in enumerate(zip(places, steps, strict=True)):
-        if len(each) < values.shape[axis]:
-            values = values.take((each - each[0]) // step, axis)
-    return values
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
 
+    @property
+    def dtype(self) -> Any:
+        return self._dtype
 
-@dataclass
-class Source:
-    """A file, and the times that it held when it was listed."""
+    def __repr__(self) -> str:
+        return f"<{self.dtype} array of {self.shape}, not yet read>"
 
-    path: Path
-    times: Any
+    def _pick(self, picks: Sequence[Any]) -> "LazyArray":
+        """As NumPy indexes with an array for each axis."""
+        shape = np.broadcast_shapes(*(pick.shape for pick in picks))
 
-    def read(self, name: str, places: list[Any]) -> Any:
-        with open_hdf5(self.path) as file:
-            if name not in file or not np.array_equal(
-                times_in(file)[: len(self.times)], self.times
-            ):
-                raise OSError(f"{self.path} has been replaced since it was listed")
-            return read_block(file[name], places)
+        def within(place: Any) -> Any:
+            axes = zip(picks, place.shape, self.shape, strict=True)
+            return place[tuple(pick if own == whole else 0 for pick, own, whole in axes)]
 
+        places = picks if self.places is None else map(within, self.places)
+        places = [np.reshape(p, (1,) * (len(shape) - np.ndim(p)) + np.shape(p)) for p in places]
+        return LazyArray(self.read, shape, self.dtype, places)
 
-class FileArray(BackendArray):  # type: ignore[misc,unused-ignore]
-    """A dataset of one file."""
+    def __getitem__(self, indexer: Any) -> "LazyArray":
+        """Each key keeps its own axis, but a vectorised indexer's arrays share the first axes."""
+        keys = indexing.expanded_indexer(indexer.tuple, self.ndim)
+        picks = [indices_of(key, length) for key, length in zip(keys, self.shape, strict=True)]
+        is_vectorised = isinstance(indexer, indexing.VectorizedIndexer)
+        is_own = [isinstance(k, slice) or (np.ndim(k) == 1 and not is_vectorised) for k in keys]
+        after = [sum(is_own[axis + 1 :] if own else is_own) for axis, own in enumerate(is_own)]
+        return self._pick(
+            [pick.reshape(pick.shape + (1,) * n) for pick, n in zip(picks, after, strict=True)]
+        )
 
-    def __init__(self, sources: list[Any], name: str, shape: tuple[int, ...], dtype: Any) -> None:
-        self.sources, self.name, self.shape, self.dtype = sources, name, shape, dtype
+    _oindex_get = _vindex_get = __getitem__
 
-    def read_places(self, places: list[Any]) -> Any:
-        return self.sources[0].read(self.name, places)
+    def transpose(self, order: Sequence[int]) -> "LazyArray":
+        picks = np.ix_(*(np.arange(self.shape[axis]) for axis in order))
+        return self._pick([picks[place] for place in np.argsort(order)])
 
-    def read(self, key: tuple[Any, ...]) -> Any:
-        pairs = zip(self.shape, key, strict=True)
-        places = [np.arange(*k.indices(n)) if isinstance(k, slice) else k for n, k in pairs]
-        values = np.asarray(self.read_places([np.atleast_1d(each) for each in places]))
-        return values.reshape([len(each) for each in places if np.ndim(each)])
+    def get_duck_array(self) -> Any:
+        if 0 in self.shape:
+            return np.zeros(self.shape, self.dtype)
+        places = np.ix_(*map(np.arange, self.shape)) if self.places is None else self.places
+        wanted = [np.unique(place) for place in places]
+        block = np.asarray(self.read(wanted))
+        pairs = list(zip(wanted, places, strict=True))
+        axes = [np.argmax(place.shape) for place in places if place.size > 1]
+        if (
+            block.size == math.prod(self.shape)
+            and axes == [axis for axis, length in enumerate(self.shape) if length > 1]
+            and all(np.array_equal(each, place.ravel()) for each, place in pairs)
+        ):
+            return block.reshape(self.shape)  # it is in order already
+        return np.asarray(block[tuple(np.searchsorted(each, place) for each, place in pairs)])
 
-    def __getitem__(self, key: Any) -> Any:
-        support = indexing.IndexingSupport.OUTER
-        return indexing.explicit_indexing_adapter(key, self.shape, support, self.read)
-
-    def variable(self, dimensions: tuple[str, ...]) -> Any:
-        return xarray.Variable(dimensions, indexing.LazilyIndexedArray(self))
-
-
-class StackedArray(FileArray):
-    """The same dataset of many files, along a first axis. It is NaN where a source is None."""
-
-    def read_places(self, places: list[Any]) -> Any:
-        values = np.empty([len(each) for each in places], self.dtype)
-        for row, number in enumerate(places[0]):
-            source = self.sources[number]
-            values[row] = source.read(self.name, places[1:]) if source else np.nan
-        return values
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return np.asarray(self.get_duck_array(), dtype)

@@ -1,9 +1,9 @@
 """Reads a run or a sweep into pandas and xarray. It needs neither MPI nor a GPU."""
 
-import csv
+import io
 import os
 import warnings
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,12 @@ import pandas
 import xarray
 import yaml
 
+from . import _format1
 from ._datasets import single_dataset, stacked_datasets
+from ._files import hashes
 
-RUN_FILES = ("case.yaml", "series.csv", "statistics.h5", "fields", "slices", "particles")
+RUN_FILES = ("case.yaml", "series.*", "statistics.h5", "fields", "slices", "particles", "gpu.csv")
+JOURNAL_COLUMN = np.dtype([("name", "S248"), ("size", "<i8")])
 NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
 
 
@@ -30,23 +33,20 @@ def read_mapping(path: Path) -> dict[str, Any]:
     return mapping
 
 
-def read_series(path: Path, has_ended: bool) -> Any:
-    """Until the run has ended, a last row without its line end is still being written."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
-    text = text if has_ended else text[: text.rfind("\n") + 1]
-    lines = [line for line in text.splitlines() if line.strip(" ,")]
-    if not lines:
-        return pandas.DataFrame()
-    try:
-        header, *rows = csv.reader(lines)
-        # Unlike pandas's parser, NumPy's gives back the very doubles that were written.
-        values = np.array(rows, dtype=float).reshape(len(rows), len(header))
-        series = pandas.DataFrame(values, columns=header)
-        if "time" not in series:
-            raise ValueError("it has no column named time")
-        return series.astype({"step": "int64"} if "step" in series else {})
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path} is not a table of numbers parted by commas: {error}") from error
+def read_journal(path: Path) -> Any:
+    """Each row ends in its checksum. The last may be torn, by a kill or as it is being written."""
+    content = path.read_bytes()
+    count = int.from_bytes(content[:8], "little")
+    start = 8 + count * JOURNAL_COLUMN.itemsize
+    if not count or start > len(content):
+        raise OSError(f"{path} is damaged: it does not list its columns")
+    names = [name.decode() for name in np.frombuffer(content, JOURNAL_COLUMN, count, 8)["name"]]
+    rows = (len(content) - start) // (8 * (count + 1))
+    words = np.frombuffer(content, "<u8", rows * (count + 1), start).reshape(rows, count + 1)
+    is_whole = hashes(words[:, :-1]).sum(axis=1) == words[:, -1]
+    if not is_whole[: is_whole.sum()].all():
+        raise OSError(f"{path} is damaged: row {is_whole.argmin() + 1} does not match its checksum")
+    return pandas.DataFrame(words[is_whole, :-1].view("<f8"), columns=names)
 
 
 def stamp_of(path: Path) -> tuple[Any, ...]:
@@ -80,19 +80,33 @@ class Run:
 
     @property
     def series(self) -> "pandas.DataFrame":
-        """series.csv, with its own columns."""
-        has_ended = (self.directory / "report.yaml").exists()
-        return read_series(self.directory / "series.csv", has_ended)
+        """The rows that series.csv shows, whatever has been done to that file."""
+        path = self.directory / "series.rows"
+        series = read_journal(path) if path.exists() else _format1.read_series(self.directory)
+        return series.astype({"step": "int64"} if "step" in series else {})
+
+    @property
+    def gpu(self) -> "pandas.DataFrame":
+        """gpu.csv, short of a row that is being written. Empty if that file is not Whorl's."""
+        path = self.directory / "gpu.csv"
+        content = path.read_bytes() if path.exists() else b""
+        if not content.startswith(b"seconds,") or b"\n" not in content:
+            return pandas.DataFrame()
+        types = defaultdict(lambda: float, host=str, uuid=str)
+        try:
+            return pandas.read_csv(io.BytesIO(content[: content.rfind(b"\n")]), dtype=types)
+        except ValueError as error:
+            raise ValueError(f"{path} is not a table of samples: {error}") from error
 
     @property
     def statistics(self) -> "xarray.Dataset":
-        """statistics.h5. A name is a path in that file, such as "scalars/dye/spectrum"."""
-        return self._single("statistics.h5")
+        """statistics.h5. A name joins a path's parts with dots, as in "scalars.dye.spectrum"."""
+        return self._single("statistics")
 
     @property
     def roundtrip(self) -> "xarray.Dataset":
         """roundtrip.h5"""
-        return self._single("roundtrip.h5")
+        return self._single("roundtrip")
 
     @property
     def fields(self) -> "xarray.Dataset":
@@ -109,39 +123,34 @@ class Run:
     @property
     def field_sets(self) -> list["xarray.Dataset"]:
         """The snapshots, split wherever output.fields_grid or output.fields_region changed."""
-        return self._stacks("fields")
+        return self._stacks("fields", "snapshot")
 
     @property
     def slices(self) -> "xarray.Dataset":
-        """The slices, such as "z/u". The coordinates at_x, at_y and at_z say where they lie."""
+        """The slices, such as "z.u". The coordinates at_x, at_y and at_z say where they lie."""
         return self._stack("slices")
 
     @property
     def particles(self) -> "xarray.Dataset":
-        """The particles, such as "tracers/position". A family is NaN before its release."""
+        """The particles, such as "tracers.position". A family is NaN before its release."""
         return self._stack("particles")
 
-    def _listed(self, name: str, paths: list[Path], read: Callable[[], Any]) -> Any:
+    def _single(self, content: str) -> "xarray.Dataset":
+        path = self.directory / f"{content}.h5"
+        return single_dataset(path, content) if path.exists() else xarray.Dataset()
+
+    def _stacks(self, folder: str, content: str) -> list["xarray.Dataset"]:
         """Thousands of files take seconds to list, so that is done again only after a change."""
-        stamps = [stamp_of(path) for path in paths]
-        if name not in self._listings or self._listings[name][0] != stamps:
-            self._listings[name] = stamps, read()
-        return self._listings[name][1]
-
-    def _single(self, name: str) -> "xarray.Dataset":
-        path = self.directory / name
-        return single_dataset(path) if path.exists() else xarray.Dataset()
-
-    def _stacks(self, folder: str) -> list["xarray.Dataset"]:
         paths = [path for path in self.directory.glob(f"{folder}/*.h5") if path.stem.isdecimal()]
         paths.sort(key=lambda path: int(path.stem))
+        stamps = [stamp_of(path) for path in paths]
+        if folder not in self._listings or self._listings[folder][0] != stamps:
+            self._listings[folder] = stamps, stacked_datasets(paths, content)
         # Copies, so that what a caller loads or adds does not stay here.
-        return [
-            each.copy() for each in self._listed(folder, paths, lambda: stacked_datasets(paths))
-        ]
+        return [each.copy() for each in self._listings[folder][1]]
 
     def _stack(self, folder: str) -> "xarray.Dataset":
-        first, *others = self._stacks(folder) or [xarray.Dataset()]
+        first, *others = self._stacks(folder, folder) or [xarray.Dataset()]
         if others:
             raise ValueError(f"the files in {self.directory / folder} are not all of one run")
         return first
@@ -170,18 +179,26 @@ class Sweep:
     def __repr__(self) -> str:
         return f"<whorl sweep {str(self.directory)!r}>"
 
-    def _rows(self) -> list[dict[str, Any]]:
+    @property
+    def cells(self) -> "pandas.DataFrame":
+        """sweep.csv, as text."""
         path = self.directory / "sweep.csv"
-        cells = pandas.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
-        if "directory" not in cells:
-            raise ValueError(f"{path} is not the table of a sweep")
+        try:
+            cells = pandas.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+            if "directory" not in cells:
+                raise ValueError("it has no column named directory")
+        except ValueError as error:
+            raise ValueError(f"{path} is not the table of a sweep: {error}") from error
+        return cells.fillna("")
+
+    def _rows(self) -> list[dict[str, Any]]:
         return [
             {
                 str(key): cell if key == "directory" else swept_value(cell)
                 for key, cell in row.items()
                 if cell
             }
-            for row in cells.to_dict("records")
+            for row in self.cells.to_dict("records")
         ]
 
     @property
@@ -208,6 +225,6 @@ def open(directory: "str | os.PathLike[str]") -> Any:
         raise NotADirectoryError(f"{path} is a file; give the directory of a run or a sweep")
     if (path / "sweep.csv").exists():
         return Sweep(path)
-    if not any((path / name).exists() for name in RUN_FILES):
+    if not any(any(path.glob(pattern)) for pattern in RUN_FILES):
         raise FileNotFoundError(f"{path} holds no run or sweep: it has no case.yaml or sweep.csv")
     return Run(path)

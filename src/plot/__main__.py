@@ -1,5 +1,0 @@
-import sys
-
-from whorl_plot.command import main
-
-sys.exit(main())

@@ -1,0 +1,230 @@
+"""The pictures of particles. Their files are read one at a time."""
+
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from .averaging import Values, from_time
+from .slices import VORTICITY, VORTICITY_2D, Plane, brightest, planes_at
+from .style import (
+    DASHED_GUIDE,
+    GUIDE,
+    WIDE,
+    Chart,
+    Pictures,
+    coloured,
+    draw_gaussian,
+    legend,
+    literal,
+    positive,
+)
+
+MOST_SAMPLED, MOST_FOLLOWED, MOST_SHOWN = 20_000, 12, 2_000_000
+MOST_POOLED_FILES = 100
+# A checksum takes the whole array, of which a large family's pictures need little.
+MOST_VERIFIED = 1_000_000
+BIN_WIDTH, REACH = 0.5, 64  # in root mean squares
+# A layer is this share of the box thick, or thicker if it would hold too few to show a pattern.
+THINNEST_LAYER, FEWEST_IN_LAYER = 1 / 64, 2000
+
+
+def sample(particles: Any, name: str, number: int, most: int) -> Values:
+    """Evenly spread, since a user's own particles may be in order."""
+    array = particles.variables[name][number]
+    whole = array.values if len(array) <= MOST_VERIFIED else array
+    return np.asarray(whole[:: -(-len(array) // most)], dtype=float)
+
+
+def family_names(particles: Any) -> list[str]:
+    vectors = [name for name in particles if particles.variables[name].ndim == 3]
+    return [name.removesuffix(".position") for name in vectors if name.endswith(".position")]
+
+
+def correlation(a: Values, b: Values) -> float:
+    """Of the departures from each one's mean over the particles."""
+    a, b = a - a.mean(axis=0), b - b.mean(axis=0)
+    size = np.sqrt(np.sum(a**2) * np.sum(b**2))
+    return float(np.sum(a * b) / size) if size > 0 else np.nan
+
+
+@dataclass
+class Family:
+    """Its history since the first file that has it."""
+
+    name: str
+    times: list[float] = field(default_factory=list)
+    paths: list[Values] = field(default_factory=list)  # of the few that are followed
+    signals: list[Values] = field(default_factory=list)  # the fluid's velocity at those
+    dispersion: list[float] = field(default_factory=list)
+    correlation: list[float] = field(default_factory=list)
+    accelerations: list[Values] = field(default_factory=list)
+
+
+def read_family(particles: Any, name: str, start: float | None) -> Family:
+    """From `start` on. Accelerations are pooled over that span, or else are the last."""
+    times, family = particles.time.values, Family(literal(name))
+    numbers = range(len(times))[from_time(times, start or times[0])] or [len(times) - 1]
+    pooled = (
+        numbers[-1:] if start is None else numbers[:: -1 - (len(numbers) - 1) // MOST_POOLED_FILES]
+    )
+    for number in numbers:
+        position, velocity, fluid = (
+            sample(particles, f"{name}.{vector}", number, MOST_SAMPLED)
+            for vector in ("position", "velocity", "fluid_velocity")
+        )
+        if np.isnan(position).all():
+            continue
+        if not family.times:
+            origin, first_velocity = position, velocity
+        family.times.append(times[number])
+        family.paths.append(position[:MOST_FOLLOWED].copy())
+        family.signals.append(fluid[:MOST_FOLLOWED].copy())
+        family.dispersion.append(float(np.sum((position - origin) ** 2) / len(origin)))
+        family.correlation.append(correlation(first_velocity, velocity))
+        if number in pooled and f"{name}.acceleration" in particles:
+            values = sample(particles, f"{name}.acceleration", number, MOST_SAMPLED)
+            family.accelerations.append(values[~np.isnan(values)])
+    return family
+
+
+def moving(families: list[Family]) -> list[Family]:
+    return [family for family in families if any(family.dispersion)]
+
+
+def trajectories_picture(families: list[Family]) -> Any:
+    figure = Chart(len(moving(families)), 3, (4.2, 4))
+    for axes, family in zip(figure.panels, moving(families), strict=True):
+        paths = np.swapaxes(family.paths, 0, 1)
+        for path, colour in coloured(paths):
+            x, *_, up = path.T
+            axes.plot(x, up, color=colour, linewidth=0.9, marker="o", markersize=3, markevery=[0])
+        axes.set(xlabel="$x$", ylabel=f"${'xyz'[paths.shape[2] - 1]}$", title=family.name)
+        axes.set_aspect("equal", adjustable="datalim")
+    return figure if figure.panels else None
+
+
+def history_chart(families: list[Family], name: str, first: int) -> tuple[Chart, Any]:
+    figure = Chart(size=WIDE)
+    (axes,) = figure.panels
+    for family, colour in coloured(moving(families)):
+        lag = np.array(family.times) - family.times[0]
+        axes.plot(lag[first:], getattr(family, name)[first:], color=colour, label=family.name)
+    axes.set(xlabel="$t - t_0$")
+    return figure, axes
+
+
+def dispersion_picture(families: list[Family]) -> Any:
+    figure, axes = history_chart(families, "dispersion", 1)
+    if not axes.lines:
+        return None
+    lag, dispersion = axes.lines[0].get_data()
+    early, late = lag[lag <= np.sqrt(lag[0] * lag[-1])], lag[lag >= lag[-1] / 4]
+    axes.plot(early, 2 * dispersion[0] * (early / lag[0]) ** 2, label="$t^2$", **GUIDE)
+    axes.plot(late, 2 * dispersion[-1] * late / lag[-1], label="$t$", **DASHED_GUIDE)
+    label = r"$\langle|\mathbf{X}(t) - \mathbf{X}(t_0)|^2\rangle$"
+    axes.set(xscale="log", yscale="log", ylabel=label)
+    legend(axes)
+    return figure
+
+
+def autocorrelation_picture(families: list[Family]) -> Any:
+    figure, axes = history_chart(families, "correlation", 0)
+    axes.axhline(0, **GUIDE)
+    axes.set(ylabel="autocorrelation of the velocity")
+    axes.margins(x=0)
+    legend(axes)
+    return figure.pruned()
+
+
+def acceleration_picture(families: list[Family]) -> Any:
+    figure = Chart(size=WIDE)
+    (axes,) = figure.panels
+    bins = np.arange(-REACH, REACH + BIN_WIDTH, BIN_WIDTH)
+    edges = np.append(bins, REACH + BIN_WIDTH) - BIN_WIDTH / 2
+    for family, colour in coloured(families):
+        values = np.concatenate([[], *family.accelerations])
+        if np.any(values**2 > 0):
+            scaled = values / np.sqrt(np.mean(values**2))
+            density = np.histogram(np.clip(scaled, -REACH, REACH), edges, density=True)[0]
+            label = f"{family.name}, flatness {np.mean(scaled**4):.3g}"
+            axes.plot(bins, positive(density), color=colour, marker=".", label=label)
+    if not axes.lines:
+        return None
+    draw_gaussian(axes)
+    axes.set(xlabel="a component of the fluid's acceleration, over its rms")
+    legend(axes, loc="lower center")
+    return figure
+
+
+def probes_picture(families: list[Family]) -> Any:
+    fixed = [family for family in families if len(family.times) > 1 and not any(family.dispersion)]
+    count = fixed[0].signals[0].shape[1] if fixed else 1
+    figure = Chart(count * len(fixed), count, (4.4, 2.6))
+    for place, axes in enumerate(figure.panels):
+        family, component = fixed[place // count], place % count
+        for signal, colour in coloured(np.transpose(family.signals)[component]):
+            axes.plot(family.times, signal, color=colour)
+        axes.set(xlabel="$t$", ylabel=f"${'uvw'[component]}$", title=family.name)
+    return figure.pruned()
+
+
+def in_layer(positions: Values, plane: Plane) -> tuple[Values, float]:
+    """The positions near a plane across z, wrapped into its picture, and the layer's thickness."""
+    low, high = np.transpose([plane.span(axis) for axis in plane.points])
+    wrapped = (positions[:, :2] - low) % (high - low) + low
+    if plane.position is None:
+        return wrapped, 0
+    depth = plane.lengths["z"]
+    thickness = depth * min(max(THINNEST_LAYER, FEWEST_IN_LAYER / len(positions)), 1)
+    height = (positions[:, -1] - plane.position + depth / 2) % depth - depth / 2
+    return wrapped[abs(height) <= thickness / 2], thickness
+
+
+def layer_picture(run: Any) -> Any:
+    """At the last time that has both particles and slices."""
+    if not (particles := run.particles) or not (slices := run.slices):
+        return None
+    _, *numbers = np.intersect1d(particles.time, slices.time, return_indices=True)
+    if not len(numbers[0]):
+        return None
+    plane = planes_at(slices, numbers[1][-1])[-1]
+    label = next(n for n in (VORTICITY, VORTICITY_2D, *plane.quantities) if n in plane.quantities)
+    background = np.abs(plane.quantities[label])
+    every = {
+        n: sample(particles, f"{n}.position", numbers[0][-1], MOST_SHOWN)
+        for n in family_names(particles)
+    }
+    released = {
+        name: positions for name, positions in every.items() if np.isfinite(positions).any()
+    }
+    if not released:
+        return None
+    figure = Chart(len(released), 3, (5.2, 5.2))
+    for axes, (name, positions) in zip(figure.panels, released.items(), strict=True):
+        image = plane.add_image(axes, cmap="Oranges", vmin=0, vmax=brightest(background))
+        image.set_data(plane.image(background))
+        shown, thickness = in_layer(positions, plane)
+        size = np.clip(120 / np.sqrt(len(shown) + 1), 0.4, 4)
+        axes.plot(*shown.T, "k.", ms=size, mew=0, scalex=False, scaley=False, rasterized=True)
+        layer = f", a layer of {thickness:.2g}" if thickness else ""
+        axes.set(title=f"{literal(name)}: {plane.title}{layer}")
+    figure.colorbar(image, ax=figure.panels, label=VORTICITY if label == VORTICITY_2D else label)
+    return figure
+
+
+def particle_pictures(run: Any, start: float | None) -> Pictures:
+    @cache
+    def families() -> list[Family]:
+        particles = run.particles
+        return [read_family(particles, name, start) for name in family_names(particles)]
+
+    return {
+        "trajectories": lambda: trajectories_picture(families()),
+        "dispersion": lambda: dispersion_picture(families()),
+        "autocorrelation": lambda: autocorrelation_picture(families()),
+        "probes": lambda: probes_picture(families()),
+        "acceleration": lambda: acceleration_picture(families()),
+        "particles": partial(layer_picture, run),
+    }

@@ -1,0 +1,142 @@
+"""How the pictures look."""
+
+import io
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from .averaging import Values
+
+# By the name of its file, what draws each picture. It gives None if there is nothing to show.
+Pictures = dict[str, Callable[[], Any]]
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+GUIDE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1, "gid": "guide"}
+DASHED_GUIDE = GUIDE | {"linestyle": "--"}
+REFERENCE: dict[str, Any] = {"color": "black", "linestyle": (0, (4, 3)), "linewidth": 1}
+WIDE, SMALL = (5.2, 3.5), (3.6, 2.5)  # panels, in inches
+LONGEST_LEGEND = 16
+# A quantity below this share of its bound is rounding, in either precision.
+ROUNDING = 1e-6
+
+SETTINGS: Any = {
+    "font.family": "STIXGeneral",
+    "mathtext.fontset": "stix",
+    "font.size": 11,
+    "axes.titlesize": 11,
+    "axes.linewidth": 0.7,
+    "axes.formatter.limits": (-3, 4),
+    "axes.formatter.use_mathtext": True,
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 1.4,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "xtick.direction": "in",
+    "ytick.direction": "in",
+    "xtick.top": True,
+    "ytick.right": True,
+    "figure.constrained_layout.w_pad": 0.08,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # journals refuse Type 3
+}
+
+
+class Chart(Figure):  # type: ignore[misc,unused-ignore]
+    """Panels in rows. It keeps its style to itself, and needs no backend to show in a notebook."""
+
+    def __init__(self, count: int = 1, across: int = 3, size: Sequence[float] = (4.4, 3.3)):
+        super().__init__(layout="constrained")
+        self.across, self.panel_size = across, size
+        self.panels: list[Any] = [self.add_subplot(place) for place in self.places(count)]
+
+    def places(self, count: int) -> list[Any]:
+        across = max(min(count, self.across), 1)
+        down = max(-(-count // across), 1)
+        self.set_size_inches(self.panel_size[0] * across, self.panel_size[1] * down)
+        grid = self.add_gridspec(down, across)
+        return [grid[place] for place in range(count)]
+
+    def pruned(self) -> "Chart | None":
+        """Without the panels whose curves are all zero, or None if that leaves none."""
+        for axes in list(self.panels):
+            curves = [line.get_ydata() for line in axes.lines if line.get_gid() != "guide"]
+            if not any(np.nan_to_num(curve).any() for curve in curves):
+                self.panels.remove(axes)
+                axes.remove()
+        for axes, place in zip(self.panels, self.places(len(self.panels)), strict=True):
+            axes.set_subplotspec(place)
+        return self if self.panels else None
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with matplotlib.rc_context(SETTINGS):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(file := io.BytesIO(), format="png", dpi=100)
+        return file.getvalue()
+
+
+def make_logarithmic(figure: Any, names: str) -> None:
+    """Along "x", "y" or both, in each panel of curves. Negative values get a mirrored scale."""
+    for axes in figure.panels:
+        for name in names if axes.lines and not axes.images else "":
+            low, high = getattr(axes.dataLim, f"interval{name}")
+            if getattr(axes, f"get_{name}scale")() == "linear" and (low < 0 or high > 0):
+                set_scale = getattr(axes, f"set_{name}scale")
+                axes.autoscale(axis=name)
+                if low < 0:
+                    set_scale("symlog", linthresh=10 ** np.floor(np.log10(max(-low, high)) - 4))
+                else:
+                    set_scale("log", nonpositive="mask")
+
+
+def colours(count: int) -> list[Any]:
+    if count <= len(COLOURS):
+        return list(COLOURS[:count])
+    return list(matplotlib.colormaps["viridis"](np.linspace(0, 0.9, count)))
+
+
+def coloured(items: Any) -> list[tuple[Any, Any]]:
+    return list(zip(items, colours(len(items)), strict=True))
+
+
+def literal(text: str) -> str:
+    """A user's text, which Matplotlib must not take for a formula or for a hidden label."""
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def legend(axes: Any, least: int = 1, **options: Any) -> None:
+    if least <= len(axes.get_legend_handles_labels()[0]) <= LONGEST_LEGEND:
+        axes.legend(**options)
+
+
+def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
+    """A curve, shaded to one error on each side."""
+    (curve,) = axes.plot(x, y, **line)
+    if np.any(error > 0):
+        axes.fill_between(x, y - error, y + error, color=curve.get_color(), alpha=0.25, linewidth=0)
+
+
+def draw_points(axes: Any, x: Values, y: Values, number: int, label: str) -> None:
+    """Of a reference."""
+    look = {"color": "black", "fillstyle": "none", "markersize": 4, "markeredgewidth": 0.7}
+    axes.plot(x, y, "os^vD"[number % 5], label=label, markevery=0.02 if len(x) > 50 else 1, **look)
+
+
+def draw_gaussian(axes: Any) -> None:
+    """Beside the probability densities in `axes`, which also set the limits."""
+    bins, density = np.concatenate([line.get_data() for line in axes.lines], axis=1)
+    reach = np.max(np.abs(bins[density > 0]), initial=4)
+    x = np.linspace(-reach, reach, 400)
+    axes.plot(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), label="Gaussian", **GUIDE)
+    least = np.min(density[density > 0], initial=1e-3)
+    axes.set(yscale="log", ylim=(least, 2), xlim=(-reach, reach), ylabel="probability density")
+
+
+def positive(values: Values, floor: float = 0) -> Values:
+    """For a logarithmic axis: gaps for what is not above `floor` times the largest."""
+    return np.where(values > floor * np.nanmax(values, initial=0), values, np.nan)

@@ -1,0 +1,8 @@
+add_python_test(gpu)
+add_python_test(averages)
+add_python_test(reference)
+add_python_test(pictures)
+add_python_test(sweep_averages)
+add_python_test(movie)
+add_python_test(particles)
+add_python_test(walls)

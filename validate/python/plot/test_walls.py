@@ -1,0 +1,114 @@
+"""The pictures of flows between walls, whose profiles are known."""
+
+import h5py
+import numpy as np
+import pytest
+import whorl as package
+from whorl.plot import pictures
+
+
+def laminar_case(whorl, walls, grid=(24, 8, 8), **sections):
+    settings = {"physics": {"viscosity": 0.01}, "initial": {"kind": "laminar"}} | sections
+    output = {
+        "directory": "out",
+        "statistics_every": 0.1,
+        "slices_every": "ends",
+        "series_every": "never",
+    }
+    return whorl.case(
+        problem="flow",
+        grid=list(grid),
+        box=[2, 3, 4][: len(grid)],
+        device="cpu",
+        walls=walls,
+        time={"end": 0.2},
+        output=output,
+        **settings,
+    )
+
+
+def lines_in(figure, panel):
+    return {line.get_label(): np.array(line.get_data()) for line in figure.axes[panel].lines}
+
+
+@pytest.mark.parametrize(
+    ("walls", "curvature"),
+    [
+        ({"pressure_gradient": 0.04}, 1 / 20),
+        ({"pressure_gradient": -0.04, "speed": [3, 3]}, 1 / 20),
+        ({"speed": [4, -4]}, 0),
+    ],
+)
+def test_laminar_flow_in_wall_units(whorl, walls, curvature):
+    """Each has a friction velocity of 0.2, and so 20 wall units in half the gap."""
+    whorl("run", laminar_case(whorl, walls))
+    figures = pictures(whorl.folder / "out", "profiles, wall_units", start=0)
+    x, v = figures["wall_units"].axes[0].lines[0].get_data()
+    assert np.allclose(x, 20 * (1 - np.cos(np.pi * (np.arange(12) + 0.5) / 24)))
+    assert np.allclose(v, x - curvature * x**2 / 2, rtol=0, atol=1e-10)
+    assert np.allclose(lines_in(figures["wall_units"], -1)["total"][1], 1 - curvature * x)
+    labels = [(axes.get_xlabel(), axes.get_ylabel()) for axes in figures["wall_units"].axes]
+    assert labels == [("$y^+$", "$U^+$"), ("$y^+$", "shear stress$^+$")]
+    assert [axes.get_ylabel() for axes in figures["profiles"].axes] == ["mean velocity"]
+    assert sum("Whorl's y, x" in text.get_text() for text in figures["profiles"].texts) == 1
+
+
+def test_walls_that_differ_are_drawn_each_by_itself(whorl):
+    """v = 2x(2 - x) + 2x has the slopes 6 and -2, so the walls' stresses are 0.06 and 0.02."""
+    whorl("run", laminar_case(whorl, {"pressure_gradient": 0.04, "speed": [0, 4]}))
+    lines = lines_in(pictures(whorl.folder / "out")["wall_units"], 0)
+    for side, stress in (("lower", 0.06), ("upper", 0.02)):
+        reynolds = np.sqrt(stress) / 0.01
+        y, u = lines[rf"{side} wall, $Re_\tau$ = {reynolds:.4g}"]
+        assert np.allclose(u, y - 0.04 / stress * y**2 / (2 * reynolds))
+
+
+@pytest.mark.parametrize(
+    "table", ["y/h y+ U+\n0.25 5 4\n0.5 10 7\n", "y U\n0.25 3.8\n0.5 4.4\n", "y/h U+\n.25 4\n.5 7"]
+)
+def test_a_reference_is_drawn_on_the_profiles_in_their_units(whorl, table):
+    whorl("run", laminar_case(whorl, {"pressure_gradient": 0.04, "speed": [3, 3]}))
+    (path := whorl.folder / "profile.txt").write_text(table)
+    figures = pictures(whorl.folder / "out", "profiles, wall_units", reference=path)
+    assert np.allclose(lines_in(figures["wall_units"], 0)["reference, U"], [[5, 10], [4, 7]])
+    assert np.allclose(lines_in(figures["profiles"], 0)["reference, U"], [[0.25, 0.5], [3.8, 4.4]])
+
+
+def test_a_mean_that_wanders_counts_as_a_fluctuation(whorl):
+    whorl("run", laminar_case(whorl, {"pressure_gradient": 0.04}))
+    with h5py.File(whorl.folder / "out" / "statistics.h5", "r+") as file:
+        for name, values in (("w", [[-3], [0], [3]]), ("ww", 10)):
+            file["profiles"][name][...] = np.broadcast_to(values, (3, 24))
+            del file["profiles"][name].attrs["checksum"]
+    figure = pictures(whorl.folder / "out", start=0)["profiles"]
+    assert np.allclose(lines_in(figure, 1)[r"$w_\mathrm{rms}$"][1], np.sqrt(10 + 6))
+
+
+def test_a_scalar_may_be_named_like_a_profile(whorl):
+    physics = {"viscosity": 0.01, "scalars": [{"name": "shear", "diffusivity": 1}]}
+    walls = {"speed": [0, 1], "values": {"shear": [0, 6]}}
+    whorl("run", laminar_case(whorl, walls, physics=physics))
+    figures = pictures(whorl.folder / "out", "profiles, wall_units", start=None)
+    assert np.allclose(lines_in(figures["wall_units"], -1)["viscous"][1], 1)
+    x, mean = lines_in(figures["profiles"], 1)["shear"]
+    assert np.allclose(mean, 3 * x)
+
+
+def test_conduction_is_drawn_on_the_stretched_grid(whorl):
+    physics = {"convection": {"rayleigh": 100, "prandtl": 1}}
+    sweep = {"physics.convection.rayleigh": [100, 200]}
+    whorl("run", laminar_case(whorl, {"kind": "no-slip"}, (24, 8), physics=physics, sweep=sweep))
+    out = whorl.folder / "out"
+    run = package.open(out).runs[0]
+    assert run.statistics["spectra_y/v"].dims == ("time", "x", "ky")
+    assert np.allclose(run.slices["z/buoyancy"], (1 - run.slices.x / 2).values[:, None])
+
+    figures = pictures(run.directory)
+    assert set(figures) == {"profiles", "slices"}
+    x, buoyancy = lines_in(figures["profiles"], 0)["buoyancy"]
+    assert np.allclose(buoyancy, 1 - x / 2)
+    image = [axes.images[0] for axes in figures["slices"].axes if axes.images][-1]
+    rows = image.get_array()[:, 0]
+    assert list(image.get_extent()[2:]) == [0, 2]
+    assert np.allclose(rows, 1 - (np.arange(len(rows)) + 0.5) / len(rows))
+    assert len(pictures(out, start=0)["profiles"].axes[0].lines) == 2
