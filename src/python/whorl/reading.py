@@ -92,7 +92,7 @@ class Run:
         content = path.read_bytes() if path.exists() else b""
         if not content.startswith(b"seconds,") or b"\n" not in content:
             return pandas.DataFrame()
-        types = defaultdict(lambda: float, host=str, uuid=str)
+        types: dict[str, type] = defaultdict(lambda: float, host=str, uuid=str)
         try:
             return pandas.read_csv(io.BytesIO(content[: content.rfind(b"\n")]), dtype=types)
         except ValueError as error:

@@ -38,7 +38,7 @@ def sample(particles: Any, name: str, number: int, most: int) -> Values:
 
 
 def family_names(particles: Any) -> list[str]:
-    vectors = [name for name in particles if particles.variables[name].ndim == 3]
+    vectors = [name for name in sorted(particles) if particles.variables[name].ndim == 3]
     return [name.removesuffix(".position") for name in vectors if name.endswith(".position")]
 
 

@@ -149,6 +149,7 @@ def fields_picture(view: View) -> Any:
 def anisotropy_picture(view: View) -> Any:
     spectra = {name: view.estimate(name)[0] for name in view.names("k_perp", "k_par")}
     names = [name for name, spectrum in spectra.items() if np.any(spectrum > 0)]
+    names.sort(key=lambda name: not name.startswith("energy_"))
     figure = Chart(len(names))
     for axes, name in zip(figure.panels, names, strict=True):
         exponent = np.log10(positive(spectra[name], FLOOR)).T
