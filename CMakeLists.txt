@@ -24,6 +24,7 @@ set(WHORL_FOLDERS
     case
     hdf
     formats
+    migration
     machine
     directory
     start

@@ -93,6 +93,13 @@ class Whorl:
         subprocess.run(["cc", *options, ROOT / "validate" / source, "-ldl"], check=True)
         return path
 
+    def preload(self, source):
+        """The environment in which a launch has such a library in front of the system's."""
+        return {
+            "LD_PRELOAD": str(self.library(source)),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+        }
+
     def case(self, name="case.yaml", **settings):
         """Writes a case file, and returns its path."""
         path = self.folder / name

@@ -84,12 +84,50 @@ def velocity(path):
     return np.array([found[name] for name in "uvw"])
 
 
+def is_kept(path):
+    """Whether it is a user's version of a file, which Whorl has set aside."""
+    return ".edited" in path.name
+
+
+def kept(directory):
+    return [path.read_bytes() for path in directory.iterdir() if is_kept(path)]
+
+
+def resaved(text):
+    """As a spreadsheet in Germany saves a CSV file."""
+    return b"\xef\xbb\xbf" + text.replace(b",", b";").replace(b".", b",").replace(b"\n", b"\r\n")
+
+
+# What users do to a text file. None is to delete it.
+EDITS = {
+    "note": lambda text: text + b"my note\n",
+    "digit": lambda text: text[:-2] + b"x\n",
+    "spreadsheet": resaved,
+    "truncate": lambda text: text[: len(text) // 3],
+    "empty": lambda text: b"",
+    "replace": lambda text: b"\0\xff not a table",
+    "delete": lambda text: None,
+}
+
+
+def edit(path, how):
+    """Changes a file in place. Lists what must then be kept: its content, or nothing."""
+    if not path.exists():
+        return []
+    content = EDITS[how](path.read_bytes())
+    if content is None:
+        path.unlink()
+        return []
+    path.write_bytes(content)
+    return [content]
+
+
 def results(directory):
     """The bits that must not depend on how a run was launched, stopped or resumed."""
     found = {}
     for path in sorted(directory.rglob("*")):
         name = str(path.relative_to(directory))
-        if path.is_dir() or name == "case.yaml" or name == "report.yaml":
+        if path.is_dir() or name in ("case.yaml", "report.yaml", ".whorl.written") or is_kept(path):
             continue
         if path.suffix != ".h5":
             found[name] = path.read_bytes()

@@ -92,6 +92,46 @@ Status publish_file(const char *partial, const char *path)
     return rename(partial, path) == 0 ? sync_file(parent_path(path).text) : cannot_write(path);
 }
 
+FileName file_name(const char *path)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    FileName parts = {.extension = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name)};
+    snprintf(parts.stem, sizeof parts.stem, "%.*s", (int)(parts.extension - name), name);
+    return parts;
+}
+
+static FilePath before_extension(const char *path, const char *addition)
+{
+    const char *extension = file_name(path).extension;
+    return file_path("%.*s%s%s", (int)(extension - path), path, addition, extension);
+}
+
+FilePath edited_path(const char *path)
+{
+    return before_extension(path, ".edited");
+}
+
+/* With a second link, a kill cannot come at a moment when `path` names no file. */
+Status keep_file(const char *path, FilePath *kept)
+{
+    const FilePath wanted = *kept;
+    TRY(make_directories(parent_path(wanted.text).text));
+    for (int number = 2; lstat(kept->text, &(struct stat){0}) == 0; number++)
+        *kept = before_extension(wanted.text, file_path("-%d", number).text);
+    if (link(path, kept->text) == 0 || rename(path, kept->text) == 0)
+        return OK;
+    if (errno != ENOENT)
+        return cannot_write(kept->text);
+    *kept->text = '\0';
+    return OK;
+}
+
+Status move_file(const char *path, FilePath *kept)
+{
+    TRY(keep_file(path, kept));
+    return remove_file(path);
+}
+
 bool read_at(int file, void *bytes, size_t size, int64_t offset)
 {
     for (size_t done = 0; done < size;) {
@@ -132,6 +172,15 @@ Status save_text(const char *path, const char *text)
     if (status != OK)
         unlink(partial.text);
     return status;
+}
+
+Status append_line(const char *path, const char *line)
+{
+    FILE *file = fopen(path, "ae");
+    if (!file)
+        return cannot_write(path);
+    const bool printed = fprintf(file, "%s\n", line) > 0;
+    return fclose(file) == 0 && printed ? OK : cannot_write(path);
 }
 
 Status reserve_space(const char *path, int64_t bytes)

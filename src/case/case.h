@@ -39,7 +39,7 @@ typedef enum { TIME_ZERO, TIME_KEEP } InitialTime;
 /* Of snapshots and slices: a Precision, or the flow's own. */
 typedef enum { FIELDS_DOUBLE = DOUBLE, FIELDS_SINGLE = SINGLE, FIELDS_SAME } FieldsPrecision;
 
-enum { PATH_SIZE = 4096 };
+enum { PATH_SIZE = 4096, MAX_KEYS = 128 };
 
 typedef enum { DAMPS_VELOCITY, DAMPS_ALL } HyperviscousFields;
 
@@ -114,7 +114,8 @@ typedef struct {
         double checkpoint_every_wall; /* seconds, or NEVER */
         double gpu_every;             /* seconds, or NEVER */
     } output;
-    char unused[256]; /* the keys that were given but have no effect on this case */
+    char unused[256];         /* the keys that were given but have no effect on this case */
+    bool defaulted[MAX_KEYS]; /* by row of the table: neither it nor an alternative was given */
 } Case;
 
 /* The file that a run starts from, or NULL. */
@@ -163,6 +164,10 @@ Status case_to_yaml(const Case *settings, char **yaml);
  * lets change between launches. If not, it is BAD_INPUT, with the first such difference, as in
  * "physics.viscosity is 0.01, but was 0.02", and the names of the others. */
 Status case_continues(const Case *earlier, const Case *later);
+
+/* Gives `later` the value that `earlier` has for each key that both left to its default, but for
+ * those that belong to one launch. It stays as it is unless it then continues `earlier`. */
+Status case_keep_defaults(const Case *earlier, Case *later);
 
 /* A key whose value differs. The values are YAML on one line, or "not set". */
 typedef struct {

@@ -97,3 +97,43 @@ Status case_each_change(const Case *earlier, const Case *later, ChangeAction act
 {
     return each_difference(earlier, later, pass_on, &(Listener){act, context});
 }
+
+/* Reading the case again applies the rules to the values that it has gained. */
+static Status settle(Case *settings)
+{
+    char *yaml = NULL;
+    TRY(case_to_yaml(settings, &yaml));
+    Case settled;
+    const Status status = case_parse("the case", yaml, NO_OVERRIDES, &settled);
+    free(yaml);
+    TRY(status);
+    memcpy(settled.defaulted, settings->defaulted, sizeof settled.defaulted);
+    memcpy(settled.unused, settings->unused, sizeof settled.unused);
+    *settings = settled;
+    return OK;
+}
+
+Status case_keep_defaults(const Case *earlier, Case *later)
+{
+    Case kept = *later;
+    bool has_gained = false;
+    for (int row = 0; row < key_count; row++) {
+        const Key *key = &keys[row];
+        if (!earlier->defaulted[row] || key->flags & MAY_CHANGE ||
+            key != key_in_use(later, key->name))
+            continue;
+        const char *was = (const char *)earlier + key->offset;
+        char *is = (char *)&kept + key->offset;
+        if (memcmp(is, was, key->size) == 0) {
+            kept.defaulted[row] = true; /* also where case.yaml is run, which names every key */
+        } else if (later->defaulted[row]) {
+            memcpy(is, was, key->size);
+            has_gained = true;
+        }
+    }
+    if (has_gained)
+        TRY(settle(&kept));
+    TRY(case_continues(earlier, &kept));
+    *later = kept;
+    return OK;
+}

@@ -203,6 +203,7 @@ Status fill_key(const Key *key, const Given *given, const char *file, Case *sett
     }
     if (given_rival(given, key, NULL))
         return OK;
+    settings->defaulted[key - keys] = true;
     if (key->between_walls && settings->flow.grid.has_walls)
         return read_fallback(key, key->between_walls, settings);
     if (key->flags & REQUIRED)

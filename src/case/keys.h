@@ -91,8 +91,6 @@ struct Key {
     const char *help;
 };
 
-enum { MAX_KEYS = 128 };
-
 extern const Key keys[];
 extern const int key_count;
 

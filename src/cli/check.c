@@ -1,7 +1,8 @@
 /* whorl check: verifies an HDF5 file, and compares it with another. Ranks share the work. */
 #include "base/ranks.h"
 #include "cli/cli.h"
-#include "hdf/input.h"
+#include "hdf/foreign.h"
+#include "migration/migration.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,6 +60,7 @@ static Status verify(FileCheck *check, const char *name)
     }
     Scan scan;
     check->datasets++;
+    TRY(agree(MPI_COMM_WORLD, check_stored_whole(check->file, name)));
     TRY(input_scan(MPI_COMM_WORLD, check->file, name, &scan));
     say("  /%s: %s, %s", name, shape_text(&scan.array).text, type_name(&scan.array));
     if (scan.least <= scan.most)
@@ -71,7 +73,9 @@ static Status verify(FileCheck *check, const char *name)
 
     if (scan.has_checksum && !scan.checksum_matches)
         note(check, FAIL(FAILED, "%s: /%s does not match its checksum", path, name));
-    if (scan.not_finite > 0)
+    if (scan.not_finite > 0 && scan.checksum_matches && input_holds(check->file, "statistics"))
+        say("    %" PRId64 " of its values were not measured, and are NaN\n", scan.not_finite);
+    else if (scan.not_finite > 0)
         return FAIL(FAILED, "%s: /%s is not finite (NaN or infinity) in %" PRId64 " of its numbers",
                     path, name, scan.not_finite);
     return OK;
@@ -126,34 +130,9 @@ static Status compare(const FileCheck *check, const char *name)
                 difference.largest, allowed);
 }
 
-static bool holds(const Input *file, const char *kind)
-{
-    char *content = input_text(file, "content");
-    const bool matches = content && strcmp(content, kind) == 0;
-    free(content);
-    return matches;
-}
-
-/* Whether a file from an earlier release may lack a dataset, and yet have the same results. */
-static bool is_optional(const Input *has, const Input *lacks, const char *name)
-{
-    static const char *const LATER_STATISTICS[] = {
-        "helicity_spectrum", "magnetic_helicity_spectrum", "toroidal_spectrum", "poloidal_spectrum",
-        "gradient_flatness"};
-    if (input_is_scale(has, name))
-        return true;
-    if (holds(has, "checkpoint") && holds(lacks, "checkpoint"))
-        return strncmp(name, "modes/", strlen("modes/")) != 0;
-    const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-    bool is_later = false;
-    for (int i = 0; i < COUNT_OF(LATER_STATISTICS); i++)
-        is_later |= strcmp(last, LATER_STATISTICS[i]) == 0;
-    return is_later && holds(has, "statistics") && holds(lacks, "statistics");
-}
-
 static Status note_missing(FileCheck *check, const Input *has, const Input *lacks, const char *name)
 {
-    if (!is_optional(has, lacks, name))
+    if (!input_is_scale(has, name) && !migration_excuses(has, lacks, name))
         return note(check, FAIL(FAILED, "%s has no dataset /%s", input_path(lacks), name));
     say("  /%s: only in %s, so not compared\n", name, input_path(has));
     return OK;

@@ -2,6 +2,8 @@
 
 #include "base/ranks.h"
 #include "directory/lock.h"
+#include "formats/view.h"
+#include "migration/migration.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,7 +12,7 @@
 #include <unistd.h>
 
 /* The longest way from a directory to a file of Whorl's in it, under its partial name. */
-enum { LONGEST_NAME = 64 };
+enum { LONGEST_NAME = 96 };
 
 static const char *const OWNERS[] = {
     [ROUNDTRIP_RESULTS] = "a round trip", [FLOW_RESULTS] = "a flow", [SWEEP_RESULTS] = "a sweep"};
@@ -77,6 +79,8 @@ static Status make_way(Directory *directory, bool fresh)
 {
     const char *path = directory->path.text;
     TRY(remove_partial_files(path));
+    if (directory->results != NO_RESULTS)
+        TRY(migration_list_plots(path));
     if (!will_clear(directory, fresh))
         return OK;
     if (fresh && directory->results != NO_RESULTS)
@@ -156,28 +160,21 @@ Status directory_make_folder(const Directory *directory, const char *folder)
     return agree(directory->comm, rank_of(directory->comm) == 0 ? make_directories(path.text) : OK);
 }
 
-Status directory_remove_numbered(const Directory *directory, const char *folder, int64_t first)
-{
-    const FilePath path = directory_file(directory, folder);
-    const bool mine = rank_of(directory->comm) == 0;
-    return agree(directory->comm, mine ? remove_numbered(path.text, first) : OK);
-}
-
-static Status save_case(const char *path, const char *case_text)
+static Status save_case(const char *path, const char *case_text, Log log)
 {
     const size_t bytes = sizeof CASE_HEADING + strlen(case_text);
     char *text = malloc(bytes);
     if (!text)
         return FAIL(FAILED, "out of host memory for %s", path);
     snprintf(text, bytes, "%s%s", CASE_HEADING, case_text);
-    const Status status = save_text(path, text);
+    const Status status = view_save(path, text, log);
     free(text);
     return status;
 }
 
-Status directory_save_case(const Directory *directory, const char *case_text)
+Status directory_save_case(const Directory *directory, const char *case_text, Log log)
 {
     const FilePath path = directory_file(directory, CASE_FILE);
     const bool mine = rank_of(directory->comm) == 0;
-    return agree(directory->comm, mine ? save_case(path.text, case_text) : OK);
+    return agree(directory->comm, mine ? save_case(path.text, case_text, log) : OK);
 }

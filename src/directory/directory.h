@@ -39,7 +39,5 @@ FilePath directory_file(const Directory *directory, const char *name);
 FilePath directory_numbered(const Directory *directory, const char *folder, int64_t number);
 /* Creates a folder, unless it is there. */
 Status directory_make_folder(const Directory *directory, const char *folder);
-/* Removes the numbered files of a folder from `first` on. */
-Status directory_remove_numbered(const Directory *directory, const char *folder, int64_t first);
 
-Status directory_save_case(const Directory *directory, const char *case_text);
+Status directory_save_case(const Directory *directory, const char *case_text, Log log);

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,14 +25,11 @@ static bool still_named(int file, const char *path)
     return fstat(file, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
-/* GPFS shows an fcntl lock to other hosts, but not a flock, which is all that Whorl 0.1 takes. NFS
- * makes one lock of the two. They do not clash there, since both belong to the one open file. */
+/* GPFS shows an fcntl lock to other hosts, but not a flock. */
 static bool is_held_by_another(int file)
 {
-    if (fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
-        (errno == EAGAIN || errno == EACCES))
-        return true;
-    return flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+           (errno == EAGAIN || errno == EACCES);
 }
 
 Status lock_take(const char *directory, int *lock)

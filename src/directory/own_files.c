@@ -1,10 +1,13 @@
 #include "directory/own_files.h"
 
+#include "formats/ahead.h"
+#include "formats/view.h"
 #include "hdf/input.h"
 #include "machine/gpu_log.h"
 
 #include <dirent.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -31,42 +34,14 @@ static const struct {
     {STATISTICS_JOURNAL, FLOW_RESULTS, false},
     {DAMAGED_STATISTICS_FILE, FLOW_RESULTS, false},
     {SERIES_FILE, FLOW_RESULTS, false},
+    {SERIES_JOURNAL, FLOW_RESULTS, false},
     {SWEEP_FILE, SWEEP_RESULTS, false},
     {ROUNDTRIP_FILE, ROUNDTRIP_RESULTS, false},
     {CASE_FILE, NO_RESULTS, false},
+    {LEDGER_FILE, NO_RESULTS, false},
 };
 
-static const char *const PLOTS[] = {"series.png",
-                                    "energy.png",
-                                    "dissipation.png",
-                                    "spectrum.png",
-                                    "flux.png",
-                                    "pdfs.png",
-                                    "structure.png",
-                                    "field_spectra.png",
-                                    "anisotropy.png",
-                                    "slices.png",
-                                    "vorticity.png",
-                                    "gpu.png",
-                                    "toroidal_poloidal.png",
-                                    "helicity.png",
-                                    "averages.png",
-                                    "averages.csv",
-                                    "slices.gif",
-                                    "slices.gif.part",
-                                    "trajectories.png",
-                                    "dispersion.png",
-                                    "autocorrelation.png",
-                                    "acceleration.png",
-                                    "particles.png",
-                                    "probes.png",
-                                    "profiles.png",
-                                    "wall_units.png",
-                                    "wall_spectra.png"};
-
 #define NUMBERED_NAME "%06" PRId64 ".h5"
-/* Whorl 0.1 writes a file under its name and this. */
-#define PLAIN_PARTIAL ".part"
 
 static FilePath inside(const char *directory, const char *name)
 {
@@ -90,9 +65,20 @@ typedef bool (*NameFilter)(const char *name, int64_t first);
 static bool is_numbered(const char *name, int64_t first)
 {
     const int64_t number = strtoll(name, NULL, 10);
-    return number >= first &&
-           (strcmp(name, file_path(NUMBERED_NAME, number).text) == 0 ||
-            strcmp(name, file_path(NUMBERED_NAME PLAIN_PARTIAL, number).text) == 0);
+    return number >= first && strcmp(name, file_path(NUMBERED_NAME, number).text) == 0;
+}
+
+/* The stem of one of Whorl's files or folders, a dash and a number. */
+static bool is_ahead(const char *name, int64_t first)
+{
+    (void)first;
+    for (int row = 0; row < COUNT_OF(OWN_FILES); row++) {
+        const FilePath start = file_path("%s-", file_name(OWN_FILES[row].name).stem);
+        const size_t length = strlen(start.text);
+        if (strncmp(name, start.text, length) == 0 && strspn(name + length, "0123456789") > 0)
+            return true;
+    }
+    return false;
 }
 
 static bool is_partial(const char *name, int64_t first)
@@ -213,26 +199,51 @@ static Status remove_one(const char *path, void *context)
     return remove_file(path);
 }
 
-Status remove_numbered(const char *folder, int64_t first)
+static Status move_one_ahead(const char *path, void *context)
 {
-    return walk_folder(folder, is_numbered, (Walk){.act = remove_one, .first = first});
+    const FilePath folder = parent_path(path);
+    FilePath kept = file_path("%s/" AHEAD_FOLDER "/%s-%s.h5", parent_path(folder.text).text,
+                              file_name(folder.text).stem, file_name(path).stem);
+    ++*(int64_t *)context;
+    return move_file(path, &kept);
+}
+
+Status move_numbered_ahead(const char *folder, int64_t first, Log log)
+{
+    int64_t count = 0;
+    TRY(walk_folder(folder, is_numbered, (Walk){move_one_ahead, &count, first}));
+    if (count > 0)
+        log_line(log,
+                 "note: this run does not make %" PRId64 " later files of %s again, so they are "
+                 "now in %s/" AHEAD_FOLDER,
+                 count, folder, parent_path(folder).text);
+    return OK;
 }
 
 Status remove_partial_files(const char *directory)
 {
-    for (int row = 0; row < COUNT_OF(OWN_FILES); row++) {
-        const FilePath path = inside(directory, OWN_FILES[row].name);
-        TRY(OWN_FILES[row].is_folder ? walk_folder(path.text, is_partial, (Walk){.act = remove_one})
-                                     : remove_file(file_path("%s" PLAIN_PARTIAL, path.text).text));
-    }
-    return walk_folder(directory, is_partial, (Walk){.act = remove_one});
+    const Walk removal = {.act = remove_one};
+    for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
+        if (OWN_FILES[row].is_folder)
+            TRY(walk_folder(inside(directory, OWN_FILES[row].name).text, is_partial, removal));
+    TRY(walk_folder(inside(directory, AHEAD_FOLDER).text, is_partial, removal));
+    return walk_folder(directory, is_partial, removal);
 }
 
 Status remove_plots(const char *directory)
 {
-    for (int i = 0; i < COUNT_OF(PLOTS); i++)
-        TRY(remove_file(inside(directory, PLOTS[i]).text));
-    return OK;
+    const FilePath path = inside(directory, PLOT_LIST_FILE);
+    FILE *list = fopen(path.text, "re");
+    if (!list)
+        return OK;
+    Status status = OK;
+    for (char name[NAME_MAX + 2]; status == OK && fgets(name, sizeof name, list);) {
+        name[strcspn(name, "\n")] = '\0';
+        if (*name && !strchr(name, '/'))
+            status = remove_file(inside(directory, name).text);
+    }
+    fclose(list);
+    return status == OK ? remove_file(path.text) : status;
 }
 
 Status remove_own_files(const char *directory)
@@ -248,6 +259,8 @@ Status remove_own_files(const char *directory)
             rmdir(
                 inside(directory, OWN_FILES[row].name).text); /* unless a user's files are in it */
     }
+    TRY(walk_folder(inside(directory, AHEAD_FOLDER).text, is_ahead, (Walk){.act = remove_one}));
+    rmdir(inside(directory, AHEAD_FOLDER).text);
     const FilePath gpu_log = inside(directory, GPU_FILE);
     return is_gpu_log(gpu_log.text) ? remove_file(gpu_log.text) : OK;
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/log.h"
 
 #define CASE_FILE "case.yaml"
 #define REPORT_FILE "report.yaml"
 #define STATUS_FILE ".whorl.status"
 #define ROUNDTRIP_FILE "roundtrip.h5"
 #define SERIES_FILE "series.csv"
+#define SERIES_JOURNAL "series.rows"
 #define XDMF_FILE "fields.xdmf"
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define PREVIOUS_CHECKPOINT_FILE "checkpoint.previous.h5"
@@ -36,11 +38,11 @@ const char *find_users_file(const char *directory);
 /* Whether a file is one of Whorl's own in the directory, and then its path there. */
 bool is_own_file(const char *directory, const char *file, FilePath *own);
 
-/* Removes the numbered files of a folder from `first` on. */
-Status remove_numbered(const char *folder, int64_t first);
+/* Moves the numbered files of a folder from `first` on, as to ahead/fields-000012.h5. */
+Status move_numbered_ahead(const char *folder, int64_t first, Log log);
 /* Removes the files that killed launches were writing. */
 Status remove_partial_files(const char *directory);
-/* Removes what whorl-plot writes. */
+/* Removes the files that whorl.plot has listed as its own. */
 Status remove_plots(const char *directory);
 /* Removes all that a run writes. */
 Status remove_own_files(const char *directory);

@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It lies among the fields on purpose: the first release then refuses the file, rather than take
- * Chebyshev's coefficients for Fourier's. */
 #define DEGREE_SCALE "modes/chebyshev-degree"
 
 /* /grid and /box have a value for each of the flow's two or three axes. */
@@ -118,8 +116,7 @@ static Status write_mode_numbers(Output *output, const char *name, const Modes *
     return status;
 }
 
-/* The state's mode numbers lie at the root, since the first release takes all in /modes for fields.
- * Others lie beside their fields. */
+/* The state's mode numbers lie at the root, and others beside their fields. */
 static Status label_modes(Output *output, const CheckpointItem *item, bool is_state, bool is_first)
 {
     static const char *const NAMES[2][3] = {{"my", "mx", "mz"}, {"my_row", "mx", "my_place"}};
@@ -202,12 +199,14 @@ static Status write_contents(Output *output, const CheckpointContents *contents)
 }
 
 Status checkpoint_write(MPI_Comm comm, const CheckpointContents *contents, const char *case_text,
-                        const char *path, const char *previous)
+                        const char *path, const char *previous, Log log)
 {
     Output *output = NULL;
     Status status = output_create(comm, path, "checkpoint", case_text, &output);
-    if (status == OK)
+    if (status == OK) {
+        output_keep_additions(output, previous, edited_path(path).text, log);
         status = write_contents(output, contents);
+    }
     return output_close(output, status, previous);
 }
 
@@ -222,8 +221,8 @@ static Status read_grid(const Input *input, Grid *grid)
     if (!input_has(input, "modes"))
         return FAIL(BAD_INPUT, "%s is damaged, or is not a checkpoint: it has no /modes",
                     input_path(input));
-    double dimensions = 3;
-    input_number(input, "dimensions", &dimensions);
+    double dimensions = 0;
+    TRY(input_required(input, "dimensions", &dimensions));
     grid->is_2d = dimensions == 2;
     grid->has_walls = input_has(input, "walls");
     double shifts = 0;
@@ -243,15 +242,15 @@ static Status read_grid(const Input *input, Grid *grid)
     return OK;
 }
 
-/* A checkpoint that names no cut has that of the two-thirds rule. */
 static Status read_modes(const Input *input, Modes *modes)
 {
     Grid grid = {0};
     TRY(read_grid(input, &grid));
     int cut[3];
     for (int axis = X; axis <= Z; axis++) {
-        double stored = modes_of(&grid, DOUBLE, 1, 0).cut[axis];
-        input_number(input, cut_name(axis).text, &stored);
+        double stored = 0;
+        if (axis <= last_axis(&grid))
+            TRY(input_required(input, cut_name(axis).text, &stored));
         if (!(stored >= 0 && 2 * stored < grid.n[axis]))
             return FAIL(BAD_INPUT, "%s: %s is out of range", input_path(input),
                         cut_name(axis).text);
@@ -276,7 +275,10 @@ static Status verify_dataset(void *context, const char *name)
 {
     const ModesVerifier *verifier = context;
     Scan scan;
-    if (strncmp(name, "modes/", strlen("modes/")) == 0 && strcmp(name, DEGREE_SCALE) != 0)
+    const bool is_field = strncmp(name, "modes/", strlen("modes/")) == 0;
+    if (!is_field && !input_checksum(verifier->input, name, &(uint64_t){0}))
+        return OK; /* a user has added it */
+    if (is_field && strcmp(name, DEGREE_SCALE) != 0)
         TRY(input_matches(verifier->input, name, &verifier->modes, &scan.array));
     TRY(input_scan(verifier->comm, verifier->input, name, &scan));
     if (!scan.checksum_matches || scan.not_finite > 0)
@@ -305,7 +307,8 @@ Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
     Status status = OK;
     for (int i = 0; i < contents->count && status == OK; i++) {
         const CheckpointItem *item = &contents->items[i];
-        if (input_has(input, item->name))
+        status = input_matches(input, item->name, &item->array, &(Array){0});
+        if (status == OK)
             status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)
                                        : read_whole(input, item->name, &item->array, item->values);
     }

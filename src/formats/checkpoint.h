@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/log.h"
 #include "equations/flow_time.h"
 #include "equations/modes.h"
 #include "equations/physics.h"
@@ -61,7 +62,7 @@ double checkpoint_bytes(const Grid *grid, Precision precision, int field_count);
 
 /* The file that had this name becomes `previous`. A state that is not finite is not written. */
 Status checkpoint_write(MPI_Comm comm, const CheckpointContents *contents, const char *case_text,
-                        const char *path, const char *previous);
+                        const char *path, const char *previous, Log log);
 
 /* Reads the whole file. It is BAD_INPUT unless it is a checkpoint and every checksum is right. */
 Status checkpoint_verify(MPI_Comm comm, const Input *input);
@@ -69,6 +70,6 @@ Status checkpoint_verify(MPI_Comm comm, const Input *input);
 /* The grid, the box and the cut that a checkpoint was made with. */
 Status checkpoint_modes(MPI_Comm comm, const Input *input, Modes *modes);
 
-/* An item that the file lacks keeps its value, since an earlier release did not carry it. */
+/* An item that the file lacks is BAD_INPUT. */
 Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
                                 const CheckpointContents *contents);

@@ -1,5 +1,6 @@
 #include "formats/history.h"
 
+#include "formats/ahead.h"
 #include "hdf/input.h"
 #include "hdf/output.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     Input *old; /* NULL if there is none */
     int64_t in_old, kept;
     int64_t skipped, added;
+    double last; /* the time of the last sample, as a launch begins */
 } Merge;
 
 static Status open_old(History *history, Merge *merge)
@@ -44,34 +46,30 @@ static Status open_old(History *history, Merge *merge)
     return OK;
 }
 
-/* A user's dataset may have a name that a later release takes up. */
+/* A user may have deleted a dataset, or have one of their own under its name. */
 static bool old_has(const Merge *merge, const Quantity *quantity)
 {
-    if (!merge->old || !input_has(merge->old, quantity->name))
-        return false;
-    const Array array = array_of(quantity, merge->in_old);
-    Array stored;
-    uint64_t checksum = 0;
-    return input_checksum(merge->old, quantity->name, &checksum) ||
-           input_matches(merge->old, quantity->name, &array, &stored) == OK;
+    return merge->old && input_checksum(merge->old, quantity->name, &(uint64_t){0});
 }
 
-/* A file that another release began keeps to the quantities that it has, but gains axes. */
-static bool is_written(const Merge *merge, const Quantity *quantity)
+/* Values that the old file lacks are NaN. */
+static Status read_old(const Merge *merge, const Quantity *quantity, const Part *part,
+                       int64_t values)
 {
-    if (merge->kept == 0 || old_has(merge, quantity))
-        return true;
-    return quantity->is_axis && merge->added > 0 && !input_has(merge->old, quantity->name);
+    const Array array = array_of(quantity, merge->in_old);
+    if (old_has(merge, quantity))
+        return input_read(merge->old, quantity->name, &array, part);
+    for (int64_t i = 0; i < values; i++)
+        ((double *)part->values)[i] = NAN;
+    return OK;
 }
 
 static Status read_samples(const Merge *merge, int number, const Part *part)
 {
     const History *history = merge->history;
     const Quantity *quantity = &history->sample->quantities[number];
-    if (part->first < merge->kept) {
-        const Array array = array_of(quantity, merge->in_old);
-        return input_read(merge->old, quantity->name, &array, part);
-    }
+    if (part->first < merge->kept)
+        return read_old(merge, quantity, part, part->count * quantity->size);
     for (int64_t i = 0; i < part->count; i++)
         TRY(journal_read(&history->journal, history->sample, number,
                          merge->skipped + part->first - merge->kept + i,
@@ -103,8 +101,8 @@ static Status copy_axis(const Merge *merge, int number, double *buffer, Output *
     const Quantity *axis = &history->sample->quantities[number];
     const Array array = array_of(axis, 0);
     const Part all = whole_array(&array, buffer);
-    TRY(merge->kept > 0 && old_has(merge, axis)
-            ? input_read(merge->old, axis->name, &array, &all)
+    TRY(merge->added == 0 || history->journal.places[number] < 0
+            ? read_old(merge, axis, &all, axis->size)
             : journal_read(&history->journal, history->sample, number, merge->skipped, buffer));
     return output_axis(output, axis->name, axis->size, buffer);
 }
@@ -112,8 +110,6 @@ static Status copy_axis(const Merge *merge, int number, double *buffer, Output *
 static Status write_quantity(const Merge *merge, int number, Output *output)
 {
     const Quantity *quantity = &merge->history->sample->quantities[number];
-    if (!is_written(merge, quantity))
-        return OK;
     const int64_t fitting = (int64_t)(piece_bytes / sizeof(double)) / quantity->size;
     const int64_t depth = MAX(MIN(fitting, merge->kept + merge->added), 1);
     double *buffer = malloc(depth * quantity->size * sizeof *buffer);
@@ -125,14 +121,14 @@ static Status write_quantity(const Merge *merge, int number, Output *output)
     return status;
 }
 
-static Status rewrite(const Merge *merge)
+static Status rewrite(const Merge *merge, const char *path, bool supersedes)
 {
     const History *history = merge->history;
     Output *output = NULL;
-    Status status =
-        output_create(MPI_COMM_SELF, history->path.text, "statistics", history->case_text, &output);
-    if (status == OK && merge->old)
-        output_keep_additions(output);
+    Status status = output_create(MPI_COMM_SELF, path, "statistics", history->case_text, &output);
+    if (status == OK && supersedes)
+        output_keep_additions(output, history->path.text, edited_path(history->path.text).text,
+                              history->log);
     for (int i = 0; status == OK && i < history->sample->count; i++)
         status = write_quantity(merge, i, output);
     return output_close(output, status, NULL);
@@ -144,7 +140,7 @@ static Status carry_out(const Merge *merge)
     if (merge->kept + merge->added == 0)
         TRY(remove_file(history->path.text));
     else if (merge->kept < merge->in_old || merge->added > 0)
-        TRY(rewrite(merge));
+        TRY(rewrite(merge, history->path.text, true));
     history->saved = merge->kept + merge->added;
     return journal_remove(&history->journal);
 }
@@ -195,23 +191,23 @@ static Status verify(const Merge *merge, const Quantity *quantity)
                 quantity->name);
 }
 
-/* Finds the time of the last sample that is kept, too. */
-static Status choose_from_file(Merge *merge, int64_t count, double time, double *last)
+static Status choose_from_file(Merge *merge, int64_t count, double time)
 {
     const Array times = {REAL_VALUES, DOUBLE, 1, {merge->in_old}};
     for (merge->kept = MIN(count, merge->in_old); merge->kept > 0; merge->kept--) {
-        const Part part = {.values = last, .first = merge->kept - 1, .count = 1};
+        const Part part = {.values = &merge->last, .first = merge->kept - 1, .count = 1};
         TRY(input_read(merge->old, "time", &times, &part));
-        if (*last <= time)
+        if (merge->last <= time)
             return OK;
     }
-    *last = -INFINITY;
+    merge->last = -INFINITY;
     return OK;
 }
 
 /* A kill may have come between a save and the journal's removal. */
-static Status choose_from_journal(Merge *merge, int64_t count, double after, double until)
+static Status choose_from_journal(Merge *merge, int64_t count, double until)
 {
+    const double after = merge->last;
     const History *history = merge->history;
     int number = 0;
     while (strcmp(history->sample->quantities[number].name, "time") != 0)
@@ -219,10 +215,12 @@ static Status choose_from_journal(Merge *merge, int64_t count, double after, dou
     for (int64_t row = 0; row < history->journal.rows; row++) {
         double time = 0;
         TRY(journal_read(&history->journal, history->sample, number, row, &time));
-        if (time <= after)
+        if (time <= after) {
             merge->skipped++;
-        else if (time <= until && merge->kept + merge->added < count)
+        } else if (time <= until && merge->kept + merge->added < count) {
             merge->added++;
+            merge->last = time;
+        }
     }
     return OK;
 }
@@ -232,9 +230,17 @@ static Status roll_back(Merge *merge, int64_t count, double time)
     const Sample *sample = merge->history->sample;
     for (int i = 0; i < sample->count; i++)
         TRY(verify(merge, &sample->quantities[i]));
-    double last = 0;
-    TRY(choose_from_file(merge, count, time, &last));
-    TRY(choose_from_journal(merge, count, last, time));
+    Merge all = *merge;
+    TRY(choose_from_file(&all, INT64_MAX, INFINITY));
+    TRY(choose_from_journal(&all, INT64_MAX, INFINITY));
+    TRY(choose_from_file(merge, count, time));
+    TRY(choose_from_journal(merge, count, time));
+    const int64_t kept = merge->kept + merge->added;
+    if (kept < all.kept + all.added) {
+        FilePath copy;
+        TRY(ahead_begin(merge->history->path.text, all.last, merge->history->log, &copy));
+        TRY(rewrite(&all, copy.text, kept == 0));
+    }
     return carry_out(merge);
 }
 
@@ -242,8 +248,8 @@ Status history_open(History *history, int64_t count, double time)
 {
     journal_close(&history->journal);
     TRY(journal_open(history->journal_path.text, history->sample, &history->journal));
-    Merge merge = {.history = history};
-    Status status = count > 0 ? open_old(history, &merge) : OK;
+    Merge merge;
+    Status status = open_old(history, &merge);
     if (status == OK)
         status = roll_back(&merge, count, time);
     input_close(merge.old);

@@ -6,11 +6,13 @@
  * saves together write at most six times its size. */
 #pragma once
 
+#include "base/log.h"
 #include "formats/journal.h"
 
 typedef struct {
     FilePath path, journal_path;
     const char *case_text;
+    Log log;
     const Sample *sample; /* has a quantity "time", which rises */
     int64_t saved;        /* samples in the file */
     Journal journal;      /* and those that wait */
@@ -20,8 +22,9 @@ typedef struct {
 /* The host memory that a history of such samples takes, beside the pieces in flight. */
 size_t history_bytes(const Sample *sample);
 
-/* Give the first four members first. Keeps at most `count` of the samples on the disk, and none
- * later than `time`, and saves them. A damaged file is BAD_INPUT, and stays as it is. */
+/* Give the first five members first. Keeps at most `count` of the samples on the disk, and none
+ * later than `time`, and saves them; see ahead.h for the others. A damaged file is BAD_INPUT, and
+ * stays as it is. */
 Status history_open(History *history, int64_t count, double time);
 /* Adds the sample's present values. After a failure they do not count as added. */
 Status history_append(History *history);

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -49,6 +50,10 @@ static bool read_entries(Journal *journal, const Sample *sample, int64_t file_by
                 journal->places[i] = journal->row_bytes;
         journal->row_bytes += entry.size * (int64_t)sizeof(double);
     }
+    journal->is_alike = journal->row_bytes == sample->width * (int64_t)sizeof(double);
+    for (int i = 0; i < sample->count; i++)
+        journal->is_alike &=
+            journal->places[i] == sample->quantities[i].offset * (int64_t)sizeof(double);
     journal->row_bytes += sizeof(uint64_t);
     return row_offset(journal, 1) <= file_bytes;
 }
@@ -73,7 +78,7 @@ static Status count_whole_rows(Journal *journal)
 Status journal_open(const char *path, const Sample *sample, Journal *journal)
 {
     *journal = (Journal){.path = file_path("%s", path)};
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return errno == ENOENT ? OK : FAIL(FAILED, "cannot read %s: %s", path, strerror(errno));
     journal->file = file;
@@ -86,6 +91,7 @@ static bool create_file(Journal *journal, const Sample *sample)
     journal->file = open(journal->path.text, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     const int64_t count = sample->count;
     bool done = journal->file >= 0 && write_at(journal->file, &count, sizeof count, 0);
+    journal->is_alike = true;
     journal->start = sizeof count;
     journal->row_bytes = (sample->width + 1) * (int64_t)sizeof(double);
     for (int i = 0; done && i < count; i++, journal->start += sizeof(JournalEntry)) {
@@ -99,7 +105,7 @@ static bool create_file(Journal *journal, const Sample *sample)
 
 Status journal_append(Journal *journal, const Sample *sample)
 {
-    if (journal->rows == 0 && !create_file(journal, sample))
+    if (journal->file <= 0 && !create_file(journal, sample))
         return cannot_write(journal->path.text);
     const uint64_t checksum = checksum_of(sample->values, sample->width);
     const int64_t bytes = sample->width * (int64_t)sizeof(double);
@@ -108,6 +114,46 @@ Status journal_append(Journal *journal, const Sample *sample)
         !write_at(journal->file, &checksum, sizeof checksum, offset + bytes))
         return cannot_write(journal->path.text);
     journal->rows++;
+    return OK;
+}
+
+static Status copy_rows(const Journal *journal, const Sample *sample, int64_t rows, Journal *copy)
+{
+    if (!create_file(copy, sample))
+        return cannot_write(journal->path.text);
+    for (int64_t row = 0; row < rows; row++) {
+        TRY(journal_read_row(journal, sample, row));
+        TRY(journal_append(copy, sample));
+    }
+    TRY(journal_sync(copy));
+    return publish_file(copy->path.text, journal->path.text);
+}
+
+static bool has_its_name(const Journal *journal)
+{
+    struct stat own;
+    struct stat named;
+    return fstat(journal->file, &own) == 0 && stat(journal->path.text, &named) == 0 &&
+           own.st_ino == named.st_ino;
+}
+
+Status journal_cut(Journal *journal, const Sample *sample, int64_t rows)
+{
+    if (journal->file > 0 && journal->is_alike && has_its_name(journal)) {
+        journal->rows = rows;
+        return ftruncate(journal->file, row_offset(journal, rows)) == 0
+                   ? OK
+                   : cannot_write(journal->path.text);
+    }
+    Journal copy = {.path = partial_path(journal->path.text)};
+    const Status status = copy_rows(journal, sample, rows, &copy);
+    if (status != OK) {
+        journal_remove(&copy);
+        return status;
+    }
+    copy.path = journal->path;
+    journal_close(journal);
+    *journal = copy;
     return OK;
 }
 
@@ -129,6 +175,16 @@ Status journal_read(const Journal *journal, const Sample *sample, int quantity, 
         read_at(journal->file, values, size * sizeof *values, row_offset(journal, row) + place))
         return OK;
     return FAIL(FAILED, "cannot read %s: %s", journal->path.text, strerror(errno));
+}
+
+Status journal_read_row(const Journal *journal, const Sample *sample, int64_t row)
+{
+    if (journal->is_alike && read_at(journal->file, sample->values, sample->width * sizeof(double),
+                                     row_offset(journal, row)))
+        return OK;
+    for (int i = 0; i < sample->count; i++)
+        TRY(journal_read(journal, sample, i, row, sample->values + sample->quantities[i].offset));
+    return OK;
 }
 
 Status journal_remove(Journal *journal)

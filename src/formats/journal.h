@@ -10,12 +10,16 @@ typedef struct {
     int file; /* a descriptor; 0 while there is no file */
     int64_t rows;
     int64_t start, row_bytes;
+    bool is_alike;                  /* its rows are laid out as the sample is */
     int64_t places[MAX_QUANTITIES]; /* in a row, in bytes, of the sample's quantities; or -1 */
 } Journal;
 
-/* Takes up a file that is there, as far as its rows are whole. It is only for reading. */
+/* Takes up a file that is there, as far as its rows are whole. */
 Status journal_open(const char *path, const Sample *sample, Journal *journal);
-/* Adds the sample's values, to a file that it creates for the first. */
+/* Makes the file hold the first `rows` rows and no more, laid out as the sample is, also if it has
+ * been deleted. It may overwrite the sample's values. */
+Status journal_cut(Journal *journal, const Sample *sample, int64_t rows);
+/* Adds the sample's values. A journal that was opened with rows must have been cut. */
 Status journal_append(Journal *journal, const Sample *sample);
 /* Returns when all rows are on the disk. */
 Status journal_sync(const Journal *journal);
@@ -23,6 +27,8 @@ Status journal_sync(const Journal *journal);
 /* The values of quantity number `quantity` in a row. They are NaN if the journal has none. */
 Status journal_read(const Journal *journal, const Sample *sample, int quantity, int64_t row,
                     double *values);
+/* The same for all of them, into the sample's values. */
+Status journal_read_row(const Journal *journal, const Sample *sample, int64_t row);
 
 /* Leaves an empty journal, with no file. */
 Status journal_remove(Journal *journal);

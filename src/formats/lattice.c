@@ -46,28 +46,23 @@ Status lattice_write(Output *output, const Lattice *lattice)
     return OK;
 }
 
-/* NaN if there is none. */
-static double number_in(const Input *input, FilePath name)
+Status lattice_read(const Input *input, const Grid *grid, Lattice *lattice)
 {
-    double value = NAN;
-    input_number(input, name.text, &value);
-    return value;
-}
-
-static void take_count(double value, int least, int *count)
-{
-    if (value >= least && value <= MAX_SIDE)
-        *count = (int)value;
-}
-
-Lattice lattice_read(const Input *input, const Grid *grid)
-{
-    Lattice lattice = lattice_of(grid);
+    *lattice = lattice_of(grid);
     for (int axis = X; axis <= last_axis(grid); axis++) {
-        take_count(number_in(input, attribute("first", axis)), 0, &lattice.first[axis]);
-        take_count(number_in(input, attribute("points", axis)), 1, &lattice.count[axis]);
-        take_count(round(grid->length[axis] / number_in(input, attribute("spacing", axis))), 1,
-                   &lattice.grid.n[axis]);
+        double first = 0;
+        double points = 0;
+        double spacing = lattice_spacing(lattice, axis);
+        TRY(input_required(input, attribute("first", axis).text, &first));
+        TRY(input_required(input, attribute("points", axis).text, &points));
+        if (axis != X || !grid->has_walls)
+            TRY(input_required(input, attribute("spacing", axis).text, &spacing));
+        const double n = round(grid->length[axis] / spacing);
+        if (!(first >= 0 && points >= 1 && first + points <= n && n <= MAX_SIDE))
+            return FAIL(BAD_INPUT, "%s is damaged: its points are out of range", input_path(input));
+        lattice->first[axis] = (int)first;
+        lattice->count[axis] = (int)points;
+        lattice->grid.n[axis] = (int)n;
     }
-    return lattice;
+    return OK;
 }

@@ -18,6 +18,5 @@ double lattice_spacing(const Lattice *lattice, int axis);
 
 /* Collective. */
 Status lattice_write(Output *output, const Lattice *lattice);
-/* That of a snapshot of a flow on this grid. One of Whorl 0.1 names none, and has all the points.
- */
-Lattice lattice_read(const Input *input, const Grid *grid);
+/* That of a snapshot of a flow on this grid. */
+Status lattice_read(const Input *input, const Grid *grid, Lattice *lattice);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/gpu_choice.h"
 #include "base/ranks.h"
+#include "formats/view.h"
 
 #include <fftw3.h>
 #include <hdf5.h>
@@ -273,7 +274,7 @@ static Status save_document(yaml_document_t *document, const char *path)
         yaml_emitter_delete(&emitter);
     }
     const Status status =
-        fclose(stream) == 0 && emitted ? save_text(path, text) : cannot_write(path);
+        fclose(stream) == 0 && emitted ? view_save(path, text, (Log){0}) : cannot_write(path);
     free(text);
     return status;
 }

@@ -1,214 +1,208 @@
 #include "formats/series.h"
 
+#include "base/digits.h"
+#include "formats/ahead.h"
+#include "formats/view.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 1 << 16 };
+typedef struct {
+    char text[MAX_COLUMNS * QUANTITY_NAME_SIZE + 1];
+} Line;
 
-static ColumnNames columns_of(const Series *series)
+static void format_line(const Sample *columns, bool is_header, Line *line)
 {
-    return (ColumnNames){series->count, (const char *const *)series->names};
-}
-
-static Status create_copy(Series *series)
-{
-    const FilePath name = partial_path(series->path.text);
-    series->copy = fopen(name.text, "w+e");
-    return series->copy ? remove_file(name.text) : cannot_write(series->path.text);
-}
-
-Status series_load(const char *path, ColumnNames columns, int64_t rows, int64_t last_step, Log log,
-                   Series *series)
-{
-    *series = (Series){.path = file_path("%s", path), .log = log, .last_step = last_step};
-    for (; series->count < columns.count; series->count++)
-        if (!(series->names[series->count] = strdup(columns.names[series->count])))
-            return FAIL(FAILED, "out of host memory for %s", path);
-    TRY(create_copy(series));
-    if (rows > 0)
-        TRY(series_read(path, columns, rows, last_step, series->copy, &series->contents));
-    if (series->contents.rows == 0) {
-        for (int i = 0; i < columns.count; i++)
-            series->contents.has[i] = true;
-        print_header(series->copy, columns, series->contents.has);
+    char *end = line->text;
+    for (int i = 0; i < columns->count; i++) {
+        const double value = columns->values[i];
+        end += is_header ? snprintf(end, QUANTITY_NAME_SIZE, "%s", columns->quantities[i].name)
+                         : snprintf(end, QUANTITY_NAME_SIZE, "%.*g", exact_digits(value), value);
+        *end++ = i + 1 < columns->count ? ',' : '\n';
     }
-    if (fflush(series->copy) != 0 || ferror(series->copy))
-        return cannot_write(path);
-    series->bytes = ftello(series->copy);
-    return OK;
+    *end = '\0';
 }
 
-static bool starts_with_copy(const Series *series, int file)
+/* All the journal's rows, in a file that has no proper name yet. */
+typedef struct {
+    FilePath path;
+    int64_t bytes;
+    uint64_t hash, hash_but_last; /* the second leaves out the last line */
+} Draft;
+
+static Status write_draft(const Series *series, Draft *draft)
 {
-    char own[BLOCK_BYTES];
-    char found[BLOCK_BYTES];
-    for (int64_t done = 0; done < series->bytes; done += BLOCK_BYTES) {
-        const size_t size = MIN(series->bytes - done, BLOCK_BYTES);
-        if (!read_at(fileno(series->copy), own, size, done) || !read_at(file, found, size, done) ||
-            memcmp(own, found, size) != 0)
-            return false;
+    *draft = (Draft){.path = partial_path(series->path.text)};
+    FILE *file = fopen(draft->path.text, "we");
+    if (!file)
+        return cannot_write(series->path.text);
+    Status status = OK;
+    Line line;
+    for (int64_t row = -1; row < series->journal.rows && status == OK; row++) {
+        if (row >= 0)
+            status = journal_read_row(&series->journal, &series->columns, row);
+        format_line(&series->columns, row < 0, &line);
+        draft->hash_but_last = draft->hash;
+        draft->hash = text_hash(draft->hash, line.text);
+        draft->bytes += (int64_t)strlen(line.text);
+        if (fputs(line.text, file) < 0)
+            status = cannot_write(series->path.text);
     }
-    return true;
+    if (fclose(file) != 0)
+        status = cannot_write(series->path.text);
+    return status == OK ? sync_file(draft->path.text) : status;
 }
 
-static bool fill_from_copy(const Series *series, int file)
+static Status discard(const Draft *draft, Status status)
 {
-    char block[BLOCK_BYTES];
-    for (int64_t done = 0; done < series->bytes; done += BLOCK_BYTES) {
-        const size_t size = MIN(series->bytes - done, BLOCK_BYTES);
-        if (!read_at(fileno(series->copy), block, size, done) || !write_at(file, block, size, done))
-            return false;
-    }
-    return true;
-}
-
-/* series.edited.csv, or series.edited-2.csv and so on if that is taken. */
-static Status set_aside(const Series *series)
-{
-    const char *path = series->path.text;
-    const int stem = (int)(strlen(path) - strlen(".csv"));
-    FilePath aside = file_path("%.*s.edited.csv", stem, path);
-    for (int number = 2; file_exists(aside.text); number++)
-        aside = file_path("%.*s.edited-%d.csv", stem, path, number);
-    if (rename(path, aside.text) != 0)
-        return errno == ENOENT ? OK : cannot_write(aside.text);
-    log_line(series->log, "warning: %s held more than Whorl's rows, and is kept as %s", path,
-             aside.text);
-    return OK;
-}
-
-static Status replace_file(Series *series, bool keeps_old)
-{
-    const char *path = series->path.text;
-    const FilePath partial = partial_path(path);
-    series->file = open(partial.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    Status status = series->file >= 0 && fill_from_copy(series, series->file)
-                        ? sync_file(partial.text)
-                        : cannot_write(path);
-    if (status == OK && keeps_old)
-        status = set_aside(series);
-    if (status == OK)
-        status = publish_file(partial.text, path);
-    if (status != OK) {
-        const int error = errno;
-        unlink(partial.text);
-        errno = error;
-    }
+    const int error = errno;
+    unlink(draft->path.text);
+    errno = error;
     return status;
 }
 
-static void close_file(Series *series)
+static bool view_has_hash(const Series *series, uint64_t wanted)
+{
+    uint64_t hash = 0;
+    return file_hash(series->path.text, &hash) && hash == wanted;
+}
+
+static void close_view(Series *series)
 {
     if (series->file > 0)
         close(series->file);
     series->file = 0;
 }
 
-/* Cutting the file in place, where that will do, lets `tail -f` go on following it. */
-static Status restore(Series *series, bool keeps_old)
+/* A view that is right stays in place, so that `tail -f` goes on following it. */
+static Status replace_view(Series *series, const Draft *draft)
 {
-    close_file(series);
-    series->file = keeps_old ? 0 : open(series->path.text, O_RDWR | O_CLOEXEC);
-    if (series->file <= 0 || !starts_with_copy(series, series->file)) {
-        close_file(series);
-        TRY(replace_file(series, keeps_old));
+    const char *path = series->path.text;
+    close_view(series);
+    series->file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (series->file < 0 || !view_has_hash(series, draft->hash)) {
+        close_view(series);
+        series->file = open(draft->path.text, O_WRONLY | O_APPEND | O_CLOEXEC);
+        TRY(view_keep(path, series->log));
+        TRY(publish_file(draft->path.text, path));
     }
-    if (ftruncate(series->file, series->bytes) != 0 || fstat(series->file, &series->state) != 0)
-        return cannot_write(series->path.text);
-    return OK;
+    series->bytes = draft->bytes;
+    series->hash = draft->hash;
+    return fstat(series->file, &series->state) == 0 ? OK : cannot_write(path);
 }
 
-Status series_open(Series *series)
+static Status write_view(Series *series)
 {
-    TRY(restore(series, series->contents.has_more));
-    return series_sync(series);
+    Draft draft;
+    const Status status = write_draft(series, &draft);
+    return discard(&draft, status == OK ? replace_view(series, &draft) : status);
 }
 
-static bool is_as_left(const Series *series)
+/* A kill may have come between a row's two writes. Removing the view before the journal is cut
+ * keeps it from ever being ahead. */
+static Status save_ahead(Series *series, Draft *draft)
 {
-    const struct stat *left = &series->state;
-    struct stat now;
-    return stat(series->path.text, &now) == 0 && now.st_ino == left->st_ino &&
-           now.st_size == series->bytes && now.st_mtim.tv_sec == left->st_mtim.tv_sec &&
-           now.st_mtim.tv_nsec == left->st_mtim.tv_nsec;
+    TRY(write_draft(series, draft));
+    if (!view_has_hash(series, draft->hash) && !view_has_hash(series, draft->hash_but_last))
+        TRY(view_keep(series->path.text, series->log));
+    FilePath copy;
+    TRY(ahead_begin(series->path.text, series->row[TIME_COLUMN], series->log, &copy));
+    TRY(publish_file(draft->path.text, copy.text));
+    return remove_file(series->path.text);
 }
 
-static bool holds_more(const Series *series)
+Status series_open(Series *series, int64_t last_step, bool will_grow)
 {
-    FILE *nowhere = fopen("/dev/null", "we");
-    SeriesContents found;
-    const bool is_plain = nowhere &&
-                          series_read(series->path.text, columns_of(series), 0, series->last_step,
-                                      nowhere, &found) == OK &&
-                          !found.has_more;
-    if (nowhere)
-        fclose(nowhere);
-    return !is_plain;
+    Journal *journal = &series->journal;
+    series->columns.values = series->row;
+    TRY(journal_open(series->journal_path.text, &series->columns, journal));
+    int64_t kept = journal->rows;
+    for (double step; kept > 0; kept--) {
+        TRY(journal_read(journal, &series->columns, STEP_COLUMN, kept - 1, &step));
+        if (step <= (double)last_step)
+            break;
+    }
+    Draft draft;
+    if (kept < journal->rows)
+        TRY(discard(&draft, save_ahead(series, &draft)));
+    TRY(journal_cut(journal, &series->columns, kept));
+    return kept > 0 || will_grow ? write_view(series) : OK;
 }
 
 /* A file system may also change the time by itself, as it writes its cache back. */
-static void undo_changes(Series *series)
+static Status mend_view(Series *series, bool reads_all)
 {
-    struct stat now;
-    const bool is_same = stat(series->path.text, &now) == 0 && now.st_ino == series->state.st_ino &&
-                         now.st_size == series->bytes && starts_with_copy(series, series->file);
-    if (is_same) {
-        series->state = now;
-        return;
+    const struct stat left = series->state;
+    struct stat *now = &series->state;
+    if (stat(series->path.text, now) != 0 || now->st_ino != left.st_ino ||
+        now->st_size != series->bytes)
+        return write_view(series);
+    const bool is_untouched =
+        now->st_mtim.tv_sec == left.st_mtim.tv_sec && now->st_mtim.tv_nsec == left.st_mtim.tv_nsec;
+    return (is_untouched && !reads_all) || view_has_hash(series, series->hash) ? OK
+                                                                               : write_view(series);
+}
+
+static Status append(Series *series, const double *values)
+{
+    TRY(mend_view(series, false));
+    memcpy(series->row, values, series->columns.count * sizeof *values);
+    TRY(journal_append(&series->journal, &series->columns));
+    Line line;
+    format_line(&series->columns, false, &line);
+    if (!write_at(series->file, line.text, strlen(line.text), series->bytes)) {
+        const int error = errno;
+        if (ftruncate(series->file, series->bytes) == 0) /* leaves no part of a row */
+            errno = error;
+        return FAILED;
     }
-    log_line(series->log, "note: %s was changed or removed while the run went on, and is restored",
-             series->path.text);
-    if (restore(series, holds_more(series)) != OK)
+    series->bytes += (int64_t)strlen(line.text);
+    series->hash = text_hash(series->hash, line.text);
+    return fstat(series->file, &series->state) == 0 ? OK : FAILED;
+}
+
+static void note_error(Series *series, Status status)
+{
+    if (status != OK)
         series->error = errno ? errno : EIO;
 }
 
 void series_append(Series *series, const double *values)
 {
-    if (!series->error && !is_as_left(series))
-        undo_changes(series);
-    if (series->error)
-        return;
-    char row[ROW_SIZE];
-    const size_t length = format_row(row, series->count, series->contents.has, values);
-    if (write_at(fileno(series->copy), row, length, series->bytes) &&
-        write_at(series->file, row, length, series->bytes)) {
-        series->bytes += (int64_t)length;
-        series->contents.rows++;
-        series->last_step = (int64_t)values[0];
-    } else {
-        series->error = errno;
-        if (ftruncate(series->file, series->bytes) != 0) /* leaves no part of a row */
-            series->error = errno;
-    }
-    fstat(series->file, &series->state);
+    if (!series->error)
+        note_error(series, append(series, values));
 }
 
-Status series_sync(Series *series)
+static Status sync_both(Series *series, bool reads_all)
 {
-    if (series->file > 0 && !series->error && !is_as_left(series))
-        undo_changes(series);
-    if (series->file > 0 && !series->error && fsync(series->file) != 0 && errno != EINVAL)
-        series->error = errno;
+    TRY(journal_cut(&series->journal, &series->columns, series->journal.rows));
+    TRY(journal_sync(&series->journal));
+    TRY(mend_view(series, reads_all));
+    return fsync(series->file) == 0 || errno == EINVAL ? OK : FAILED;
+}
+
+static Status settle(Series *series, bool reads_all)
+{
+    if (series->file > 0 && !series->error)
+        note_error(series, sync_both(series, reads_all));
     errno = series->error;
     return series->error ? cannot_write(series->path.text) : OK;
 }
 
+Status series_sync(Series *series)
+{
+    return settle(series, false);
+}
+
 Status series_finish(Series *series)
 {
-    if (series->file > 0 && !series->error)
-        undo_changes(series);
-    return series_sync(series);
+    return settle(series, true);
 }
 
 void series_close(Series *series)
 {
-    close_file(series);
-    if (series->copy)
-        fclose(series->copy);
-    for (int i = 0; i < series->count; i++)
-        free(series->names[i]);
-    *series = (Series){0};
+    close_view(series);
+    journal_close(&series->journal);
 }

@@ -1,42 +1,41 @@
-/* A CSV file that grows by a row at a time. One rank keeps it.
+/* A table that grows by a row at a time. One rank keeps it.
  *
- * A user may save or delete it at any moment. So the rows also go to a copy that has no name, from
- * which the file is restored. */
+ * The rows live in a journal. The CSV file is a view of that, which is never parsed: a user may
+ * save or delete it at any moment, and it is then written again. */
 #pragma once
 
-#include "base/files.h"
 #include "base/log.h"
-#include "formats/series_reader.h"
+#include "formats/journal.h"
 
 #include <sys/stat.h>
 
-typedef struct {
-    FilePath path;
-    Log log;
-    int count;
-    char *names[MAX_COLUMNS];
-    SeriesContents contents; /* its columns, and how many rows it has */
-    int64_t last_step;
+enum { MAX_COLUMNS = MAX_QUANTITIES, STEP_COLUMN = 0, TIME_COLUMN = 1 };
 
-    FILE *copy;
-    int64_t bytes;     /* of the copy */
-    int file;          /* a descriptor; 0 when closed */
-    struct stat state; /* of the file, as it was last left */
-    int error;         /* the errno of the first row that could not be written */
+typedef struct {
+    FilePath path, journal_path;
+    Log log;
+    Sample columns; /* each a single value; series_open gives it `row` for its values */
+    Journal journal;
+    int error; /* the errno of the first row that could not be written */
+
+    /* The view as Whorl left it. */
+    int file; /* a descriptor; 0 when closed */
+    int64_t bytes;
+    uint64_t hash;
+    struct stat state;
+
+    double row[MAX_COLUMNS];
 } Series;
 
-/* Reads the `rows` rows up to `last_step`, and changes nothing. With none to keep, the series has
- * these columns; otherwise it keeps to those that it has, as when another release began it.
- * Whatever this returns, end with series_close. */
-Status series_load(const char *path, ColumnNames columns, int64_t rows, int64_t last_step, Log log,
-                   Series *series);
-/* Makes the file hold what was loaded, and no more. */
-Status series_open(Series *series);
-/* Takes one value for each name. A reader sees the row at once. */
+/* Give the first four members first. Keeps the rows up to `last_step`; see ahead.h for the others.
+ * Without rows to keep or to come, there is no view. Whatever this returns, end with series_close.
+ */
+Status series_open(Series *series, int64_t last_step, bool will_grow);
+/* Takes one value for each column. A reader sees the row at once. */
 void series_append(Series *series, const double *values);
 /* Returns when all rows are on the disk, or fails if one could not be written. This and the next
- * two also take a Series that is zeroed or not open. */
+ * two also take a zeroed Series. */
 Status series_sync(Series *series);
-/* The same, but it compares every byte, where the others go by the file's size and time. */
+/* The same, but it reads all of the view, where the others go by its size and time. */
 Status series_finish(Series *series);
 void series_close(Series *series);

@@ -1,6 +1,6 @@
 #include "formats/xdmf.h"
 
-#include "base/files.h"
+#include "formats/view.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -72,10 +72,11 @@ static char *with_foot(const char *head, const char *entries)
     return text;
 }
 
-Status xdmf_create(const char *path, const char *entries)
+Status xdmf_create(const char *path, const char *entries, Log log, uint64_t *hash)
 {
+    *hash = text_hash(text_hash(0, HEAD), entries);
     char *text = with_foot(HEAD, entries);
-    const Status status = text ? save_text(path, text) : cannot_write(path);
+    const Status status = text ? view_save(path, text, log) : cannot_write(path);
     free(text);
     return status;
 }
@@ -88,15 +89,17 @@ static bool has_foot_at(int file, int64_t offset)
 
 /* Writing over the foot keeps the cost of a snapshot from growing with their number. One write
  * lets a reader meet all of an entry or none. */
-bool xdmf_append(const char *path, const char *entries)
+bool xdmf_append(const char *path, const char *entries, uint64_t *hash)
 {
     const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return false;
     const int64_t foot = lseek(file, 0, SEEK_END) - (int64_t)strlen(FOOT);
     char *text = with_foot("", entries);
-    const bool appended =
-        text && has_foot_at(file, foot) && (!*entries || write_at(file, text, strlen(text), foot));
+    *hash = text_hash(*hash, entries);
+    const bool appended = text && has_foot_at(file, foot) &&
+                          (!*entries || (view_note(path, text_hash(*hash, FOOT)) == OK &&
+                                         write_at(file, text, strlen(text), foot)));
     free(text);
     return close(file) == 0 && appended;
 }

@@ -4,13 +4,15 @@
  * spacings and the vectors' components are given in that order too. */
 #pragma once
 
+#include "base/log.h"
 #include "hdf/array.h"
 
 #include <stdio.h>
 
-Status xdmf_create(const char *path, const char *entries);
+/* It is a view (see view.h). `hash` carries that of all but its foot from each call to the next. */
+Status xdmf_create(const char *path, const char *entries, Log log, uint64_t *hash);
 /* False if the file is gone, does not end as Whorl ends it, or cannot be written. */
-bool xdmf_append(const char *path, const char *entries);
+bool xdmf_append(const char *path, const char *entries, uint64_t *hash);
 
 /* The parts of an entry. A user's dataset may have a name that XDMF cannot take. */
 bool xdmf_takes_name(const char *name);

@@ -1,6 +1,5 @@
 #include "formats/xdmf_fields.h"
 
-#include "formats/lattice.h"
 #include "formats/xdmf.h"
 
 /* The vectors that a snapshot shows, where it holds their components. */
@@ -102,16 +101,19 @@ static void print_mesh(FILE *file, const Lattice *lattice)
     fputs("    </Geometry>\n", file);
 }
 
-void xdmf_print_fields(FILE *entries, const Input *snapshot, const char *source, const Grid *grid)
+void xdmf_print_fields(FILE *entries, const Input *snapshot, const char *source,
+                       const Lattice *lattice, bool as_block)
 {
-    SnapshotEntry entry = {entries, snapshot, source, lattice_read(snapshot, grid)};
+    SnapshotEntry entry = {entries, snapshot, source, *lattice};
     double time = 0;
     input_number(snapshot, "time", &time);
-    fprintf(entries, "  <Grid Name=\"box\" GridType=\"Uniform\">\n    <Time Value=\"%.17g\"/>\n",
-            time);
+    fprintf(entries, "  <Grid Name=\"box\" GridType=\"%s\">\n    <Time Value=\"%.17g\"/>\n",
+            as_block ? "Collection\" CollectionType=\"Spatial" : "Uniform", time);
+    if (as_block)
+        fputs("   <Grid Name=\"box\" GridType=\"Uniform\">\n", entries);
     print_mesh(entries, &entry.lattice);
     input_each(snapshot, print_scalar, &entry);
     for (int i = 0; i < COUNT_OF(VECTORS); i++)
         print_vector(&entry, VECTORS[i].name, VECTORS[i].components);
-    fputs("  </Grid>\n", entries);
+    fputs(as_block ? "   </Grid>\n  </Grid>\n" : "  </Grid>\n", entries);
 }

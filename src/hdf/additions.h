@@ -1,8 +1,8 @@
-/* What a user has added to a file that Whorl writes anew. */
+/* Whether a user has added to a file that Whorl is about to replace. */
 #pragma once
 
 #include "hdf/hdf.h"
 
-/* Copies the datasets, groups, links and attributes that the file at `old_path` has, and `file`
- * lacks. Copied datasets keep their dimension scales, where those still fit. */
-bool copy_additions(const char *old_path, hid_t file);
+/* Whether the file at `old_path` has a dataset, group, link or attribute that `file` lacks, or
+ * cannot be read. Datasets with a checksum count only if `with_own` is set. */
+bool has_additions(const char *old_path, hid_t file, bool with_own);

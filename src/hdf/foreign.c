@@ -222,6 +222,16 @@ Status check_stored_plainly(const Input *input, const char *name)
     return status;
 }
 
+Status check_stored_whole(const Input *input, const char *name)
+{
+    const ForeignDataset dataset = open_dataset(input, name);
+    const Status status = H5Pget_layout(dataset.creation) == H5D_VIRTUAL
+                              ? check_sources(&dataset, 0)
+                              : check_written(&dataset, true);
+    close_dataset(&dataset);
+    return status;
+}
+
 bool is_unwritten(const Input *input, const char *name)
 {
     const ForeignDataset dataset = open_dataset(input, name);

@@ -8,6 +8,9 @@
  * the axes are named in another order than x, y, z. */
 Status check_stored_plainly(const Input *input, const char *name);
 
+/* BAD_INPUT if some values were never written, or come from a file that is missing. */
+Status check_stored_whole(const Input *input, const char *name);
+
 /* Whether nothing was ever written to a dataset, so that it reads as its fill value. */
 bool is_unwritten(const Input *input, const char *name);
 

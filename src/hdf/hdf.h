@@ -5,8 +5,8 @@
 
 #include <hdf5.h>
 
-/* Raise it when an older build would misread a file. Every earlier format stays readable. */
-enum { FORMAT_VERSION = 1 };
+/* Raise it when an older build would misread a file. src/migration opens the earlier formats. */
+enum { FORMAT_VERSION = 2 };
 
 #define FORMAT_ATTRIBUTE "format_version"
 #define CHECKSUM_ATTRIBUTE "checksum"

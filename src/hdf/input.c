@@ -3,7 +3,9 @@
 #include "hdf/input_file.h"
 #include "hdf/signature.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -45,7 +47,7 @@ static Status open_file(const char *path, Input *input)
     return input->file < 0 ? refuse_unopened(path) : check_attributes(input);
 }
 
-static double format_of(const Input *input)
+double input_format(const Input *input)
 {
     double format = 0;
     return input_number(input, FORMAT_ATTRIBUTE, &format) ? format : 0;
@@ -56,7 +58,7 @@ Status input_open(const char *path, Input **opened)
     *opened = NULL;
     Input input;
     TRY(open_file(path, &input));
-    const double format = format_of(&input);
+    const double format = input_format(&input);
     if (format <= FORMAT_VERSION && (*opened = malloc(sizeof input))) {
         **opened = input;
         return OK;
@@ -80,7 +82,7 @@ void input_close(Input *input)
 bool input_is_newer(const char *path)
 {
     Input input;
-    const bool newer = open_file(path, &input) == OK && format_of(&input) > FORMAT_VERSION;
+    const bool newer = open_file(path, &input) == OK && input_format(&input) > FORMAT_VERSION;
     hdf_close(input.file);
     return newer;
 }
@@ -110,7 +112,28 @@ static bool read_attribute(const Input *input, const char *object, const char *n
 
 bool input_number(const Input *input, const char *name, double *value)
 {
-    return read_attribute(input, ".", name, H5T_NATIVE_DOUBLE, value);
+    if (read_attribute(input, ".", name, H5T_NATIVE_DOUBLE, value))
+        return true;
+    for (int i = 0; i < input->assumed_count; i++)
+        if (strcmp(input->assumed[i].name, name) == 0) {
+            *value = input->assumed[i].value;
+            return true;
+        }
+    return false;
+}
+
+Status input_required(const Input *input, const char *name, double *value)
+{
+    if (input_number(input, name, value))
+        return OK;
+    return FAIL(BAD_INPUT, "%s is damaged: it has no attribute %s", input->path.text, name);
+}
+
+void input_assume(Input *input, const char *name, double value)
+{
+    assert(input->assumed_count < COUNT_OF(input->assumed));
+    snprintf(input->assumed[input->assumed_count].name, sizeof input->assumed->name, "%s", name);
+    input->assumed[input->assumed_count++].value = value;
 }
 
 bool input_number_of(const Input *input, const char *dataset, const char *name, double *value)
@@ -144,6 +167,14 @@ static char *read_text(const Input *input, const char *object, const char *name)
 char *input_text(const Input *input, const char *name)
 {
     return read_text(input, ".", name);
+}
+
+bool input_holds(const Input *input, const char *kind)
+{
+    char *content = input_text(input, "content");
+    const bool matches = content && strcmp(content, kind) == 0;
+    free(content);
+    return matches;
 }
 
 bool input_is_scale(const Input *input, const char *name)

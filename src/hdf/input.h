@@ -14,6 +14,10 @@ void input_close(Input *input); /* takes NULL */
 /* Whether the file can be opened, and says that its format is newer than this build's. */
 bool input_is_newer(const char *path);
 
+/* Its format's version, or 0 for another program's file. */
+double input_format(const Input *input);
+/* Whether it is a file of Whorl's with this content, as output_create takes it. */
+bool input_holds(const Input *input, const char *kind);
 const char *input_path(const Input *input);
 bool input_has(const Input *input, const char *name);
 
@@ -22,6 +26,10 @@ Status input_check_attributes(const Input *input);
 /* Attributes of the root: false or NULL where there is none. Free the text. */
 bool input_number(const Input *input, const char *name, double *value);
 char *input_text(const Input *input, const char *name);
+/* The same as input_number, but a file that lacks it is damaged. */
+Status input_required(const Input *input, const char *name, double *value);
+/* From now on, the root has this attribute where the file itself does not. */
+void input_assume(Input *input, const char *name, double value);
 bool input_number_of(const Input *input, const char *dataset, const char *name, double *value);
 
 /* Whether a dataset is a dimension scale: the coordinates along an axis of others. */

@@ -7,4 +7,9 @@
 struct Input {
     FilePath path;
     hid_t file;
+    int assumed_count;
+    struct {
+        char name[16];
+        double value;
+    } assumed[16];
 };

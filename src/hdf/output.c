@@ -35,7 +35,8 @@ struct Output {
     int64_t reserved; /* bytes */
     Dataset *datasets;
     Label *labels;
-    bool keeps_additions;
+    FilePath old, kept; /* of output_keep_additions, or empty */
+    Log log;
 };
 
 /* HDF5 gives no reason worth showing, but may leave the system's in errno. */
@@ -316,9 +317,11 @@ Status output_even_axis(Output *output, const char *name, int64_t count, double 
     return output_label(output, name, &name);
 }
 
-void output_keep_additions(Output *output)
+void output_keep_additions(Output *output, const char *old, const char *kept, Log log)
 {
-    output->keeps_additions = true;
+    output->old = file_path("%s", old);
+    output->kept = file_path("%s", kept);
+    output->log = log;
 }
 
 Status output_require_finite(const Output *output)
@@ -347,26 +350,37 @@ static Status close_datasets(Output *output, Status status)
     return status;
 }
 
-/* Scales and copies need values of variable length, which only serial HDF5 may write. */
-static Status amend(const Output *output)
+/* Scales need values of variable length, which only serial HDF5 may write. */
+static Status attach_scales(const Output *output)
 {
     const hid_t file = hdf_open(output->partial.text, H5F_ACC_RDWR);
     const bool labelled = file >= 0 && labels_attach(output->labels, file);
-    const bool copied =
-        !labelled || !output->keeps_additions || copy_additions(output->path.text, file);
     TRY(written(output, H5Fclose(file) >= 0 && labelled));
-    if (!copied)
-        return FAIL(FAILED,
-                    "cannot keep what was added to %s: it is damaged, or the disk is full. Move "
-                    "your datasets to a file of their own.",
-                    output->path.text);
     return sync_file(output->partial.text);
 }
 
+static Status keep_additions(const Output *output, bool with_own)
+{
+    const hid_t file = hdf_open(output->partial.text, H5F_ACC_RDONLY);
+    const bool is_wanted = has_additions(output->old.text, file, with_own);
+    hdf_close(file);
+    if (!is_wanted)
+        return OK;
+    FilePath kept = output->kept;
+    TRY(keep_file(output->old.text, &kept));
+    if (*kept.text)
+        log_line(output->log, "warning: %s holds more than Whorl writes there, and is kept as %s",
+                 output->old.text, kept.text);
+    return OK;
+}
+
+/* What Whorl wrote into a `previous` file is out of date, whatever it is. */
 static Status publish(const Output *output, const char *previous)
 {
-    if (output->labels || output->keeps_additions)
-        TRY(amend(output));
+    if (output->labels)
+        TRY(attach_scales(output));
+    if (*output->old.text && file_exists(output->old.text))
+        TRY(keep_additions(output, !previous));
     if (previous && rename(output->path.text, previous) != 0 && errno != ENOENT)
         return cannot_write(previous);
     return publish_file(output->partial.text, output->path.text);

@@ -4,6 +4,7 @@
  * Every call is collective, and all ranks return the same status. */
 #pragma once
 
+#include "base/log.h"
 #include "hdf/array.h"
 
 #include <mpi.h>
@@ -40,8 +41,9 @@ Status output_even_axis(Output *output, const char *name, int64_t count, double 
 /* Names, for each axis of a dataset that is defined, the coordinate along it, or NULL for none. */
 Status output_label(Output *output, const char *dataset, const char *const *axes);
 
-/* The file will also get all that the one which it replaces has, and it lacks. */
-void output_keep_additions(Output *output);
+/* This file supersedes the one at `old`. If that has anything which this one lacks, it is kept as
+ * `kept` (see keep_file), with a warning. */
+void output_keep_additions(Output *output, const char *old, const char *kept, Log log);
 
 /* FAILED if a value that was written is not finite. */
 Status output_require_finite(const Output *output);

@@ -143,6 +143,7 @@ static Status prepare(WhorlFlow *flow, const Request *request)
     MPI_Comm comm = flow->run.comm;
     TRY(agree(comm, read_case(request, &flow->settings)));
     TRY(check_alike(comm, &flow->settings, request->flags));
+    flow_keep_defaults(&flow->run, &flow->settings);
     TRY(open_device(comm, flow->settings.device, &flow->device));
     TRY(memory_measure(comm, &flow->device, &flow->available));
     hdf_silence();
@@ -379,7 +380,9 @@ WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *con
     if (!flow)
         return (WhorlFlowStatus)check_flow(flow);
     Solver *solver = flow->simulation.solver;
-    return (WhorlFlowStatus)fields_give(solver, solver->ops->set_force, count, names, values);
+    const Status status = fields_give(solver, solver->ops->set_force, count, names, values);
+    return (WhorlFlowStatus)(status == OK && count > 0 ? simulation_note_force(&flow->simulation)
+                                                       : status);
 }
 
 static Status find_mean(WhorlFlow *flow, const char *name, double *value)

@@ -46,6 +46,10 @@ void stop_on_interrupt(bool answers)
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND};
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
+    /* SIGTERM often comes twice, from the batch system and from the launcher. */
+    action.sa_handler = note_signal;
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGTERM, &action, NULL);
 }
 
 void stop_guard_exit(void)

@@ -1,4 +1,5 @@
-/* What ends a launch early: SIGUSR1, Ctrl-C and the wall clock. Nothing here is collective. */
+/* What ends a launch early: SIGUSR1, SIGTERM, Ctrl-C and the wall clock. Nothing here is
+ * collective. */
 #pragma once
 
 #include "base/common.h"
@@ -7,7 +8,8 @@
  * otherwise kill the process. */
 void stop_listen(void);
 
-/* Catches the first SIGINT too, and says so if it `answers`. A second ends the process. */
+/* Catches SIGTERM and the first SIGINT too, and says so for that if it `answers`. A second SIGINT
+ * ends the process. */
 void stop_on_interrupt(bool answers);
 
 /* The signal that has asked this process to stop, or 0. */

@@ -19,7 +19,8 @@ static Status write_checkpoint(Outputs *outputs)
     list_checkpoint_contents(outputs, &contents);
     TRY(checkpoint_write(outputs->comm, &contents, outputs->case_text,
                          directory_file(outputs->directory, CHECKPOINT_FILE).text,
-                         directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text));
+                         directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text,
+                         outputs->log));
     outputs->checkpoint_step = outputs->solver->now->steps;
     return OK;
 }

@@ -1,9 +1,15 @@
 #include "output/file_series.h"
 
 #include "base/ranks.h"
+#include "formats/view.h"
 #include "formats/xdmf.h"
 
 #include <stdlib.h>
+
+static FileCount *count_of(const FileSeries *series, Outputs *outputs)
+{
+    return (FileCount *)((char *)outputs + series->count);
+}
 
 /* It leaves out a file that a user has since moved away or spoiled. */
 static void describe(const FileSeries *series, const Outputs *outputs, int64_t number,
@@ -12,8 +18,7 @@ static void describe(const FileSeries *series, const Outputs *outputs, int64_t n
     Input *input = NULL;
     if (input_open(directory_numbered(outputs->directory, series->folder, number).text, &input) ==
         OK)
-        series->describe(entries, input, numbered_path(series->folder, number).text,
-                         &outputs->settings->flow.grid);
+        series->describe(entries, input, numbered_path(series->folder, number).text, outputs);
     input_close(input);
 }
 
@@ -34,55 +39,82 @@ static char *entries_from(const FileSeries *series, const Outputs *outputs, int6
     return NULL;
 }
 
-/* Adds the files from `first` on, or all of them if the XDMF file is not as it was left. */
-static Status update_xdmf(const FileSeries *series, const Outputs *outputs, int64_t first,
-                          int64_t count)
+/* Adds the files from `first` on, or all of them if the XDMF file cannot be added to. */
+static Status update_xdmf(const FileSeries *series, Outputs *outputs, int64_t first)
 {
+    if (!series->xdmf || rank_of(outputs->comm) != 0)
+        return OK;
     const FilePath path = directory_file(outputs->directory, series->xdmf);
-    if (count == 0)
-        return remove_file(path.text);
-    char *text = first > 0 ? entries_from(series, outputs, first, count) : NULL;
-    const bool appended = text && xdmf_append(path.text, text);
+    FileCount *files = count_of(series, outputs);
+    if (files->count == 0)
+        return view_remove(path.text, outputs->log);
+    char *text = first > 0 ? entries_from(series, outputs, first, files->count) : NULL;
+    const bool appended = text && xdmf_append(path.text, text, &files->xdmf_hash);
     free(text);
     if (appended)
         return OK;
-    text = entries_from(series, outputs, 0, count);
-    const Status status = text ? xdmf_create(path.text, text) : cannot_write(path.text);
+    text = entries_from(series, outputs, 0, files->count);
+    const Status status = text ? xdmf_create(path.text, text, outputs->log, &files->xdmf_hash)
+                               : cannot_write(path.text);
     free(text);
     return status;
 }
 
-static Status share_update(const FileSeries *series, const Outputs *outputs, int64_t first,
-                           int64_t count)
+static Status move_ahead(const FileSeries *series, const Outputs *outputs, int64_t first)
+{
+    const FilePath folder = directory_file(outputs->directory, series->folder);
+    return rank_of(outputs->comm) == 0 ? move_numbered_ahead(folder.text, first, outputs->log) : OK;
+}
+
+static bool is_of_another_time(const char *path, double time)
+{
+    Input *input = NULL;
+    double stored = 0;
+    const bool is_other = input_open(path, &input) == OK && input_number(input, "time", &stored) &&
+                          !same_time(stored, time);
+    input_close(input);
+    return is_other;
+}
+
+static Status fill_file(const FileSeries *series, const Outputs *outputs, const char *path,
+                        Output *output)
+{
+    const FilePath kept = file_path("%s/%s-%s.edited.h5", outputs->directory->path.text,
+                                    series->folder, file_name(path).stem);
+    output_keep_additions(output, path, kept.text, outputs->log);
+    TRY(output_number(output, "time", outputs->solver->now->time));
+    TRY(series->fill(outputs, output));
+    return output_require_finite(output);
+}
+
+Status file_series_write(const FileSeries *series, Outputs *outputs, int64_t number)
 {
     MPI_Comm comm = outputs->comm;
-    return agree(comm, rank_of(comm) == 0 ? update_xdmf(series, outputs, first, count) : OK);
-}
-
-Status file_series_create(const FileSeries *series, const Outputs *outputs, int64_t number,
-                          Output **output)
-{
-    *output = NULL;
     TRY(directory_make_folder(outputs->directory, series->folder));
     const FilePath path = directory_numbered(outputs->directory, series->folder, number);
-    TRY(output_create(outputs->comm, path.text, series->content, outputs->case_text, output));
-    return output_number(*output, "time", outputs->solver->now->time);
+    const bool is_taken =
+        rank_of(comm) == 0 && is_of_another_time(path.text, outputs->solver->now->time);
+    TRY(agree(comm, is_taken ? move_ahead(series, outputs, number) : OK));
+    Output *output = NULL;
+    Status status = output_create(comm, path.text, series->content, outputs->case_text, &output);
+    if (status == OK)
+        status = fill_file(series, outputs, path.text, output);
+    TRY(output_close(output, status, NULL));
+    count_of(series, outputs)->count = number + 1;
+    return agree(comm, update_xdmf(series, outputs, number));
 }
 
-Status file_series_close(const FileSeries *series, const Outputs *outputs, int64_t number,
-                         Output *output, Status status)
+Status file_series_roll_back(const FileSeries *series, Outputs *outputs, int64_t count)
 {
-    TRY(output_close(output, status == OK ? output_require_finite(output) : status, NULL));
-    return share_update(series, outputs, number, number + 1);
+    count_of(series, outputs)->count = count;
+    return agree(outputs->comm, update_xdmf(series, outputs, 0));
 }
 
-Status file_series_roll_back(const FileSeries *series, const Outputs *outputs, int64_t count)
+/* A finished run's last file is of its end. */
+Status file_series_finish(const FileSeries *series, Outputs *outputs)
 {
-    TRY(share_update(series, outputs, 0, count));
-    return directory_remove_numbered(outputs->directory, series->folder, count);
-}
-
-Status file_series_finish(const FileSeries *series, const Outputs *outputs, int64_t count)
-{
-    return share_update(series, outputs, count, count);
+    const int64_t count = count_of(series, outputs)->count;
+    if (outputs->solver->now->time >= outputs->settings->time.end)
+        TRY(agree(outputs->comm, move_ahead(series, outputs, count)));
+    return agree(outputs->comm, update_xdmf(series, outputs, count));
 }

@@ -1,23 +1,23 @@
-/* Numbered HDF5 files in a folder, and the XDMF file that shows them as one time series. */
+/* Numbered HDF5 files in a folder, and the XDMF file that shows them as one time series.
+ *
+ * Files that a killed launch wrote after its last checkpoint stay in place, until each is replaced
+ * by one of the same time. If the run takes other times or ends sooner, they move to ahead/. */
 #pragma once
 
 #include "hdf/output.h"
 #include "output/writer.h"
 
+#include <stdio.h>
+
 typedef struct {
-    const char *folder, *xdmf;
-    const char *content; /* as output_create takes it */
-    void (*describe)(FILE *entries, const Input *input, const char *source, const Grid *grid);
+    const char *folder, *xdmf; /* the second may be NULL, along with `describe` */
+    const char *content;       /* as output_create takes it */
+    size_t count;              /* the offset of its FileCount in Outputs */
+    Status (*fill)(const Outputs *outputs, Output *output);
+    void (*describe)(FILE *entries, Input *input, const char *source, const Outputs *outputs);
 } FileSeries;
 
-/* Starts a file, with the present time. Whatever this returns, end with file_series_close. */
-Status file_series_create(const FileSeries *series, const Outputs *outputs, int64_t number,
-                          Output **output);
-/* Publishes it and describes it, if `status` is OK and its values are finite. */
-Status file_series_close(const FileSeries *series, const Outputs *outputs, int64_t number,
-                         Output *output, Status status);
-
-/* Removes all but the first `count` files. */
-Status file_series_roll_back(const FileSeries *series, const Outputs *outputs, int64_t count);
-/* Writes the XDMF file anew if a user has removed it. */
-Status file_series_finish(const FileSeries *series, const Outputs *outputs, int64_t count);
+/* These serve as a Writer's functions of the same names. */
+Status file_series_roll_back(const FileSeries *series, Outputs *outputs, int64_t count);
+Status file_series_write(const FileSeries *series, Outputs *outputs, int64_t number);
+Status file_series_finish(const FileSeries *series, Outputs *outputs);

@@ -56,7 +56,7 @@ Status outputs_prepare(Outputs *outputs, const char *case_text)
     outputs->case_text = case_text;
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory && writers[i]->prepare)
-            TRY(writers[i]->prepare(outputs, &outputs->written[i]));
+            TRY(writers[i]->prepare(outputs));
     return OK;
 }
 
@@ -91,6 +91,18 @@ static bool is_skipped(const Outputs *outputs, int output)
            writers[output] != &particles_writer && time < from && !same_time(time, from);
 }
 
+/* Steps land on the time at which a family is released. */
+static bool is_release(const Outputs *outputs, int output)
+{
+    const ParticleFamily *families = outputs->settings->particles;
+    if (output == CHECKPOINT || writers[output] != &particles_writer)
+        return false;
+    for (int i = 0; i < particle_family_count(families); i++)
+        if (same_time(families[i].from, outputs->solver->now->time))
+            return true;
+    return false;
+}
+
 static bool is_due(const Outputs *outputs, int output)
 {
     const FlowTime *now = outputs->solver->now;
@@ -101,7 +113,7 @@ static bool is_due(const Outputs *outputs, int output)
         return true;
     if (now->steps == 0)
         return output != CHECKPOINT;
-    if (every == EVERY_STEP)
+    if (every == EVERY_STEP || is_release(outputs, output))
         return true;
     /* A checkpoint lacks a record of its own step if that failed, or if the interval was another.
      */

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-static const FileSeries FILES = {PARTICLES_FOLDER, PARTICLES_XDMF_FILE, "particles",
-                                 xdmf_print_particles};
-
 /* Of a dataset's first, second and third axis. */
 static const char *const SCALES[] = {"particle", "component", "direction"};
 
@@ -66,27 +63,28 @@ static Status write_contents(const Outputs *outputs, Output *output)
     return particles_each_quantity(outputs->solver->particles, write_quantity, &file);
 }
 
+static void describe(FILE *entries, Input *input, const char *source, const Outputs *outputs)
+{
+    xdmf_print_particles(entries, input, source, &outputs->settings->flow.grid);
+}
+
+static const FileSeries FILES = {PARTICLES_FOLDER, PARTICLES_XDMF_FILE,
+                                 "particles",      offsetof(Outputs, particles),
+                                 write_contents,   describe};
+
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    outputs->particle_file_count = *count;
-    return applies(outputs->settings) ? file_series_roll_back(&FILES, outputs, *count) : OK;
+    return file_series_roll_back(&FILES, outputs, *count);
 }
 
 static Status write_file(Outputs *outputs, int64_t number)
 {
-    Output *output = NULL;
-    Status status = file_series_create(&FILES, outputs, number, &output);
-    if (status == OK)
-        status = write_contents(outputs, output);
-    TRY(file_series_close(&FILES, outputs, number, output, status));
-    outputs->particle_file_count = number + 1;
-    return OK;
+    return file_series_write(&FILES, outputs, number);
 }
 
 static Status finish(Outputs *outputs)
 {
-    const int64_t count = outputs->particle_file_count;
-    return count > 0 ? file_series_finish(&FILES, outputs, count) : OK;
+    return file_series_finish(&FILES, outputs);
 }
 
 const Writer particles_writer = {.name = "particles",

@@ -1,6 +1,9 @@
-/* series.csv */
+/* series.rows and series.csv */
+#include "output/series.h"
+
 #include "base/ranks.h"
-#include "output/writer.h"
+#include "formats/ahead.h"
+#include "migration/migration.h"
 
 #include <inttypes.h>
 
@@ -9,56 +12,53 @@ static bool keeps_series(const Outputs *outputs)
     return rank_of(outputs->comm) == 0;
 }
 
-static bool is_wanted(const Outputs *outputs, int64_t rows)
+/* A checkpoint that followed a failed row names no step. */
+static int64_t last_step(const Outputs *outputs)
 {
-    return outputs->settings->output.series_every != NEVER || rows > 0;
+    const Written *written = &outputs->written[0]; /* the series is the first writer */
+    if (written->records == 0)
+        return -1;
+    return written->last_step >= 0 ? written->last_step : outputs->solver->now->steps - 1;
 }
 
-static Status load(Outputs *outputs, const Written *written)
-{
-    NamedMeans means;
-    outputs->solver->ops->list_means(outputs->solver, &means);
-    const char *names[MAX_COLUMNS];
-    for (int i = 0; i < means.count; i++)
-        names[i] = means.names[i];
-    /* A checkpoint that followed a failed row names no step. */
-    const int64_t last_step =
-        written->last_step >= 0 ? written->last_step : outputs->solver->now->steps - 1;
-    const Status status = series_load(directory_file(outputs->directory, SERIES_FILE).text,
-                                      (ColumnNames){means.count, names}, written->records,
-                                      last_step, outputs->log, &outputs->series);
-    if (status != BAD_INPUT)
-        return status;
-    return FAIL(BAD_INPUT, "%s. Correct it, or move it away to go on without its rows.",
-                failure_message());
-}
-
-static Status prepare(Outputs *outputs, const Written *written)
-{
-    const bool loads = keeps_series(outputs) && is_wanted(outputs, written->records);
-    return agree(outputs->comm, loads ? load(outputs, written) : OK);
-}
-
-static Status open_series(Outputs *outputs, int64_t rows)
+static Status prepare(Outputs *outputs)
 {
     Series *series = &outputs->series;
-    if (!is_wanted(outputs, rows))
-        return remove_file(directory_file(outputs->directory, SERIES_FILE).text);
-    TRY(series_open(series));
-    if (series->contents.rows < rows)
-        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
-                 series->path.text, rows - series->contents.rows, rows);
-    for (int i = 0; i < series->count; i++)
-        if (!series->contents.has[i])
-            log_line(outputs->log, "note: %s has no column %s, and goes on without it",
-                     series->path.text, series->names[i]);
+    series->path = directory_file(outputs->directory, SERIES_FILE);
+    series->journal_path = directory_file(outputs->directory, SERIES_JOURNAL);
+    series->log = outputs->log;
+    NamedMeans means;
+    outputs->solver->ops->list_means(outputs->solver, &means);
+    for (int i = 0; i < means.count; i++)
+        sample_add(&series->columns, means.names[i], "", (Shape){0});
     return OK;
+}
+
+Status series_migrate(Outputs *outputs)
+{
+    const Series *series = &outputs->series;
+    return agree(outputs->comm,
+                 keeps_series(outputs)
+                     ? migrate_directory(outputs->directory->path.text, series->journal_path.text,
+                                         &series->columns, last_step(outputs), outputs->log)
+                     : OK);
+}
+
+static bool will_grow(const Outputs *outputs)
+{
+    return outputs->settings->output.series_every != NEVER;
 }
 
 static Status roll_back(Outputs *outputs, int64_t *rows)
 {
-    TRY(agree(outputs->comm, keeps_series(outputs) ? open_series(outputs, *rows) : OK));
-    *rows = outputs->series.contents.rows;
+    Series *series = &outputs->series;
+    TRY(agree(outputs->comm, keeps_series(outputs)
+                                 ? series_open(series, last_step(outputs), will_grow(outputs))
+                                 : OK));
+    if (series->journal.rows < *rows)
+        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
+                 series->journal_path.text, *rows - series->journal.rows, *rows);
+    *rows = series->journal.rows;
     MPI_Bcast(rows, 1, MPI_INT64_T, 0, outputs->comm);
     return OK;
 }
@@ -82,7 +82,11 @@ static Status sync_rows(Outputs *outputs)
 
 static Status finish(Outputs *outputs)
 {
-    return agree(outputs->comm, series_finish(&outputs->series));
+    TRY(agree(outputs->comm, series_finish(&outputs->series)));
+    return agree(outputs->comm,
+                 keeps_series(outputs) && will_grow(outputs)
+                     ? ahead_remove(outputs->series.path.text, outputs->solver->now->time)
+                     : OK);
 }
 
 static void close_series(Outputs *outputs)

@@ -1,7 +1,7 @@
 /* slices/NNNNNN.h5 */
 #include "base/points.h"
+#include "output/file_series.h"
 #include "output/slice_planes.h"
-#include "output/writer.h"
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
@@ -32,7 +32,6 @@ static Status write_contents(const Outputs *outputs, Output *output)
     const Case *settings = outputs->settings;
     const Grid *grid = &settings->flow.grid;
     const Lattice lattice = lattice_of(grid);
-    TRY(output_number(output, "time", outputs->solver->now->time));
     for (int axis = X; axis <= last_axis(grid); axis++)
         TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
     Slicing slicing = {.solver = outputs->solver, .output = output};
@@ -42,29 +41,31 @@ static Status write_contents(const Outputs *outputs, Output *output)
         TRY(write_coordinates(output, file_path("%c/", 'x' + axis).text, &lattice, axis,
                               &settings->flow.physics, &slicing.coordinates[axis]));
     }
-    TRY(outputs->solver->ops->each_field_group(outputs->solver, slices_extras(settings),
-                                               write_group, &slicing));
-    return output_require_finite(output);
+    return outputs->solver->ops->each_field_group(outputs->solver, slices_extras(settings),
+                                                  write_group, &slicing);
 }
+
+static const FileSeries FILES = {SLICES_FOLDER,  NULL, "slices", offsetof(Outputs, slices),
+                                 write_contents, NULL};
 
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    return directory_remove_numbered(outputs->directory, SLICES_FOLDER, *count);
+    return file_series_roll_back(&FILES, outputs, *count);
 }
 
-static Status write_slices(Outputs *outputs, int64_t number)
+static Status write_file(Outputs *outputs, int64_t number)
 {
-    TRY(directory_make_folder(outputs->directory, SLICES_FOLDER));
-    const FilePath path = directory_numbered(outputs->directory, SLICES_FOLDER, number);
-    Output *output = NULL;
-    Status status = output_create(outputs->comm, path.text, "slices", outputs->case_text, &output);
-    if (status == OK)
-        status = write_contents(outputs, output);
-    return output_close(output, status, NULL);
+    return file_series_write(&FILES, outputs, number);
+}
+
+static Status finish(Outputs *outputs)
+{
+    return file_series_finish(&FILES, outputs);
 }
 
 const Writer slices_writer = {.name = "slices",
                               .every = offsetof(Case, output.slices_every),
                               .bytes = bytes,
                               .roll_back = roll_back,
-                              .write = write_slices};
+                              .write = write_file,
+                              .finish = finish};

@@ -1,9 +1,13 @@
 /* fields/NNNNNN.h5 and fields.xdmf */
+#include "base/ranks.h"
 #include "formats/xdmf_fields.h"
+#include "migration/migration.h"
 #include "output/coarse_grid.h"
 #include "output/coordinates.h"
 #include "output/file_series.h"
 #include "output/selection.h"
+
+#include <string.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
@@ -13,9 +17,8 @@ static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
                : (Bytes){0};
 }
 
-static Status prepare(Outputs *outputs, const Written *written)
+static Status prepare(Outputs *outputs)
 {
-    (void)written;
     const Case *settings = outputs->settings;
     if (settings->output.fields_every == NEVER || !snapshots_are_coarser(settings))
         return OK;
@@ -104,28 +107,53 @@ static Status write_fields(const Outputs *outputs, Output *output)
                                                   write_group, &snapshot);
 }
 
-static const FileSeries SNAPSHOTS = {FIELDS_FOLDER, XDMF_FILE, "snapshot", xdmf_print_fields};
+static bool read_lattice(Input *input, const Outputs *outputs, Lattice *lattice)
+{
+    migration_adapt_snapshot(input, &outputs->settings->flow.grid);
+    return lattice_read(input, &outputs->settings->flow.grid, lattice) == OK;
+}
+
+static void describe(FILE *entries, Input *input, const char *source, const Outputs *outputs)
+{
+    Lattice lattice;
+    if (read_lattice(input, outputs, &lattice))
+        xdmf_print_fields(entries, input, source, &lattice, outputs->lattices_differ);
+}
+
+static const FileSeries FILES = {FIELDS_FOLDER, XDMF_FILE, "snapshot", offsetof(Outputs, snapshots),
+                                 write_fields,  describe};
+
+/* Whether a snapshot lies on other points than those of this launch will. */
+static bool is_on_other_points(const Outputs *outputs, int64_t number)
+{
+    const FilePath path = directory_numbered(outputs->directory, FIELDS_FOLDER, number);
+    const Lattice ours = snapshot_lattice(outputs->settings);
+    Lattice theirs;
+    Input *input = NULL;
+    const bool differs = input_open(path.text, &input) == OK &&
+                         read_lattice(input, outputs, &theirs) &&
+                         (memcmp(ours.grid.n, theirs.grid.n, sizeof ours.grid.n) != 0 ||
+                          memcmp(ours.first, theirs.first, sizeof ours.first) != 0 ||
+                          memcmp(ours.count, theirs.count, sizeof ours.count) != 0);
+    input_close(input);
+    return differs;
+}
 
 static Status roll_back(Outputs *outputs, int64_t *count)
 {
-    outputs->snapshot_count = *count;
-    return file_series_roll_back(&SNAPSHOTS, outputs, *count);
+    for (int64_t i = 0; rank_of(outputs->comm) == 0 && i < *count && !outputs->lattices_differ; i++)
+        outputs->lattices_differ = is_on_other_points(outputs, i);
+    return file_series_roll_back(&FILES, outputs, *count);
 }
 
-static Status write_snapshot(Outputs *outputs, int64_t number)
+static Status write_file(Outputs *outputs, int64_t number)
 {
-    Output *output = NULL;
-    Status status = file_series_create(&SNAPSHOTS, outputs, number, &output);
-    if (status == OK)
-        status = write_fields(outputs, output);
-    TRY(file_series_close(&SNAPSHOTS, outputs, number, output, status));
-    outputs->snapshot_count = number + 1;
-    return OK;
+    return file_series_write(&FILES, outputs, number);
 }
 
 static Status finish(Outputs *outputs)
 {
-    return file_series_finish(&SNAPSHOTS, outputs, outputs->snapshot_count);
+    return file_series_finish(&FILES, outputs);
 }
 
 const Writer snapshot_writer = {.name = "fields",
@@ -133,6 +161,6 @@ const Writer snapshot_writer = {.name = "fields",
                                 .bytes = bytes,
                                 .prepare = prepare,
                                 .roll_back = roll_back,
-                                .write = write_snapshot,
+                                .write = write_file,
                                 .finish = finish,
                                 .close = close_snapshots};

@@ -1,10 +1,10 @@
 /* statistics.h5 */
 #include "base/ranks.h"
+#include "formats/ahead.h"
 #include "output/writer.h"
 #include "solver/kinds.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
@@ -24,10 +24,9 @@ static bool keeps_history(const Outputs *outputs)
 static Status set_aside(Outputs *outputs, int64_t count)
 {
     History *history = &outputs->history;
-    const FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
+    FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
+    TRY(move_file(history->path.text, &aside));
     log_line(outputs->log, "warning: %s; it is now %s", failure_message(), aside.text);
-    if (rename(history->path.text, aside.text) != 0)
-        return cannot_write(aside.text);
     return history_open(history, count, outputs->solver->now->time);
 }
 
@@ -53,6 +52,7 @@ static Status open_history(Outputs *outputs, int64_t count)
     *history = (History){.path = directory_file(outputs->directory, STATISTICS_FILE),
                          .journal_path = directory_file(outputs->directory, STATISTICS_JOURNAL),
                          .case_text = outputs->case_text,
+                         .log = outputs->log,
                          .sample = &outputs->sample};
     const Status status = history_open(history, count, outputs->solver->now->time);
     TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
@@ -60,9 +60,8 @@ static Status open_history(Outputs *outputs, int64_t count)
     return OK;
 }
 
-static Status prepare(Outputs *outputs, const Written *written)
+static Status prepare(Outputs *outputs)
 {
-    (void)written;
     outputs->solver->ops->list_statistics(outputs->settings, &outputs->sample);
     if (outputs->settings->output.statistics_every == NEVER)
         return OK;
@@ -94,7 +93,11 @@ static Status sync_rows(Outputs *outputs)
 
 static Status finish(Outputs *outputs)
 {
-    return after_save(outputs, history_save(&outputs->history));
+    TRY(after_save(outputs, history_save(&outputs->history)));
+    return agree(outputs->comm,
+                 keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER
+                     ? ahead_remove(outputs->history.path.text, outputs->solver->now->time)
+                     : OK);
 }
 
 static void close_history(Outputs *outputs)

@@ -4,6 +4,7 @@
 
 #include "directory/directory.h"
 #include "formats/history.h"
+#include "formats/series.h"
 #include "solver/solver.h"
 
 enum { MAX_WRITERS = 8 };
@@ -13,6 +14,12 @@ typedef struct {
     int64_t records;
     int64_t last_step; /* of the last record; -1 before the first */
 } Written;
+
+/* How far a folder of numbered files has come. */
+typedef struct {
+    int64_t count;
+    uint64_t xdmf_hash;
+} FileCount;
 
 typedef struct {
     MPI_Comm comm;
@@ -32,9 +39,9 @@ typedef struct {
     Series series;   /* on rank 0 */
     Sample sample;   /* of the statistics */
     History history; /* on rank 0 */
-    int64_t snapshot_count;      /* that fields.xdmf describes */
-    int64_t particle_file_count; /* and particles.xdmf */
-    struct CoarseGrid *coarse;   /* for output.fields_grid */
+    FileCount snapshots, slices, particles;
+    bool lattices_differ;      /* among the snapshots; on rank 0 */
+    struct CoarseGrid *coarse; /* for output.fields_grid */
 
     /* In seconds, on this rank and in this launch. */
     struct {
@@ -52,11 +59,12 @@ typedef struct {
     bool (*applies)(const Case *settings);
     /* The memory that it takes beside the solver's, on the fullest rank; NULL for none. */
     Bytes (*bytes)(const Case *settings, DeviceKind device, int ranks);
-    /* Takes memory, or refuses a file that it cannot go on with, before anything on disk has
-     * changed. It is called also if the interval is NEVER, and may be NULL. */
-    Status (*prepare)(Outputs *outputs, const Written *written);
-    /* Starts a launch, also if the interval is NEVER: removes all but the first `records`, which a
-     * checkpoint vouches for. It may lower the count if some have gone missing. */
+    /* Takes memory, before anything on disk has changed. It is called also if the interval is
+     * NEVER, and may be NULL. */
+    Status (*prepare)(Outputs *outputs);
+    /* Starts a launch, also if the interval is NEVER: goes back to the first `records`, which
+     * a checkpoint vouches for, and may lower the count if some have gone missing. Later ones stay
+     * on the disk until they are made again. */
     Status (*roll_back)(Outputs *outputs, int64_t *records);
     /* Writes record `number`. The state is finite, and its means are measured. */
     Status (*write)(Outputs *outputs, int64_t number);

@@ -4,6 +4,7 @@
 #include "problem/gpu_model.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
+#include "simulation/simulation.h"
 
 Status run_check(const Run *run)
 {
@@ -14,7 +15,7 @@ Status run_check(const Run *run)
     return runner_for(run->settings)->check(run);
 }
 
-Status run_case(const Run *run)
+static Status run_settled(const Run *run)
 {
     TRY(run_check(run));
     if (*run->settings->unused)
@@ -28,4 +29,13 @@ Status run_case(const Run *run)
     const Status status = runner_for(run->settings)->run(&logged);
     gpu_log_stop(&gpu_log);
     return status;
+}
+
+Status run_case(const Run *run)
+{
+    Case settings = *run->settings;
+    Run settled = *run;
+    settled.settings = &settings;
+    flow_keep_defaults(&settled, &settings);
+    return run_settled(&settled);
 }

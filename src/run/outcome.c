@@ -3,6 +3,8 @@
 #include "base/digits.h"
 #include "case/document.h"
 #include "formats/report.h"
+#include "formats/view.h"
+#include "migration/migration.h"
 
 #include <string.h>
 
@@ -15,9 +17,9 @@ Status outcome_save(const Directory *directory, Status status, double time)
 }
 
 /* The report goes first, or it would speak for the run. */
-Status outcome_remove(const Directory *directory)
+Status outcome_remove(const Directory *directory, Log log)
 {
-    TRY(remove_file(directory_file(directory, REPORT_FILE).text));
+    TRY(view_remove(directory_file(directory, REPORT_FILE).text, log));
     return remove_file(directory_file(directory, STATUS_FILE).text);
 }
 
@@ -34,13 +36,13 @@ static Outcome outcome_in(const char *path)
     return outcome;
 }
 
-/* A round trip's report is its result, and the first release kept nothing else of a flow's end. */
+/* A round trip's report is its result. */
 Outcome outcome_read(const Case *settings)
 {
     const char *folder = settings->output.directory;
-    const FilePath status = file_path("%s/" STATUS_FILE, folder);
-    const FilePath report = file_path("%s/" REPORT_FILE, folder);
-    return outcome_in(file_exists(status.text) ? status.text : report.text);
+    return outcome_in(settings->problem == PROBLEM_FLOW
+                          ? migration_status_path(folder).text
+                          : file_path("%s/" REPORT_FILE, folder).text);
 }
 
 bool outcome_is_final(Outcome outcome, const Case *settings)

@@ -14,7 +14,7 @@ typedef struct {
 
 Status outcome_save(const Directory *directory, Status status, double time);
 /* A launch calls this before it changes any result. */
-Status outcome_remove(const Directory *directory);
+Status outcome_remove(const Directory *directory, Log log);
 
 /* Of the case's directory. */
 Outcome outcome_read(const Case *settings);

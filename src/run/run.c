@@ -10,7 +10,7 @@ Log run_log(const Run *run)
 
 Status run_begin_record(const Run *run, const Directory *directory, const char *case_text)
 {
-    TRY(directory_save_case(directory, case_text));
+    TRY(directory_save_case(directory, case_text, run_log(run)));
     const double every = run->settings->output.gpu_every;
     const FilePath path = directory_file(directory, GPU_FILE);
     if (every != NEVER &&

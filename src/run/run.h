@@ -14,11 +14,12 @@ typedef struct {
     Device *device;
     const AvailableMemory *available;
     const Case *settings;
-    bool fresh;          /* first remove Whorl's own files from the directory */
-    const char *label;   /* what starts each printed line: NULL, or a sweep's name for the run */
-    bool quiet;          /* print nothing */
-    bool writes_nothing; /* as a flow of the library, unless it is asked to */
-    GpuLog *gpu_log;     /* run_case sets it */
+    const char *directory; /* output.directory made absolute, for a caller who may chdir; or NULL */
+    bool fresh;            /* first remove Whorl's own files from the directory */
+    const char *label;     /* what starts each printed line: NULL, or a sweep's name for the run */
+    bool quiet;            /* print nothing */
+    bool writes_nothing;   /* as a flow of the library, unless it is asked to */
+    GpuLog *gpu_log;       /* run_case sets it */
 } Run;
 
 /* It prints from the run's rank 0. */

@@ -1,14 +1,18 @@
 #include "simulation/changes.h"
 
 #include "base/digits.h"
-#include "case/document.h"
+#include "case/keys.h"
 #include "case/numbers.h"
+#include "migration/migration.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* A YAML map follows it, on the same line. */
 static const char MARK[] = "# changed: ";
+/* The keys' names follow it, each after a space. */
+static const char DEFAULTS_MARK[] = "\n# defaults:";
+#define FORCE_KEY "set_force"
 
 typedef struct {
     const FlowTime *now;
@@ -40,18 +44,55 @@ static const char *next_change(const char *text)
     return NULL;
 }
 
+bool changes_are_present_format(const char *text)
+{
+    return strstr(text, DEFAULTS_MARK);
+}
+
+Status changes_parse(const char *name, const char *text, Case *settings)
+{
+    const char *list = strstr(text, DEFAULTS_MARK);
+    if (!list)
+        return migration_case(name, text, settings);
+    TRY(case_parse(name, text, NO_OVERRIDES, settings));
+    for (list += strlen(DEFAULTS_MARK); *list == ' ';) {
+        const int length = (int)strcspn(++list, " \r\n");
+        const Key *key = key_in_use(settings, file_path("%.*s", length, list).text);
+        if (key)
+            settings->defaulted[key - keys] = true;
+        list += length;
+    }
+    return OK;
+}
+
+static void write_defaults(const Case *settings, FILE *out)
+{
+    fputs(DEFAULTS_MARK + 1, out);
+    for (const Key *key = keys; key < keys + key_count; key++)
+        if (settings->defaulted[key - keys] && key_is_written(key, settings) &&
+            !(key->flags & MAY_CHANGE))
+            fprintf(out, " %s", key->name);
+    fputc('\n', out);
+}
+
 static Status write_changes(const Case *settings, const Input *checkpoint, Recorder *recorder)
 {
     char *text = input_text(checkpoint, "case");
     if (!text)
-        return OK;
+        return FAIL(BAD_INPUT, "%s is damaged: it has no attribute case", input_path(checkpoint));
     if (next_change(text))
         fputs(next_change(text), recorder->out);
     Case earlier;
-    const Status status = case_parse(input_path(checkpoint), text, NO_OVERRIDES, &earlier);
+    const Status status = changes_parse(input_path(checkpoint), text, &earlier);
     free(text);
     TRY(status);
     return case_each_change(&earlier, settings, record, recorder);
+}
+
+static Status close_text(FILE *out, Status status)
+{
+    return out && fclose(out) == 0 ? status
+                                   : FAIL(FAILED, "out of host memory while writing a case");
 }
 
 Status changes_case_text(const Case *settings, const Input *checkpoint, const FlowTime *now,
@@ -64,12 +105,31 @@ Status changes_case_text(const Case *settings, const Input *checkpoint, const Fl
     Status status = OK;
     if (recorder.out) {
         fputs(yaml, recorder.out);
-        status = write_changes(settings, checkpoint, &recorder);
+        write_defaults(settings, recorder.out);
+        status = checkpoint ? write_changes(settings, checkpoint, &recorder) : OK;
     }
     free(yaml);
-    return recorder.out && fclose(recorder.out) == 0
-               ? status
-               : FAIL(FAILED, "out of host memory while writing a case");
+    return close_text(recorder.out, status);
+}
+
+Status changes_add_force(const FlowTime *now, char **text)
+{
+    char *longer = NULL;
+    size_t size = 0;
+    Recorder recorder = {now, open_memstream(&longer, &size)};
+    if (recorder.out) {
+        fputs(*text, recorder.out);
+        record(&recorder, &(Change){FORCE_KEY, "not set", "given", true});
+    }
+    TRY(close_text(recorder.out, OK));
+    free(*text);
+    *text = longer;
+    return OK;
+}
+
+bool changes_have_force(const char *text)
+{
+    return next_change(text) && strstr(next_change(text), "key: " FORCE_KEY ",");
 }
 
 static void report_change(Node change, Report *report)

@@ -1,6 +1,7 @@
 #include "simulation/resume.h"
 
 #include "base/ranks.h"
+#include "migration/migration.h"
 #include "output/checkpoints.h"
 #include "simulation/changes.h"
 
@@ -9,7 +10,7 @@
 
 static Status open_verified(MPI_Comm comm, const char *path, Input **input)
 {
-    Status status = agree(comm, input_open(path, input));
+    Status status = agree(comm, migration_open(path, input));
     if (status == OK)
         status = checkpoint_verify(comm, *input);
     if (status != OK) {
@@ -39,9 +40,8 @@ static Status open_newest(const Directory *directory, Input **input, char fault[
 static Status set_damaged_aside(const Directory *directory)
 {
     const FilePath newest = directory_file(directory, CHECKPOINT_FILE);
-    const FilePath aside = directory_file(directory, DAMAGED_CHECKPOINT_FILE);
-    if (file_exists(newest.text) && rename(newest.text, aside.text) != 0)
-        return cannot_write(aside.text);
+    FilePath aside = directory_file(directory, DAMAGED_CHECKPOINT_FILE);
+    TRY(keep_file(newest.text, &aside));
     const FilePath previous = directory_file(directory, PREVIOUS_CHECKPOINT_FILE);
     return rename(previous.text, newest.text) == 0 ? OK : cannot_write(newest.text);
 }
@@ -70,9 +70,9 @@ static Status load(Outputs *outputs, const Input *input, const char *fault, char
 {
     MPI_Comm comm = outputs->comm;
     const FlowTime *now = outputs->solver->now;
-    TRY(check_end(outputs->settings, input));
     CheckpointContents contents;
     list_checkpoint_contents(outputs, &contents);
+    TRY(agree(comm, migration_fill_contents(input, &contents)));
     TRY(checkpoint_read_contents(comm, input, &contents));
     TRY(agree(comm, changes_case_text(outputs->settings, input, now, case_text)));
     outputs->checkpoint_step = now->steps;
@@ -83,13 +83,15 @@ static Status load(Outputs *outputs, const Input *input, const char *fault, char
     return OK;
 }
 
-Status resume_flow(Outputs *outputs, char **case_text)
+Status resume_flow(Outputs *outputs, bool may_pass_end, char **case_text)
 {
     MPI_Comm comm = outputs->comm;
     Input *input = NULL;
     char fault[MESSAGE_SIZE] = "";
     TRY(open_newest(outputs->directory, &input, fault));
-    const Status status = load(outputs, input, fault, case_text);
+    Status status = may_pass_end ? OK : check_end(outputs->settings, input);
+    if (status == OK)
+        status = load(outputs, input, fault, case_text);
     input_close(input);
     TRY(status);
     return agree(comm, *fault && rank_of(comm) == 0 ? set_damaged_aside(outputs->directory) : OK);

@@ -5,11 +5,10 @@
 #include "output/checkpoints.h"
 #include "output/outputs.h"
 #include "output/records.h"
+#include "output/series.h"
 #include "run/outcome.h"
 #include "simulation/changes.h"
 #include "simulation/resume.h"
-#include "simulation/steps.h"
-#include "simulation/survey.h"
 #include "solver/kinds.h"
 
 #include <inttypes.h>
@@ -59,13 +58,24 @@ static Status find_previous_launches(const Run *run, Directory *directory, Previ
     return survey_directory(run, directory, before);
 }
 
+static Status check_not_driven(const Case *settings, const PreviousLaunches *before)
+{
+    if (!before->is_driven || before->finished)
+        return OK;
+    return FAIL(BAD_INPUT,
+                "%s holds a run that a program drove with set_force, and whorl run lacks that "
+                "force. Go on from that program, branch a new run with initial.kind=checkpoint, "
+                "or give --fresh to start over.",
+                settings->output.directory);
+}
+
 Status flow_has_finished(const Run *run, bool *finished)
 {
     Directory directory;
     PreviousLaunches before;
     TRY(find_previous_launches(run, &directory, &before));
     *finished = before.finished;
-    return OK;
+    return check_not_driven(run->settings, &before);
 }
 
 /* A run that has a checkpoint no longer needs the file that it started from. */
@@ -105,14 +115,27 @@ Status flow_check_beginning(const Run *run)
 
 static Status start(Simulation *self)
 {
-    TRY(agree(self->run->comm, case_to_yaml(self->settings, &self->case_text)));
+    TRY(agree(self->run->comm, changes_case_text(self->settings, NULL, NULL, &self->case_text)));
     return self->solver->ops->start(self->solver, self->report);
 }
 
 static Status resume(Simulation *self)
 {
-    TRY(resume_flow(&self->outputs, &self->case_text));
+    TRY(resume_flow(&self->outputs, self->has_caller, &self->case_text));
     return self->solver->ops->resume ? self->solver->ops->resume(self->solver, self->report) : OK;
+}
+
+static void warn_of_late_families(const Simulation *self)
+{
+    const Case *settings = self->settings;
+    for (int i = 0; i < particle_family_count(settings->particles); i++) {
+        const ParticleFamily *family = &settings->particles[i];
+        if (family->from > settings->time.end && !same_time(family->from, settings->time.end))
+            run_say(self->run,
+                    "warning: particles.%s.from is %g, after time.end, so that family is released "
+                    "only if the run is extended",
+                    family->name, family->from);
+    }
 }
 
 /* All that can fail for lack of memory comes before anything is removed or written. */
@@ -121,7 +144,7 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
     TRY(create_solver(self));
     outputs_init(&self->outputs, self->solver, self->run->writes_nothing ? NULL : &self->directory);
     TRY(before->has_checkpoint ? resume(self) : start(self));
-    changes_report(self->case_text, self->report);
+    warn_of_late_families(self);
     return outputs_prepare(&self->outputs, self->case_text);
 }
 
@@ -133,7 +156,10 @@ static Status claim_directory(Simulation *self, const PreviousLaunches *before)
     if (self->directory.results == FLOW_RESULTS && !before->has_checkpoint)
         run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",
                 self->directory.path.text);
-    TRY(agree(comm, rank_of(comm) == 0 ? outcome_remove(&self->directory) : OK));
+    if (before->is_format_1)
+        TRY(series_migrate(&self->outputs));
+    TRY(agree(comm,
+              rank_of(comm) == 0 ? outcome_remove(&self->directory, run_log(self->run)) : OK));
     return run_begin_record(self->run, &self->directory, self->case_text);
 }
 
@@ -143,7 +169,9 @@ static Status open_directory(const Run *run, Simulation *self, PreviousLaunches 
     *before = (PreviousLaunches){0};
     if (run->writes_nothing)
         return OK;
-    TRY(directory_open(run->comm, self->settings->output.directory, &self->directory));
+    TRY(directory_open(run->comm,
+                       run->directory ? run->directory : self->settings->output.directory,
+                       &self->directory));
     return run->fresh ? OK : survey_directory(run, &self->directory, before);
 }
 
@@ -167,7 +195,23 @@ Status simulation_begin(const Run *run, Simulation *self)
                     "%s holds a finished run with no checkpoint to go on from. Give another "
                     "output.directory, or start afresh.",
                     self->directory.path.text);
+    self->has_caller = true;
+    if (before.is_driven)
+        run_say(run, "note: this run was driven by set_force, and has no such force until that is "
+                     "called again");
     return begin(self, &before);
+}
+
+Status simulation_note_force(Simulation *self)
+{
+    if (self->run->writes_nothing || changes_have_force(self->case_text))
+        return OK;
+    Outputs *outputs = &self->outputs;
+    const Status status = changes_add_force(self->solver->now, &self->case_text);
+    outputs->case_text = outputs->history.case_text = self->case_text;
+    outputs->checkpoint_step = -1;
+    TRY(agree(self->run->comm, status));
+    return directory_save_case(&self->directory, self->case_text, run_log(self->run));
 }
 
 /* The first step counts only if it is alone. */
@@ -183,6 +227,7 @@ static double seconds_per_step(const Simulation *self)
 static Status save_report(const Simulation *self, Status outcome)
 {
     Report *report = self->report;
+    changes_report(self->case_text, report);
     report_integer(report, "steps", self->solver->now->steps);
     report_number(report, "time", self->solver->now->time);
     report_integer(report, "steps_this_launch", self->steps.count);
@@ -276,6 +321,7 @@ static Status run_in_directory(const Run *run, Simulation *self)
         say_finished(self, &before);
         return OK;
     }
+    TRY(check_not_driven(self->settings, &before));
     TRY(begin(self, &before));
     return run_guarded(run, advance, conclude, self);
 }

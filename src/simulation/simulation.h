@@ -3,6 +3,7 @@
 
 #include "run/run.h"
 #include "simulation/steps.h"
+#include "simulation/survey.h"
 
 /* These three make up its Runner. */
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks);
@@ -26,11 +27,16 @@ typedef struct {
     Solver *solver;
     Outputs outputs;
     Steps steps;
+    bool has_caller; /* of the library */
     double began, start_seconds;
 } Simulation;
 
-/* Collective. Starts or resumes it, also if it has finished. Release it even if this fails. */
+/* Collective. Starts or resumes it, also if it has finished or gone past time.end. Release it even
+ * if this fails. */
 Status simulation_begin(const Run *run, Simulation *self);
+/* Collective. Records that the caller gives a force, which no checkpoint holds. From then on only
+ * simulation_begin goes on with the run. */
+Status simulation_note_force(Simulation *self);
 /* Collective. Makes its files whole and writes the report, for an outcome that all ranks share.
  * Returns that outcome, or a failure of its own. */
 Status simulation_conclude(Simulation *self, Status outcome);

@@ -25,6 +25,7 @@ enum {
     PROGRESS_DUE = 1 << 3,
     ROW_LOST = 1 << 4,
     INTERRUPTED = 1 << 5,
+    TERMINATED = 1 << 6,
 };
 
 static double checkpoint_seconds(const Outputs *outputs)
@@ -63,8 +64,9 @@ static unsigned vote(const Outputs *outputs, Steps *steps, const Goal *goal)
     unsigned votes = outputs->series.error ? ROW_LOST : 0;
     if (goal->interrupts && goal->interrupts(goal->context))
         votes |= INTERRUPTED;
-    if (stop_signal())
-        votes |= stop_signal() == SIGINT ? INTERRUPTED : SIGNALLED;
+    const int number = stop_signal();
+    if (number)
+        votes |= number == SIGINT ? INTERRUPTED : (number == SIGTERM ? TERMINATED : SIGNALLED);
     if (rank_of(outputs->comm) == 0)
         votes |= read_clocks(outputs, steps);
     MPI_Allreduce(MPI_IN_PLACE, &votes, 1, MPI_UNSIGNED, MPI_BOR, outputs->comm);
@@ -110,6 +112,8 @@ static const char *reason_to_stop(const Outputs *outputs, const Steps *steps, un
 {
     if (votes & INTERRUPTED)
         return "on SIGINT";
+    if (votes & TERMINATED)
+        return "on SIGTERM";
     if (votes & SIGNALLED)
         return "on SIGUSR1";
     if (votes & OUT_OF_TIME)

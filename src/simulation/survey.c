@@ -3,36 +3,84 @@
 #include "base/ranks.h"
 #include "hdf/input.h"
 #include "run/outcome.h"
+#include "simulation/changes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const char *const CHECKPOINTS[] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
 
-/* The case in the first HDF5 file that opens: case.yaml may have been edited since. */
-static Status case_in_results(const Directory *directory, Case *made, bool *found)
+/* NULL if the file cannot be read. Free it. */
+static char *read_text(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    char *text = NULL;
+    if (getdelim(&text, &(size_t){0}, '\0', file) < 0) {
+        free(text);
+        text = NULL;
+    }
+    fclose(file);
+    return text;
+}
+
+static Status take_case(const char *path, char *text, Case *made, PreviousLaunches *before)
+{
+    before->is_format_1 = !changes_are_present_format(text);
+    before->is_driven |= changes_have_force(text);
+    const Status status = changes_parse(path, text, made);
+    free(text);
+    return status;
+}
+
+/* That of the first HDF5 file that opens, since case.yaml may have been edited. */
+static Status read_stored_case(const Directory *directory, Case *made, PreviousLaunches *before)
 {
     const FilePath paths[] = {directory_file(directory, CHECKPOINT_FILE),
                               directory_file(directory, PREVIOUS_CHECKPOINT_FILE),
                               directory_file(directory, STATISTICS_FILE),
                               directory_numbered(directory, FIELDS_FOLDER, 0),
                               directory_numbered(directory, SLICES_FOLDER, 0)};
-    for (int i = 0; i < COUNT_OF(paths) && !*found; i++) {
-        const FilePath path = paths[i];
+    for (int i = 0; i < COUNT_OF(paths); i++) {
         Input *input = NULL;
-        if (input_open(path.text, &input) != OK) {
-            if (input_is_newer(path.text))
-                return BAD_INPUT;
-            continue;
-        }
-        char *text = input_text(input, "case");
+        if (input_open(paths[i].text, &input) != OK && input_is_newer(paths[i].text))
+            return BAD_INPUT;
+        char *text = input ? input_text(input, "case") : NULL;
         input_close(input);
-        *found = text != NULL;
-        const Status status = text ? case_parse(path.text, text, NO_OVERRIDES, made) : OK;
-        free(text);
-        TRY(status);
+        if (text)
+            return take_case(paths[i].text, text, made, before);
     }
+    const FilePath path = directory_file(directory, CASE_FILE);
+    char *text = read_text(path.text);
+    if (text && take_case(path.text, text, made, before) == OK)
+        return OK;
+    return FAIL(BAD_INPUT,
+                "%s holds the results of an unknown case (%s). Give another output.directory, or "
+                "--fresh to remove them.",
+                directory->path.text, text ? failure_message() : "it has no readable " CASE_FILE);
+}
+
+static Status say_kept(void *context, const Change *change)
+{
+    run_say(context, "note: %s stays %s, as when this run began; its default is now %s",
+            change->key, change->is, change->was);
     return OK;
+}
+
+/* Whatever is wrong with the directory shows again when the run surveys it. */
+void flow_keep_defaults(const Run *run, Case *settings)
+{
+    if (settings->problem != PROBLEM_FLOW || run->fresh || run->writes_nothing)
+        return;
+    const Directory directory = {.path = file_path("%s", settings->output.directory)};
+    const Case given = *settings;
+    Case made;
+    if (rank_of(run->comm) == 0 && find_results(directory.path.text) == FLOW_RESULTS &&
+        read_stored_case(&directory, &made, &(PreviousLaunches){0}) == OK &&
+        case_keep_defaults(&made, settings) == OK)
+        case_each_change(&given, settings, say_kept, (void *)run);
+    MPI_Bcast(settings, sizeof *settings, MPI_BYTE, 0, run->comm);
 }
 
 static Status note_change(void *context, const Change *change)
@@ -48,13 +96,7 @@ static Status check_same_case(const Run *run, const Directory *directory, Previo
 {
     const char *path = directory->path.text;
     Case made;
-    bool found = false;
-    TRY(case_in_results(directory, &made, &found));
-    if (!found && case_read(directory_file(directory, CASE_FILE).text, NO_OVERRIDES, &made) != OK)
-        return FAIL(BAD_INPUT,
-                    "%s holds the results of an unknown case (%s). Give another "
-                    "output.directory, or --fresh to remove them.",
-                    path, failure_message());
+    TRY(read_stored_case(directory, &made, before));
     if (case_continues(&made, run->settings) == OK)
         return case_each_change(&made, run->settings, note_change, before);
     set_failure_message("%s holds the results of another case: %s. Give another output.directory, "
@@ -81,6 +123,10 @@ static Status survey(const Run *run, const Directory *directory, PreviousLaunche
     for (int i = 0; i < COUNT_OF(CHECKPOINTS); i++)
         before->has_checkpoint |= file_exists(directory_file(directory, CHECKPOINTS[i]).text);
     TRY(check_same_case(run, directory, before));
+    before->is_format_1 &= !file_exists(directory_file(directory, SERIES_JOURNAL).text);
+    char *text = read_text(directory_file(directory, CASE_FILE).text);
+    before->is_driven |= text && changes_have_force(text); /* perhaps since the last checkpoint */
+    free(text);
 
     const Outcome outcome = outcome_read(run->settings);
     if (!outcome.has_ended || outcome.status != OK)

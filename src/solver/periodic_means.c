@@ -25,10 +25,7 @@ void diagnostics_list_contents(const Flow *flow, Diagnostics *diagnostics,
     if (forcing->kind == UNFORCED)
         return;
     contents_add_real(contents, "force/span", &diagnostics->span);
-    if (has_band(forcing))
-        contents_add_real(contents, "force/injection", &diagnostics->injection[VELOCITY_FIELD]);
-    else
-        contents_add_array(contents, "force/injections", by_field, diagnostics->injection);
+    contents_add_array(contents, "force/injections", by_field, diagnostics->injection);
 }
 
 Status diagnostics_measure(Flow *flow, Log log, Diagnostics *diagnostics)

@@ -2,6 +2,7 @@
 
 #include "base/ranks.h"
 #include "flow/start.h"
+#include "migration/migration.h"
 #include "start/branch.h"
 #include "start/fields.h"
 #include "start/force.h"
@@ -18,7 +19,7 @@ Status start_check(MPI_Comm comm, const Case *settings)
     if (kind != INITIAL_FILE && kind != INITIAL_CHECKPOINT)
         return OK;
     Input *input = NULL;
-    Status status = agree(comm, input_open(settings->initial.path, &input));
+    Status status = agree(comm, migration_open(settings->initial.path, &input));
     if (status == OK)
         status = (kind == INITIAL_FILE ? fields_check : branch_check)(comm, settings, input);
     input_close(input);
@@ -27,7 +28,7 @@ Status start_check(MPI_Comm comm, const Case *settings)
 
 static Status open_start(const Start *start, Input **input)
 {
-    return agree(start->flow->comm, input_open(start->settings->initial.path, input));
+    return agree(start->flow->comm, migration_open(start->settings->initial.path, input));
 }
 
 Status start_from_points(const Start *start, FieldSetter setter)

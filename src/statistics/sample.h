@@ -5,7 +5,7 @@
 
 #include "equations/physics.h"
 
-enum { QUANTITY_AXES = 3, QUANTITY_NAME_SIZE = SCALAR_NAME_SIZE + 48, MAX_QUANTITIES = 96 };
+enum { QUANTITY_AXES = 3, QUANTITY_NAME_SIZE = SCALAR_NAME_SIZE + 48, MAX_QUANTITIES = 256 };
 
 /* The sides of an array. Those left out are zero, so (Shape){0} is a single value. */
 typedef struct {

@@ -98,8 +98,15 @@ static Status roundtrip_has_finished(const Run *run, bool *finished)
     return agree(run->comm, leads && *finished ? check_same_roundtrip(run->settings) : OK);
 }
 
-static Status survey(SweepLaunch *self, int number, const Run *run)
+static Status survey(SweepLaunch *self, int number, const Run *given)
 {
+    Case settings = *given->settings;
+    Run kept = *given;
+    kept.settings = &settings;
+    kept.quiet = true;
+    flow_keep_defaults(&kept, &settings);
+    kept.quiet = given->quiet;
+    const Run *run = &kept;
     const bool is_flow = run->settings->problem == PROBLEM_FLOW;
     bool finished = false;
     TRY((is_flow ? flow_has_finished : roundtrip_has_finished)(run, &finished));
@@ -141,7 +148,7 @@ static Status clear_top(const SweepLaunch *self)
 static Status save_summary_once(const SweepLaunch *self)
 {
     MPI_Comm comm = self->launch->comm;
-    return agree(comm, rank_of(comm) == 0 ? summary_save(self->sweep) : OK);
+    return agree(comm, rank_of(comm) == 0 ? summary_save(self->sweep, run_log(self->launch)) : OK);
 }
 
 static Status prepare(SweepLaunch *self)
@@ -174,7 +181,7 @@ static void refresh_summary(SweepLaunch *self)
     const double began = clock_seconds();
     if (rank_of(self->group) != 0 || began < self->next_summary)
         return;
-    summary_save(self->sweep);
+    summary_save(self->sweep, (Log){.prints = !self->launch->quiet});
     self->next_summary = began + 20 * (clock_seconds() - began);
 }
 

@@ -4,6 +4,8 @@
 #include "directory/directory.h"
 #include "directory/lock.h"
 #include "formats/report.h"
+#include "formats/view.h"
+#include "migration/migration.h"
 #include "run/outcome.h"
 
 #include <stdlib.h>
@@ -90,8 +92,11 @@ static Status write_table(const Sweep *sweep, FILE *out)
     return OK;
 }
 
-static Status save_table(const Sweep *sweep)
+static Status save_table(const Sweep *sweep, Log log)
 {
+    const FilePath path = file_path("%s/" SWEEP_FILE, sweep_directory(sweep));
+    if (file_exists(path.text))
+        TRY(migration_list_plots(sweep_directory(sweep)));
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
@@ -99,13 +104,13 @@ static Status save_table(const Sweep *sweep)
     if (!out || fclose(out) != 0)
         status = FAIL(FAILED, "out of host memory for " SWEEP_FILE);
     if (status == OK)
-        status = save_text(file_path("%s/" SWEEP_FILE, sweep_directory(sweep)).text, text);
+        status = view_save(path.text, text, log);
     free(text);
     return status;
 }
 
 /* The runs' files are read under the lock, so the last writer has seen them all. */
-Status summary_save(const Sweep *sweep)
+Status summary_save(const Sweep *sweep, Log log)
 {
     int lock = 0;
     Status status = BAD_INPUT;
@@ -113,7 +118,7 @@ Status summary_save(const Sweep *sweep)
     for (int tries = 0; tries < 60 && status == BAD_INPUT; tries++)
         status = lock_take(sweep_directory(sweep), &lock);
     TRY(status);
-    status = save_table(sweep);
+    status = save_table(sweep, log);
     lock_release(sweep_directory(sweep), lock);
     return status;
 }

@@ -2,6 +2,7 @@
  * launches did, and the other tasks of a job array. Nothing here is collective. */
 #pragma once
 
+#include "base/log.h"
 #include "case/sweep.h"
 
-Status summary_save(const Sweep *sweep);
+Status summary_save(const Sweep *sweep, Log log);

@@ -86,18 +86,14 @@ def test_damage_to_a_checkpoints_links_is_a_failure_and_no_crash(whorl):
     assert failures >= 2
 
 
-def test_files_of_an_earlier_release_lack_only_coordinates_and_bookkeeping(whorl):
-    whorl("run", noisy_case(whorl, time={"end": 0}))
-    for name, later, field in [
-        ("fields/000000.h5", ["x", "y", "z"], "w"),
-        ("checkpoint.h5", ["residuals"], "modes/w"),
-    ]:
-        new = whorl.folder / "out" / name
-        old = shutil.copy(new, whorl.folder / "old.h5")
-        with h5py.File(old, "a") as file:
-            for dataset in later:
-                del file[dataset]
-        assert "not compared" in whorl("check", new, "--against", old).stdout
-        with h5py.File(old, "a") as file:
-            del file[field]
-        assert f"no dataset /{field}" in whorl("check", new, "--against", old, status=1).stderr
+def test_values_that_are_not_in_a_file_do_not_pass_for_zeros(whorl):
+    with h5py.File(whorl.folder / "virtual.h5", "w") as file:
+        layout = h5py.VirtualLayout((4,), "f8")
+        layout[:] = h5py.VirtualSource("source.h5", "u", (4,))
+        file.create_virtual_dataset("u", layout)
+    assert "virtual.h5: /u" in whorl("check", "virtual.h5", status=1).stderr
+    write_datasets(whorl.folder / "source.h5", u=np.arange(4.0))
+    whorl("check", "virtual.h5")
+    with h5py.File(whorl.folder / "half.h5", "w") as file:
+        file.create_dataset("u", (4,), chunks=(2,))[:2] = 1
+    assert "half.h5: /u is incomplete" in whorl("check", "half.h5", status=1).stderr

@@ -6,23 +6,12 @@ import pytest
 from outputs import files, noisy_case, results
 
 
-@pytest.mark.parametrize("lock", [fcntl.flock, fcntl.lockf])
-def test_either_kind_of_lock_keeps_a_run_out(whorl, lock):
-    """Whorl 0.1 takes only a flock, and GPFS shows other hosts only an fcntl lock."""
+def test_the_lock_is_one_that_gpfs_shows_to_other_hosts(whorl):
     case = noisy_case(whorl)
     (whorl.folder / "out").mkdir()
     with open(whorl.folder / "out/.whorl.lock", "w") as file:
-        lock(file, fcntl.LOCK_EX)
+        fcntl.lockf(file, fcntl.LOCK_EX)
         whorl.refuses("run", case, words="another run is writing there")
-
-
-def test_a_run_holds_both_kinds_of_lock(whorl):
-    process = whorl.start("run", noisy_case(whorl), "time.end=1e6", "output.fields_every=never")
-    assert any("step" in line for line in process.stdout)
-    with open(whorl.folder / "out/.whorl.lock", "r+") as file:
-        for lock in (fcntl.flock, fcntl.lockf):
-            with pytest.raises(BlockingIOError):
-                lock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @pytest.mark.parametrize("library", ["ompio", "^ompio"])
@@ -42,7 +31,6 @@ def test_a_launch_clears_what_killed_ones_were_writing(whorl):
     whorl("run", case, "time.max_steps=2", status=3)
     out = whorl.folder / "out"
     left = [
-        out / "checkpoint.h5.part",
         out / "checkpoint.h5.whorl-0123456789abcdef.part",
         out / "fields/000000.h5.whorl-0123456789abcdef.part",
         out / "fields/000001.h5.whorl-0123456789abcdef.part.locktest.0",
@@ -73,10 +61,11 @@ def test_fresh_removes_the_plots_of_the_results_that_it_removes(whorl):
     out = whorl.folder / "out"
     out.mkdir()
     plots = [out / name for name in ("energy.png", "slices.gif", "averages.csv")]
-    theirs = [out / name for name in ("energy-final.png", "talk.gif", "series.edited.csv")]
+    theirs = [out / name for name in ("energy-final.png", "series.png", "series.edited.csv")]
     for path in plots + theirs:
         path.touch()
     whorl("run", case, "--fresh")
     assert all(path.exists() for path in plots)
+    (out / ".whorl.plots").write_text("".join(f"{path.name}\n" for path in plots))
     whorl("run", case, "--fresh")
     assert [path for path in plots + theirs if path.exists()] == theirs

@@ -24,7 +24,8 @@ static void save(Flow *flow)
         contents_add_modes(&contents, modes_name(&SETTINGS.physics, axis).text,
                            (ModesOnDevice){flow->device, DOUBLE, &flow->modes, flow->state}, axis);
     contents_add_real(&contents, "more/pi", &(double){PI});
-    assert_ok(checkpoint_write(flow->comm, &contents, CASE_TEXT, path, NULL));
+    assert_ok(checkpoint_write(flow->comm, &contents, CASE_TEXT, path,
+                               file_path("%s.previous", path).text, (Log){0}));
 }
 
 /* A file that passes must still say what was written. */
@@ -36,13 +37,10 @@ static bool passes(void)
         status = checkpoint_verify(MPI_COMM_SELF, input);
     if (status == OK) {
         double pi = 0;
-        double absent = 7;
         CheckpointContents contents = {0};
         contents_add_real(&contents, "more/pi", &pi);
-        contents_add_real(&contents, "of/a/later/release", &absent);
         assert_ok(checkpoint_read_contents(MPI_COMM_SELF, input, &contents));
         assert_near(pi, PI, 0);
-        assert_near(absent, 7, 0);
         char *text = input_text(input, "case");
         assert_non_null(text);
         assert_string_equal(text, CASE_TEXT);
@@ -68,6 +66,7 @@ static void no_flipped_bit_or_lost_end_misleads(void **state)
 {
     (void)state;
     close(mkstemp(path));
+    assert_ok(remove_file(path));
     Flow *flow = NULL;
     assert_ok(flow_create(MPI_COMM_SELF, &test_device, &SETTINGS, &flow));
     save(flow);

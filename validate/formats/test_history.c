@@ -1,4 +1,5 @@
 /* Samples so large that a piece holds only two, and a save copies the old file in pieces. */
+#include "formats/ahead.h"
 #include "formats/history.h"
 #include "hdf/input.h"
 #include "support/harness.h"
@@ -66,6 +67,7 @@ static int leave_nothing(void **state)
 {
     (void)state;
     assert_ok(history_open(&history, 0, 0));
+    assert_ok(ahead_remove(history.path.text, 99));
     assert_int_equal(rmdir(parent_path(history.path.text).text), 0);
     history_close(&history);
     return 0;

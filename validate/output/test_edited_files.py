@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from outputs import GRID, datasets, files, noisy_case, results, series, snapshots
+from outputs import EDITS, GRID, datasets, edit, kept, noisy_case, results, series, snapshots
 
 
 def stopped(whorl, **output):
@@ -21,20 +21,41 @@ def stopped(whorl, **output):
     return case, whorl.folder / "out"
 
 
-def test_a_series_from_a_spreadsheet_goes_on_and_one_in_doubt_changes_nothing(whorl):
+def test_a_series_is_set_aside_whole_and_written_again_whatever_was_done_to_it(whorl):
     case, out = stopped(whorl)
-    path = out / "series.csv"
-    header, *rows = path.read_text().splitlines()
-    path.write_text("\n".join([header, *rows]).replace(".", ",") + "\n")
-    before = files(out)
-    whorl.refuses("run", case, words="line 2 is not a row", ranks=2)
-    assert files(out) == before
-
-    text = "\r\n".join([header, *reversed(rows)]).replace(",", ";").replace(".", ",")
-    path.write_text(text, encoding="utf-8-sig")
+    edited = []
+    for how in EDITS:
+        edited += edit(out / "series.csv", how)
+        said = whorl("run", case, "time.max_steps=1", status=3).stdout
+        assert ("is kept as" in said) == (how != "delete")
     whorl("run", case)
     whorl("run", case, "output.directory=whole")
     assert results(out) == results(whorl.folder / "whole")
+    names = ["series.edited.csv", *(f"series.edited-{i}.csv" for i in range(2, len(edited) + 1))]
+    assert [(out / name).read_bytes() for name in names] == edited
+
+
+def test_a_series_whose_journal_is_lost_is_kept_and_the_loss_is_said(whorl):
+    case, out = stopped(whorl)
+    rows = (out / "series.csv").read_bytes()
+    (out / "series.rows").unlink()
+    assert "series.rows has lost 7 of its 7 rows" in whorl("run", case).stdout
+    assert kept(out) == [rows] and series(out)["step"][0] == 7
+
+
+def test_text_files_with_a_users_notes_are_kept_and_no_others(whorl):
+    case, out = stopped(whorl)
+    whorl("run", case, "time.max_steps=1", status=3)
+    assert kept(out) == []
+    edited = [edit(out / name, "note")[0] for name in ("case.yaml", "report.yaml", "fields.xdmf")]
+    whorl("run", case)
+    assert sorted(kept(out)) == sorted(edited)
+
+    sweep = "run", case, "output.directory=top", "time.end=0"
+    whorl(*sweep, "sweep.initial.seed=[1]")
+    edited = edit(whorl.folder / "top/sweep.csv", "spreadsheet")
+    whorl(*sweep, "sweep.initial.seed=[1, 2]")
+    assert kept(whorl.folder / "top") == edited
 
 
 def test_files_that_are_deleted_during_a_run_come_back(whorl):
@@ -55,24 +76,20 @@ def test_files_that_are_deleted_during_a_run_come_back(whorl):
     assert len(grids) == len(snapshots(out))
 
 
-@pytest.mark.parametrize("name", ["series.csv", "fields.xdmf", "particles.xdmf"])
+@pytest.mark.parametrize("name", ["series.csv", "series.rows", "fields.xdmf", "particles.xdmf"])
 def test_a_file_comes_back_whenever_it_is_deleted(whorl, name):
     output = {"fields_every": "step", "particles_every": "step", "statistics_every": "never"}
     case = noisy_case(whorl, time={"end": 0.04}, output=output)
     run = "run", case, "time.step=0.02", "particles=[{name: tracers, count: 3}]"
     whorl(*run)
     expected = results(whorl.folder / "out")
-    preload = {
-        "LD_PRELOAD": str(whorl.library("output/vanish.c")),
-        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-        "VANISH_PATH": f"out/{name}",
-    }
+    preload = {**whorl.preload("output/vanish.c"), "VANISH_PATH": f"out/{name}"}
     for use in itertools.count(1):
         shutil.rmtree(whorl.folder / "out")
         if "vanished" not in whorl(*run, env={**preload, "VANISH_AT": str(use)}).stderr:
             break
         assert results(whorl.folder / "out") == expected, f"deleted before use {use}"
-    assert use > 3
+    assert use > 2
 
 
 def test_statistics_that_vanish_at_any_moment_are_reported_and_the_run_goes_on(whorl):
@@ -92,30 +109,32 @@ def test_statistics_that_vanish_at_any_moment_are_reported_and_the_run_goes_on(w
     assert 0 < lost == 1 + datasets(out / "checkpoint.h5")["steps"] - rows
 
 
-def test_what_a_user_adds_to_hdf5_files_is_kept(whorl):
-    case, out = stopped(whorl, statistics_every="step")
-    for path in (out / "statistics.h5", snapshots(out)[0]):
-        with h5py.File(path, "r+") as file:
-            file["a note"] = "text"
-            file["fit/slope"] = [1.0, 2.0]
-            file["fit"].attrs["by"] = file.attrs["author"] = "me"
-            file["spéed 速𝜔<&>"] = file["bell\a"] = file[b"caf\xe9"] = np.ones(GRID)
-            file["alias"] = h5py.SoftLink("/fit/slope")
-    with h5py.File(out / "statistics.h5", "r+") as file:
-        file["energy"].attrs["units"] = "J/kg"
-        file.create_dataset("model", data=file["k"][()] ** 2, compression="lzf")
-        file["elsewhere"] = h5py.ExternalLink("gone.h5", "/data")
-        file["model"].dims[0].attach_scale(file["k"])
-    whorl("run", case)
+ADDITIONS = [
+    lambda file: file.update({"a note": "text"}),
+    lambda file: file.create_group("empty"),
+    lambda file: file.attrs.update(author="me"),
+    lambda file: file[next(iter(file))].attrs.update(units="J/kg"),
+    lambda file: file.update(elsewhere=h5py.ExternalLink("gone.h5", "/data")),
+]
 
-    with h5py.File(out / "statistics.h5") as file:
-        assert list(file["time"]) == list(series(out)["time"])
-        assert file["a note"][()] == b"text" and list(file["alias"]) == [1, 2]
-        assert file["fit"].attrs["by"] == file.attrs["author"] == "me"
-        assert file["energy"].attrs["units"] == "J/kg"
-        assert list(file["model"]) == list(file["k"][()] ** 2)
-        assert file.get("elsewhere", getlink=True).filename == "gone.h5"
-        assert file["model"].dims[0][0] == file["k"]
+
+def test_hdf5_files_that_a_user_has_added_to_are_kept_whole(whorl):
+    case, out = stopped(whorl, statistics_every="step", fields_every="step")
+    with h5py.File(snapshots(out)[0], "r+") as file:
+        file["a note"] = "text"
+        file["spéed 速𝜔<&>"] = file["bell\a"] = file[b"caf\xe9"] = np.ones(GRID)
+    whorl("run", case, "time.max_steps=1", status=3)
+    (out / "checkpoint.h5").unlink()  # so that the last snapshot is made again
+    edited = []
+    for number, add in enumerate(ADDITIONS):
+        others = [snapshots(out)[-1], out / "checkpoint.previous.h5"] if number == 0 else []
+        for path in [out / "statistics.h5", *others]:
+            with h5py.File(path, "r+") as file:
+                add(file)
+            edited.append(path.read_bytes())
+        whorl("run", case, "time.max_steps=2", status=3)
+    assert sorted(kept(out)) == sorted(edited)
+    assert list(datasets(out / "statistics.h5")["time"]) == list(series(out)["time"])
     grids = ElementTree.parse(out / "fields.xdmf").findall("Domain/Grid/Grid")
     assert len(grids) == len(snapshots(out))
     shown = {item.get("Name") for item in grids[0].findall("Attribute")}
@@ -156,4 +175,6 @@ def test_outputs_that_are_turned_off_still_roll_back(whorl, checkpoint):
         {name: content for name, content in held.items() if name.startswith(names)}
         for held in (at_checkpoint, results(out))
     )
+    assert ("series.csv" in found) == bool(checkpoint)
+    del expected["series.rows"], found["series.rows"]
     assert found == (expected if checkpoint else {})

@@ -71,7 +71,7 @@ def test_files_hold_what_the_manual_says(whorl, device, precision):
     assert removed == pytest.approx(shares, abs=ROUNDING[precision])
 
     embedded = attributes(paths[0])
-    assert embedded["format_version"] == 1
+    assert embedded["format_version"] == 2
     assert yaml.safe_load(embedded["case"]) == yaml.safe_load((out / "case.yaml").read_text())
 
 
@@ -111,7 +111,10 @@ def test_never_writes_none(whorl):
     case = noisy_case(whorl, output=output)
     whorl("run", case)
     names = {path.name for path in (whorl.folder / "out").iterdir()}
-    assert names - {"statistics.h5", ".whorl.status"} == {"case.yaml", "report.yaml"}
+    assert names - {"statistics.h5", "series.rows", ".whorl.status", ".whorl.written"} == {
+        "case.yaml",
+        "report.yaml",
+    }
     assert "already finished" in whorl("run", case).stdout
     whorl.refuses("run", case, "time.end=1", words="no checkpoint")
 
@@ -199,7 +202,7 @@ def test_results_are_kept_unless_fresh_and_then_only_whorls_go(whorl):
     assert files(out) == before
 
     whorl("run", trip, "--fresh")
-    own = {out / name for name in ("case.yaml", "report.yaml", "roundtrip.h5")}
+    own = {out / name for name in ("case.yaml", "report.yaml", "roundtrip.h5", ".whorl.written")}
     assert {path for path in out.rglob("*") if path.is_file()} == own | set(theirs)
     whorl.refuses("run", case, words="results of a round trip")
 

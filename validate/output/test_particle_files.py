@@ -16,7 +16,7 @@ def test_particle_files_are_labelled_checked_and_rolled_back(whorl, device):
     whorl(*run, ranks=3)
     out = whorl.folder / "out"
     paths = sorted((out / "particles").iterdir())
-    assert [attributes(path)["time"] for path in paths] == [0, 0.2, 0.4, 0.6]
+    assert [attributes(path)["time"] for path in paths] == [0, 0.2, 0.3, 0.4, 0.6]
     assert "checksum ok" in whorl("check", paths[-1]).stdout
     with h5py.File(paths[-1]) as file:
         scales = [axis[0].name for axis in file["tracers/gradient"].dims]
@@ -26,16 +26,22 @@ def test_particle_files_are_labelled_checked_and_rolled_back(whorl, device):
 
     times = ElementTree.parse(out / "particles.xdmf").findall("Domain/Grid/Grid")
     shown = [[family.get("Name") for family in time.findall("Grid")] for time in times]
-    assert shown == [["tracers"]] * 2 + [["drops", "tracers"]] * 2
+    assert shown == [["tracers"]] * 2 + [["drops", "tracers"]] * 3
     names = {item.get("Name") for item in times[0].findall("Grid/Attribute")}
     assert names == {"position", "velocity", "fluid_velocity", "particle"}
 
     expected = results(out)
     for name in ("checkpoint.h5", "report.yaml", ".whorl.status", "particles.xdmf"):
         (out / name).unlink()
-    paths[0].with_name("000009.h5").touch()
     whorl(*run)
     assert results(out) == expected
 
     whorl("run", case, "time.end=0", "--fresh")
     assert list(out.glob("particles*")) == []
+
+
+def test_a_family_that_would_come_after_the_end_is_warned_of(whorl):
+    run = "run", noisy_case(whorl), "particles=[{name: late, count: 2, from: 0.1}]"
+    assert "warning: particles.late.from is 0.1" in whorl(*run, "time.end=0.05").stdout
+    assert "particles.late.from" not in whorl(*run, "time.end=0.1").stdout
+    assert "late/position" in fields(whorl.folder / "out/particles/000002.h5")

@@ -181,3 +181,16 @@ def test_files_between_walls_lie_on_the_stretched_grid(whorl, device, axes):
     _, along_y, along_x = (item.text.split() for item in grid.findall("Geometry/DataItem"))
     assert list(map(float, along_x)) == list(snapshot["x"])
     assert list(map(float, along_y)) == list(snapshot["y"])
+
+
+def test_snapshots_on_different_points_each_have_a_mesh_of_their_own(whorl):
+    """ParaView takes the extent of a plain series from its first mesh, but not a block's."""
+    run = "run", case_of(whorl, 3, "cpu"), "output.fields_every=step", "time.end=1e3"
+    whorl(*run, "time.max_steps=1", f"output.fields_grid={list(COARSE[3])}", status=3)
+    whorl(*run, "time.max_steps=1", status=3)
+    out = whorl.folder / "out"
+    times = ElementTree.parse(out / "fields.xdmf").findall("Domain/Grid/Grid")
+    assert [time.get("CollectionType") for time in times] == ["Spatial"] * 3
+    for time, path in zip(times, snapshots(out), strict=True):
+        sides = time.find("Grid/Topology").get("Dimensions").split()
+        assert tuple(map(int, sides)) == fields(path)["u"].shape

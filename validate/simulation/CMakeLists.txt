@@ -1,4 +1,5 @@
 add_python_test(restarts GPU)
+add_python_test(reopening)
 add_python_test(features GPU)
 add_python_test(steering GPU)
 add_python_test(forcing GPU)

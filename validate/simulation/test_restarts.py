@@ -1,7 +1,4 @@
-"""Checkpoints: a run that is stopped, killed or damaged ends as an undisturbed one does.
-
-WHORL_KILLS sets how many runs are killed at random moments (default: 4).
-"""
+"""Checkpoints: a run that is stopped, killed or damaged ends as an undisturbed one does."""
 
 import os
 import random
@@ -16,12 +13,15 @@ import numpy as np
 import pytest
 from conftest import LAUNCHER, PROGRAM
 from outputs import (
+    EDITS,
     GRID,
     attributes,
     data_offset,
     datasets,
+    edit,
     files,
     flip_bit,
+    kept,
     noisy_case,
     report,
     results,
@@ -100,16 +100,10 @@ def test_the_report_does_not_decide_whether_a_run_has_finished(whorl):
     whorl("run", case, "time.max_steps=2", status=3)
     (out / "report.yaml").write_text("status: finished\ntime: 0.6\n")
     assert "resuming" in whorl("run", case).stdout
-    written = (out / "report.yaml").read_text()
 
     (out / "report.yaml").write_text("status: failed\nnote: [")
     assert "already finished" in whorl("run", case).stdout
     (out / "report.yaml").unlink()
-    assert "already finished" in whorl("run", case).stdout
-
-    # The first release left only the report.
-    (out / ".whorl.status").unlink()
-    (out / "report.yaml").write_text(written)
     assert "already finished" in whorl("run", case).stdout
 
 
@@ -128,10 +122,10 @@ def test_changed_physics_is_refused_with_the_way_to_branch(whorl):
     assert series(whorl.folder / "branch")["energy"][0] == series(out)["energy"][-1]
 
 
-@pytest.mark.parametrize("kept", ["statistics", "fields", "slices"])
-def test_an_edited_case_yaml_is_another_case_without_a_checkpoint_too(whorl, kept):
+@pytest.mark.parametrize("only", ["statistics", "fields", "slices"])
+def test_an_edited_case_yaml_is_another_case_without_a_checkpoint_too(whorl, only):
     output = {f"{name}_every": "never" for name in ("checkpoint", "statistics", "fields")}
-    whorl("run", noisy_case(whorl, output={**output, f"{kept}_every": "ends"}))
+    whorl("run", noisy_case(whorl, output={**output, f"{only}_every": "ends"}))
     edited = whorl.folder / "out/case.yaml"
     edited.write_text(edited.read_text().replace("viscosity: 0.01", "viscosity: 0.02"))
     whorl.refuses("run", edited, words="physics.viscosity is 0.02, but was 0.01")
@@ -159,7 +153,7 @@ def test_a_checkpoint_of_a_newer_format_is_refused(whorl):
     with h5py.File(whorl.folder / "out/checkpoint.h5", "r+") as file:
         file.attrs["format_version"] += 1
     before = files(whorl.folder)
-    whorl.refuses("run", case, words="checkpoint.h5 has format version 2, which is newer", ranks=2)
+    whorl.refuses("run", case, words="checkpoint.h5 has format version 3, which is newer", ranks=2)
     start = ("initial.kind=checkpoint", "initial.path=out/checkpoint.h5", "output.directory=new")
     whorl.refuses("run", case, *start, words="newer")
     assert files(whorl.folder) == before
@@ -188,7 +182,7 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_is_used(whorl, damage)
     assert "out/checkpoint.h5" in done.stdout.split("warning:")[1].splitlines()[0]
     assert "HDF5" not in done.stderr
     assert attributes(out / "checkpoint.previous.h5")["time"] == 0.3
-    assert len(snapshots(out)) == 4
+    assert len(snapshots(out)) == 7
     whorl("run", case)
     assert results(out) == expected
 
@@ -202,28 +196,116 @@ def test_with_no_whole_checkpoint_a_run_does_not_start_over(whorl):
     assert files(whorl.folder) == before
 
 
-def test_killed_runs_finish_as_an_undisturbed_one(whorl, device):
-    # Checkpoints at every step take most of the time, so most kills fall within one.
-    output = dict.fromkeys(("fields_every", "statistics_every", "slices_every"), 0.1)
-    output["checkpoint_every"] = "step"
+def signalled(whorl):
+    """The environment for a signal at a launch's Nth change of a name in out/, given N."""
+    preload = whorl.preload("simulation/signal_at.c")
+    return lambda at, number=signal.SIGKILL: {
+        **preload,
+        "SIGNAL_FOLDER": "out/",
+        "SIGNAL_AT": str(at),
+        "SIGNAL_NUMBER": str(int(number)),
+    }
+
+
+def test_killed_runs_finish_as_an_undisturbed_one_whatever_is_done_to_the_series(whorl, device):
+    """validate/cluster/check_kills.py does the same at random moments, and on several ranks."""
+    output = dict.fromkeys(("fields_every", "slices_every"), 0.05)
+    output |= {"statistics_every": "step", "checkpoint_every": 0.1}
     case = noisy_case(whorl, device, output=output, forcing={"kind": "random", "power": 0.3})
     expected = undisturbed(whorl, case, ranks=2)
-    seconds = report(whorl.folder / "whole")["timers"]["total"]["max"]
-    dice = random.Random(4)
     out = whorl.folder / "out"
-    kills = int(os.environ.get("WHORL_KILLS", "4"))
-    killed = within_checkpoint = 0
-    while killed < kills:
-        shutil.rmtree(out, ignore_errors=True)
-        process = whorl.start("run", case, ranks=dice.choice((None, 2, 3)))
-        wait_for(out, process)
-        time.sleep(dice.uniform(0, seconds))
-        whorl.kill(process)
-        killed += not (out / "report.yaml").exists()
-        within_checkpoint += any(out.glob("checkpoint.h5*.part"))
-        whorl("run", case, ranks=dice.choice((None, 2)))
-        assert results(out) == expected
-    print(f"{killed} runs were killed, {within_checkpoint} of them within a checkpoint")
+    at = signalled(whorl)
+    dice = random.Random(4)
+    edited = []
+    for how in EDITS:
+        whorl("run", case, env=at(dice.randint(20, 40)), status=-signal.SIGKILL)
+        edited += edit(out / "series.csv", how)
+    whorl("run", case, ranks=2)
+    assert results(out) == expected
+    assert sorted(kept(out)) == sorted(edited)
+
+
+def test_sigterm_stops_a_run_with_a_checkpoint(whorl):
+    case = noisy_case(whorl, output={"fields_every": 0.05})
+    expected = undisturbed(whorl, case)
+    out = whorl.folder / "out"
+    assert (
+        "SIGTERM" in whorl("run", case, env=signalled(whorl)(40, signal.SIGTERM), status=3).stderr
+    )
+    assert datasets(out / "checkpoint.h5")["steps"] == series(out)["step"][-1] > 0
+    assert "resuming" in whorl("run", case).stdout
+    assert results(out) == expected
+
+
+def killed_without_a_checkpoint(whorl):
+    case = noisy_case(whorl, output={"fields_every": 0.1, "statistics_every": 0.1})
+    whorl("run", case)
+    out = whorl.folder / "out"
+    whole = results(out)
+    forget_its_end(out)
+    (out / "checkpoint.h5").unlink()
+    return case, out, whole
+
+
+def test_records_stay_until_a_rerun_has_made_them_again(whorl):
+    case, out, whole = killed_without_a_checkpoint(whorl)
+    whorl("run", case, "time.max_steps=1", status=3)
+    found = results(out)
+    assert all(found[name] == whole[name] for name in whole if name.startswith("fields/"))
+    assert found["ahead/series-0.6.csv"] == whole["series.csv"]
+    assert found["ahead/statistics-0.6.h5"] == whole["statistics.h5"]
+    assert list(series(out)["step"]) == [0, 1]
+    whorl("run", case)
+    assert results(out) == whole
+
+
+@pytest.mark.parametrize(
+    ("change", "times", "first"),
+    [
+        ("time.end=0.2", [0, 0.1, 0.2], 3),
+        ("time.end=0.15", [0, 0.1, 0.15], 2),
+        ("output.fields_every=0.3", [0, 0.3, 0.6], 1),
+    ],
+)
+def test_snapshots_that_a_rerun_does_not_make_again_move_aside(whorl, change, times, first):
+    case, out, whole = killed_without_a_checkpoint(whorl)
+    whorl("run", case, change)
+    assert [attributes(path)["time"] for path in snapshots(out)] == times
+    found = results(out)
+    for number in range(first, 7):
+        assert found[f"ahead/fields-{number:06}.h5"] == whole[f"fields/{number:06}.h5"]
+    whorl("run", case, "--fresh", "time.end=0")
+    assert not (out / "ahead").exists()
+
+
+@pytest.mark.parametrize("item", ["modes/dye", "force/x", "written/fields", "last_step"])
+def test_a_checkpoint_that_lacks_an_item_is_refused(whorl, item):
+    physics = {"scalars": [{"name": "dye"}]}
+    case = noisy_case(whorl, physics=physics, forcing={"kind": "random", "power": 1})
+    whorl("run", case, "time.max_steps=1", status=3)
+    with h5py.File(whorl.folder / "out/checkpoint.h5", "r+") as file:
+        del file[item]
+    before = files(whorl.folder)
+    whorl.refuses("run", case, words=f"out/checkpoint.h5 has no dataset /{item}")
+    assert files(whorl.folder) == before
+
+
+def test_a_run_keeps_the_defaults_that_it_began_with_but_not_what_was_given(whorl):
+    """Marking a given key as a default makes the run one that began under another default."""
+    case = noisy_case(whorl, physics={"les": {"model": "smagorinsky"}})
+    given = "physics.les.constant=0.3"
+    expected = undisturbed(whorl, case, given)
+    whorl("run", case, given, "time.max_steps=1", status=3)
+    whorl.refuses("run", case, words="physics.les.constant")
+    with h5py.File(whorl.folder / "out/checkpoint.h5", "r+") as file:
+        text = file.attrs["case"].decode()
+        file.attrs["case"] = text.replace("# defaults:", "# defaults: physics.les.constant")
+    whorl.refuses("run", case, "physics.les.constant=0.2", words="physics.les.constant")
+    said = whorl("run", case, "time.max_steps=1", ranks=2, status=3).stdout
+    assert "physics.les.constant stays 0.3" in said
+    whorl("run", "out/case.yaml", status=3)
+    whorl("run", case)
+    assert results(whorl.folder / "out") == expected
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
@@ -385,29 +467,3 @@ def test_a_checkpoint_names_the_axes_of_all_its_arrays(whorl):
         u = datasets(snapshots(out)[-1])["u"]
         expected = np.fft.fftn(u)[np.ix_(mx, my, mz)].transpose(1, 0, 2) / u.size
         assert abs(file["modes/u"][:] - expected).max() < 10 * np.finfo(float).eps
-
-
-def test_a_run_stopped_in_format_1_goes_on(whorl):
-    """format-1/ was written by the first release. Never regenerate it."""
-    out = shutil.copytree(Path(__file__).parent.parent / "run" / "format-1", whorl.folder / "out")
-    kept = (out / "series.csv").read_text()
-    whorl("run", "out/case.yaml", "time.max_steps=never", ranks=2)
-    whorl("run", "out/case.yaml", "output.directory=whole")
-    assert (out / "series.csv").read_text().startswith(kept)
-    whole = series(whorl.folder / "whole")
-    for name in ("step", "time", "energy", "enstrophy"):
-        # Another release or machine rounds differently, by a few eps in each of 15 stages.
-        assert series(out)[name] == pytest.approx(whole[name], rel=1e-13, abs=0)
-
-
-@pytest.mark.parametrize("kind", ["plane", "sphere", "particles", "walls"])
-def test_a_stored_run_of_each_later_kind_goes_on(whorl, kind):
-    """kinds/ was written by the release that brought each. Never regenerate it."""
-    out = shutil.copytree(Path(__file__).parent.parent / "run/kinds" / kind, whorl.folder / "out")
-    assert "at step 3" in whorl("run", "out/case.yaml", "time.max_steps=never").stdout
-    whorl("run", "out/case.yaml", "output.directory=whole")
-    resumed = datasets(out / "checkpoint.h5")
-    for name, values in datasets(whorl.folder / "whole/checkpoint.h5").items():
-        if name.startswith(("modes/", "particles/")):
-            # As above, on values below 10.
-            assert resumed[name] == pytest.approx(values, rel=0, abs=1e-12), name

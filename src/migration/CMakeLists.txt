@@ -1,0 +1,3 @@
+add_folder(migration
+  SOURCES case.c directory.c files.c
+  LINK whorl_case whorl_formats)

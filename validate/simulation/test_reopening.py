@@ -1,0 +1,43 @@
+"""Runs that a program has written through the library, and opens again."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from conftest import PROGRAM
+from outputs import attributes, files, noisy_case, report, series
+
+
+def drive(whorl, *lines):
+    opening = "import whorl", "with whorl.Flow('case.yaml', write=True) as flow:"
+    subprocess.run(
+        [sys.executable, "-c", "\n".join([*opening, *(f"    {line}" for line in lines)])],
+        cwd=whorl.folder,
+        env={**os.environ, "PYTHONPATH": str(Path(PROGRAM).parent / "python")},
+        timeout=100,
+        check=True,
+    )
+
+
+def test_a_flow_that_went_past_its_end_opens_again(whorl):
+    noisy_case(whorl, time={"end": 0.05})
+    drive(whorl, "flow.advance(0.1)")
+    drive(whorl, "assert flow.time == 0.1", "flow.advance(0.15)")
+    assert series(whorl.folder / "out")["time"][-1] == 0.15
+
+
+def test_only_a_program_goes_on_with_a_run_that_set_force_drove(whorl):
+    case = noisy_case(whorl)
+    out = whorl.folder / "out"
+    drive(whorl, "flow.step()", "flow.set_force(u=flow.get('u'))", "flow.step()")
+    assert b"step: 1, key: set_force" in attributes(out / "checkpoint.h5")["case"]
+    before = files(out)
+    whorl.refuses("run", case, words="drove with set_force", ranks=2)
+    assert files(out) == before
+    drive(whorl, "assert flow.steps == 2", "flow.set_force(u=flow.get('u'))", "flow.step()")
+    assert [change["key"] for change in report(out)["changes"]] == ["set_force"]
+    whorl.refuses("run", case, words="drove with set_force")
+    branch = "initial.kind=checkpoint", "initial.path=out/checkpoint.h5", "output.directory=new"
+    whorl("run", case, *branch, "time.max_steps=1", status=3)
+    whorl("run", case, *branch, "time.max_steps=1", status=3)
