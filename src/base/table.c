@@ -45,10 +45,11 @@ static char separator_of(const char *line)
     const char *word = line + strspn(line, BLANKS);
     const char *gap = word + strcspn(word, BLANKS);
     const char *next = gap + strspn(gap, BLANKS);
-    const char *comma = strchr(line, ',');
-    const char *second = comma ? strchr(comma + 1, ',') : NULL;
-    const bool blanks_part = *next && gap[-1] != ',' && *next != ',' && !(second && second < gap);
-    return blanks_part || !comma ? ' ' : ',';
+    char first[NUMBER_SIZE];
+    snprintf(first, sizeof first, "%.*s", (int)MIN(gap - word, NUMBER_SIZE), word);
+    const bool is_cell = *gap == '\t' || gap[-1] == '"' || is_number(first);
+    const bool blanks_part = is_cell && *next && gap[-1] != ',' && *next != ',';
+    return blanks_part || !strchr(line, ',') ? ' ' : ',';
 }
 
 /* Units in brackets belong to the name before them. */
@@ -283,7 +284,11 @@ Status table_read(const char *path, Table *table)
     TRY(load(table));
     TRY(read_lines(table, table->text + (strncmp(table->text, "\ufeff", 3) == 0 ? 3 : 0)));
     drop_titles(table);
-    table->columns = table->rows[0].width;
+    table->margin = table->columns = table->rows[0].width;
+    for (int64_t row = 0; row < table->row_count; row++)
+        for (int column = 0; column < table->margin; column++)
+            if (*table_cell(table, row, column))
+                table->margin = column;
     TRY(read_names(table));
     return check_decimal_marks(table);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const char *path;
     int columns;
+    int margin;        /* how many of them, on the left, are empty in every row */
     int64_t row_count; /* at least 1 */
     TableRow *rows;
     bool has_last_newline; /* without it, the last row may have been cut short */

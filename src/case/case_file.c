@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In a path or a formula, YAML would take # for a comment and ": " for a key. In quotes it is YAML
- * all the same, as the first release had it. */
+/* In a path or a formula, YAML would take # for a comment and ": " for a key. */
 static Status parse_value(const char *name, const char *value, Document *document)
 {
     const char *item = NULL;
@@ -14,9 +13,7 @@ static Status parse_value(const char *name, const char *value, Document *documen
     key = key ? key : key_of_item(name, &item);
     if (item && key->type == &families_type)
         key = family_part(item);
-    const size_t length = strlen(value);
-    const bool is_quoted = length > 1 && strchr("\"'", *value) && value[length - 1] == *value;
-    if (key && key->type->is_text && !is_quoted && strcmp(value, "~") != 0)
+    if (key && key->type->is_text && strcmp(value, "~") != 0)
         return document_of_text(value, document);
     return document_parse(NULL, value, document);
 }
@@ -69,11 +66,32 @@ bool case_file_is_sweep(const CaseFile *input)
     return input->source.axes.count > 0 || node_is_list(input->source.combinations);
 }
 
+/* A file's noise was written for the file's kind of start, and not for one that the command line
+ * puts in its place. */
+static void drop_noise(const Given *file, Given *all)
+{
+    const Entry *noise = given_entry(all, "initial.noise");
+    const Node kind = where_given(all, "initial.kind");
+    if (!noise || !noise->value.document->file || !kind.document || kind.document->file)
+        return;
+    const bool has_walls =
+        where_section(file, "walls").yaml || where_section(file, "physics.convection").yaml;
+    const char *own = node_text(where_given(file, "initial.kind"));
+    own = !*own && has_walls ? key_named("initial.kind")->between_walls : own;
+    if (!*own || same_word(own, node_text(kind)))
+        return;
+    all->dropped = *noise;
+    const int place = (int)(noise - all->entries);
+    memmove(&all->entries[place], noise + 1, (--all->count - place) * sizeof *noise);
+}
+
 Status case_file_merge(const CaseFile *input, const Given *swept, Given *all)
 {
     *all = input->source.values;
     TRY(given_put_all(all, swept));
-    return given_put_all(all, &input->overrides);
+    TRY(given_put_all(all, &input->overrides));
+    drop_noise(&input->source.values, all);
+    return OK;
 }
 
 Status case_parse(const char *name, const char *yaml, Overrides overrides, Case *settings)

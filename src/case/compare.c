@@ -14,8 +14,6 @@ static char *value_or_unset(const Key *key, const Case *settings)
         return NULL;
     if (key_is_written(key, settings))
         key_write(key, settings, out);
-    else if (key->flags & LATER_KEY && key->fallback && key == key_in_use(settings, key->name))
-        fputs(key->fallback, out);
     else
         fputs("not set", out);
     fclose(out);

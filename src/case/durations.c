@@ -56,7 +56,7 @@ static Status read_duration(const Key *key, Node value, void *member)
         *seconds = NEVER;
         return OK;
     }
-    const bool parsed = number_parse(text, seconds) || parse_with_units(text, seconds) ||
+    const bool parsed = quotient_parse(text, seconds) || parse_with_units(text, seconds) ||
                         parse_with_colons(text, seconds);
     return parsed && *seconds > 0 && isfinite(*seconds) ? OK : refuse_value(key, value);
 }

@@ -19,9 +19,12 @@ static Status read_formula(const Key *key, Node value, void *member)
         return REFUSE(value, "%s is too long: the limit is %d characters, and it has %zu",
                       key->name, MAX_FORMULA_LENGTH, length);
     char *formula = member;
-    for (size_t i = 0; i < length; i++)
-        formula[i] = isspace((unsigned char)text[i]) ? ' ' : text[i];
-    formula[length] = 0;
+    for (const char *end = text + length; text < end; formula++) {
+        const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
+        *formula = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
+        text += is_minus ? strlen("−") : 1;
+    }
+    *formula = 0;
     return OK;
 }
 
@@ -102,10 +105,34 @@ static Status check_parameters(const Given *given, Case *settings)
     return OK;
 }
 
+/* A force on a band takes the place of the velocity's formulas, and leaves the other fields'. */
+static void keep_sources(const Given *given, Case *settings)
+{
+    FieldFormula *formulas = settings->forcing.fields;
+    int kept = 0;
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
+        const FieldFormula formula = formulas[i];
+        formulas[i] = (FieldFormula){0};
+        if (formula.field[1] || !strchr("uvw", *formula.field))
+            formulas[kept++] = formula;
+        else
+            note_unused(given_rival(given, key_named("forcing.fields"), formula.field), settings);
+    }
+    char *modulation = settings->forcing.modulation;
+    if (kept > 0 && !*modulation)
+        *modulation = '1';
+    if (kept == 0 && *modulation) {
+        note_unused(given_entry(given, "forcing.modulation"), settings);
+        memset(modulation, 0, sizeof settings->forcing.modulation);
+    }
+}
+
 Status apply_formula_rules(const Given *given, Case *settings)
 {
     Forcing *forcing = &settings->flow.forcing;
     const Physics *physics = &settings->flow.physics;
+    if (has_band(forcing))
+        keep_sources(given, settings);
     TRY(check_parameters(given, settings));
     TRY(check_fields(given, "initial.fields", settings->initial.fields, settings));
     TRY(check_fields(given, "forcing.fields", settings->forcing.fields, settings));

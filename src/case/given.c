@@ -61,7 +61,8 @@ static Status refuse_repeat(Node place, const char *name, Node first)
 
 static Status add_key(Given *given, const Key *key, const char *item, Node place, Node value)
 {
-    if ((key->item_size && !*item) || strlen(item) >= ITEM_NAME_SIZE)
+    if ((key->item_size && !*item) ||
+        strlen(item) >= (key->item_size ? ITEM_NAME_SIZE : ITEM_KEY_SIZE))
         return REFUSE(place, "%s: a name must have 1 to %d characters", key->name,
                       ITEM_NAME_SIZE - 1);
     if (key->type == &families_type && *item && (!strchr(item, '.') || !family_part(item)))
@@ -247,5 +248,7 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
         if (!key_in_use(settings, entry->key->name))
             TRY(set_aside(entry, given, settings));
     }
+    if (given->dropped.key)
+        note_unused(&given->dropped, settings);
     return apply_rules(given, file, settings);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const Key *key; /* the first row of its name */
     Node value;
-    char item[ITEM_NAME_SIZE]; /* "", unless the key has items */
+    char item[ITEM_KEY_SIZE]; /* "", unless the key has items */
 } Entry;
 
 enum { MAX_ENTRIES = MAX_KEYS + MAX_PARAMETERS + 2 * MAX_FIELDS };
@@ -15,6 +15,7 @@ enum { MAX_ENTRIES = MAX_KEYS + MAX_PARAMETERS + 2 * MAX_FIELDS };
 typedef struct {
     Entry entries[MAX_ENTRIES];
     int count;
+    Entry dropped; /* one that the overrides have left with no effect, if its key is not NULL */
 } Given;
 
 /* All that one file, or one KEY=VALUE, says. */

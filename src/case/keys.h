@@ -54,9 +54,6 @@ enum {
     SHORTHAND = 1 << 2,  /* rules.c turns it into its alternative, which is written and compared */
     PER_LAUNCH = 1 << 3, /* it cannot be swept */
     STEERS = 1 << 4,     /* it may change too, and the results then differ from there on */
-    /* The first release lacked it. Its default leaves the member zero and is not written, so that
-     * a case that does not use it stays readable there. */
-    LATER_KEY = 1 << 5,
 };
 
 #define BIT(value) (1U << (value))
@@ -123,6 +120,9 @@ void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE]);
 Status item_read(const Key *key, const char *item, Node value, Case *settings);
 Status item_read_text(const Key *key, const char *item, const char *yaml, Case *settings);
 void items_write(const Key *key, const void *member, FILE *out);
+
+/* An item of `particles` is a family's name and one of its keys. */
+enum { ITEM_KEY_SIZE = SCALAR_NAME_SIZE + 16 };
 
 /* A key's name, followed by that of its item unless that is "". */
 typedef struct {

@@ -91,8 +91,9 @@ bool key_is_set(const Key *key, const Case *settings)
     const char *member = (const char *)settings + key->offset;
     if (key->given)
         return applies(key, settings) && *(const bool *)((const char *)settings + key->given);
-    const bool always = (key->fallback || key->presence || key->flags & REQUIRED) &&
-                        !(key->flags & (LATER_KEY | SHORTHAND));
+    /* Of alternatives, and of lists of items, only those count that hold something. */
+    const bool always = key->flags & REQUIRED ||
+                        ((key->fallback || key->presence) && !key->choice && !key->item_size);
     return applies(key, settings) && (always || memcmp(member, &unset, key->size) != 0);
 }
 

@@ -20,7 +20,7 @@ static bool parse_term(const char *text, size_t length, double *value)
     char *pi = term + MAX(length, 2) - 2;
     if (strcasecmp(pi, "pi") != 0 && strcmp(pi, "π") != 0)
         return number_parse(term, value);
-    while (pi > term && (pi[-1] == ' ' || pi[-1] == '*'))
+    while (pi > term + 1 && (pi[-1] == ' ' || pi[-1] == '*'))
         pi--;
     *pi = '\0';
     if (!strpbrk(term, "0123456789"))
@@ -39,7 +39,7 @@ bool quotient_parse(const char *text, double *value)
     if (!parse_term(text, length, value) || (text[length] && !number_parse(rest, &divisor)))
         return false;
     *value /= divisor;
-    return isfinite(*value);
+    return *value == 0 || isnormal(*value);
 }
 
 bool whole_parse(const char *text, int64_t *value)

@@ -4,6 +4,10 @@
 static const double DEFAULT_ENERGY = 0.5;
 static const double DEFAULT_PEAK = 2; /* in shells */
 
+/* Lilly's constant is for a sphere of modes. In a k^(-5/3) range, a cube of them has the strain of
+ * a sphere 1.2245 times as wide. */
+static const double SMAGORINSKY_CONSTANTS[] = {[TWO_THIRDS] = 0.139, [PHASE_SHIFT] = 0.17};
+
 /* A case whose force is switched off keeps the viscosity that the force would have had. */
 static Forcing forcing_for_resolution(const Given *given, const Case *settings)
 {
@@ -129,6 +133,8 @@ Status apply_physics_rules(const Given *given, Case *settings)
     const Modes modes = modes_of(&flow->grid, flow->precision, 1, 0);
     flow->forcing.seed = settings->initial.seed;
     flow->physics.hyperviscosity.acts_on_all = settings->hyperviscous_fields == DAMPS_ALL;
+    if (flow->physics.les.model == SMAGORINSKY && flow->physics.les.constant == 0)
+        flow->physics.les.constant = SMAGORINSKY_CONSTANTS[flow->grid.dealias];
     TRY(check_combinations(given, flow));
     TRY(set_viscosity(given, &modes, settings));
     default_diffusivities(given, &flow->physics);

@@ -26,7 +26,7 @@ typedef struct {
     int64_t seed;
     double helicity; /* of a random force, relative: from -1 to 1 */
     bool horizontal; /* a random force has no w */
-    unsigned fields; /* bit f: a formula or a file may act on field f. It only counts memory */
+    unsigned fields; /* bit f: a formula or a file may act on field f.  */
 } Forcing;
 
 static inline bool has_band(const Forcing *forcing)
@@ -34,9 +34,10 @@ static inline bool has_band(const Forcing *forcing)
     return forcing->kind >= CONSTANT_POWER && forcing->kind <= RANDOM_FORCE;
 }
 
+/* Beside a force on a band, formulas may give the other fields' sources. */
 static inline bool is_prescribed(const Forcing *forcing)
 {
-    return forcing->kind == FORMULA_FORCE || forcing->kind == FILE_FORCE;
+    return forcing->kind == FORMULA_FORCE || forcing->kind == FILE_FORCE || forcing->fields;
 }
 
 /* See prescribed.h. */

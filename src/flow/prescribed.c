@@ -114,7 +114,7 @@ static Status keep_on_box(Flow *flow, int field)
 }
 
 Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *context,
-                      Modulation modulation, Removed removed[2])
+                      Modulation modulation, Removed removed[MAX_FIELDS])
 {
     Prescribed *force = &flow->force.prescribed;
     modulation_release(&force->modulation);

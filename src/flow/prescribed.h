@@ -10,7 +10,7 @@
  * initial condition is, and replace any such force before. The flow owns the modulation from here
  * on, even after a failure. The state is left alone. */
 Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *context,
-                      Modulation modulation, Removed removed[2]);
+                      Modulation modulation, Removed removed[MAX_FIELDS]);
 
 /* Likewise replaces the force that a caller adds to the case's. As that may happen at every step,
  * it stays on all modes, and its memory is taken once. Values that are not finite are BAD_INPUT,

@@ -9,5 +9,9 @@
  * The bits do not depend on the rank count. */
 Status shell_sums(const Flow *flow, const void *a, const void *b, int count, double *sums);
 
-/* Collective. E(k) of the velocity, in the shell that holds k. It reads only that shell's modes. */
+/* The share of a shell's modes that the flow retains. A flat axis counts as having no others. */
+double shell_retained_share(const Modes *modes, int shell);
+
+/* Collective. E(k) of the velocity, in the shell that holds k, as if all of that were retained. It
+ * reads only that shell's modes. */
 Status energy_density_at(Flow *flow, double k, double *density);

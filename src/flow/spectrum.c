@@ -54,7 +54,7 @@ double table_density(const Spectrum *table, double k)
 typedef void (*ShellEnergies)(const void *context, const Modes *modes, const double *squares,
                               double *energies);
 
-/* E(s Δk) Δk for each shell s. */
+/* E(s Δk) Δk for each shell s. One that the sphere's edge cuts gets its retained modes' share. */
 static void spectrum_energies(const void *context, const Modes *modes, const double *squares,
                               double *energies)
 {
@@ -63,10 +63,13 @@ static void spectrum_energies(const void *context, const Modes *modes, const dou
     const double width = shell_width(modes);
     const double scale = spectrum->count > 0 ? width : model_scale(&spectrum->model, width);
     energies[0] = 0;
-    for (int shell = 1; shell <= last_filled_shell(modes); shell++)
+    for (int shell = 1; shell <= last_filled_shell(modes); shell++) {
         energies[shell] =
             scale * (spectrum->count > 0 ? table_density(spectrum, shell * width)
                                          : model_shape(&spectrum->model, shell * width));
+        if (energies[shell] > 0 && modes->grid.dealias == PHASE_SHIFT)
+            energies[shell] *= shell_retained_share(modes, shell);
+    }
 }
 
 static void noise_energies(const void *context, const Modes *modes, const double *squares,

@@ -26,8 +26,8 @@ int last_filled_shell(const Modes *modes);
 double table_density(const Spectrum *table, double k);
 
 /* Sets the velocity or the magnetic field to random phases and directions, divergence-free, with
- * each shell's energy shared evenly among its modes. One seed gives the same modes on every grid
- * that holds their whole shell. It is BAD_INPUT if no mode would get any energy. */
+ * each shell's energy shared evenly among its modes. One seed gives the same modes
+ * on every grid that holds their whole shell. It is BAD_INPUT if no mode would get any energy. */
 Status flow_start_spectrum(Flow *flow, int field, const Spectrum *spectrum, int64_t seed);
 
 /* Adds a random divergence-free velocity with this √<u.u>, shared evenly among the first shells: up

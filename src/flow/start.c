@@ -53,25 +53,30 @@ static Status read_field(FieldReading reading, void *fields, double *mean_square
     return OK;
 }
 
-/* `squares` holds the mean square of each field as it was read. */
-static Status make_solenoidal(Flow *flow, void *fields, int field, const double *squares,
-                              Removed *removed)
+static Status mean_square_of(Flow *flow, const ModeFields *fields, double *square)
 {
-    const int count = component_count(&flow->settings.physics);
-    const ModeFields vector = {flow->modes, flow_field(flow, fields, field), count};
-    if (!removed)
-        return kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector);
-    double retained = 0;
-    double solenoidal = 0;
-    TRY(fields_mean_square(flow, fields, field, &retained));
-    TRY(kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), &vector));
-    TRY(fields_mean_square(flow, fields, field, &solenoidal));
+    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), fields,
+                                           flow->planes));
+    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, square);
+}
+
+/* Makes a vector divergence-free. `squares` holds the mean square of each part as it was read. */
+static Status project(Flow *flow, const ModeFields *field, const double *squares, Removed *removed)
+{
     double whole = 0;
-    for (int axis = X; axis < count; axis++)
-        whole += squares[field + axis];
-    if (whole > 0)
-        *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,
-                             .divergent = fmax(retained - solenoidal, 0) / whole};
+    double retained = 0;
+    double left = 0;
+    for (int i = 0; i < field->count; i++)
+        whole += squares[i];
+    TRY(removed ? mean_square_of(flow, field, &retained) : OK);
+    if (field->count > 1)
+        TRY(kernels_of(flow)->project(flow->device, modes_extent(&flow->modes), field));
+    if (!removed || whole == 0)
+        return OK;
+    TRY(mean_square_of(flow, field, &left));
+    *removed = (Removed){.unresolved = fmax(whole - retained, 0) / whole,
+                         .divergent = fmax(retained - left, 0) / whole,
+                         .is_all = is_rounding(left / whole, flow->settings.precision)};
     return OK;
 }
 
@@ -88,9 +93,7 @@ static Status check_modes(Flow *flow, void *fields, int field)
 {
     const ModeFields one = {flow->modes, flow_field(flow, fields, field), 1};
     double square = 0;
-    TRY(kernels_of(flow)->sum_mode_squares(flow->device, modes_extent(&flow->modes), &one,
-                                           flow->planes));
-    TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, &square));
+    TRY(mean_square_of(flow, &one, &square));
     return check_square(&flow->settings.physics, field, square);
 }
 
@@ -109,12 +112,13 @@ static Status read_over(Flow *flow, FieldSource source, void *fields, double *sq
                     : check_modes(flow, fields, field));
     }
     TRY(fields_make_hermitian(flow, fields));
-    for (int first = 0; first < buoyancy_field(physics); first += component_count(physics)) {
-        Removed *own = removed ? &removed[first / component_count(physics)] : NULL;
-        if (own)
-            *own = (Removed){0};
+    for (int first = 0, count = 0; first < field_count(physics); first += count) {
+        count = first < buoyancy_field(physics) ? component_count(physics) : 1;
+        const ModeFields field = {flow->modes, flow_field(flow, fields, first), count};
+        if (removed)
+            removed[first] = (Removed){0};
         if (whole_vectors(physics, source.fields) >> first & 1)
-            TRY(make_solenoidal(flow, fields, first, squares, own));
+            TRY(project(flow, &field, squares + first, removed ? &removed[first] : NULL));
     }
     return OK;
 }
@@ -162,6 +166,6 @@ static Status fill_named(void *context, int field, Slab planes, void *values)
 
 Status flow_start_named(Flow *flow, NamedStart start)
 {
-    Removed removed[2];
+    Removed removed[MAX_FIELDS];
     return flow_start_from(flow, fill_named, &(Naming){flow, start}, removed);
 }

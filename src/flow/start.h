@@ -10,14 +10,20 @@ Status flow_start_named(Flow *flow, NamedStart start);
  * as a Visitor is. */
 typedef Status (*FieldReader)(void *context, int field, Slab planes, void *values);
 
-/* The shares of a vector field's energy, from 0 to 1, that a start had to remove. */
+/* The shares of a field's mean square, from 0 to 1, that a start had to remove. */
 typedef struct {
     double unresolved; /* in modes that are not retained */
-    double divergent;
+    double divergent;  /* between walls, all that meeting their conditions changed */
+    bool is_all;       /* it was not zero, and only rounding is left */
 } Removed;
 
+static inline bool is_rounding(double share, Precision precision)
+{
+    return fabs(share) < fmax(1e-10, 8 * precision_epsilon(precision));
+}
+
 /* Starts from fields in physical space, cut to the retained modes and made divergence-free.
- * `removed` is the velocity's, followed by the magnetic field's if there is one. */
+ * `removed` has one for each field, and a vector's is at its first. */
 Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed);
 
 typedef struct {

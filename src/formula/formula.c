@@ -7,10 +7,13 @@
 #include <string.h>
 #include <strings.h>
 
+#define NAME_CHARACTERS "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 struct Formula {
     muParserHandle_t parser;
     int variable_count;
     double variables[3];
+    double truth[2];
 };
 
 /* A name, a number, an operator of two characters, or one character of UTF-8. */
@@ -108,6 +111,33 @@ static Status check_tokens(const char *text, Scope scope)
     return refuse_at(text, opened[depth - 1]);
 }
 
+static bool is_comparison(const char *token)
+{
+    return *token && (strchr("<>", *token) || (strchr("=!", *token) && token[1] == '='));
+}
+
+/* muParser would read 1 < y < 4 as (1 < y) < 4, and 4pi^2 as (4pi)^2. */
+static Status check_precedence(const char *text)
+{
+    bool has_compared[MAX_NESTING + 1] = {false};
+    int depth = 0;
+    for (const char *at = text; *at; at += token_length(at)) {
+        const char *end = at + token_length(at);
+        depth += (*at == '(') - (*at == ')');
+        if (is_comparison(at) && has_compared[depth]) {
+            set_failure_message("comparisons cannot be chained; write 1 < y && y < 4");
+            return refuse_at(text, at);
+        }
+        has_compared[depth] = is_comparison(at) || (has_compared[depth] && !strchr("(&|?:,", *at));
+        if (strchr("0123456789.", *at) && !strchr("0123456789.", end[-1]) &&
+            end[strspn(end, " ")] == '^') {
+            set_failure_message("this power is ambiguous; write 4*pi^2 or (4*pi)^2");
+            return refuse_at(text, at);
+        }
+    }
+    return OK;
+}
+
 /* muParser takes no space between a function and its parenthesis, so those change places. */
 static void close_gaps(char *text)
 {
@@ -115,6 +145,25 @@ static void close_gaps(char *text)
         gap[0] = '(';
         gap[1] = ' ';
     }
+}
+
+/* muParser folds && and || of two constants as integers, so that 0.5 is false. A variable between
+ * them prevents that. */
+static void keep_from_folding(Formula *formula, const char *text)
+{
+    char line[4 * MAX_FORMULA_LENGTH];
+    size_t length = 0;
+    for (const char *at = text; *at; at += token_length(at))
+        length += snprintf(line + length, sizeof line - length, "%s%.*s",
+                           *at == '&'   ? "&&@1"
+                           : *at == '|' ? "||@0"
+                                        : "",
+                           (int)token_length(at), at);
+    formula->truth[true] = 1;
+    mupDefineNameChars(formula->parser, NAME_CHARACTERS "@");
+    mupDefineVar(formula->parser, "@0", &formula->truth[false]);
+    mupDefineVar(formula->parser, "@1", &formula->truth[true]);
+    mupSetExpr(formula->parser, line);
 }
 
 /* muParser's message has a position of its own, counted from 0, and a full stop. */
@@ -141,6 +190,7 @@ static Status compile(const char *text, Scope scope, Formula *formula)
     char line[MAX_FORMULA_LENGTH + 1];
     snprintf(line, sizeof line, "%s", text);
     TRY(check_tokens(line, scope));
+    TRY(check_precedence(line));
     close_gaps(line);
 
     muParserHandle_t parser = formula->parser;
@@ -151,7 +201,10 @@ static Status compile(const char *text, Scope scope, Formula *formula)
         mupDefineConst(parser, scope.parameters[i].name, scope.parameters[i].value);
     mupSetExpr(parser, line);
     mupEval(parser);
-    return mupError(parser) ? refuse_as_parser(parser, text) : OK;
+    if (mupError(parser))
+        return refuse_as_parser(parser, text);
+    keep_from_folding(formula, line);
+    return OK;
 }
 
 Status formula_create(const char *text, Scope scope, Formula **created)

@@ -38,18 +38,17 @@ static void close_dataset(const ForeignDataset *dataset)
     (set_failure_message(__VA_ARGS__), FAIL(BAD_INPUT, "%s: /%s %s", (dataset)->input->path.text,  \
                                             (dataset)->name, failure_message()))
 
-static Status check_unpacked(const ForeignDataset *dataset)
+/* A value is what is stored × scale + offset. */
+typedef struct {
+    double scale, offset;
+} Packing;
+
+static bool is_packed(const Input *input, const char *name, Packing *packing)
 {
-    double scale = 1;
-    double offset = 0;
-    input_number_of(dataset->input, dataset->name, "scale_factor", &scale);
-    input_number_of(dataset->input, dataset->name, "add_offset", &offset);
-    if (scale == 1 && offset == 0)
-        return OK;
-    return REFUSE_DATASET(dataset,
-                          "is packed, with scale_factor %g and add_offset %g, which Whorl does not "
-                          "apply. Save value × scale_factor + add_offset, without those attributes",
-                          scale, offset);
+    *packing = (Packing){1, 0};
+    input_number_of(input, name, "scale_factor", &packing->scale);
+    input_number_of(input, name, "add_offset", &packing->offset);
+    return packing->scale != 1 || packing->offset != 0;
 }
 
 /* A dataset that is not chunked counts as one chunk. */
@@ -155,7 +154,9 @@ static Status check_sources(const ForeignDataset *dataset, int depth)
 
 static Status check_storage(const ForeignDataset *dataset, int depth)
 {
-    TRY(check_unpacked(dataset));
+    Packing packing;
+    if (depth > 0 && is_packed(dataset->input, dataset->name, &packing))
+        return REFUSE_DATASET(dataset, "is packed, and a virtual dataset does not unpack it");
     return H5Pget_layout(dataset->creation) == H5D_VIRTUAL ? check_sources(dataset, depth)
                                                            : check_written(dataset, depth == 0);
 }
@@ -173,22 +174,22 @@ static bool read_per_axis(const ForeignDataset *dataset, const char *name, hid_t
     const hid_t attribute = H5Aopen(dataset->id, name, H5P_DEFAULT);
     const hid_t space = H5Aget_space(attribute);
     const hssize_t count = H5Sget_simple_extent_npoints(space);
-    const bool read = count > 0 && count <= 3 && H5Aread(attribute, type, values) >= 0;
+    const bool read = count > 0 && count <= MAX_AXES && H5Aread(attribute, type, values) >= 0;
     hdf_close(space);
     hdf_close(attribute);
     hdf_close(type);
     return read;
 }
 
-static void name_axes(const ForeignDataset *dataset, char letters[3])
+static void name_axes(const ForeignDataset *dataset, char letters[MAX_AXES])
 {
-    hvl_t scales[3] = {{0}};
-    char *labels[3] = {0};
+    hvl_t scales[MAX_AXES] = {{0}};
+    char *labels[MAX_AXES] = {0};
     const hid_t text = H5Tcopy(H5T_C_S1);
     H5Tset_size(text, H5T_VARIABLE);
     read_per_axis(dataset, "DIMENSION_LABELS", text, (void *)labels);
     read_per_axis(dataset, "DIMENSION_LIST", H5Tvlen_create(H5T_STD_REF_OBJ), scales);
-    for (int axis = X; axis <= Z; axis++) {
+    for (int axis = 0; axis < MAX_AXES; axis++) {
         FilePath scale = {0};
         if (scales[axis].len > 0)
             H5Rget_name(dataset->id, H5R_OBJECT, scales[axis].p, scale.text, sizeof scale.text);
@@ -200,10 +201,10 @@ static void name_axes(const ForeignDataset *dataset, char letters[3])
 
 static Status check_axis_order(const ForeignDataset *dataset)
 {
-    char letters[3];
+    char letters[MAX_AXES];
     name_axes(dataset, letters);
     /* A plane through a box may well be called (x, z). */
-    for (int axis = X; axis < Z; axis++)
+    for (int axis = 0; axis + 1 < MAX_AXES; axis++)
         if (letters[axis + 1] != '?' && letters[axis] > letters[axis + 1])
             return REFUSE_DATASET(dataset,
                                   "has its axis %c before %c, but the order must be x, y, z. "
@@ -262,4 +263,76 @@ FillValues fill_values_of(const Input *input, const char *name)
 bool is_from_matlab(const Input *input, const char *name)
 {
     return H5Aexists_by_name(input->file, name, "MATLAB_class", H5P_DEFAULT) > 0;
+}
+
+static Array without_ones(const Array *array)
+{
+    Array squeezed = {.axes = 0};
+    for (int axis = 0; axis < array->axes; axis++)
+        if (array->n[axis] != 1)
+            squeezed.n[squeezed.axes++] = array->n[axis];
+    return squeezed;
+}
+
+bool same_but_for_ones(const Array *stored, const Array *array)
+{
+    const Array a = without_ones(stored);
+    const Array b = without_ones(array);
+    return stored->axes > array->axes ? same_shape(&a, &b) : same_shape(stored, array);
+}
+
+Array as_stored(const Input *input, const char *name, const Array *array)
+{
+    Array stored;
+    if (input_array(input, name, &stored) != OK || !same_but_for_ones(&stored, array))
+        return *array;
+    stored.kind = array->kind;
+    stored.precision = array->precision;
+    return stored;
+}
+
+/* The same block, where the axes of one point are others. */
+static Piece piece_as_stored(const Piece *piece, const Array *array, const Array *stored)
+{
+    Piece moved = {.axes = MAX(stored->axes, 1), .count = {1}, .values = piece->values};
+    for (int axis = 0, from = 0; axis < stored->axes; axis++) {
+        while (stored->n[axis] != 1 && array->n[from] == 1)
+            from++;
+        moved.first[axis] = stored->n[axis] == 1 ? 0 : piece->first[from];
+        moved.count[axis] = stored->n[axis] == 1 ? 1 : piece->count[from++];
+    }
+    return moved;
+}
+
+static void unpack(Packing packing, const Array *array, int64_t values, void *buffer)
+{
+    const int parts = array->kind == COMPLEX_VALUES ? 2 : 1;
+    for (int64_t i = 0; i < values * parts; i++) {
+        const double offset = i % parts == 0 ? packing.offset : 0;
+        if (array->precision == DOUBLE)
+            ((double *)buffer)[i] = ((double *)buffer)[i] * packing.scale + offset;
+        else
+            ((float *)buffer)[i] = (float)(((float *)buffer)[i] * packing.scale + offset);
+    }
+}
+
+Status foreign_read(const Input *input, const char *name, const Array *array, const Part *part)
+{
+    const Array stored = as_stored(input, name, array);
+    const Pieces pieces = pieces_of(array, part);
+    Packing packing;
+    const bool unpacks = is_packed(input, name, &packing);
+    void *buffer = malloc(pieces.bytes);
+    Status status = buffer ? OK : FAIL(FAILED, "out of host memory for %s", input->path.text);
+    for (int64_t number = 0; number < pieces.count && status == OK; number++) {
+        const Piece piece = piece_at(&pieces, number);
+        const Piece in_file = piece_as_stored(&piece, array, &stored);
+        status = input_piece(input, name, &stored, &in_file, buffer);
+        if (status == OK && unpacks)
+            unpack(packing, array, piece.values, buffer);
+        if (status == OK)
+            status = piece_place(&piece, part, value_bytes(array), buffer);
+    }
+    free(buffer);
+    return status;
 }

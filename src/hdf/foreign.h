@@ -4,7 +4,14 @@
 
 #include "hdf/input.h"
 
-/* BAD_INPUT if values are packed, were never written, or come from a file that is missing, or if
+/* As input_read, but it unpacks by scale_factor and add_offset, and passes over further axes of one
+ * point, such as a single time. */
+Status foreign_read(const Input *input, const char *name, const Array *array, const Part *part);
+bool same_but_for_ones(const Array *stored, const Array *array);
+/* `array`, with any such axes that the dataset has. */
+Array as_stored(const Input *input, const char *name, const Array *array);
+
+/* BAD_INPUT if values were never written, or come from a file that is missing, or if
  * the axes are named in another order than x, y, z. */
 Status check_stored_plainly(const Input *input, const char *name);
 

@@ -76,7 +76,7 @@ Status input_scan(MPI_Comm comm, const Input *input, const char *name, Scan *sca
 Status input_scan_for(MPI_Comm comm, const Input *input, const char *name, FillValues fill,
                       Scan *scan);
 
-/* Collective, and all ranks return the same status. Passes a dataset if input_read can read it as
+/* Collective, and all ranks return the same status. Passes a dataset if foreign_read can read it as
  * `array`, with every value finite and right (see foreign.h), and its checksum too, if it has one.
  * It reads all of it, so that a run can ask before any work. */
 Status input_validate(MPI_Comm comm, const Input *input, const char *name, const Array *array);

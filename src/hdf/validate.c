@@ -8,7 +8,8 @@
 Status input_validate_scan(MPI_Comm comm, const Input *input, const char *name, const Array *array,
                            Scan *scan)
 {
-    TRY(agree(comm, input_matches(input, name, array, &scan->array)));
+    const Array shape = as_stored(input, name, array);
+    TRY(agree(comm, input_matches(input, name, &shape, &scan->array)));
     TRY(agree(comm, rank_of(comm) == 0 ? check_stored_plainly(input, name) : OK));
     TRY(input_scan_for(comm, input, name, fill_values_of(input, name), scan));
     const char *path = input_path(input);

@@ -83,7 +83,7 @@ static Status compare_planes(void *context, const Batch *batch)
 static Status advance(Solution *solution, Finding *finding)
 {
     Flow *flow = solution->flow;
-    Removed removed[2];
+    Removed removed[MAX_FIELDS];
     TRY(flow_start_from(flow, fill_planes, solution, removed));
     for (int step = 0; step < STEPS; step++) {
         const double began = clock_seconds();

@@ -87,7 +87,7 @@ static bool is_heir(const Case *settings, const Input *parent, const ParticleFam
     double time = 0;
     if (parent && settings->initial.time == TIME_KEEP)
         input_number(parent, "time", &time);
-    return parent && !is_after(family->from, time) && family_is_in(parent, family);
+    return parent && !is_after(family->from, time) && family_goes_on(parent, family);
 }
 
 Status particles_check_start(MPI_Comm comm, const Case *settings)

@@ -2,6 +2,13 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
+#include "case/case.h"
+#include "hdf/foreign.h"
+#include "particles/position_table.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char DATASET[] = "position";
 
@@ -9,6 +16,19 @@ static Status name_path(const ParticleFamily *settings, Status status)
 {
     return status == OK ? OK
                         : FAIL(status, "particles.%s.path: %s", settings->name, failure_message());
+}
+
+/* A file that HDF5 cannot open is a table, unless its name says that it was meant to be binary. */
+static bool is_table(const char *path)
+{
+    static const char *const BINARY[] = {"*.h5", "*.hdf*", "*.nc", "*.mat", "*.np[yz]"};
+    for (int i = 0; i < COUNT_OF(BINARY); i++)
+        if (fnmatch(BINARY[i], path, 0) == 0)
+            return false;
+    Input *input = NULL;
+    const bool opens = input_open(path, &input) == OK;
+    input_close(input);
+    return !opens;
 }
 
 static Status count_rows(const Input *input, const Grid *grid, int64_t *total)
@@ -29,6 +49,12 @@ Status family_total(const Grid *grid, const ParticleFamily *settings, int64_t *t
     *total = settings->count + settings->positions.count;
     if (!*settings->path)
         return OK;
+    if (is_table(settings->path)) {
+        double *positions = NULL;
+        const Status status = position_table_read(settings->path, grid, total, &positions);
+        free(positions);
+        return name_path(settings, status);
+    }
     Input *input = NULL;
     Status status = input_open(settings->path, &input);
     if (status == OK)
@@ -49,6 +75,8 @@ Status family_check_file(MPI_Comm comm, const Grid *grid, const ParticleFamily *
         return OK;
     int64_t total = 0;
     TRY(agree(comm, family_total(grid, settings, &total)));
+    if (is_table(settings->path))
+        return OK;
     const Array array = particle_array(grid, total, 1);
     Input *input = NULL;
     Status status = agree(comm, input_open(settings->path, &input));
@@ -63,7 +91,7 @@ static Status read_vectors(const Family *family, const Input *input, const char 
 {
     const Array array = particle_array(&family->venue->grid, family->total, 1);
     const Part rows = family_rows(family, values);
-    return input_read(input, name, &array, &rows);
+    return foreign_read(input, name, &array, &rows);
 }
 
 static Status place_from_file(Family *family)
@@ -76,16 +104,30 @@ static Status place_from_file(Family *family)
     return name_path(family->settings, status);
 }
 
-static Status place_from_list(Family *family)
+/* `rows` is on the host, and has every particle's position, `pitch` values apart. */
+static Status place_from_rows(Family *family, const double *rows, int pitch)
 {
     const Venue *venue = family->venue;
     const size_t bytes = dimension_count(&venue->grid) * sizeof(double);
     if (family->count == 0)
         return OK;
-    TRY(device_copy_rows(venue->device, family->position, bytes,
-                         family->settings->positions.at[family->first], sizeof(double[3]), bytes,
-                         family->count));
+    TRY(device_copy_rows(venue->device, family->position, bytes, rows + family->first * pitch,
+                         pitch * sizeof(double), bytes, family->count));
     return device_wait(venue->device);
+}
+
+static Status place_from_table(Family *family)
+{
+    const Grid *grid = &family->venue->grid;
+    int64_t total = 0;
+    double *positions = NULL;
+    Status status = position_table_read(family->settings->path, grid, &total, &positions);
+    if (status == OK)
+        status = total == family->total
+                     ? place_from_rows(family, positions, dimension_count(grid))
+                     : FAIL(BAD_INPUT, "%s has changed its length", family->settings->path);
+    free(positions);
+    return name_path(family->settings, status);
 }
 
 /* A particle's place depends on the seed, its family's name and its number, and on nothing else. */
@@ -100,18 +142,47 @@ static Status place_at_random(Family *family, int64_t seed)
 
 Status family_place(Family *family, int64_t seed)
 {
-    if (*family->settings->path)
-        return place_from_file(family);
-    return family->settings->count > 0 ? place_at_random(family, seed) : place_from_list(family);
+    const ParticleFamily *settings = family->settings;
+    if (*settings->path)
+        return is_table(settings->path) ? place_from_table(family) : place_from_file(family);
+    return settings->count > 0 ? place_at_random(family, seed)
+                               : place_from_rows(family, (const double *)settings->positions.at, 3);
 }
 
-bool family_is_in(const Input *checkpoint, const ParticleFamily *settings)
+/* A file may have moved with its folder. */
+static bool starts_alike(const ParticleFamily *a, const ParticleFamily *b)
+{
+    if (*a->path && *b->path)
+        return strcmp(strrchr(a->path, '/'), strrchr(b->path, '/')) == 0;
+    return !*a->path && a->positions.count == b->positions.count &&
+           memcmp(a->positions.at, b->positions.at, a->positions.count * sizeof *a->positions.at) ==
+               0;
+}
+
+/* Whether the case names places that the checkpoint's did not. Probes are always where it says. */
+static bool has_new_places(const Input *checkpoint, const ParticleFamily *settings)
+{
+    if (settings->count > 0 || settings->fixed)
+        return settings->count == 0;
+    char *yaml = input_text(checkpoint, "case");
+    Case *parent = malloc(sizeof *parent);
+    bool is_new = false;
+    if (yaml && parent && case_parse(input_path(checkpoint), yaml, NO_OVERRIDES, parent) == OK)
+        for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
+            is_new |= strcmp(parent->particles[i].name, settings->name) == 0 &&
+                      !starts_alike(settings, &parent->particles[i]);
+    free(parent);
+    free(yaml);
+    return is_new;
+}
+
+bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings)
 {
     const Array one = {.kind = INTEGER_VALUES, .precision = DOUBLE};
     int64_t released = 0;
     const Part part = whole_array(&one, &released);
     return input_read(checkpoint, checkpoint_name(settings, "released").text, &one, &part) == OK &&
-           released;
+           released && !has_new_places(checkpoint, settings);
 }
 
 Status family_check_heir(const Input *checkpoint, const Grid *grid, const ParticleFamily *settings)

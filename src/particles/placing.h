@@ -15,8 +15,9 @@ Status family_check_file(MPI_Comm comm, const Grid *grid, const ParticleFamily *
 /* The rest are not collective. */
 Status family_place(Family *family, int64_t seed);
 
-/* Whether a checkpoint holds a released family of this name. */
-bool family_is_in(const Input *checkpoint, const ParticleFamily *settings);
+/* Whether a checkpoint holds a released family of this name, and the case gives it no new places.
+ */
+bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings);
 /* Refuses one of another size. */
 Status family_check_heir(const Input *checkpoint, const Grid *grid, const ParticleFamily *settings);
 /* It counts as released, unless it is heavy and the checkpoint has no velocity for it. */

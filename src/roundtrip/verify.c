@@ -2,6 +2,7 @@
 
 #include "base/ranks.h"
 #include "exchange/slab.h"
+#include "hdf/foreign.h"
 
 #include <float.h>
 
@@ -62,7 +63,7 @@ static Status read_planes(const Verifier *verifier, const Region *region, void *
     const Array array =
         array_on_grid(grid_of(verifier), COMPLEX_VALUES, verifier->settings->flow.precision);
     const Part part = {verifier->device, to, X, region->first.i, region->extent.i, 0};
-    return input_read(verifier->input, FIELD_DATASET, &array, &part);
+    return foreign_read(verifier->input, FIELD_DATASET, &array, &part);
 }
 
 /* Adds up the rows that each rank's kernel left, if all of them ran. */

@@ -1,3 +1,4 @@
 add_folder(start
-  SOURCES account.c branch.c fields.c force.c formulas.c spectrum.c spectrum_table.c start.c walls.c
-  LINK whorl_case whorl_directory whorl_formats whorl_walls)
+  SOURCES account.c branch.c coordinates.c fields.c force.c formula_fit.c formulas.c
+          spectrum.c spectrum_table.c start.c walls.c
+  LINK whorl_case whorl_directory whorl_formats whorl_walls PkgConfig::FFTW)

@@ -13,10 +13,13 @@ void list_name(NameList *list, const char *name);
 /* The fields whose bit is set. */
 NameList list_fields(const Physics *physics, unsigned fields);
 
-/* `given` has a bit for each field that does not start at zero. `ignored` may be NULL. */
+/* Those whose wall values are not zero. If a start lacks one, it starts from conduction. */
+unsigned conducting_fields(const Case *settings);
+
+/* `given` has a bit for each field that was read. `ignored` may be NULL. */
 void say_fields(const Start *start, unsigned given, const NameList *ignored);
 
-/* `what` is such as "velocity field", and `key` starts the report's keys. */
-void say_removed(const Start *start, const char *what, const char *key, const Removed *removed);
-/* Those of a start: the velocity's, and the magnetic field's if there is one. */
-void say_removed_from_start(const Start *start, const Removed removed[2]);
+/* What cutting and projecting took from each of `fields`, of a start or of a force. A start of
+ * which nothing is left is BAD_INPUT. */
+Status say_removed(const Start *start, unsigned fields, const Removed removed[MAX_FIELDS],
+                   bool is_force);

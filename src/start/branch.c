@@ -149,7 +149,7 @@ static Status sort_dataset(void *context, const char *name)
     return OK;
 }
 
-Status start_from_checkpoint(const Start *start, const Input *input)
+Status start_from_checkpoint(const Start *start, const Input *input, unsigned *read)
 {
     Modes stored;
     TRY(checkpoint_modes(start->flow->comm, input, &stored));
@@ -162,5 +162,6 @@ Status start_from_checkpoint(const Start *start, const Input *input)
     StoredFields fields = {.input = input, .physics = &start->settings->flow.physics};
     TRY(agree(start->flow->comm, input_each(input, sort_dataset, &fields)));
     say_fields(start, fields.read, &fields.ignored);
+    *read = fields.read;
     return read_state(start->flow, input, &stored);
 }

@@ -6,4 +6,4 @@
 #include "start/context.h"
 
 Status branch_check(MPI_Comm comm, const Case *settings, const Input *input);
-Status start_from_checkpoint(const Start *start, const Input *input);
+Status start_from_checkpoint(const Start *start, const Input *input, unsigned *read);

@@ -15,11 +15,12 @@ typedef struct {
 
 /* How a solver takes fields at its grid's points: as its state, or as its force. */
 typedef struct {
-    Status (*set)(void *solver, FieldSource source, Removed removed[2]);
+    Status (*set)(void *solver, FieldSource source, Removed removed[MAX_FIELDS]);
     void *solver;
 } FieldSetter;
 
 typedef struct {
-    Status (*set)(void *solver, FieldSource source, Modulation modulation, Removed removed[2]);
+    Status (*set)(void *solver, FieldSource source, Modulation modulation,
+                  Removed removed[MAX_FIELDS]);
     void *solver;
 } ForceSetter;

@@ -1,12 +1,12 @@
 #include "start/fields.h"
 
 #include "base/files.h"
-#include "base/points.h"
+
 #include "base/random.h"
 #include "base/ranks.h"
 #include "hdf/foreign.h"
+#include "start/coordinates.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A field from another solver has far less, and one with swapped axes far more. */
@@ -63,40 +63,6 @@ static Status refuse_missing(const Case *settings, const Input *input, unsigned 
                 shape_text(&array).text);
 }
 
-/* Their origin does not matter, nor in a periodic box their unit. The two kinds of Chebyshev
- * points differ by little, so walls allow only for single precision's rounding. */
-static Status compare_points(const Grid *grid, const Input *input, const double *x)
-{
-    const int last = grid->n[X] - 1;
-    const double span = point_position(grid, X, last) - point_position(grid, X, 0);
-    const double unit = grid->has_walls ? 1 : (x[last] - x[0]) / span;
-    const double allowed = (grid->has_walls ? 1e-5 : 1e-2) * fabs(unit) * span;
-    for (int i = 0; i <= last; i++) {
-        const double expected = unit * (point_position(grid, X, i) - point_position(grid, X, 0));
-        if (fabs(x[i] - x[0] - expected) > allowed)
-            return FAIL(BAD_INPUT,
-                        "%s: the points of /x are not %s. Interpolate the fields to those",
-                        input_path(input),
-                        grid->has_walls ? "Lx (1 - cos(π (i + ½) / nx)) / 2, as between walls"
-                                        : "evenly spaced, as in a periodic box");
-    }
-    return OK;
-}
-
-static Status check_points(const Grid *grid, const Input *input)
-{
-    const Array line = {REAL_VALUES, DOUBLE, 1, {grid->n[X]}};
-    if (input_matches(input, "x", &line, &(Array){0}) != OK)
-        return OK;
-    double *x = malloc(grid->n[X] * sizeof *x);
-    const Part all = whole_array(&line, x);
-    Status status = x ? input_read(input, "x", &line, &all) : FAIL(FAILED, "out of host memory");
-    if (status == OK)
-        status = compare_points(grid, input, x);
-    free(x);
-    return status;
-}
-
 Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *input,
                             unsigned required, int64_t *fingerprint)
 {
@@ -106,7 +72,7 @@ Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *in
     for (int field = 0; field < field_count(physics); field++)
         if (!present || required & ~present & 1U << field)
             return refuse_missing(settings, input, required, field_name(physics, field));
-    TRY(agree(comm, check_points(&settings->flow.grid, input)));
+
     uint64_t sum = 0;
     for (int field = 0; field < field_count(physics); field++) {
         Scan scan = {0};
@@ -129,7 +95,7 @@ Status read_file_planes(void *context, int field, Slab planes, void *values)
                            planes.count * array_values(&array) / array.n[X] * value_bytes(&array));
     const Part part = {
         .device = flow->device, .values = values, .first = planes.first, .count = planes.count};
-    return input_read(source->input, name, &array, &part);
+    return foreign_read(source->input, name, &array, &part);
 }
 
 typedef struct {
@@ -144,7 +110,7 @@ static bool looks_like_field(const Review *review, const char *name)
     const Array wanted = field_array(&review->start->settings->flow);
     Array array;
     return strcmp(name, "pressure") != 0 && strncmp(name, "vorticity", strlen("vorticity")) != 0 &&
-           input_array(review->input, name, &array) == OK && same_shape(&array, &wanted);
+           input_array(review->input, name, &array) == OK && same_but_for_ones(&array, &wanted);
 }
 
 static Status review_dataset(void *context, const char *name)
@@ -169,11 +135,13 @@ static Status review_dataset(void *context, const char *name)
     return OK;
 }
 
-NameList review_file(const Start *start, const Input *input, const Removed removed[2])
+NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS])
 {
     Review review = {.start = start, .input = input};
     input_each(input, review_dataset, &review);
-    const double divergent = fmax(removed[0].divergent, removed[1].divergent);
+    warn_of_assumed_points(&start->settings->flow.grid, input, start->log);
+    const int magnetic = magnetic_field(&start->settings->flow.physics);
+    const double divergent = fmax(removed[VELOCITY_FIELD].divergent, removed[magnetic].divergent);
     /* Between walls, that share also counts what the wall conditions changed. */
     if (divergent > SUSPECT_DIVERGENCE && !start->settings->flow.grid.has_walls)
         log_line(start->log,
@@ -193,18 +161,18 @@ Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
     int64_t fingerprint = 0;
     const unsigned velocity = (1U << component_count(&settings->flow.physics)) - 1;
-    return check_fields_in_file(comm, settings, input, velocity, &fingerprint);
+    TRY(check_fields_in_file(comm, settings, input, velocity, &fingerprint));
+    return agree(comm, check_coordinates(&settings->flow.grid, input));
 }
 
 Status start_from_fields(const Start *start, const Input *input, FieldSetter setter)
 {
     log_line(start->log, "starting at t = 0 from %s", input_path(input));
-    Removed removed[2] = {{0}};
+    Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
                                 read_file_planes, &(FileFields){start->flow, input}};
     TRY(setter.set(setter.solver, source, removed));
     const NameList ignored = review_file(start, input, removed);
     say_fields(start, source.fields, &ignored);
-    say_removed_from_start(start, removed);
-    return OK;
+    return say_removed(start, source.fields, removed, false);
 }

@@ -21,7 +21,7 @@ typedef struct {
 Status read_file_planes(void *context, int field, Slab planes, void *values);
 
 /* Warns of all that suggests a misreading, and lists the datasets that were not read. */
-NameList review_file(const Start *start, const Input *input, const Removed removed[2]);
+NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS]);
 
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input);
 Status start_from_fields(const Start *start, const Input *input, FieldSetter setter);

@@ -3,7 +3,9 @@
 #include "base/ranks.h"
 #include "directory/directory.h"
 #include "flow/prescribed.h"
+#include "start/coordinates.h"
 #include "start/fields.h"
+#include "start/formula_fit.h"
 #include "start/formulas.h"
 
 static Status name_key(Status status)
@@ -20,10 +22,8 @@ static Status open_force(MPI_Comm comm, const Case *settings, Input **input, int
 
 Status force_check(MPI_Comm comm, const Case *settings)
 {
-    if (settings->flow.forcing.kind == FORMULA_FORCE)
-        return formulas_check(comm, force_formulas(settings));
     if (settings->flow.forcing.kind != FILE_FORCE)
-        return OK;
+        return formulas_check(comm, force_formulas(settings));
     Input *input = NULL;
     int64_t fingerprint = 0;
     const Status status = open_force(comm, settings, &input, &fingerprint);
@@ -32,6 +32,18 @@ Status force_check(MPI_Comm comm, const Case *settings)
     Directory directory;
     return directory_check(comm, settings->output.directory, FLOW_RESULTS, true,
                            settings->forcing.path, &directory);
+}
+
+Status force_check_fits(MPI_Comm comm, const Case *settings)
+{
+    if (settings->flow.forcing.kind != FILE_FORCE)
+        return agree(comm, formulas_check_fit(force_formulas(settings)));
+    Input *input = NULL;
+    Status status = input_open(settings->forcing.path, &input);
+    if (status == OK)
+        status = check_coordinates(&settings->flow.grid, input);
+    input_close(input);
+    return name_key(agree(comm, status));
 }
 
 static double evaluate_modulation(void *formula, double time)
@@ -45,7 +57,7 @@ static void release_modulation(void *formula)
 }
 
 static Status set_force(const Start *start, ForceSetter setter, FieldSource source,
-                        Removed removed[2])
+                        Removed removed[MAX_FIELDS])
 {
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
@@ -60,22 +72,17 @@ static Status set_force(const Start *start, ForceSetter setter, FieldSource sour
     TRY(setter.set(setter.solver, source,
                    (Modulation){evaluate_modulation, release_modulation, formula}, removed));
 
-    const unsigned fields = source.fields;
-    const unsigned vector = (1U << component_count(physics)) - 1;
-    log_line(start->log, "the force acts on %s, from %s", list_fields(physics, fields).text,
+    log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
              *settings->forcing.path ? settings->forcing.path : "formulas");
-    if (fields & vector)
-        say_removed(start, "force", "force", &removed[0]);
-    if (physics->magnetic.present && fields & vector << magnetic_field(physics))
-        say_removed(start, "magnetic source", "magnetic_source", &removed[1]);
-    return OK;
+    return say_removed(start, source.fields, removed, true);
 }
 
 static Status force_from_formulas(const Start *start, ForceSetter setter)
 {
     FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
-    const Status status = set_force(start, setter, source, (Removed[2]){{0}});
+    const Status status = set_force(start, setter, source, (Removed[MAX_FIELDS]){{0}});
+    formulas_say_fit(fields.formulas, start->log);
     formula_fields_close(&fields);
     return status;
 }
@@ -91,7 +98,7 @@ static Status force_from_file(const Start *start, ForceSetter setter, Input **in
                     "branch into another output.directory with initial.kind=checkpoint",
                     input_path(*input));
     flow->force.fingerprint = fingerprint;
-    Removed removed[2] = {{0}};
+    Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(*input, &flow->settings.physics), read_file_planes,
                                 &(FileFields){flow, *input}};
     TRY(set_force(start, setter, source, removed));
@@ -103,9 +110,9 @@ static Status force_from_file(const Start *start, ForceSetter setter, Input **in
 
 Status give_force(const Start *start, ForceSetter setter)
 {
-    const ForcingKind kind = start->settings->flow.forcing.kind;
-    if (kind != FILE_FORCE)
-        return kind == FORMULA_FORCE ? force_from_formulas(start, setter) : OK;
+    const Forcing *forcing = &start->settings->flow.forcing;
+    if (forcing->kind != FILE_FORCE)
+        return is_prescribed(forcing) ? force_from_formulas(start, setter) : OK;
     Input *input = NULL;
     const Status status = force_from_file(start, setter, &input);
     input_close(input);
@@ -113,7 +120,7 @@ Status give_force(const Start *start, ForceSetter setter)
 }
 
 static Status set_periodic_force(void *flow, FieldSource source, Modulation modulation,
-                                 Removed removed[2])
+                                 Removed removed[MAX_FIELDS])
 {
     return flow_set_force(flow, source.fields, source.reader, source.context, modulation, removed);
 }

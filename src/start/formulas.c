@@ -144,12 +144,11 @@ Status start_from_formulas(const Start *start, FieldSetter setter)
     FormulaFields fields = formula_fields_open(start->flow, start_formulas(start->settings));
     log_line(start->log, "starting at t = 0 from formulas, with %d thread%s on the first rank",
              fields.threads, plural(fields.threads));
-    Removed removed[2] = {{0}};
+    Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
     const Status status = setter.set(setter.solver, source, removed);
     formula_fields_close(&fields);
     TRY(status);
     say_fields(start, source.fields, NULL);
-    say_removed_from_start(start, removed);
-    return OK;
+    return say_removed(start, source.fields, removed, false);
 }

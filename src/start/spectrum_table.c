@@ -29,9 +29,7 @@ static int named_column(const Table *table, int quantity)
 
 static Status choose_columns(const Table *table, int64_t chosen, int columns[2])
 {
-    int first = 0;
-    while (first < table->columns && !*table_cell(table, 0, first))
-        first++;
+    const int first = table->margin;
     const int width = table->columns - first;
     int k = named_column(table, K);
     int64_t density = chosen ? chosen - 1 : named_column(table, DENSITY);

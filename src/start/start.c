@@ -6,16 +6,20 @@
 #include "start/branch.h"
 #include "start/fields.h"
 #include "start/force.h"
+#include "start/formula_fit.h"
 #include "start/formulas.h"
 #include "start/spectrum.h"
 
 Status start_check(MPI_Comm comm, const Case *settings)
 {
     const InitialKind kind = settings->initial.kind;
+    TRY(force_check_fits(comm, settings));
     if (kind == INITIAL_SPECTRUM)
         return spectrum_check(comm, settings);
-    if (kind == INITIAL_FORMULA)
-        return formulas_check(comm, start_formulas(settings));
+    if (kind == INITIAL_FORMULA) {
+        TRY(formulas_check(comm, start_formulas(settings)));
+        return agree(comm, formulas_check_fit(start_formulas(settings)));
+    }
     if (kind != INITIAL_FILE && kind != INITIAL_CHECKPOINT)
         return OK;
     Input *input = NULL;
@@ -33,8 +37,11 @@ static Status open_start(const Start *start, Input **input)
 
 Status start_from_points(const Start *start, FieldSetter setter)
 {
-    if (start->settings->initial.kind == INITIAL_FORMULA)
-        return start_from_formulas(start, setter);
+    if (start->settings->initial.kind == INITIAL_FORMULA) {
+        TRY(start_from_formulas(start, setter));
+        formulas_say_fit(start_formulas(start->settings), start->log);
+        return OK;
+    }
     Input *input = NULL;
     Status status = open_start(start, &input);
     if (status == OK)
@@ -43,17 +50,17 @@ Status start_from_points(const Start *start, FieldSetter setter)
     return status;
 }
 
-Status start_branch(const Start *start)
+Status start_branch(const Start *start, unsigned *fields)
 {
     Input *input = NULL;
     Status status = open_start(start, &input);
     if (status == OK)
-        status = start_from_checkpoint(start, input);
+        status = start_from_checkpoint(start, input, fields);
     input_close(input);
     return status;
 }
 
-static Status set_periodic_fields(void *flow, FieldSource source, Removed removed[2])
+static Status set_periodic_fields(void *flow, FieldSource source, Removed removed[MAX_FIELDS])
 {
     return flow_start_from(flow, source.reader, source.context, removed);
 }
@@ -73,7 +80,7 @@ static Status start_fields(const Start *start)
     case INITIAL_FILE:
         return start_from_points(start, (FieldSetter){set_periodic_fields, start->flow});
     case INITIAL_CHECKPOINT:
-        return start_branch(start);
+        return start_branch(start, &(unsigned){0});
     default:
         return FAIL(BAD_INPUT, "initial.kind: a flow cannot start from that");
     }

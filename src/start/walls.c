@@ -5,50 +5,70 @@
 #include "start/start.h"
 #include "walls/start.h"
 
-static void say_moved(const Start *start, const double moved[MAX_FIELDS])
+#include <string.h>
+
+/* A start that misses a wall value by this share of its root mean square was not made for it. */
+static const double FAR_FROM_WALL_VALUE = 0.25;
+
+static bool has_condition(const Case *settings, const char *name)
 {
-    const Physics *physics = &start->settings->flow.physics;
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        log_line(start->log, "changed in %s, to meet walls.values: %.3g%% of its mean square",
-                 field_name(physics, field), 100 * moved[field]);
+    for (int i = 0; i < MAX_FIELDS; i++)
+        if (strcmp(settings->wall_values[i].field, name) == 0)
+            return true;
+    return false;
 }
 
 typedef struct {
+    const Case *settings;
     WallFlow *walls;
-    double moved[MAX_FIELDS];
 } Fitting;
 
-static Status set_fields(void *context, FieldSource source, Removed removed[2])
+/* Completes a state that has the `given` fields, and brings it to the wall conditions. */
+static Status fit(const Fitting *fitting, unsigned given, Removed removed[MAX_FIELDS])
 {
-    Fitting *fitting = context;
-    return walls_start_from(fitting->walls, source, removed, fitting->moved);
+    const Physics *physics = &fitting->settings->flow.physics;
+    double missed[MAX_FIELDS];
+    TRY(walls_start_conduction(fitting->walls, ~given));
+    TRY(walls_project(fitting->walls, removed, missed));
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++) {
+        const char *name = field_name(physics, field);
+        if (missed[field] > FAR_FROM_WALL_VALUE && !has_condition(fitting->settings, name))
+            return FAIL(BAD_INPUT,
+                        "%s starts far from zero at a wall, but has no condition there, and would "
+                        "drain into it. Give its values on the two walls, as in walls.values.%s="
+                        "[1, 1], or [0, 0] for walls that absorb it",
+                        name, name);
+    }
+    return OK;
 }
 
-static Status set_force(void *walls, FieldSource source, Modulation modulation, Removed removed[2])
+static Status set_fields(void *context, FieldSource source, Removed removed[MAX_FIELDS])
+{
+    const Fitting *fitting = context;
+    TRY(walls_start_from(fitting->walls, source, removed));
+    return fit(fitting, source.fields, removed);
+}
+
+static Status set_force(void *walls, FieldSource source, Modulation modulation,
+                        Removed removed[MAX_FIELDS])
 {
     return walls_set_force(walls, source, modulation, removed);
 }
 
-/* The parent's walls may have been of another kind, and a coarser grid's cut leaves them too. */
-static Status start_from_branch(const Start *start, Fitting *fitting)
-{
-    Removed removed[2] = {{0}};
-    TRY(start_branch(start));
-    TRY(walls_project(fitting->walls, removed, fitting->moved));
-    say_removed_from_start(start, removed);
-    return OK;
-}
-
+/* A branch's parent may have had other walls, and a coarser grid's cut leaves them too. */
 static Status start_fields(const Start *start, WallFlow *walls)
 {
     const InitialKind kind = start->settings->initial.kind;
+    Fitting fitting = {start->settings, walls};
     if (kind == INITIAL_LAMINAR)
         return walls_start_laminar(walls);
-    Fitting fitting = {.walls = walls};
-    TRY(kind == INITIAL_CHECKPOINT ? start_from_branch(start, &fitting)
-                                   : start_from_points(start, (FieldSetter){set_fields, &fitting}));
-    say_moved(start, fitting.moved);
-    return OK;
+    if (kind != INITIAL_CHECKPOINT)
+        return start_from_points(start, (FieldSetter){set_fields, &fitting});
+    unsigned given = 0;
+    Removed removed[MAX_FIELDS] = {{0}};
+    TRY(start_branch(start, &given));
+    TRY(fit(&fitting, given, removed));
+    return say_removed(start, given, removed, false);
 }
 
 Status start_walls(const Start *start, WallFlow *walls)

@@ -13,7 +13,7 @@ void warn_of_coarse_axis(const Modes *modes, Log log);
 /* Of one launch, which warns of each fault once. */
 typedef struct {
     bool is_unresolved[MAX_FIELDS];
-    bool decay_is_lost;
+    bool decay_is_lost, has_thin_layers;
     double longest_step;
     int64_t steps; /* at the last look, and the fields' mean squares then */
     double mean_squares[MAX_FIELDS];

@@ -165,16 +165,17 @@ Status walls_mean_profile(WallFlow *walls, const void *field, MeanProfile *profi
         profile->mean += walls->series[n] * chebyshev_mean(n);
         profile->slopes[0] += n % 2 == 0 ? -slope : slope;
         profile->slopes[1] += slope;
+        profile->tail = fmax(profile->tail, n >= modes->count[X] - 4 ? fabs(slope) : 0);
     }
     return OK;
 }
 
-Status walls_set_parabola(WallFlow *walls, int field, const double series[3])
+Status walls_set_series(WallFlow *walls, int field, const double *series, size_t count)
 {
     const Flow *flow = walls->flow;
     const Precision precision = flow->settings.precision;
     char *column = mean_column(flow, state_field(walls, field));
-    for (size_t n = 0; n < 3 && column; n++) {
+    for (size_t n = 0; n < count && column; n++) {
         const float single = (float)series[n];
         TRY(device_copy_now(flow->device, column + n * flow->modes.pitch * complex_bytes(precision),
                             precision == DOUBLE ? (const void *)&series[n] : &single,

@@ -34,9 +34,10 @@ Status walls_variance(WallFlow *walls, int field, double *variance);
 typedef struct {
     double mean;
     double slopes[2]; /* at the walls */
+    double tail;      /* the most that one of the last four degrees adds to those */
 } MeanProfile;
 
 /* Also leaves their Chebyshev series in walls->series. */
 Status walls_mean_profile(WallFlow *walls, const void *field, MeanProfile *profile);
-/* Sets the first three degrees of that series, in the state. */
-Status walls_set_parabola(WallFlow *walls, int field, const double series[3]);
+/* Sets the first degrees of that series, in the state. */
+Status walls_set_series(WallFlow *walls, int field, const double *series, size_t count);

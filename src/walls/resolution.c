@@ -10,6 +10,10 @@ static const double COARSEST[3] = {10, 25, 12};
 /* A flow counts as turbulent if the rms of u is this share of the friction velocity. */
 static const double STIRRED = 0.1;
 
+/* Of the walls' heat flux, in one of the last degrees. Rolls at Ra = 1e5 have 2.5% on 32 points,
+ * where the walls' Nusselt number errs by 0.15%, and 0.3% on 40, where it errs by 0.01%. */
+static const double LARGEST_TAIL = 0.02;
+
 /* That of a grid with one point for each retained mode, as papers give it. */
 static double spacing(const Grid *grid, int axis)
 {
@@ -60,15 +64,22 @@ static int finest_field(const Physics *physics)
     return finest;
 }
 
+static int widest_axis(const Grid *grid)
+{
+    int widest = X;
+    for (int axis = Y; axis <= last_axis(grid); axis++)
+        if (!is_flat(grid, axis) && spacing(grid, axis) > spacing(grid, widest))
+            widest = axis;
+    return widest;
+}
+
 /* π times a field's smallest scale over the widest spacing (Grötzbach, 1983). */
 static double convective_resolution(const FlowSettings *settings, double dissipation, int field)
 {
     const Physics *physics = &settings->physics;
-    double widest = 0;
-    for (int axis = X; axis <= last_axis(&settings->grid); axis++)
-        widest = fmax(widest, is_flat(&settings->grid, axis) ? 0 : spacing(&settings->grid, axis));
     return PI * pow(pow(physics->viscosity, 3) / dissipation, 0.25) *
-           smallest_scale_share(physics, field) / widest;
+           smallest_scale_share(physics, field) /
+           spacing(&settings->grid, widest_axis(&settings->grid));
 }
 
 static double half_slip(const Walls *walls)
@@ -163,8 +174,8 @@ static void describe_convection(const FlowSettings *settings, Log log)
     log_line(log, "convection:  Ra = %.3g and Nu near %.2g; kmax times the smallest scale is %.2f",
              rayleigh, nusselt, resolution);
     if (resolution < 1)
-        log_line(log, "warning: below 1 %s is not resolved: raise the grid",
-                 name_of(physics, finest_field(physics)));
+        log_line(log, "warning: below 1 %s is not resolved: raise the grid along %c",
+                 name_of(physics, finest_field(physics)), 'x' + widest_axis(&settings->grid));
 }
 
 void describe_wall_resolution(const FlowSettings *settings, Log log)
@@ -179,7 +190,7 @@ void describe_wall_resolution(const FlowSettings *settings, Log log)
         describe_convection(settings, log);
 }
 
-/* Both return whether they warned. */
+/* These return whether they warned. */
 static bool check_wall_units(const Flow *flow, const WallMeans *means, int field, Log log)
 {
     const FlowSettings *settings = &flow->settings;
@@ -209,8 +220,32 @@ static bool check_convection(const Flow *flow, const WallMeans *means, int field
         return false;
     log_line(log,
              "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 %s is not "
-             "resolved: raise the grid",
-             floor(100 * resolution) / 100, flow->now.time, name_of(physics, field));
+             "resolved: raise the grid along %c",
+             floor(100 * resolution) / 100, flow->now.time, name_of(physics, field),
+             'x' + widest_axis(&flow->settings.grid));
+    return true;
+}
+
+/* The walls' heat flux is a derivative, and so the first to show too few degrees. While it is far
+ * from the flux through the middle, the layers are still forming. */
+static bool check_thermal_layers(const Flow *flow, const WallMeans *means, Log log)
+{
+    const Physics *physics = &flow->settings.physics;
+    const Buoyancy *buoyancy = &physics->buoyancy;
+    if (free_fall_squared(&flow->settings) == 0)
+        return false;
+    const MeanProfile *profile = &means->profiles[buoyancy_field(physics)];
+    const double slope = -(profile->slopes[0] + profile->slopes[1]) / 2;
+    const double carried =
+        (buoyancy->wall_values[0] - buoyancy->wall_values[1]) / flow->settings.grid.length[X] +
+        means->accounts[VELOCITY_FIELD].production / buoyancy->diffusivity;
+    if (fabs(slope - carried) > 0.05 * carried || profile->tail <= LARGEST_TAIL * slope)
+        return false;
+    log_line(log,
+             "warning: the thermal boundary layers are not resolved at t = %g: one of the last "
+             "Chebyshev degrees carries %.2g%% of the walls' heat flux, so nusselt is inexact. "
+             "Raise the grid along x",
+             flow->now.time, 100 * profile->tail / slope);
     return true;
 }
 
@@ -222,6 +257,8 @@ void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
     if (!watch->is_unresolved[finest])
         watch->is_unresolved[finest] = check_wall_units(flow, means, finest, log) ||
                                        check_convection(flow, means, finest, log);
+    if (!watch->has_thin_layers)
+        watch->has_thin_layers = check_thermal_layers(flow, means, log);
     for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
         const WallAccount *account = &means->accounts[field];
         const Decay decay = {field, name_of(physics, field), wall_mean_square_of(means, field),

@@ -5,6 +5,8 @@
 #include "walls/fields.h"
 #include "walls/step.h"
 
+#include <complex.h>
+
 /* Noise is smoothed over this share of the gap. */
 static const double NOISE_SMOOTHING = 1. / 16;
 
@@ -13,7 +15,65 @@ static Status set_profile(WallFlow *walls, int field, const double ends[2], doub
 {
     const double series[3] = {(ends[0] + ends[1] + height) / 2, (ends[1] - ends[0]) / 2,
                               -height / 2};
-    return walls_set_parabola(walls, field, series);
+    return walls_set_series(walls, field, series, 3);
+}
+
+Status walls_start_conduction(WallFlow *walls, unsigned fields)
+{
+    const Physics *physics = &walls->flow->settings.physics;
+    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+        if (fields >> field & 1)
+            TRY(set_profile(walls, field, wall_values(physics, field), 0));
+    return OK;
+}
+
+/* λ h, where λ² = 2iΩ/ν and h is half the gap. Only rotation about x acts on a plane flow. */
+static double complex ekman_rate(const FlowSettings *settings)
+{
+    const Physics *physics = &settings->physics;
+    return csqrt(2 * I * physics->rotation[X] / physics->viscosity) * settings->grid.length[X] / 2;
+}
+
+/* q = v + i w obeys ν q'' - 2iΩ q - dp/dy = 0. `s` runs from -1 to 1 across the gap. */
+static double complex ekman_velocity(const FlowSettings *settings, double s)
+{
+    const Walls *drive = &settings->physics.walls;
+    const double complex rate = ekman_rate(settings);
+    const double complex response = 1 / (2 * I * settings->physics.rotation[X]);
+    const double speed = (drive->speed[0] + drive->speed[1]) / 2;
+    const double complex mean_of_even = ctanh(rate) / rate;
+    const double gradient = drive->holds_bulk_velocity
+                                ? (drive->bulk_velocity - speed * creal(mean_of_even)) /
+                                      creal(response * (1 - mean_of_even))
+                                : drive->pressure_gradient;
+    const double complex rising = cexp(rate * (s - 1));
+    const double complex falling = cexp(-rate * (s + 1));
+    const double complex even = (rising + falling) / (1 + cexp(-2 * rate));
+    const double complex odd = (rising - falling) / (1 - cexp(-2 * rate));
+    return gradient * response * (1 - even) + speed * even +
+           (drive->speed[1] - drive->speed[0]) / 2 * odd;
+}
+
+static Status start_ekman(WallFlow *walls)
+{
+    const FlowSettings *settings = &walls->flow->settings;
+    const int points = settings->grid.n[X];
+    const int degrees = walls->flow->modes.count[X];
+    double *v = walls->series;
+    double *w = v + degrees;
+    for (int n = 0; n < degrees; n++)
+        v[n] = w[n] = 0;
+    for (int i = 0; i < points; i++) {
+        const double angle = PI * (i + 0.5) / points;
+        const double complex q = ekman_velocity(settings, cos(angle)) / points;
+        for (int n = 0; n < degrees; n++) {
+            v[n] += (n == 0 ? 1 : 2) * cos(n * angle) * creal(q);
+            w[n] += (n == 0 ? 1 : 2) * cos(n * angle) * cimag(q);
+        }
+    }
+    TRY(walls_set_series(walls, Y, v, degrees));
+    TRY(walls_set_series(walls, Z, w, degrees));
+    return walls_fit(walls);
 }
 
 Status walls_start_laminar(WallFlow *walls)
@@ -27,11 +87,12 @@ Status walls_start_laminar(WallFlow *walls)
                               ? 1.5 * (bulk - (drive->speed[0] + drive->speed[1]) / 2)
                               : drive->pressure_gradient * gap * gap / (8 * physics->viscosity);
     TRY(flow_zero(flow, flow->state));
-    TRY(drive->kind == FREE_SLIP ? set_profile(walls, Y, (double[]){bulk, bulk}, 0)
-                                 : set_profile(walls, Y, drive->speed, height));
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        TRY(set_profile(walls, field, wall_values(physics, field), 0));
-    return OK;
+    TRY(walls_start_conduction(walls, ~0U));
+    if (drive->kind == FREE_SLIP)
+        return set_profile(walls, Y, (double[]){bulk, bulk}, 0);
+    /* Below this, Ekman's formula loses more to rounding than the parabola leaves out. */
+    return cabs(ekman_rate(&flow->settings)) > 1e-3 ? start_ekman(walls)
+                                                    : set_profile(walls, Y, drive->speed, height);
 }
 
 typedef struct {
@@ -89,22 +150,54 @@ static Status copy_fields(const Flow *flow, void *to, const void *from)
                        field_count(&flow->settings.physics) * flow_field_bytes(flow));
 }
 
-/* Of the vector that has just been read into the rate. */
+/* The fields that go together from this one on. */
+static int part_count(const Physics *physics, int field)
+{
+    return field == VELOCITY_FIELD ? component_count(physics) : 1;
+}
+
+/* Of the fields that have just been read into the rate. */
 static Status find_unresolved(WallFlow *walls, const double *squares, Removed *removed)
 {
-    const int count = component_count(&walls->flow->settings.physics);
-    double whole = 0;
-    double retained = 0;
-    for (int axis = X; axis < count; axis++)
-        whole += squares[axis];
-    TRY(walls_mean_square(walls, walls->flow->rate, count, &retained));
-    removed->unresolved = whole > 0 ? fmax(whole - retained, 0) / whole : 0;
+    Flow *flow = walls->flow;
+    const Physics *physics = &flow->settings.physics;
+    for (int field = 0; field < field_count(physics); field += part_count(physics, field)) {
+        double whole = 0;
+        double retained = 0;
+        for (int i = 0; i < part_count(physics, field); i++)
+            whole += squares[field + i];
+        TRY(walls_mean_square(walls, flow_field(flow, flow->rate, field),
+                              part_count(physics, field), &retained));
+        const double share = whole > 0 ? retained / whole : 1;
+        removed[field] = (Removed){.unresolved = fmax(1 - share, 0),
+                                   .is_all = is_rounding(share, flow->settings.precision)};
+    }
     return OK;
 }
 
-/* The rate holds some fields as they were, and the state as they are. */
-static Status find_change(WallFlow *walls, int field, int count, double *share)
+/* The larger of a field's mean squares on the two planes next to the walls. */
+static Status square_at_walls(WallFlow *walls, const void *field, double *square)
 {
+    const Flow *flow = walls->flow;
+    const Modes *modes = &flow->modes;
+    const int nx = modes->grid.n[X];
+    const int planes[] = {1, nx - 1, nx};
+    double sums[COUNT_OF(planes)][PAIR_SUMS];
+    WallPair pair;
+    TRY(walls_pair(walls, field, field, &pair));
+    for (int i = 0; i < COUNT_OF(planes); i++) {
+        const Index extent = {modes->rows.count, planes[i], modes->count[Z]};
+        TRY(field_kernels_of(walls)->sum_pair(flow->device, extent, &pair, flow->planes));
+        TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, PAIR_SUMS, 0, sums[i]));
+    }
+    *square = fmax(sums[0][PAIR_AA], sums[2][PAIR_AA] - sums[1][PAIR_AA]) / chebyshev_weight(nx, 0);
+    return OK;
+}
+
+/* The rate holds a field as it was, and the state as it is. */
+static Status find_change(WallFlow *walls, int field, Removed *removed, double *missed)
+{
+    const int count = part_count(&walls->flow->settings.physics, field);
     void *was = flow_field(walls->flow, walls->flow->rate, field);
     double before = 0;
     double after = 0;
@@ -113,31 +206,34 @@ static Status find_change(WallFlow *walls, int field, int count, double *share)
     TRY(walls_mean_square(walls, state_field(walls, field), count, &after));
     TRY(walls_add(walls, was, -1, state_field(walls, field), count));
     TRY(walls_mean_square(walls, was, count, &change));
-    *share = change > 0 ? change / fmax(before, after) : 0;
+    TRY(square_at_walls(walls, was, missed));
+    *missed = before > 0 ? sqrt(*missed / before) : 0;
+    removed->divergent = change > 0 ? change / fmax(before, after) : 0;
+    /* The walls may add a flow of their own, so what is left is <was . is>. */
+    removed->is_all |= before > 0 && is_rounding((before + after - change) / (2 * before),
+                                                 walls->flow->settings.precision);
     return OK;
 }
 
-Status walls_project(WallFlow *walls, Removed *removed, double moved[MAX_FIELDS])
+Status walls_project(WallFlow *walls, Removed *removed, double missed[MAX_FIELDS])
 {
     const Flow *flow = walls->flow;
     const Physics *physics = &flow->settings.physics;
     TRY(copy_fields(flow, flow->rate, flow->state));
     TRY(walls_fit(walls));
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        TRY(find_change(walls, field, 1, &moved[field]));
-    return find_change(walls, VELOCITY_FIELD, component_count(physics), &removed->divergent);
+    for (int field = 0; field < field_count(physics); field += part_count(physics, field))
+        TRY(find_change(walls, field, &removed[field], &missed[field]));
+    return OK;
 }
 
-Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed,
-                        double moved[MAX_FIELDS])
+Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed)
 {
     Flow *flow = walls->flow;
     double squares[MAX_FIELDS] = {0};
     TRY(flow_zero(flow, flow->rate));
     TRY(read_fields(walls, source, squares));
     TRY(find_unresolved(walls, squares, removed));
-    TRY(copy_fields(flow, flow->state, flow->rate));
-    return walls_project(walls, removed, moved);
+    return copy_fields(flow, flow->state, flow->rate);
 }
 
 Status walls_set_fields(WallFlow *walls, FieldSource source)
@@ -202,7 +298,6 @@ Status walls_set_force(WallFlow *walls, FieldSource source, Modulation modulatio
     pool_release(&force->pool);
     *force = (Prescribed){.modulation = modulation};
     double squares[MAX_FIELDS] = {0};
-    *removed = (Removed){0};
     TRY(flow_zero(flow, flow->rate));
     TRY(read_fields(walls, source, squares));
     TRY(find_unresolved(walls, squares, removed));

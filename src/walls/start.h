@@ -4,16 +4,16 @@
 #include "flow/start.h"
 #include "walls/wall_flow.h"
 
-/* The steady profiles: Poiseuille's and Couette's, and conduction. */
+/* The steady profiles: Poiseuille's and Couette's, or with rotation Ekman's, and conduction. */
 Status walls_start_laminar(WallFlow *walls);
+/* That last one, for those of `fields` that are the buoyancy or a scalar. They must be zero. */
+Status walls_start_conduction(WallFlow *walls, unsigned fields);
 
-/* Starts from fields in physical space. removed->divergent is the share of the energy in the change
- * that made the velocity divergence-free and meet the wall conditions. `moved` gets the same for
- * the mean square of the buoyancy and of each scalar, at its field. */
-Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed,
-                        double moved[MAX_FIELDS]);
-/* That change alone, for a state that has been filled with modes. */
-Status walls_project(WallFlow *walls, Removed *removed, double moved[MAX_FIELDS]);
+/* Fills the state from fields in physical space. `removed` is as flow_start_from's. */
+Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed);
+/* Makes the state divergence-free and meet the wall conditions, and adds that change to `removed`.
+ * `missed` gets how far each scalar was from its wall values, over its root mean square. */
+Status walls_project(WallFlow *walls, Removed *removed, double missed[MAX_FIELDS]);
 
 /* Between steps: replaces some fields, keeps the others, and projects. Values that are not finite
  * are BAD_INPUT, and change nothing. */

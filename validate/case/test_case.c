@@ -138,7 +138,6 @@ static void bad_values_are_refused_by_key(void **state)
         "physics.viscosity=.nan",
         "physics.viscosity=inf",
         "physics.viscosity=0,01",
-        "physics.viscosity=1/1600",
         "physics.viscosity=1e999",
         "physics.reynolds=0",
         "physics.reynolds=1e-320",
@@ -262,7 +261,7 @@ static void overrides_of_paths_and_formulas_stay_text(void **state)
         snprintf(word, sizeof word, "output.directory=%s", names[i]);
         assert_string_equal(parsed(FLOW, WITH(word)).output.directory, names[i]);
     }
-    assert_string_equal(parsed(FLOW, WITH("output.directory='a #'")).output.directory, "a #");
+    assert_string_equal(parsed(FLOW, WITH("output.directory='a #'")).output.directory, "'a #'");
     const Case step = parsed(FLOW, WITH("initial.kind=formula", "initial.fields.u=y < 1 ? 1 : 0"));
     assert_string_equal(step.initial.fields[0].text, "y < 1 ? 1 : 0");
 }
@@ -370,7 +369,7 @@ static void formulas_models_and_two_dimensions_read_back(void **state)
                     "output: {from: 0.5, fields_grid: 4, slices_at: [pi, 0, 1]}",
                NO_OVERRIDES);
     const Physics *physics = &box.flow.physics;
-    assert_true(physics->les.constant == 0.17 && physics->les.prandtl == 0.6);
+    assert_true(physics->les.prandtl == 0.6);
     assert_true(physics->hyperviscosity.acts_on_all && box.flow.forcing.horizontal);
     assert_reads_back(&box);
     assert_string_equal(parsed(FLOW, WITH("parameters.wav=1")).unused, "parameters.wav");
@@ -487,15 +486,27 @@ static void phase_shifts_have_their_own_cfl(void **state)
     assert_non_null(strstr(case_warning(&old).text, "past the stability limit of 1.1"));
 }
 
-/* So the first release can read the case.yaml of a case that it can run. */
-static void later_keys_are_written_only_if_used(void **state)
+static void numbers_may_be_fractions_or_pasted(void **state)
 {
     (void)state;
-    const Case settings = parsed(FLOW "physics.hyperviscosity: {order: 2, coefficient: 1}\n"
-                                      "forcing: {kind: random, power: 1}",
-                                 WITH("initial={kind: checkpoint, path: a.h5}"));
-    for (const Key *key = keys; key < keys + key_count; key++)
-        assert_false(key->flags & LATER_KEY && key_is_written(key, &settings));
+    const Case settings =
+        parsed(FLOW, WITH("physics.viscosity=1/1600", "physics.rotation=[−1, −pi / 2, 1e−3]",
+                          "grid=128/2", "box=3 * pi/2", "output.gpu_every=1/2"));
+    const double *rotation = settings.flow.physics.rotation;
+    assert_true(settings.flow.physics.viscosity == 1. / 1600 && settings.flow.grid.n[X] == 64);
+    assert_true(rotation[X] == -1 && rotation[Y] == -PI / 2 && rotation[Z] == 1e-3);
+    assert_true(settings.flow.grid.length[X] == 3 * PI / 2 && settings.output.gpu_every == 0.5);
+    static char *const BAD[] = {"box=1/2pi", "box=1/0", "box=1/", "box=/2", "box=1/2/3"};
+    for (int i = 0; i < COUNT_OF(BAD); i++)
+        assert_fails(case_parse("a", FLOW, WITH(BAD[i]), &(Case){0}), BAD_INPUT, "box must be");
+}
+
+static void smagorinskys_constant_follows_the_shape_of_the_modes(void **state)
+{
+    (void)state;
+    const char *yaml = FLOW "physics.les.model: smagorinsky";
+    assert_true(parsed(yaml, WITH("dealias=two-thirds")).flow.physics.les.constant == 0.139);
+    assert_true(parsed(yaml, WITH("dealias=phase-shift")).flow.physics.les.constant == 0.17);
 }
 
 /* What the parser and the writer take for granted of a new row. */
@@ -534,7 +545,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_case_without_its_force_keeps_the_viscosity),
         cmocka_unit_test(what_does_not_go_together_is_refused_by_name),
         cmocka_unit_test(formulas_models_and_two_dimensions_read_back),
-        cmocka_unit_test(later_keys_are_written_only_if_used),
+        cmocka_unit_test(numbers_may_be_fractions_or_pasted),
+        cmocka_unit_test(smagorinskys_constant_follows_the_shape_of_the_modes),
         cmocka_unit_test(walls_have_their_own_defaults_and_read_back),
         cmocka_unit_test(what_walls_do_not_cover_is_refused_by_name),
         cmocka_unit_test(families_are_reached_by_name_and_read_back),

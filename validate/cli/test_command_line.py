@@ -93,7 +93,7 @@ def test_too_large_a_grid_is_told_what_would_fit(whorl, device):
 
 
 def test_case_yaml_runs_again_from_elsewhere(whorl, tmp_path):
-    whorl("run", whorl.case("cases/first.yaml", **FLOW, device="cpu"), "output.directory='a: #b'")
+    whorl("run", whorl.case("cases/first.yaml", **FLOW, device="cpu"), "output.directory=a: #b")
     first = tmp_path / "a: #b"
     used = yaml.safe_load((first / "case.yaml").read_text())
     assert used["physics"]["viscosity"] == 1e-5

@@ -163,7 +163,7 @@ def test_kmax_eta_sets_the_viscosity_and_plan_foretells_the_flow(whorl, tmp_path
     plan = whorl("plan", case, *small).stdout
     whorl("run", case, *small, "time.end=50", "output.series_every=0.5")
     used = yaml.safe_load((tmp_path / "out" / "case.yaml").read_text())
-    assert used["physics"] == {"viscosity": pytest.approx((0.1 * (1.5 / 10) ** 4) ** (1 / 3))}
+    assert used["physics"]["viscosity"] == pytest.approx((0.1 * (1.5 / 10) ** 4) ** (1 / 3))
     series = outputs.series(tmp_path / "out")
     mean = {name: column[series["time"] > 10].mean() for name, column in series.items()}
     # The energy, near 0.45, drifts by less than 0.2 while the force does 4 of work.

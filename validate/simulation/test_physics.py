@@ -11,7 +11,8 @@ from spectral import EPSILON, Box, modes_of
 
 EVERYTHING = {
     "viscosity": 0.01,
-    "hyperviscosity": {"order": 2, "coefficient": 1e-5},
+    "hyperviscosity": {"order": 2, "coefficient": 1e-5, "fields": "velocity"},
+    "drag": 0,
     "rotation": [0.3, -0.2, 0.5],
     "buoyancy": {"frequency": 0.8, "diffusivity": 0.02},
     "magnetic": {"diffusivity": 0.015, "mean": [0.1, 0.2, -0.3]},

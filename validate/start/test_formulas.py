@@ -131,3 +131,70 @@ def test_a_forces_file_acts_as_its_formulas_do_and_must_not_change(whorl, device
 
     own = "forcing.path=file/fields/000000.h5"
     whorl.refuses(*from_file, own, "--fresh", words="which it would remove")
+
+
+def plane_case(whorl, **settings):
+    plane = {"grid": [16, 16], "box": "2pi", "parameters": {}}
+    start = {"kind": "formula", "fields": {"u": "sin(y)"}}
+    return formula_case(whorl, **{**plane, "initial": start, **settings})
+
+
+@pytest.mark.parametrize(
+    ("override", "words"),
+    [
+        ("initial.fields.u=sin(12*y)", "16 points along y: 100% of its variance would be aliased"),
+        ("initial.fields.dye=9 + sin(16*x)*sin(16*y)", "100% of its variance would be aliased"),
+        ("initial.fields.dye=sin(x) + 2*cos(9*x)", "80% of its variance would be aliased"),
+        ("initial.fields.v=1e-3*sin(6*x)", "16 points along x: nothing of it is left"),
+        ("initial.fields.u=sin(x)", "nothing is left of the velocity field"),
+        ("forcing={kind: formula, fields: {dye: cos(7*y)}}", "forcing.fields.dye"),
+    ],
+)
+def test_a_formula_that_the_grid_cannot_hold_is_refused(whorl, override, words):
+    whorl.refuses("run", plane_case(whorl), override, words=words)
+
+
+@pytest.mark.parametrize(
+    ("dye", "words"),
+    [
+        ("2*sin(y) + cos(9*y)", "20% of its variance beyond the modes retained along y, and 20%"),
+        ("1 + sin(6*x)", "100% of its variance beyond the modes retained along x, and "),
+        ("y < pi ? 1 : \u22121", "is not periodic along y: it jumps by 2 at the box's edge"),
+        ("hypot(x - 3, y - 3) < 0.6", "initial.fields.dye has"),
+        ("mod(43758.5453*sin(12.9898*x + 78.233*y), 1)", "initial.fields.dye has"),
+        ("sin(x)^2 + cos(x)^2 + exp(cos(y))", None),
+    ],
+)
+def test_steps_and_noise_run_and_lesser_losses_are_stated(whorl, dye, words):
+    said = whorl("run", plane_case(whorl), f"initial.fields.dye={dye}", "time.end=0.1").stdout
+    assert words in said if words else "note: initial" not in said
+
+
+@pytest.mark.parametrize("band", ["random", "constant-power"])
+def test_a_band_force_replaces_only_the_velocitys_formulas(whorl, device, band):
+    """A source that is the same everywhere raises the dye whatever stirs it."""
+    forcing = {"kind": "formula", "fields": {"u": "sin(2*y)", "dye": "3"}, "modulation": "t"}
+    case = plane_case(whorl, device=device, forcing=forcing, time={"end": 0.2, "step": 0.05})
+    force = (f"forcing.kind={band}", "forcing.power=1")
+    said = whorl("run", case, *force, "time.max_steps=2", status=3).stdout
+    assert "no use of forcing.fields.u\n" in said
+    whorl("run", case, *force)
+    found = last_fields(whorl)
+    assert np.abs(found["dye"] - 1.5 * 0.2**2).max() < ROUNDING["double"]
+    whorl("run", plane_case(whorl, device=device), *force, "time.end=0.2", "--fresh")
+    assert np.abs(found["u"] - last_fields(whorl)["u"]).max() < ROUNDING["double"]
+
+
+def test_noise_goes_with_the_kind_that_it_was_written_for(whorl):
+    def energy(directory, *overrides):
+        said = whorl("run", case, f"output.directory={directory}", *overrides).stdout
+        return outputs.series(whorl.folder / directory)["energy"][0], said
+
+    case = plane_case(whorl, initial={"kind": "formula", "noise": 0.5})
+    branch = ("initial.kind=checkpoint", "initial.path=first/checkpoint.h5")
+    first, _ = energy("first", "initial.kind=Formula")
+    assert first == pytest.approx(0.125, abs=ROUNDING["double"])
+    second, said = energy("second", *branch)
+    assert second == first and "no use of initial.noise" in said
+    # The same seed gives the same noise again.
+    assert energy("third", *branch, "initial.noise=0.5")[0] == pytest.approx(4 * first)

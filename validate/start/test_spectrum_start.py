@@ -35,6 +35,22 @@ def spectrum(u, box=(2 * np.pi,) * 3):
     return np.bincount(shells.ravel(), (abs(u) ** 2).sum(axis=0).ravel() / 2) / width
 
 
+def test_a_shell_that_is_half_retained_counts_by_its_modes(whorl, tmp_path):
+    """The sphere of 34³ ends in the middle of shell 16, and that of 35³ at its edge."""
+    (tmp_path / "flat.txt").write_text("1 1\n99 1\n")
+    keys = ("dealias=phase-shift", "initial.path=flat.txt", "physics.les.model=spectral")
+    sizes = np.linalg.norm(np.mgrid[-17:18, -17:18, -17:18], axis=0)
+    share = np.mean(sizes[np.rint(sizes) == 16] < np.sqrt(2) * 34 / 3)
+    assert 0.4 < share < 0.6
+    u = start(whorl, *keys, grid=34)
+    assert spectrum(u)[14:17] == pytest.approx([1, 1, share], abs=4000 * EPSILON)
+    # The model takes E(kmax) for 1, not for that share.
+    k = np.maximum(np.linalg.norm(Box(u.shape[1:], (2 * np.pi,) * 3).k, axis=0), 1e-3)
+    viscosity = (0.267 + 9.21 * np.exp(-3.03 * 16 / k)) * np.sqrt(1 / 16)
+    found = outputs.series(tmp_path / "out")["les_dissipation"][0]
+    assert found == pytest.approx((viscosity * k**2 * abs(u) ** 2).sum(), rel=4000 * EPSILON)
+
+
 @pytest.mark.parametrize("precision", ["double", "single"])
 def test_the_model_is_matched_shell_by_shell(whorl, device, precision):
     grid, box = [16, 20, 26], [4.1, 5.3, 7.0]
@@ -117,6 +133,7 @@ def test_a_column_can_be_chosen(whorl, tmp_path):
         ("k,E\nn/a,1\n# note\n2,1\n", 'table.txt:2: k must be a number, not "n/a"'),
         ("1,1\n#N/A,1\n3,1\n", "table.txt:2: k must be a number"),
         ("1 1\nstation 2\n2 1\n", "table.txt:2: k must be a number"),
+        (",0,1\n0,1,2\n1,2,1\n", "ambiguous which of the 3 columns"),
         ("1\n2\n", "a row needs two numbers"),
         ("k E\n", "has no rows"),
         ("100 1\n200 1\n", "has no energy at this grid's wavenumbers"),

@@ -24,11 +24,6 @@ def case(whorl):
     )
 
 
-def packed(file):
-    file["u"] = np.int16(1000 * FIELDS["u"])
-    file["u"].attrs["scale_factor"] = [1e-3]
-
-
 def marked_missing(file):
     file["u"] = np.where(X == 0, -9.99, FIELDS["u"]).astype("f4")
     file["u"].attrs["missing_value"] = -9.99
@@ -72,8 +67,14 @@ def virtual(file, *sources):
     file.create_virtual_dataset("u", layout)
 
 
-def stretched(file):
-    file["u"], file["x"] = FIELDS["u"], np.arange(N) ** 2
+def labelled_after_a_time(file):
+    file["u"] = FIELDS["u"].T[None]
+    for axis, name in zip(file["u"].dims, "tzyx", strict=True):
+        axis.label = name
+
+
+def with_points(name, points):
+    return lambda file: file.update({"u": FIELDS["u"], name: points})
 
 
 def one_array(file):
@@ -83,7 +84,6 @@ def one_array(file):
 @pytest.mark.parametrize(
     ("write", "words"),
     [
-        (packed, "/u is packed, with scale_factor 0.001"),
         (marked_missing, "fill value -9.99"),
         (netcdf_fill, "at 64 of its points"),
         (half_filled, "fill value -999"),
@@ -94,7 +94,12 @@ def one_array(file):
         (lambda file: virtual(file, (".", "v"), ("gone.h5", "u")), "gone.h5: No such file"),
         (lambda file: virtual(file, (".", "v"), (".", "gone")), "no dataset /gone"),
         (lambda file: virtual(file, (".", "v")), "leave a part unfilled"),
-        (stretched, "not evenly spaced"),
+        (labelled_after_a_time, "axis z before y"),
+        (with_points("x", np.arange(N) ** 2), "/x are not evenly spaced"),
+        (with_points("y", Y[0, :, 0] + 0.1 * np.sin(Y[0, :, 0])), "/y are not evenly spaced"),
+        (with_points("Z", np.arange(N) / N), "/Z fill a side of 1, but that of box is 6.28"),
+        (with_points("z", np.linspace(0, 2 * np.pi, N)), "both ends of the box"),
+        (with_points("z", -Z[0, 0]), "run backward"),
         (one_array, "/velocity (8 x 8 x 8 x 3)"),
     ],
 )
@@ -127,6 +132,38 @@ def test_right_values_pass_however_they_are_stored(whorl, case):
     found = outputs.datasets(outputs.snapshots(whorl.folder / "out")[0])
     for name, values in FIELDS.items():
         assert np.abs(found[name] - values).max() < 1e-14
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_packed_values_and_a_single_time_are_read(whorl, case, precision):
+    counts = np.int16(np.rint(1000 * FIELDS["dye"]))
+    with h5py.File(whorl.folder / "start.h5", "w") as file:
+        file.update(u=FIELDS["u"][None], v=FIELDS["v"][None, ..., None], w=FIELDS["w"])
+        file.update(dye=counts[None], x=np.arange(N), y=np.round(Y[0, :, 0] - np.pi, 2))
+        file["dye"].attrs.update(scale_factor=[1e-3], add_offset=2.0)
+    whorl("run", case, f"precision={precision}", ranks=3)
+    found = outputs.datasets(outputs.snapshots(whorl.folder / "out")[0])
+    for name in "uv":
+        assert np.abs(found[name] - FIELDS[name]).max() < 16 * np.finfo(precision).eps
+    assert np.abs(found["dye"] - 2 - FIELDS["dye"]).max() < 1e-3  # the packing's step
+
+
+def test_a_start_of_which_nothing_is_left_is_refused(whorl, case):
+    for fields, words in [
+        ({"u": np.sin(X), "v": 0 * X}, "of the velocity field once it is made divergence-free"),
+        ({"dye": np.cos(3 * Z)}, "of dye: it lies in modes that the grid does not retain"),
+    ]:
+        outputs.write_datasets(whorl.folder / "start.h5", **{**FIELDS, **fields})
+        whorl.refuses("run", case, words=f"nothing is left {words}")
+
+
+def test_white_noise_starts_and_its_loss_is_stated(whorl, case):
+    noise = dict(zip(FIELDS, np.random.default_rng(1).normal(size=(4, N, N, N)), strict=True))
+    outputs.write_datasets(whorl.folder / "start.h5", **noise)
+    said = whorl("run", case, "time.end=0.01").stdout
+    squares = np.abs(np.fft.fftn(noise["dye"])) ** 2
+    lost = 1 - squares[np.ix_(*[range(-2, 3)] * 3)].sum() / squares.sum()
+    assert f"removed from dye: {100 * lost:.3g}% of its mean square" in said
 
 
 def test_a_start_says_what_it_ignored_and_doubts(whorl, case):

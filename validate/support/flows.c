@@ -81,7 +81,7 @@ Flow *flow_from_formula(MPI_Comm comm, const FlowSettings *settings, PointValue 
                         const void *context)
 {
     Flow *flow = NULL;
-    Removed removed[2];
+    Removed removed[MAX_FIELDS];
     assert_ok(flow_create(comm, &test_device, settings, &flow));
     assert_ok(
         flow_start_from(flow, read_formula, &(PointFormula){settings, value, context}, removed));

@@ -158,6 +158,10 @@ def test_errors_and_budget_residuals_fall_at_second_order_in_time(whorl, drive):
     case = everything(grid=[64, 4, 4], initial={"kind": "laminar", "noise": 0.05})
     del case["walls"]["pressure_gradient"]
     case["walls"] |= drive
+    # The profile without rotation is far from steady with it, so the errors in time stand out.
+    unrotated = {"physics": {**case["physics"], "rotation": [0, 0, 0]}, "time": {"end": 0}}
+    run(whorl, "start", **{**case, **unrotated})
+    case["initial"] = {"kind": "checkpoint", "path": "start/checkpoint.h5"}
     fields, residuals = [], []
     for steps in (10, 20, 40):
         case["time"] = {"end": 0.2, "step": 0.2 / steps}
