@@ -116,8 +116,7 @@ static bool is_comparison(const char *token)
     return *token && (strchr("<>", *token) || (strchr("=!", *token) && token[1] == '='));
 }
 
-/* muParser would read 1 < y < 4 as (1 < y) < 4, and 4pi^2 as (4pi)^2. */
-static Status check_precedence(const char *text)
+Status formula_check_precedence(const char *text)
 {
     bool has_compared[MAX_NESTING + 1] = {false};
     int depth = 0;
@@ -190,7 +189,6 @@ static Status compile(const char *text, Scope scope, Formula *formula)
     char line[MAX_FORMULA_LENGTH + 1];
     snprintf(line, sizeof line, "%s", text);
     TRY(check_tokens(line, scope));
-    TRY(check_precedence(line));
     close_gaps(line);
 
     muParserHandle_t parser = formula->parser;

@@ -23,6 +23,10 @@ typedef struct Formula Formula;
 Status formula_create(const char *text, Scope scope, Formula **created);
 void formula_destroy(Formula *formula); /* takes NULL */
 
+/* Of a text that formula_create accepts. It refuses 1 < y < 4 and 4pi^2, which muParser reads as
+ * (1 < y) < 4 and (4pi)^2. */
+Status formula_check_precedence(const char *text);
+
 /* `values` has one for each of the scope's variables. */
 double formula_at(Formula *formula, const double *values);
 

@@ -142,9 +142,15 @@ static Status check_axis(Formulas formulas, int field, int axis)
 
 Status formulas_check_fit(Formulas formulas)
 {
-    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++)
+    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++) {
+        const Physics *physics = &formulas.settings->flow.physics;
+        const char *text = formula_of(formulas.formulas, physics, field);
+        if (text && formula_check_precedence(text) != OK)
+            return FAIL(BAD_INPUT, "%s.%s, %s", formulas.key, field_name(physics, field),
+                        failure_message());
         for (int axis = X; axis <= Z; axis++)
             TRY(check_axis(formulas, field, axis));
+    }
     return OK;
 }
 

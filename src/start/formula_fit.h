@@ -4,7 +4,7 @@
 
 #include "start/formulas.h"
 
-/* Refuses a formula if most of its variance would be aliased, or all of it cut away. */
+/* Refuses a formula that would be misread, mostly aliased, or wholly cut away. */
 Status formulas_check_fit(Formulas formulas);
 
 /* States any lesser loss, and any jump at the box's edge. */

@@ -57,8 +57,6 @@ static void mistakes_are_named_with_their_position(void **state)
         {"1 + wav*x", 5, "unknown name wav"},
         {"π + t", 5, "unknown name t"},
         {"_pi", 1, "unknown name"},
-        {"1 < (y + 1) <= 4", 13, "1 < y && y < 4"},
-        {"1 + 4 pi ^2", 5, "4*pi^2"},
         {"rnd()", 1, "unknown function rnd"},
         {"x = 3", 3, "cannot assign"},
         {"x += 3", 4, "cannot assign"},

@@ -146,6 +146,9 @@ def plane_case(whorl, **settings):
         ("initial.fields.dye=9 + sin(16*x)*sin(16*y)", "100% of its variance would be aliased"),
         ("initial.fields.dye=sin(x) + 2*cos(9*x)", "80% of its variance would be aliased"),
         ("initial.fields.v=1e-3*sin(6*x)", "16 points along x: nothing of it is left"),
+        ("initial.fields.dye=1 < (y + 1) <= 4", 'position 13 of "1 < (y + 1) <= 4": comparisons'),
+        ("initial.fields.u=1 + 4 pi ^2", "write 4*pi^2 or"),
+        ("forcing={kind: formula, fields: {u: 1}, modulation: 0 < t < 1}", "1 < y && y < 4"),
         ("initial.fields.u=sin(x)", "nothing is left of the velocity field"),
         ("forcing={kind: formula, fields: {dye: cos(7*y)}}", "forcing.fields.dye"),
     ],
@@ -159,7 +162,10 @@ def test_a_formula_that_the_grid_cannot_hold_is_refused(whorl, override, words):
     [
         ("2*sin(y) + cos(9*y)", "20% of its variance beyond the modes retained along y, and 20%"),
         ("1 + sin(6*x)", "100% of its variance beyond the modes retained along x, and "),
-        ("y < pi ? 1 : \u22121", "is not periodic along y: it jumps by 2 at the box's edge"),
+        (
+            "(y < pi) == (0 < 1) && 0 < 2 ? 1 : \u22121",
+            "is not periodic along y: it jumps by 2 at the box's edge",
+        ),
         ("hypot(x - 3, y - 3) < 0.6", "initial.fields.dye has"),
         ("mod(43758.5453*sin(12.9898*x + 78.233*y), 1)", "initial.fields.dye has"),
         ("sin(x)^2 + cos(x)^2 + exp(cos(y))", None),
