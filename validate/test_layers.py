@@ -1,7 +1,12 @@
-"""The includes of src/ run one way: between folders, and between files."""
+"""The includes and the calls of src/ run one way: between folders, and between files."""
 
 import graphlib
 import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM
 
 
 def includes(root):
@@ -14,6 +19,18 @@ def includes(root):
             graph.setdefault(module, set()).update(
                 {name.removesuffix("_ops") for name in found} - {module}
             )
+    return graph
+
+
+def calls(archives):
+    """The object files whose functions or data each one uses."""
+    listing = subprocess.run(["nm", "-gPA", *archives], capture_output=True, text=True, check=True)
+    symbols = re.findall(r"libwhorl_(\w+\.a\[.+\]): (\S+) (\w)", listing.stdout)
+    owners = {name: file for file, name, kind in symbols if kind in "TDRB"}
+    graph = {}
+    for file, name, kind in symbols:
+        if kind == "U" and name in owners:
+            graph.setdefault(file, set()).add(owners[name])
     return graph
 
 
@@ -34,6 +51,15 @@ def test_a_folder_includes_only_those_before_it(root):
 
 def test_no_files_include_each_other_in_a_circle(root):
     graph = includes(root)
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph) > 100
+
+
+def test_no_files_call_each_other_in_a_circle(root):
+    built = Path(PROGRAM).parent / "src"
+    if not built.is_dir():
+        pytest.skip("the program is not in its build folder")
+    archives = [built / name / f"libwhorl_{name}.a" for name in folders(root)]
+    graph = calls([path for path in archives if path.exists()])
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph) > 100
 
 

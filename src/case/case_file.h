@@ -1,7 +1,7 @@
 /* A case file together with its overrides. */
 #pragma once
 
-#include "case/given.h"
+#include "case/rules.h"
 
 typedef struct {
     const char *file;

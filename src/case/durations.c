@@ -1,6 +1,6 @@
 /* The sorts of value that limit a launch: lengths of wall-clock time, and counts. */
-#include "case/keys.h"
 #include "case/numbers.h"
+#include "case/types.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,41 +1,9 @@
-/* Formulas as values, and the rules that tie them to the fields and the parameters. */
-#include "case/given.h"
+/* The rules that tie formulas to the fields and the parameters. */
+#include "case/rule_sets.h"
 
 #include "formula/sampler.h"
 
-#include <ctype.h>
 #include <string.h>
-
-/* A formula may go over several lines, and is kept as one. */
-static Status read_formula(const Key *key, Node value, void *member)
-{
-    const char *text = node_text(value);
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    if (length == 0 || node_is_empty(value))
-        return refuse_value(key, value);
-    if (length > MAX_FORMULA_LENGTH)
-        return REFUSE(value, "%s is too long: the limit is %d characters, and it has %zu",
-                      key->name, MAX_FORMULA_LENGTH, length);
-    char *formula = member;
-    for (const char *end = text + length; text < end; formula++) {
-        const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
-        *formula = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
-        text += is_minus ? strlen("−") : 1;
-    }
-    *formula = 0;
-    return OK;
-}
-
-static void write_formula(const Key *key, const void *member, FILE *out)
-{
-    (void)key;
-    text_print(member, out);
-}
-
-const Type formula_type = {"a formula", .read = read_formula, .write = write_formula,
-                           .is_text = true};
 
 static Status check_formula(const Entry *entry, const char *text, Scope scope)
 {

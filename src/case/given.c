@@ -233,7 +233,7 @@ static Status set_aside(const Entry *entry, const Given *given, Case *settings)
     return OK;
 }
 
-Status given_to_case(const Given *given, const char *file, Case *settings)
+Status given_fill(const Given *given, const char *file, Case *settings)
 {
     memset(settings, 0, sizeof *settings);
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
@@ -250,5 +250,5 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
     }
     if (given->dropped.key)
         note_unused(&given->dropped, settings);
-    return apply_rules(given, file, settings);
+    return OK;
 }

@@ -1,29 +1,7 @@
 /* Finding keys and words by name. */
 #include "case/keys.h"
 
-#include <ctype.h>
 #include <string.h>
-
-static int folded(char letter)
-{
-    return letter == '_' || letter == ' ' ? '-' : tolower((unsigned char)letter);
-}
-
-/* What follows `start` in `text`, or NULL if it starts otherwise. */
-static const char *after(const char *text, const char *start)
-{
-    for (; *start; text++, start++) {
-        if (folded(*text) != folded(*start))
-            return NULL;
-    }
-    return text;
-}
-
-bool same_word(const char *a, const char *b)
-{
-    const char *rest = after(a, b);
-    return rest && !*rest;
-}
 
 const Key *key_named(const char *name)
 {
@@ -37,7 +15,7 @@ const Key *key_named(const char *name)
 const Key *key_of_item(const char *name, const char **item)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
-        const char *rest = after(name, key->name);
+        const char *rest = after_word(name, key->name);
         if ((key->item_size || key->type == &families_type) && rest && *rest == '.') {
             *item = rest + 1;
             return key;
@@ -72,17 +50,11 @@ const Key *key_in_use(const Case *settings, const char *name)
 bool is_section(const char *name)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
-        const char *rest = after(key->name, name);
+        const char *rest = after_word(key->name, name);
         if (rest && (*rest == '.' || (!*rest && key->item_size)))
             return true;
     }
     return false;
-}
-
-bool keys_compete(const Key *a, const Key *b)
-{
-    return strcmp(a->name, b->name) == 0 ||
-           (a->choice && b->choice && strcmp(a->choice, b->choice) == 0);
 }
 
 bool key_is_set(const Key *key, const Case *settings)

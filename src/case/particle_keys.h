@@ -1,7 +1,7 @@
 /* The keys of a family of particles. Their offsets are into a ParticleFamily. */
 #pragma once
 
-#include "case/keys.h"
+#include "case/types.h"
 
 /* The key that ends an item such as drops.count, or NULL. */
 const Key *family_part(const char *item);

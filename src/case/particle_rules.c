@@ -1,6 +1,6 @@
 /* The rules that tie a family of particles together, and to its flow. */
-#include "case/given.h"
 #include "case/particle_keys.h"
+#include "case/rule_sets.h"
 
 #include <string.h>
 #include <strings.h>

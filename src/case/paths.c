@@ -1,5 +1,5 @@
 /* The values that are paths. */
-#include "case/keys.h"
+#include "case/types.h"
 
 #include "base/files.h"
 

@@ -1,5 +1,5 @@
 /* The rules that tie the start, the physics and the forcing together. */
-#include "case/given.h"
+#include "case/rule_sets.h"
 
 static const double DEFAULT_ENERGY = 0.5;
 static const double DEFAULT_PEAK = 2; /* in shells */

@@ -1,6 +1,6 @@
 /* The sorts of value that only the physics and the forcing take. */
-#include "case/keys.h"
 #include "case/numbers.h"
+#include "case/types.h"
 
 #include <ctype.h>
 #include <string.h>

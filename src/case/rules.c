@@ -1,6 +1,6 @@
-/* The defaults and the checks that depend on more than one key. */
-#include "case/given.h"
+#include "case/rules.h"
 
+#include "case/rule_sets.h"
 #include "equations/shells.h"
 
 #include <float.h>
@@ -136,8 +136,9 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     return check_step_count(given, settings);
 }
 
-Status apply_rules(const Given *given, const char *file, Case *settings)
+Status given_to_case(const Given *given, const char *file, Case *settings)
 {
+    TRY(given_fill(given, file, settings));
     if (!*settings->output.directory)
         name_directory(file, settings);
     TRY(apply_axis_rules(given, settings));

@@ -1,8 +1,9 @@
-/* The sorts of value that keys take: how each is read, checked and written. */
-#include "case/keys.h"
+/* Words, numbers and formulas: how each is read, checked and written. */
+#include "case/types.h"
 #include "case/numbers.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static Status read_word(const Key *key, Node value, void *member)
 {
@@ -149,37 +150,33 @@ static void write_truth(const Key *key, const void *member, FILE *out)
 
 const Type truth_type = {"true or false", .read = read_truth, .write = write_truth};
 
-void text_print(const char *text, FILE *out)
+/* A formula may go over several lines, and is kept as one. */
+static Status read_formula(const Key *key, Node value, void *member)
 {
-    fputc('"', out);
-    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++) {
-        if (*letter < ' ' || *letter == 0x7f)
-            fprintf(out, "\\x%02x", *letter);
-        else
-            fprintf(out, *letter == '"' || *letter == '\\' ? "\\%c" : "%c", *letter);
+    const char *text = node_text(value);
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    if (length == 0 || node_is_empty(value))
+        return refuse_value(key, value);
+    if (length > MAX_FORMULA_LENGTH)
+        return REFUSE(value, "%s is too long: the limit is %d characters, and it has %zu",
+                      key->name, MAX_FORMULA_LENGTH, length);
+    char *formula = member;
+    for (const char *end = text + length; text < end; formula++) {
+        const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
+        *formula = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
+        text += is_minus ? strlen("−") : 1;
     }
-    fputc('"', out);
+    *formula = 0;
+    return OK;
 }
 
-Status key_read(const Key *key, Node value, Case *settings)
+static void write_formula(const Key *key, const void *member, FILE *out)
 {
-    return key->type->read(key, value, (char *)settings + key->offset);
+    (void)key;
+    text_print(member, out);
 }
 
-void key_write(const Key *key, const Case *settings, FILE *out)
-{
-    Key fitted = *key;
-    fitted.in_2d = settings->flow.grid.is_2d;
-    const char *member = (const char *)settings + key->offset;
-    (key->item_size ? items_write : key->type->write)(&fitted, member, out);
-}
-
-void key_format(const Key *key, const Case *settings, char text[VALUE_SIZE])
-{
-    text[0] = text[VALUE_SIZE - 1] = 0;
-    FILE *out = fmemopen(text, VALUE_SIZE - 1, "w");
-    if (!out)
-        return;
-    key_write(key, settings, out);
-    fclose(out);
-}
+const Type formula_type = {"a formula", .read = read_formula, .write = write_formula,
+                           .is_text = true};

@@ -1,5 +1,5 @@
 /* The rules of a flow between walls. */
-#include "case/given.h"
+#include "case/rule_sets.h"
 
 #include <string.h>
 
