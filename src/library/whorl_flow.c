@@ -32,6 +32,7 @@ struct WhorlFlow {
     Device device;
     AvailableMemory available;
     GpuLog gpu_log;
+    FilePath directory; /* absolute */
     Run run;
     Simulation simulation;
     NamedMeans names;           /* of the means */
@@ -138,12 +139,25 @@ static Status share_means(WhorlFlow *flow)
     return rank_count(flow->run.comm) > 1 ? measure_means(&flow->simulation.outputs) : OK;
 }
 
+/* The caller may change its working directory. The case's input paths are absolute already. */
+static Status fix_directory(WhorlFlow *flow)
+{
+    const char *given = flow->settings.output.directory;
+    FilePath here = {""};
+    if (*given != '/' && !flow->run.writes_nothing && !getcwd(here.text, sizeof here.text))
+        return FAIL(BAD_INPUT, "output.directory: no working directory: %s", strerror(errno));
+    flow->directory = file_path("%s%s%s", here.text, *here.text ? "/" : "", given);
+    flow->run.directory = flow->directory.text;
+    return OK;
+}
+
 static Status prepare(WhorlFlow *flow, const Request *request)
 {
     MPI_Comm comm = flow->run.comm;
     TRY(agree(comm, read_case(request, &flow->settings)));
     TRY(check_alike(comm, &flow->settings, request->flags));
     flow_keep_defaults(&flow->run, &flow->settings);
+    TRY(agree(comm, fix_directory(flow)));
     TRY(open_device(comm, flow->settings.device, &flow->device));
     TRY(memory_measure(comm, &flow->device, &flow->available));
     hdf_silence();

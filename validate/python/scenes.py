@@ -64,8 +64,9 @@ def in_germany_and_elsewhere():
     home = Path.cwd()
     (home / "elsewhere").mkdir(exist_ok=True)
     with whorl.Flow("case.yaml", overrides=["output.directory=hosted"], write=True) as flow:
+        os.chdir("elsewhere")
         flow.advance()
-    assert locale.str(0.5) == "0,5"
+    assert locale.str(0.5) == "0,5" and not list(Path().iterdir())
     os.chdir(home)
     locale.setlocale(locale.LC_ALL, "C")
 
