@@ -119,3 +119,14 @@ def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_no_rank(
     process.communicate(timeout=30)  # it returns once the ranks too have closed the pipe
     assert process.returncode == status
     assert (whorl.folder / "output/case/checkpoint.h5").exists() or number != signal.SIGINT
+
+    assert (whorl.folder / "output/case/checkpoint.h5").exists() == (number == signal.SIGINT)
+
+
+@pytest.mark.parametrize("is_root", ["true", "false"])
+def test_the_plots_packages_are_installed_once_and_never_stop_a_launch(decide, is_root):
+    start = f'can_use_apt() {{ {is_root}; }}; install_with_apt() {{ echo apt "$@"; false; }}'
+    programs = {"whorl-plot": "false", "python3": 'echo python3 "$@"; false'}
+    result = decide(f"{start}; set_up_plots; set_up_plots", programs)
+    assert result.returncode == 0 and result.stderr.count("python3 -m venv") == 1
+    assert result.stdout.count("python3-xarray") == (is_root == "true")

@@ -3,6 +3,7 @@
 import io
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -298,6 +299,36 @@ def test_the_weights_between_walls_give_means_over_the_gap(whorl):
     region = "output.fields_region=[[3, 9], [0, 8], [0, 8]]"
     whorl("run", ROOT / "config/channel.yaml", *small, *every, region, "--fresh")
     assert np.array_equal(run.fields.weights, whole[3:9])
+
+
+def test_the_manuals_recipes(whorl, monkeypatch):
+    """This flow has u'v' = -sin² z, times a profile, and ejects in half of the span."""
+    start = {
+        "u": "(x*(2-x))^2*sin(z)",
+        "v": "x*(2-x)*(1.5-sin(z))",
+        "w": "2*x*(2-x)*(2-2*x)*cos(z)",
+    }
+    case = whorl.case(
+        problem="flow",
+        grid=[16, 4, 8],
+        box=[2, 1, "2pi"],
+        device="cpu",
+        walls={"kind": "no-slip"},
+        physics={"viscosity": 1},
+        initial={"kind": "formula", "fields": start},
+        time={"end": 0},
+        output={"directory": "output/channel", "fields_every": "ends"},
+    )
+    whorl("run", case)
+    monkeypatch.chdir(whorl.folder)
+    found = {"whorl": package}
+    for code in re.findall("```python\n(.*?)```", (ROOT / "docs/reading.md").read_text(), re.S)[
+        1:4
+    ]:
+        exec(code, found)
+    v = found["v"]
+    assert found["bulk_velocity"] == pytest.approx(1) and np.allclose(found["share"], 0.5)
+    assert abs(found["dv_dz"] + v.x * (2 - v.x) * np.cos(v.z)).max() < 1e-12
 
 
 def test_a_family_of_particles_is_nan_before_its_release(whorl):

@@ -1,5 +1,6 @@
 """Reads a table of numbers as people save it, or names what leaves it in doubt."""
 
+import csv
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,8 @@ from .errors import InputError
 
 # A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment.
 COMMENT = r"#(?!N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)|%|(?<!\w)!"
-HEADING_SEPARATORS = (r"\t", ";", ",", r"\|", r"\s-\s", r"\s{2,}", r"\s+(?![(\[\s])")
+LONGEST_PREAMBLE = 20  # lines
+HEADING_SEPARATORS = (r"\t", ";", ",", r"\|", r"\s[-–—]\s", r"\s{2,}", r"\s+(?![(\[\s])")
 
 
 def cells_in(line: str) -> list[str]:
@@ -56,12 +58,30 @@ def find_headings(above: list[str], count: int, is_axis: Callable[[str], bool]) 
     return []
 
 
-def read_table(path: Path, text: str, is_axis: Callable[[str], bool]) -> tuple[str, list[str], Any]:
-    """The text above the numbers, the columns' headings if it has them, and the columns."""
+def without_notes(lines: list[str], is_axis: Callable[[str], bool]) -> list[str]:
+    """A spreadsheet's table, less the columns under its header that hold no number at all."""
+    for place, line in enumerate(lines[:LONGEST_PREAMBLE]):
+        mark = max("\t;,", key=line.count)
+        if mark in line and any(map(is_axis, line.split(mark))) and not re.match(COMMENT, line):
+            with suppress(csv.Error):
+                header, *rows = csv.reader(lines[place:], delimiter=mark)
+                kept = [
+                    i for i in range(len(header)) if any(numbers_among(r[i : i + 1]) for r in rows)
+                ]
+                if 1 < len(kept) < len(header) and all(len(row) <= len(header) for row in rows):
+                    table = (mark.join(r[i] for i in kept if i < len(r)) for r in (header, *rows))
+                    return [*lines[:place], *table]
+    return lines
+
+
+def read_table(
+    path: Path, text: str, is_axis: Callable[[str], bool]
+) -> tuple[list[str], list[str], Any]:
+    """The lines above the numbers, the columns' headings if it has them, and the columns."""
     above: dict[int, str] = {}
     rows: list[list[float]] = []
     commas, has_points = [], False
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(without_notes(text.splitlines(), is_axis), 1):
         content = line.strip(' \t,;"')
         if not content or (rows and re.match(COMMENT, content)):
             continue
@@ -90,4 +110,4 @@ def read_table(path: Path, text: str, is_axis: Callable[[str], bool]) -> tuple[s
                 "before it"
             )
     check_commas(path, commas, has_points)
-    return " ".join(lines), find_headings(lines, width, is_axis), np.array(rows).T
+    return lines, find_headings(lines, width, is_axis), np.array(rows).T

@@ -25,6 +25,7 @@ def columns_of(reference):
         "# Code, 64*64\n# Time  -  Energy  -  Dissipation rate (-dE/dt)\n0 .125 5e-4\n.5 .12 6e-4",
         "\ufeffTIME,Energy,Dissipation\r\n\r\n0,0.125,5E-4\r\n,,\r\n0.5,0.12,6E-4\r\n",
         "Run 7\n2024\nt;kinetic energy;dissipation;\n0;0,125;5e-4;\n0,5;0,12;6e-4;\n",
+        'time,note,energy,dissipation\n0,"laminar, still",0.125,5e-4\n0.5,,0.12,6e-4\n',
         "time\tenergy\tdissipation\n0\t0,125\t0,0005\n0,5\t0,12\t0,0006\n",
         "t [s] energy [J/kg] dissipation\n  0.0  1.25D-1  5d-4 # one\n% gap\n  .5  1.2D-1  6d-4\n",
         '"dissipation", "cost", "time", "energy"\n5e-4, 1, 0, 0.125\n"6e-4", 2, 0.5, 0.12\n',
@@ -72,6 +73,7 @@ def test_a_header_may_name_spectra_by_numbers(tmp_path):
         ("k\tE\n1\t900\n2\t1,250\n", "table.txt:3: it is ambiguous"),
         ("k;E\n0.5;12,5\n", "table.txt:2: it is ambiguous"),
         ("# energy vs time\n1 2 3\n", "cannot tell"),
+        ("k,E\n1,1,250\n2,1,100\n", "cannot tell"),
         ("time cost\n0 1\n", "none of"),
     ],
 )

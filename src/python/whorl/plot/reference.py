@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .._table import read_table
+from .._table import find_headings, read_table
 from ..errors import InputError
 from .averaging import Values
 
@@ -136,6 +136,14 @@ def given_headings(path: Path, columns: str, table: Values) -> tuple[list[str], 
     return [headings[i] for i in kept], table[kept]
 
 
+def is_bare_spectrum(above: list[str], table: Values) -> bool:
+    """Fewer names than columns may mean that numbers such as 1,250 were split."""
+    is_split = any(find_headings(above[-1:], count, is_axis) for count in range(2, len(table)))
+    return not (
+        is_split or table[0, 0] <= 0 or re.search(r"(?i)\btime\b|\by\^?\+", " ".join(above))
+    )
+
+
 def spectra_reference(headings: list[str], table: Values, place: int) -> Reference:
     labels = headings or [f"column {number + 1}" for number in range(len(table))]
     spectra = {f"reference, {labels[i]}": table[i] for i in range(len(table)) if i != place}
@@ -166,7 +174,7 @@ def read_reference(
         others = [i for i, name in enumerate(names) if name != "time"]
         found = matched(path, [names[i] for i in others], table[others], series, is_given)
         reference = Reference(table[names.index("time")], series=found)
-    elif names or not (table[0, 0] <= 0 or re.search(r"(?i)\btime\b|\by\^?\+", above)):
+    elif names or is_bare_spectrum(above, table):
         reference = spectra_reference(headings, table, (wavenumbers or [0])[0])
     else:
         raise InputError(f"{path}: cannot tell what its {len(table)} columns hold. {OFFER}")
