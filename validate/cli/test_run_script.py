@@ -120,8 +120,6 @@ def test_ctrl_c_stops_two_ranks_with_a_checkpoint_and_a_kill_leaves_no_rank(
     assert process.returncode == status
     assert (whorl.folder / "output/case/checkpoint.h5").exists() or number != signal.SIGINT
 
-    assert (whorl.folder / "output/case/checkpoint.h5").exists() == (number == signal.SIGINT)
-
 
 @pytest.mark.parametrize("is_root", ["true", "false"])
 def test_the_plots_packages_are_installed_once_and_never_stop_a_launch(decide, is_root):

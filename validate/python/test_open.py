@@ -24,6 +24,7 @@ from outputs import (
     datasets,
     fields,
     files,
+    flip_bit,
     noisy_case,
     report,
     series,
@@ -47,7 +48,7 @@ def finished(tmp_path_factory):
 
 def strip_scales(out):
     """Leaves the files as they first were in format 1."""
-    (out / "series.rows").unlink(missing_ok=True)
+    (out / "series.rows").unlink()
     for path in [out / "statistics.h5", *out.glob("*/*.h5")]:
         kept = fields(path) if path.parent != out else datasets(path)
         root = {name: value for name, value in attributes(path).items() if name in OLD_ATTRIBUTES}
@@ -189,6 +190,22 @@ def test_a_run_that_has_gone_on(whorl):
     whorl("run", case)
     assert len(run.fields.time) == 4 and len(run.series) > rows
     assert early.energy_spectrum.equals(run.statistics.energy_spectrum[:3])
+
+
+def test_the_series_comes_from_its_journal(finished, tmp_path):
+    run = package.open(shutil.copytree(finished, tmp_path / "out"))
+    expected = pandas.DataFrame(series(finished)).astype({"step": int})
+    journal = run.directory / "series.rows"
+    (run.directory / "series.csv").write_text("time,energy\n0,7\n")
+    assert run.series.equals(expected)
+    whole = journal.read_bytes()
+    for torn in (whole[:-3], whole[:-8] + bytes(8)):
+        journal.write_bytes(torn)
+        assert run.series.equals(expected[:-1])
+    journal.write_bytes(whole)
+    flip_bit(journal, len(whole) - 8 * (len(expected.columns) + 3))
+    with pytest.raises(OSError, match=f"series.rows is damaged: row {len(expected) - 1} "):
+        _ = run.series
 
 
 @pytest.mark.parametrize("kept", ["format-1", "kinds/particles", "kinds/plane", "kinds/walls"])
@@ -335,9 +352,9 @@ def test_a_family_of_particles_is_nan_before_its_release(whorl):
     families = "[{name: first, count: 5, record: [gradient]}, {name: late, count: 2, from: 0.3}]"
     whorl("run", noisy_case(whorl), f"particles={families}", "output.particles_every=0.2")
     out = whorl.folder / "out"
-    found, last = package.open(out).particles, datasets(out / "particles" / "000003.h5")
+    found, last = package.open(out).particles, datasets(out / "particles" / "000004.h5")
     assert found["first/gradient"].dims == ("time", "first_particle", "component", "direction")
-    assert list(np.isnan(found["late/position"].values).all(axis=(1, 2))) == [1, 1, 0, 0]
+    assert list(np.isnan(found["late/position"].values).all(axis=(1, 2))) == [1, 1, 0, 0, 0]
     for name in found:
         assert np.array_equal(found[name][-1], last[name.replace(".", "/")])
 
@@ -371,7 +388,7 @@ def test_what_cannot_be_read_is_named(finished, tmp_path):
     for path, attribute in (
         (second, "fields"),
         (run.directory / "statistics.h5", "statistics"),
-        (run.directory / "series.csv", "series"),
+        (run.directory / "series.rows", "series"),
         (run.directory / "case.yaml", "case"),
     ):
         path.write_text("step;time\n0;?\n")

@@ -70,8 +70,8 @@ def test_a_reference_is_drawn_on_the_profiles_in_their_units(whorl, table):
     whorl("run", laminar_case(whorl, {"pressure_gradient": 0.04, "speed": [3, 3]}))
     (path := whorl.folder / "profile.txt").write_text(table)
     figures = pictures(whorl.folder / "out", "profiles, wall_units", reference=path)
-    assert np.allclose(lines_in(figures["wall_units"], 0)["reference, U"], [[5, 10], [4, 7]])
-    assert np.allclose(lines_in(figures["profiles"], 0)["reference, U"], [[0.25, 0.5], [3.8, 4.4]])
+    assert np.allclose(lines_in(figures["wall_units"], 0)["reference, u"], [[5, 10], [4, 7]])
+    assert np.allclose(lines_in(figures["profiles"], 0)["reference, u"], [[0.25, 0.5], [3.8, 4.4]])
 
 
 def test_a_mean_that_wanders_counts_as_a_fluctuation(whorl):

@@ -23,11 +23,10 @@ TIMES_SHOWN = 5
 class Album:
     """Reads only what the pictures that are asked for need."""
 
-    def __init__(self, source: Run | Sweep, start: float | None) -> None:
+    def __init__(self, source: Any, start: float | None) -> None:
         self.source, self.start = source, start
-        self.runs, self.count = (
-            overlaid_runs(source) if isinstance(source, Sweep) else ({"Whorl": source}, 1)
-        )
+        is_sweep = isinstance(source, Sweep)
+        self.runs, self.count = overlaid_runs(source) if is_sweep else ({"Whorl": source}, 1)
         self.series = {label: s for label, run in self.runs.items() if (s := series_of(run))}
         self.reference = Reference()
 
@@ -35,16 +34,12 @@ class Album:
     def views(self) -> list[View]:
         if isinstance(self.source, Run):
             return views_of(self.source, self.start, TIMES_SHOWN)
-        return [
-            v
-            for label, run in self.runs.items()
-            for v in views_of(run, self.start, 1, f"{label}; ")
-        ]
+        runs = self.runs.items()
+        return [view for label, run in runs for view in views_of(run, self.start, 1, f"{label}; ")]
 
     @cached_property
     def averages(self) -> Any:
-        assert isinstance(self.source, Sweep) and self.start is not None
-        return sweep_averages(self.source, self.start)
+        return None if self.start is None else sweep_averages(self.source, self.start)
 
     def compare_with(self, path: Path, columns: str | None) -> None:
         bounded = [view for view in self.views if view.has_walls]
@@ -109,9 +104,7 @@ class Album:
             figures = {name: pictures[name]() for name in names or usual if name in pictures}
             if missing := [name for name in names if not figures.get(name)]:
                 others = ", ".join(name for name, draw in pictures.items() if draw())
-                raise InputError(
-                    f"{self.source.directory} has no picture {missing[0]}. It has {others}"
-                )
+                raise InputError(f"this run has no picture {missing[0]}. It has {others}")
             figures = {name: figure for name, figure in figures.items() if figure}
             for figure in figures.values():
                 make_logarithmic(figure, log)

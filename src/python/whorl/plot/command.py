@@ -41,9 +41,7 @@ def read_arguments(words: list[str] | None) -> argparse.Namespace:
     add("--log", choices=("x", "y", "xy"), default="", help="make these axes logarithmic")
     add("--format", choices=("png", "pdf", "svg"), default="png", help="png by default")
     add("--from", dest="start", metavar="TIME", type=finite_time, help="average from this time on")
-    add(
-        "--reference", metavar="FILE", type=Path, help="series, spectra or profiles to compare with"
-    )
+    add("--reference", metavar="FILE", type=Path, help="a table of curves to compare with")
     add("--columns", metavar="NAMES", help="the reference's, as in time,energy,skip or y+,U+")
     add("--movie", action="store_true", help="also animate the slices, as slices.gif")
     add("--paraview", action="store_true", help="open the snapshots and particles in ParaView")
@@ -58,10 +56,8 @@ def average_lines(album: Album, start: float) -> list[str]:
     for label, series in album.series.items():
         time = series["time"][from_time(series["time"], start)]
         prefix = f"{label}: " * isinstance(album.source, reading.Sweep)
-        span = f"to {time[-1]:g}: mean +- standard error" if len(time) > 1 else "are too few"
-        lines.append(
-            f"{prefix}{len(time)} rows from t = {time[0] if len(time) else start:g} {span}"
-        )
+        span = f"{time[0]:g} to {time[-1]:g}: mean +- standard error" if len(time) > 1 else ""
+        lines.append(f"{prefix}{len(time)} rows from t = {span or f'{start:g} are too few'}")
         has_any |= len(time) > 1
         for name, (mean, error, independent) in series_averages(series, start).items():
             doubt = "; too few to trust the error" if independent < ENOUGH_SAMPLES else ""
@@ -72,17 +68,13 @@ def average_lines(album: Album, start: float) -> list[str]:
     if not has_any and (album.series or album.views) and album.count == len(album.runs):
         raise InputError(f"--from {start:g}: there are not yet two samples from that time on")
     if any(len(view.time) < 2 for view in album.views):
-        lines.append(
-            f"the statistics have fewer than two samples from t = {start:g}; the last is shown"
-        )
+        lines.append(f"the statistics have under two samples from t = {start:g}; the last is shown")
     return lines
 
 
 def announce(path: Path) -> None:
-    record = path.with_name(RECORD)
-    if not record.exists() or path.name not in record.read_text().splitlines():
-        with record.open("a") as file:
-            print(path.name, file=file)
+    with path.with_name(RECORD).open("a") as file:
+        print(path.name, file=file)
     print(path)
 
 

@@ -11,17 +11,12 @@ from paraview import simple
 directory = Path(os.environ.get("WHORL_RUN", ".")).absolute()
 for name in ("fields", "particles"):
     if (path := directory / f"{name}.xdmf").exists():
-        reader = simple.XDMFReader(
-            registrationName=f"{path.name} (mirrored)", FileNames=[str(path)]
-        )
+        reader = simple.XDMFReader(registrationName=f"mirrored {name}", FileNames=[str(path)])
         turned = simple.Transform(registrationName=name, Input=reader, TransformAllInputVectors=1)
         turned.Transform.Scale = [1, 1, -1]
         turned.Transform.Rotate = [0, -90, 0]
         if view := simple.GetActiveView():
-            display = simple.Show(turned, view)
-            if name == "fields" and "velocity" in turned.PointData.keys():
-                simple.ColorBy(display, ("POINTS", "velocity", "Magnitude"))
-                display.RescaleTransferFunctionToDataRange()
+            simple.Show(turned, view)
             view.AxesGrid.Visibility = 1
             view.ResetCamera()
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()

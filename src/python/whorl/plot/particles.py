@@ -6,20 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from . import style
 from .averaging import Values, from_time
 from .slices import VORTICITY, VORTICITY_2D, Plane, brightest, planes_at
-from .style import (
-    DASHED_GUIDE,
-    GUIDE,
-    WIDE,
-    Chart,
-    Pictures,
-    coloured,
-    draw_gaussian,
-    legend,
-    literal,
-    positive,
-)
+from .style import GUIDE, WIDE, Chart, Pictures, coloured, legend, literal
 
 MOST_SAMPLED, MOST_FOLLOWED, MOST_SHOWN = 20_000, 12, 2_000_000
 MOST_POOLED_FILES = 100
@@ -122,7 +112,7 @@ def dispersion_picture(families: list[Family]) -> Any:
     lag, dispersion = axes.lines[0].get_data()
     early, late = lag[lag <= np.sqrt(lag[0] * lag[-1])], lag[lag >= lag[-1] / 4]
     axes.plot(early, 2 * dispersion[0] * (early / lag[0]) ** 2, label="$t^2$", **GUIDE)
-    axes.plot(late, 2 * dispersion[-1] * late / lag[-1], label="$t$", **DASHED_GUIDE)
+    axes.plot(late, 2 * dispersion[-1] * late / lag[-1], label="$t$", **style.DASHED_GUIDE)
     label = r"$\langle|\mathbf{X}(t) - \mathbf{X}(t_0)|^2\rangle$"
     axes.set(xscale="log", yscale="log", ylabel=label)
     legend(axes)
@@ -149,10 +139,10 @@ def acceleration_picture(families: list[Family]) -> Any:
             scaled = values / np.sqrt(np.mean(values**2))
             density = np.histogram(np.clip(scaled, -REACH, REACH), edges, density=True)[0]
             label = f"{family.name}, flatness {np.mean(scaled**4):.3g}"
-            axes.plot(bins, positive(density), color=colour, marker=".", label=label)
+            axes.plot(bins, style.positive(density), color=colour, marker=".", label=label)
     if not axes.lines:
         return None
-    draw_gaussian(axes)
+    style.draw_gaussian(axes)
     axes.set(xlabel="a component of the fluid's acceleration, over its rms")
     legend(axes, loc="lower center")
     return figure

@@ -6,20 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from . import style
 from .averaging import Average, Values, from_time, interval_average, time_average
 from .reference import Reference
-from .style import (
-    COLOURS,
-    REFERENCE,
-    ROUNDING,
-    SMALL,
-    WIDE,
-    Chart,
-    Pictures,
-    coloured,
-    legend,
-    literal,
-)
+from .style import Chart, Pictures, coloured, legend, literal
 
 Series = dict[str, Values]  # by column
 Overlay = dict[str, Series]  # by each run's label
@@ -76,7 +66,7 @@ def is_zero(series: Series, name: str) -> bool:
     """Whether a column holds nothing but rounding."""
     roots = [np.sqrt(series.get(other, 0)) for other in SCALES.get(name, ())]
     scale = np.prod(np.broadcast_arrays(*roots), axis=0) if roots else 0
-    return not np.any(abs(series[name]) > ROUNDING * np.max(scale))
+    return not np.any(abs(series[name]) > style.ROUNDING * np.max(scale))
 
 
 def columns_shown(runs: Overlay, chosen: list[str], reference: Reference) -> list[str]:
@@ -135,7 +125,7 @@ def draw_quantity(
         begin = min(series["time"][0] for series in runs.values())
         shown = time <= np.min(time[time >= end], initial=np.inf)
         shown &= time >= np.max(time[time <= begin], initial=-np.inf)
-        axes.plot(time[shown], reference.series[name][shown], label="reference", **REFERENCE)
+        axes.plot(time[shown], reference.series[name][shown], label="reference", **style.REFERENCE)
     axes.set(xlabel="$t$", ylabel=label_of(name))
     axes.margins(x=0)
     low, high = axes.dataLim.intervaly
@@ -144,7 +134,7 @@ def draw_quantity(
 
 
 def draw_other_sinks(axes: Any, series: Series) -> None:
-    for (sink, label), colour in zip(OTHER_SINKS.items(), COLOURS[1:], strict=False):
+    for (sink, label), colour in zip(OTHER_SINKS.items(), style.COLOURS[1:], strict=False):
         # A scalar that is named like a sink keeps the plain column.
         name = f"{sink}_dissipation" + "_" * (f"{sink}_variance" in series)
         if name in series:
@@ -153,7 +143,8 @@ def draw_other_sinks(axes: Any, series: Series) -> None:
 
 
 def column_chart(count: int) -> Chart:
-    return Chart(count, 2 if count == 4 else 3 if count <= 9 else 4, SMALL if count > 1 else WIDE)
+    across = 2 if count == 4 else 3 if count <= 9 else 4
+    return Chart(count, across, style.SMALL if count > 1 else style.WIDE)
 
 
 def series_pictures(
@@ -167,7 +158,7 @@ def series_pictures(
         return figure
 
     def single(name: str) -> Any:
-        figure = Chart(size=WIDE)
+        figure = Chart(size=style.WIDE)
         draw_quantity(figure.panels[0], name, runs, reference, start)
         if name == "dissipation" and len(runs) == 1:
             draw_other_sinks(figure.panels[0], *runs.values())

@@ -5,20 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from . import style
 from .reference import Reference
-from .style import (
-    DASHED_GUIDE,
-    GUIDE,
-    ROUNDING,
-    WIDE,
-    Chart,
-    band,
-    coloured,
-    draw_points,
-    legend,
-    literal,
-    positive,
-)
+from .style import DASHED_GUIDE, GUIDE, Chart, band, coloured, legend, literal, positive
 from .views import View
 
 # Below this share of its peak, a spectrum would only squeeze the rest of the picture.
@@ -68,8 +57,8 @@ def spectrum_picture(views: list[View], reference: Reference) -> Any:
         if view.dissipation > 0 and not view.is_2d:
             factor = view.axis("k") ** (5 / 3) / view.dissipation ** (2 / 3)
             draw_signed(compensated, view, "energy_spectrum", factor, color=colour)
-    for number, (label, spectrum) in enumerate(reference.spectra.items()):
-        draw_points(plain, reference.axis, positive(spectrum), number, literal(label))
+    for label, spectrum in reference.spectra.items():
+        style.draw_points(plain, reference.axis, positive(spectrum), literal(label))
     if last.is_2d:
         draw_2d_slopes(plain, last)
     if compensated.lines:
@@ -173,7 +162,7 @@ def helicity_picture(view: View) -> Any:
         name, energy, power = kinds[label]
         if name in view.data:
             most = 2 * positive(view.estimate(energy)[0], FLOOR) * positive(k) ** power
-            if np.any(abs(view.estimate(name)[0]) > ROUNDING * np.nanmax(most, initial=0)):
+            if np.any(abs(view.estimate(name)[0]) > style.ROUNDING * np.nanmax(most, initial=0)):
                 draw_signed(axes, view, name, k, color=colour)
                 draw_signed(relative, view, name, 1 / most, color=colour, label=label)
         axes.set(ylabel=rf"{label} helicity $k\,H(k)$")
@@ -186,7 +175,7 @@ def helicity_picture(view: View) -> Any:
 
 
 def toroidal_picture(view: View) -> Any:
-    figure = Chart(size=WIDE)
+    figure = Chart(size=style.WIDE)
     (axes,) = figure.panels
     for name, colour in coloured(("toroidal", "poloidal")):
         if f"{name}_spectrum" in view.data:

@@ -121,8 +121,9 @@ def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
         axes.fill_between(x, y - error, y + error, color=curve.get_color(), alpha=0.25, linewidth=0)
 
 
-def draw_points(axes: Any, x: Values, y: Values, number: int, label: str) -> None:
-    """Of a reference."""
+def draw_points(axes: Any, x: Values, y: Values, label: str) -> None:
+    """Of a reference. Each in a panel has another marker."""
+    number = sum(line.get_linestyle() == "None" for line in axes.lines)
     look = {"color": "black", "fillstyle": "none", "markersize": 4, "markeredgewidth": 0.7}
     axes.plot(x, y, "os^vD"[number % 5], label=label, markevery=0.02 if len(x) > 50 else 1, **look)
 

@@ -3,6 +3,7 @@
 They have a channel paper's axes: the stream along x, and the walls across y. Whorl's walls lie
 across x, so its x and y change places, and its u and v."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,8 @@ ROUNDING = 1e-11  # of a velocity
 DASHES = ("-", "--", "-.", ":")
 MEAN, RMS, STRESS = "mean velocity", "rms velocity", "Reynolds stress"
 MEAN_PLUS, RMS_PLUS, STRESS_PLUS = "$U^+$", "rms velocity$^+$", "shear stress$^+$"
+REFERENCE_PANELS = {"u": (MEAN, MEAN_PLUS), "w": (MEAN, ""), "uv": (STRESS, STRESS_PLUS)}
+REFERENCE_PANELS |= {f"{c}_rms": (RMS, RMS_PLUS) for c in "uvw"}
 
 Curves = dict[str, dict[str, Estimate]]  # by panel, and by label
 
@@ -54,10 +57,20 @@ def dataset_of(view: View, name: str) -> str:
 
 def covariance(view: View, name: str, first: str, second: str) -> Values:
     """The file's is about each time's plane means, and this one about their time averages."""
-    a, b = (view.samples(f"profiles.{each}") for each in (first, second))
-    return view.samples(dataset_of(view, name)) + (a - view.average(a)[0]) * (
-        b - view.average(b)[0]
-    )
+    means = (view.samples(f"profiles.{each}") for each in (first, second))
+    a, b = (mean - view.average(mean)[0] for mean in means)
+    return view.samples(dataset_of(view, name)) + a * b
+
+
+def variances(view: View) -> dict[str, Values]:
+    """Of the velocity's components, by the label of their roots, unless they are rounding."""
+    every = {rf"{PAPER[c]}_\mathrm{{rms}}": covariance(view, c + c, c, c) for c in components(view)}
+    return {name: each for name, each in every.items() if each.max() > least_speed(view) ** 2}
+
+
+def least_speed(view: View) -> float:
+    rms = np.sqrt(abs(view.samples(dataset_of(view, "uu")) + view.samples(dataset_of(view, "vv"))))
+    return float(ROUNDING * np.max(abs(view.samples("profiles.v")) + rms))
 
 
 def root(mean: Values, error: Values) -> Estimate:
@@ -102,35 +115,30 @@ def rubbed_walls(view: View) -> list[Wall]:
 
 
 def outer_curves(view: View) -> Curves:
-    def fluctuation(name: str, first: str, second: str) -> Estimate:
-        drawn.add(dataset_of(view, name))
-        return view.average(covariance(view, name, first, second))
-
-    drawn = {dataset_of(view, name) for name in ("shear", "vw")}
-    drawn |= {f"profiles.{name}" for name in fields(view)}
-    along = [c for c in components(view) if c != "u"]
-    curves = {
-        MEAN: {f"${PAPER[c].upper()}$": view.estimate(f"profiles.{c}") for c in along},
-        RMS: {
-            rf"${PAPER[c]}_\mathrm{{rms}}$": root(*fluctuation(c + c, c, c))
-            for c in components(view)
-        },
-        STRESS: {rf"$\langle {PAPER[c]}'v'\rangle$": fluctuation("u" + c, "u", c) for c in along},
-    }
-    least = ROUNDING * max(abs(mean).max() for mean, _ in (curves[MEAN] | curves[RMS]).values())
-    for title, power in ((MEAN, 1), (RMS, 1), (STRESS, 2)):
-        curves[title] = {n: c for n, c in curves[title].items() if abs(c[0]).max() > least**power}
+    """Any further profile gets a panel of its own."""
+    curves: Curves = {MEAN: {}, RMS: {}, STRESS: {}}
+    curves[RMS] = {f"${name}$": root(*view.average(each)) for name, each in variances(view).items()}
+    for c in (c for c in components(view) if c != "u"):
+        mean, stress = (
+            view.estimate(f"profiles.{c}"),
+            view.average(covariance(view, "u" + c, "u", c)),
+        )
+        if abs(mean[0]).max() > least_speed(view):
+            curves[MEAN][f"${PAPER[c].upper()}$"] = mean
+        if abs(stress[0]).max() > least_speed(view) ** 2:
+            curves[STRESS][rf"$\langle {PAPER[c]}'v'\rangle$"] = stress
     for name in scalars(view):
         for title, curve in (
             ("mean", view.estimate(f"profiles.{name}")),
-            ("rms", root(*fluctuation(f"{name}_variance", name, name))),
-            ("turbulent flux", fluctuation(f"{name}_flux", "u", name)),
+            ("rms", root(*view.average(covariance(view, f"{name}_variance", name, name)))),
+            ("turbulent flux", view.average(covariance(view, f"{name}_flux", "u", name))),
         ):
             curves.setdefault(title, {})[literal(name)] = curve
-    others = [name for name in view.names("x") if name not in drawn]
-    return curves | {
-        literal(name.removeprefix("profiles.")): {"": view.estimate(name)} for name in others
-    }
+    usual = "|".join(map(re.escape, fields(view)))
+    for name in view.names("x"):
+        if not re.fullmatch(rf"profiles\.(u|[uvw]{{2}}|shear|({usual})(_variance|_flux)?)_*", name):
+            curves[literal(name.removeprefix("profiles."))] = {"": view.estimate(name)}
+    return curves
 
 
 def inner_curves(walls: list[Wall]) -> tuple[Values, Curves]:
@@ -145,22 +153,12 @@ def inner_curves(walls: list[Wall]) -> tuple[Values, Curves]:
 
     v, viscous = view.samples("profiles.v"), walls[0].viscous_stress
     turbulent = -covariance(view, "uv", "u", "v")
-    squares = {
-        rf"${PAPER[c]}_\mathrm{{rms}}^+$": covariance(view, c + c, c, c) for c in components(view)
-    }
-    stresses = {
-        r"$-\langle u'v'\rangle^+$": turbulent,
-        "viscous": viscous,
-        "total": turbulent + viscous,
-    }
-    rms = {label: root(*fold([each] * len(walls), 2)) for label, each in squares.items()}
+    stresses = {r"$-\langle u'v'\rangle^+$": turbulent, "viscous": viscous}
+    stresses["total"] = turbulent + viscous
+    squares = variances(view).items()
     return view.axis("x")[:half] * speed / walls[0].viscosity, {
         MEAN_PLUS: {"": fold([wall.forward * (v - wall.speed) for wall in walls], 1)},
-        RMS_PLUS: {
-            label: each
-            for label, each in rms.items()
-            if each[0].max() > ROUNDING * abs(v).max() / speed
-        },
+        RMS_PLUS: {f"${name}^+$": root(*fold([each] * len(walls), 2)) for name, each in squares},
         STRESS_PLUS: {
             label: fold([wall.forward * wall.inward * stress for wall in walls], 2)
             for label, stress in stresses.items()
@@ -194,66 +192,41 @@ def finished(panels: dict[str, Any]) -> Any:
     return add_note(axes.figure.pruned())
 
 
-def reference_curves(view: View, reference: Reference) -> tuple[Values, dict[str, Values]]:
-    """In the run's own units. Wall units are those of the first wall that has them."""
-    walls = rubbed_walls(view)
-    if not walls and (reference.in_wall_units or reference.distance == "y+"):
-        raise InputError("the reference is in wall units, but no stream rubs on this run's walls")
-    unit = {"y": 1, "y/h": gap_of(view) / 2}.get(reference.distance)
-    y = reference.axis * (unit or walls[0].viscosity / walls[0].friction_velocity)
-    if reference.distance == "y/h" and y.min() < 0:  # it counts from the middle
-        y = y + gap_of(view) / 2
-    profiles = dict(reference.profiles)
-    for name in profiles if reference.in_wall_units else ():
-        scale, offset = wall_scale(walls[0], name)
-        profiles[name] = offset + scale * profiles[name]
-    is_from_above = reference.distance == "y+" and walls[0].inward < 0
-    return gap_of(view) - y if is_from_above else y, profiles
-
-
-def wall_scale(wall: Wall, name: str) -> tuple[float, float]:
-    """One wall unit of a reference's profile, and its zero."""
-    speed = wall.friction_velocity
-    if name == "u":
-        return wall.forward * speed, float(wall.view.average(wall.speed)[0][0])
-    return (wall.forward * wall.inward * speed**2 if name == "uv" else speed), 0
-
-
-def draw_reference(axes: Any, x: Values, values: Values, name: str) -> None:
-    number = sum(line.get_linestyle() == "None" for line in axes.lines)
-    label = name.upper() if name in ("u", "w") else literal(name.replace("_", " "))
-    draw_points(axes, x, values, number, f"reference, {label}")
+def draw_reference(panels: dict[str, Any], view: View, reference: Reference) -> None:
+    """In the units of these panels. Wall units are those of the lower wall."""
+    is_inner, half = MEAN_PLUS in panels, gap_of(view) / 2
+    wall = next((wall for wall in rubbed_walls(view) if wall.inward > 0), None)
+    if not wall and reference.in_wall_units:
+        raise InputError("the reference is in wall units, but no stream rubs on the lower wall")
+    length, speed = (half / wall.reynolds, wall.friction_velocity) if wall else (1, 1)
+    y = reference.axis * {"y": 1, "y/h": half, "y+": length}[reference.distance]
+    y = y + half * (y.min() < 0)  # it may count from the middle
+    is_from_wall = reference.distance == "y+"  # which may reach further at another Reynolds number
+    reach = np.inf if is_from_wall and is_inner else half if is_from_wall or is_inner else 2 * half
+    shown = (y <= reach * (1 + 1e-9)) & (y > 0 if is_inner else True)
+    for name, values in reference.profiles.items():
+        unit, zero = speed**2 if name == "uv" else speed, 0.0
+        if wall and name in ("u", "uv"):
+            unit, zero = wall.forward * unit, (name == "u") * view.average(wall.speed)[0][0]
+        if reference.in_wall_units != is_inner:
+            values = (values - zero) / unit if is_inner else zero + unit * values
+        outer, inner = REFERENCE_PANELS.get(name, ("mean", ""))
+        if axes := panels.get(inner if is_inner else outer):
+            sign = -1 if is_inner and name == "uv" else 1
+            label = "reference, " + ("-" * (sign < 0)) + literal(name.replace("_", " "))
+            draw_points(axes, y[shown] / length**is_inner, sign * values[shown], label)
 
 
 def profiles_picture(views: list[View], reference: Reference) -> Any:
     flows = [(view.label, view.axis("x"), outer_curves(view)) for view in views]
     panels = overlay(flows, "$y$", views[0].label * (len(views) == 1))
     if reference.profiles:
-        y, profiles = reference_curves(views[-1], reference)
-        reach = gap_of(views[-1]) / (2 if reference.distance == "y+" else 1)
-        inside = (y >= 0) & (np.abs(y - y[reference.axis.argmin()]) <= reach * (1 + 1e-9))
-        for name, values in profiles.items():
-            panel = {"u": MEAN, "w": MEAN, "uv": STRESS}.get(name, "mean")
-            panel = RMS if name in ("u_rms", "v_rms", "w_rms") else panel
-            draw_reference(panels[panel], y[inside], values[inside], name)
+        draw_reference(panels, views[-1], reference)
     return finished(panels)
 
 
-def draw_inner_reference(panels: dict[str, Any], wall: Wall, reference: Reference) -> None:
-    y, profiles = reference_curves(wall.view, reference)
-    y = (y if wall.inward > 0 else gap_of(wall.view) - y) * wall.friction_velocity / wall.viscosity
-    near = (y > 0) & ((y <= wall.reynolds * (1 + 1e-9)) | (reference.distance == "y+"))
-    for name, values in profiles.items():
-        scale, offset = wall_scale(wall, name)
-        plus = (values[near] - offset) / scale
-        if name == "uv":
-            draw_reference(panels[STRESS_PLUS], y[near], -plus, "−uv")
-        elif name in ("u", "u_rms", "v_rms", "w_rms"):
-            draw_reference(panels[MEAN_PLUS if name == "u" else RMS_PLUS], y[near], plus, name)
-
-
 def wall_units_picture(views: list[View], reference: Reference) -> Any:
-    flows, walls = [], []
+    flows = []
     for view in views:
         walls = rubbed_walls(view)
         speeds = [wall.friction_velocity for wall in walls]
@@ -267,8 +240,8 @@ def wall_units_picture(views: list[View], reference: Reference) -> Any:
         return None
     title = [views[0].label] * (len(views) == 1) + [flows[0][0]] * (len(flows) == 1)
     panels = overlay(flows, "$y^+$", ", ".join(title))
-    if reference.profiles and walls:
-        draw_inner_reference(panels, walls[0], reference)
+    if reference.profiles and walls and walls[0].inward > 0:
+        draw_reference(panels, views[-1], reference)
     axes = panels[MEAN_PLUS]
     inner, outer = np.geomspace(0.5, 12), np.geomspace(8, max(30, axes.dataLim.x1))
     axes.plot(inner, inner, label="$y^+$", **GUIDE)
