@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define BLANKS " \t"
 #define PADDING BLANKS "\"'"
@@ -35,6 +36,20 @@ static bool is_number(const char *cell)
     return parse_cell(cell, &(double){0});
 }
 
+static bool parse_not_finite(const char *cell, double *value)
+{
+    char *end = NULL;
+    *value = isalpha((unsigned char)cell[strspn(cell, "+-")]) ? strtod(cell, &end) : 0;
+    return end && !*end && !isfinite(*value);
+}
+
+/* A number, or what programs write in place of one. */
+static bool is_value(const char *cell)
+{
+    return is_number(cell) || parse_not_finite(cell, &(double){0}) || *cell == '#' ||
+           strcasecmp(cell, "n/a") == 0 || strcmp(cell, "NA") == 0;
+}
+
 /* A semicolon, a bar, a comma, or ' ' for any blanks. Beside another separator, a comma is a
  * decimal mark. */
 static char separator_of(const char *line)
@@ -47,7 +62,7 @@ static char separator_of(const char *line)
     const char *next = gap + strspn(gap, BLANKS);
     char first[NUMBER_SIZE];
     snprintf(first, sizeof first, "%.*s", (int)MIN(gap - word, NUMBER_SIZE), word);
-    const bool is_cell = *gap == '\t' || gap[-1] == '"' || is_number(first);
+    const bool is_cell = *gap == '\t' || gap[-1] == '"' || is_value(first);
     const bool blanks_part = is_cell && *next && gap[-1] != ',' && *next != ',';
     return blanks_part || !strchr(line, ',') ? ' ' : ',';
 }
@@ -102,11 +117,6 @@ static const char *cell_of(const Table *table, const TableRow *row, int column)
     return column < row->width ? table->cells[row->first + column] : "";
 }
 
-const char *table_name(const Table *table, int column)
-{
-    return cell_of(table, &table->names, column);
-}
-
 const char *table_cell(const Table *table, int64_t row, int column)
 {
     return cell_of(table, &table->rows[row], column);
@@ -144,18 +154,20 @@ static bool looks_like_row(const Table *table, const TableRow *row)
     int balance = 0;
     for (int i = 0; i < row->width; i++)
         if (*cell_of(table, row, i))
-            balance += is_number(cell_of(table, row, i)) ? 1 : -1;
+            balance += is_value(cell_of(table, row, i)) ? 1 : -1;
     return balance >= 0;
 }
 
 static Status keep_header(Table *table, const char *line)
 {
-    free(table->header);
+    free(table->headers[HEADER_LINES - 1]);
+    for (int i = HEADER_LINES - 1; i > 0; i--)
+        table->headers[i] = table->headers[i - 1];
     /* The second half is for cutting up. */
-    table->header = malloc(2 * strlen(line) + 2);
-    if (!table->header)
+    table->headers[0] = malloc(2 * strlen(line) + 2);
+    if (!table->headers[0])
         return FAIL(FAILED, "out of host memory for %s", table->path);
-    memcpy(table->header, line, strlen(line) + 1);
+    memcpy(table->headers[0], line, strlen(line) + 1);
     return OK;
 }
 
@@ -186,7 +198,7 @@ static Status read_top_line(Table *table, char *line, int64_t number)
 /* A title such as "Re = 100" is half numbers too. What follows it shows that it is no row. */
 static bool may_be_title(const Table *table)
 {
-    return *table_cell(table, 0, 0) && !is_number(table_cell(table, 0, 0));
+    return *table_cell(table, 0, 0) && !is_value(table_cell(table, 0, 0));
 }
 
 static Status read_lines(Table *table, char *text)
@@ -212,17 +224,17 @@ static void drop_titles(Table *table)
         memmove(table->rows, table->rows + 1, --table->row_count * sizeof *table->rows);
 }
 
-/* The header is what has a name for each column, under any separator. */
-static Status read_names(Table *table)
+/* A header has a name for each column, under any separator. */
+static Status read_names(Table *table, char *header, TableRow *names)
 {
-    const size_t size = table->header ? strlen(table->header) + 1 : 0;
+    const size_t size = header ? strlen(header) + 1 : 0;
     for (const char *separator = ";|\t, "; size && *separator; separator++) {
-        memcpy(table->header + size, table->header, size);
-        TRY(split(table, table->header + size, *separator, &table->names));
-        if (table->names.width == table->columns)
+        memcpy(header + size, header, size);
+        TRY(split(table, header + size, *separator, names));
+        if (names->width == table->columns)
             return OK;
     }
-    table->names.width = 0;
+    names->width = 0;
     return OK;
 }
 
@@ -289,14 +301,16 @@ Status table_read(const char *path, Table *table)
         for (int column = 0; column < table->margin; column++)
             if (*table_cell(table, row, column))
                 table->margin = column;
-    TRY(read_names(table));
+    for (int i = 0; i < HEADER_LINES; i++)
+        TRY(read_names(table, table->headers[i], &table->names[i]));
     return check_decimal_marks(table);
 }
 
 void table_free(Table *table)
 {
     free(table->text);
-    free(table->header);
+    for (int i = 0; i < HEADER_LINES; i++)
+        free(table->headers[i]);
     free((void *)table->cells);
     free(table->rows);
 }
@@ -310,19 +324,27 @@ static bool is_respelling(const char *title, const char *name)
     return strchr("([/,", title[strspn(title, " ")]) || strncmp(title, " in ", 4) == 0;
 }
 
-int table_column(const Table *table, const char *name)
+static int column_in(const Table *table, const TableRow *names, const char *name)
 {
     int found[2] = {-1, -1};
     int counts[2] = {0, 0};
     for (int column = 0; column < table->columns; column++) {
-        const bool differs = strcmp(table_name(table, column), name) != 0;
-        if (is_respelling(table_name(table, column), name)) {
+        const bool differs = strcmp(cell_of(table, names, column), name) != 0;
+        if (is_respelling(cell_of(table, names, column), name)) {
             found[differs] = column;
             counts[differs]++;
         }
     }
     const bool loosely = counts[0] == 0;
     return counts[loosely] == 1 ? found[loosely] : -1;
+}
+
+int table_column(const Table *table, const char *name)
+{
+    int column = -1;
+    for (int i = 0; i < HEADER_LINES && column < 0; i++)
+        column = column_in(table, &table->names[i], name);
+    return column;
 }
 
 static Status check_width(const Table *table, int64_t row)
@@ -345,10 +367,7 @@ Status table_number(const Table *table, int64_t row, int column, const char *wha
 
 Status table_value(const Table *table, int64_t row, int column, const char *what, double *value)
 {
-    const char *cell = table_cell(table, row, column);
-    char *end = NULL;
-    *value = isalpha((unsigned char)cell[strspn(cell, "+-")]) ? strtod(cell, &end) : 0;
-    if (end && !*end && !isfinite(*value))
+    if (parse_not_finite(table_cell(table, row, column), value))
         return check_width(table, row);
     return table_number(table, row, column, what, value);
 }

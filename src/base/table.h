@@ -4,6 +4,8 @@
 
 #include "base/status.h"
 
+enum { HEADER_LINES = 3 };
+
 typedef struct {
     int64_t line;  /* in the file, counted from 1 */
     int64_t first; /* among the table's cells */
@@ -18,10 +20,13 @@ typedef struct {
     TableRow *rows;
     bool has_last_newline; /* without it, the last row may have been cut short */
 
-    char *text, *header;
+    char *text;
     char **cells;
     int64_t cell_count;
-    TableRow names; /* of width 0 if there is no header */
+    /* The last lines of words above the rows, nearest first, as a line of units or a comment may
+     * follow the header. Their names have a width of 0 unless there is one for each column. */
+    char *headers[HEADER_LINES];
+    TableRow names[HEADER_LINES];
 } Table;
 
 /* The table keeps `path`. Whatever this returns, end with table_free. */
@@ -29,7 +34,7 @@ Status table_read(const char *path, Table *table);
 void table_free(Table *table);
 
 /* Text without its quotes and padding, and empty where there is none. */
-const char *table_name(const Table *table, int column);
+
 const char *table_cell(const Table *table, int64_t row, int column);
 
 /* The one column of that name, or -1. If none has it exactly, then letter case, units after the

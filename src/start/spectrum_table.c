@@ -42,11 +42,10 @@ static Status choose_columns(const Table *table, int64_t chosen, int columns[2])
     /* The line may be a title, such as "Spectrum table". */
     if (k < 0 && density == first && !chosen)
         return FAIL_AT_ROW(table, 0,
-                           "it is ambiguous whether the first column is k, since the line above "
-                           "calls it \"%.40s\"; name both columns there, as k and E",
-                           table_name(table, first));
+                           "it is ambiguous whether the first column is k, since a line above "
+                           "names it as E; name both columns there, as k and E");
     k = k >= 0 ? k : first;
-    density = density >= 0 ? density : first + (k == first);
+    density = density >= 0 && (chosen || density != k) ? density : first + (k == first);
     if (density >= table->columns || density == k)
         return FAIL_AT_ROW(table, 0,
                            "initial.column is %ld, but there are %d columns and k is column %d",

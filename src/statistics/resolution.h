@@ -17,6 +17,7 @@ typedef struct {
     double longest_step;
     int64_t steps; /* at the last look, and the fields' mean squares then */
     double mean_squares[MAX_FIELDS];
+    double time, tail; /* between walls: of the last look, and a running mean of the heat flux's */
 } ResolutionWatch;
 
 void resolution_note_step(const Flow *flow, ResolutionWatch *watch);

@@ -226,26 +226,29 @@ static bool check_convection(const Flow *flow, const WallMeans *means, int field
     return true;
 }
 
-/* The walls' heat flux is a derivative, and so the first to show too few degrees. While it is far
- * from the flux through the middle, the layers are still forming. */
-static bool check_thermal_layers(const Flow *flow, const WallMeans *means, Log log)
+/* The walls' heat flux is a derivative, and so the first to show too few degrees. The mean is over
+ * some twenty free-fall times, so that the burst at the onset of convection does not decide. */
+static bool check_thermal_layers(const Flow *flow, const WallMeans *means, Log log,
+                                 ResolutionWatch *watch)
 {
-    const Physics *physics = &flow->settings.physics;
-    const Buoyancy *buoyancy = &physics->buoyancy;
-    if (free_fall_squared(&flow->settings) == 0)
+    const FlowSettings *settings = &flow->settings;
+    const double gap = settings->grid.length[X];
+    if (free_fall_squared(settings) == 0)
         return false;
-    const MeanProfile *profile = &means->profiles[buoyancy_field(physics)];
-    const double slope = -(profile->slopes[0] + profile->slopes[1]) / 2;
-    const double carried =
-        (buoyancy->wall_values[0] - buoyancy->wall_values[1]) / flow->settings.grid.length[X] +
-        means->accounts[VELOCITY_FIELD].production / buoyancy->diffusivity;
-    if (fabs(slope - carried) > 0.05 * carried || profile->tail <= LARGEST_TAIL * slope)
+    const MeanProfile *profile = &means->profiles[buoyancy_field(&settings->physics)];
+    const double slope = fmax(-(profile->slopes[0] + profile->slopes[1]) / 2,
+                              free_fall_squared(settings) / gap / gap);
+    const double passed = watch->steps > 0 ? flow->now.time - watch->time : 0;
+    const double weight = -expm1(-passed * sqrt(free_fall_squared(settings)) / gap / 20);
+    watch->tail += weight * (profile->tail / slope - watch->tail);
+    watch->time = flow->now.time;
+    if (watch->tail <= LARGEST_TAIL)
         return false;
     log_line(log,
              "warning: the thermal boundary layers are not resolved at t = %g: one of the last "
-             "Chebyshev degrees carries %.2g%% of the walls' heat flux, so nusselt is inexact. "
+             "Chebyshev degrees carries over %g%% of the walls' heat flux, so nusselt is inexact. "
              "Raise the grid along x",
-             flow->now.time, 100 * profile->tail / slope);
+             flow->now.time, 100 * LARGEST_TAIL);
     return true;
 }
 
@@ -258,7 +261,7 @@ void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
         watch->is_unresolved[finest] = check_wall_units(flow, means, finest, log) ||
                                        check_convection(flow, means, finest, log);
     if (!watch->has_thin_layers)
-        watch->has_thin_layers = check_thermal_layers(flow, means, log);
+        watch->has_thin_layers = check_thermal_layers(flow, means, log, watch);
     for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
         const WallAccount *account = &means->accounts[field];
         const Decay decay = {field, name_of(physics, field), wall_mean_square_of(means, field),

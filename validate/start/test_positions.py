@@ -35,6 +35,7 @@ def positions(whorl, directory="out", number=0):
     [
         lines("{},{},{}"),
         "\ufeffProbes\r\nZ (m);X (m);Y (m)\r\n" + lines("{2};{0};{1}\r").replace(".", ","),
+        "z y x\n# in metres\nm m m\n" + lines("{2} {1} {0}"),
         "name,x,y,z\n" + lines("probe {i},{},{},{}"),
     ],
 )
@@ -49,6 +50,7 @@ def test_a_table_places_particles(whorl, text):
     [
         (lines("{i} {} {} {}"), "probes.csv:1: it is ambiguous which of the 4 columns"),
         ("y x depth\n" + lines("{} {} {}"), "ambiguous"),
+        ("nan,nan,3\n1,2,3\n", "probes.csv:1: x must be a number"),
         ("1 2 3\n1 nan 3\n", "probes.csv:2: y must be a number"),
     ],
 )

@@ -126,5 +126,5 @@ def test_convection_names_the_axis_to_refine(whorl, grid, axes):
     """Against 48 x 96 points, these rolls' Nusselt numbers err by 0.15%, 0.7% and 0.005%."""
     start = {"kind": "formula", "fields": {"buoyancy": "1 - x + 0.05*sin(pi*x)*cos(pi*y)"}}
     physics = {"convection": {"rayleigh": 1e5}}
-    case = gap_case(whorl, grid=grid, box=[1, 2], physics=physics, initial=start, time={"end": 30})
+    case = gap_case(whorl, grid=grid, box=[1, 2], physics=physics, initial=start, time={"end": 60})
     assert re.findall(r"warning: .* the grid along (.)", whorl("run", case).stdout) == axes
