@@ -108,7 +108,6 @@ static void verify_file(FileCheck *check)
     const int before = check->datasets;
     const int faults = check->faults;
     say_heading(check->file);
-    note(check, input_check_attributes(check->file));
     note(check, input_each(check->file, verify_dataset, check));
     if (check->datasets == before && check->faults == faults)
         note(check, FAIL(FAILED, "%s holds no dataset of numbers", input_path(check->file)));

@@ -2,7 +2,6 @@
 
 #include "formats/ahead.h"
 #include "formats/view.h"
-#include "hdf/input.h"
 #include "machine/gpu_log.h"
 
 #include <dirent.h>
@@ -134,24 +133,13 @@ ResultKind find_results(const char *directory)
     return find_line(report.text, "stages_per_step:", NULL, 0) ? FLOW_RESULTS : NO_RESULTS;
 }
 
-static Status stop_at_own_hdf5(const char *path, void *context)
-{
-    (void)context;
-    Input *input = NULL;
-    char *creator = input_open(path, &input) == OK ? input_text(input, "creator") : NULL;
-    const bool is_own = creator && strncmp(creator, "Whorl", strlen("Whorl")) == 0;
-    free(creator);
-    input_close(input);
-    return is_own ? STOPPED : OK;
-}
-
 /* Names prove nothing: anyone may have a report.yaml or a series.csv. */
 static bool has_seen_a_run(const char *directory)
 {
     return file_exists(inside(directory, STATUS_FILE).text) ||
+           file_exists(inside(directory, SERIES_JOURNAL).text) ||
            find_line(inside(directory, REPORT_FILE).text, "peak_memory_gib:", NULL, 0) ||
-           find_line(inside(directory, SERIES_FILE).text, "step,time,energy,enstrophy,", NULL, 0) ||
-           stops_at_own_file(directory, (Walk){.act = stop_at_own_hdf5});
+           find_line(inside(directory, SERIES_FILE).text, "step,time,energy,enstrophy,", NULL, 0);
 }
 
 /* In a run's directory the two count as Whorl's, however they have been edited. */

@@ -75,6 +75,20 @@ static Status count_whole_rows(Journal *journal)
     return OK;
 }
 
+void journal_list(const char *path, Sample *sample)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    int64_t count = 0;
+    JournalEntry entry;
+    if (fread(&count, sizeof count, 1, file) == 1)
+        while (sample->count < MIN(count, MAX_QUANTITIES) && fread(&entry, sizeof entry, 1, file))
+            sample_add(sample, file_path("%.*s", (int)sizeof entry.name, entry.name).text, "",
+                       (Shape){0});
+    fclose(file);
+}
+
 Status journal_open(const char *path, const Sample *sample, Journal *journal)
 {
     *journal = (Journal){.path = file_path("%s", path)};
@@ -141,7 +155,8 @@ Status journal_cut(Journal *journal, const Sample *sample, int64_t rows)
 {
     if (journal->file > 0 && journal->is_alike && has_its_name(journal)) {
         journal->rows = rows;
-        return ftruncate(journal->file, row_offset(journal, rows)) == 0
+        const int64_t bytes = row_offset(journal, rows);
+        return lseek(journal->file, 0, SEEK_END) == bytes || ftruncate(journal->file, bytes) == 0
                    ? OK
                    : cannot_write(journal->path.text);
     }

@@ -14,6 +14,8 @@ typedef struct {
     int64_t places[MAX_QUANTITIES]; /* in a row, in bytes, of the sample's quantities; or -1 */
 } Journal;
 
+/* Lists the quantities of a file whose values are all single ones. */
+void journal_list(const char *path, Sample *sample);
 /* Takes up a file that is there, as far as its rows are whole. */
 Status journal_open(const char *path, const Sample *sample, Journal *journal);
 /* Makes the file hold the first `rows` rows and no more, laid out as the sample is, also if it has

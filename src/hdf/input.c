@@ -40,10 +40,7 @@ static Status open_file(const char *path, Input *input)
     if (!S_ISREG(facts.st_mode))
         return FAIL(BAD_INPUT, "%s is not a file", path);
 
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
-    input->file = H5Fopen(path, H5F_ACC_RDONLY, access);
-    hdf_close(access);
+    input->file = hdf_open(path, H5F_ACC_RDONLY);
     return input->file < 0 ? refuse_unopened(path) : check_attributes(input);
 }
 

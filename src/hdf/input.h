@@ -21,8 +21,6 @@ bool input_holds(const Input *input, const char *kind);
 const char *input_path(const Input *input);
 bool input_has(const Input *input, const char *name);
 
-/* BAD_INPUT if an attribute of the root cannot be read. */
-Status input_check_attributes(const Input *input);
 /* Attributes of the root: false or NULL where there is none. Free the text. */
 bool input_number(const Input *input, const char *name, double *value);
 char *input_text(const Input *input, const char *name);

@@ -28,20 +28,6 @@ static herr_t list_link(hid_t root, const char *name, const H5L_info_t *link, vo
     return (names[listing->count++] = strdup(name)) ? 0 : -1;
 }
 
-static herr_t pass_over(hid_t root, const char *name, const H5A_info_t *attribute, void *context)
-{
-    (void)root, (void)name, (void)attribute, (void)context;
-    return 0;
-}
-
-Status input_check_attributes(const Input *input)
-{
-    if (H5Aiterate_by_name(input->file, ".", H5_INDEX_NAME, H5_ITER_NATIVE, NULL, pass_over, NULL,
-                           H5P_DEFAULT) < 0)
-        return FAIL(BAD_INPUT, "%s is damaged: its attributes cannot be listed", input->path.text);
-    return OK;
-}
-
 static int by_name(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -6,11 +6,6 @@
 
 #include <stdlib.h>
 
-static FileCount *count_of(const FileSeries *series, Outputs *outputs)
-{
-    return (FileCount *)((char *)outputs + series->count);
-}
-
 /* It leaves out a file that a user has since moved away or spoiled. */
 static void describe(const FileSeries *series, const Outputs *outputs, int64_t number,
                      FILE *entries)
@@ -40,22 +35,23 @@ static char *entries_from(const FileSeries *series, const Outputs *outputs, int6
 }
 
 /* Adds the files from `first` on, or all of them if the XDMF file cannot be added to. */
-static Status update_xdmf(const FileSeries *series, Outputs *outputs, int64_t first)
+static Status update_xdmf(Outputs *outputs, int writer, int64_t first, int64_t count)
 {
+    const FileSeries *series = &writers[writer]->files;
     if (!series->xdmf || rank_of(outputs->comm) != 0)
         return OK;
     const FilePath path = directory_file(outputs->directory, series->xdmf);
-    FileCount *files = count_of(series, outputs);
-    if (files->count == 0)
+    uint64_t *hash = &outputs->xdmf_hashes[writer];
+    if (count == 0)
         return view_remove(path.text, outputs->log);
-    char *text = first > 0 ? entries_from(series, outputs, first, files->count) : NULL;
-    const bool appended = text && xdmf_append(path.text, text, &files->xdmf_hash);
+    char *text = first > 0 ? entries_from(series, outputs, first, count) : NULL;
+    const bool appended = text && xdmf_append(path.text, text, hash);
     free(text);
     if (appended)
         return OK;
-    text = entries_from(series, outputs, 0, files->count);
-    const Status status = text ? xdmf_create(path.text, text, outputs->log, &files->xdmf_hash)
-                               : cannot_write(path.text);
+    text = entries_from(series, outputs, 0, count);
+    const Status status =
+        text ? xdmf_create(path.text, text, outputs->log, hash) : cannot_write(path.text);
     free(text);
     return status;
 }
@@ -87,8 +83,10 @@ static Status fill_file(const FileSeries *series, const Outputs *outputs, const 
     return output_require_finite(output);
 }
 
-Status file_series_write(const FileSeries *series, Outputs *outputs, int64_t number)
+Status file_series_write(Outputs *outputs, int writer)
 {
+    const FileSeries *series = &writers[writer]->files;
+    const int64_t number = outputs->written[writer].records;
     MPI_Comm comm = outputs->comm;
     TRY(directory_make_folder(outputs->directory, series->folder));
     const FilePath path = directory_numbered(outputs->directory, series->folder, number);
@@ -100,21 +98,19 @@ Status file_series_write(const FileSeries *series, Outputs *outputs, int64_t num
     if (status == OK)
         status = fill_file(series, outputs, path.text, output);
     TRY(output_close(output, status, NULL));
-    count_of(series, outputs)->count = number + 1;
-    return agree(comm, update_xdmf(series, outputs, number));
+    return agree(comm, update_xdmf(outputs, writer, number, number + 1));
 }
 
-Status file_series_roll_back(const FileSeries *series, Outputs *outputs, int64_t count)
+Status file_series_roll_back(Outputs *outputs, int writer)
 {
-    count_of(series, outputs)->count = count;
-    return agree(outputs->comm, update_xdmf(series, outputs, 0));
+    return agree(outputs->comm, update_xdmf(outputs, writer, 0, outputs->written[writer].records));
 }
 
 /* A finished run's last file is of its end. */
-Status file_series_finish(const FileSeries *series, Outputs *outputs)
+Status file_series_finish(Outputs *outputs, int writer)
 {
-    const int64_t count = count_of(series, outputs)->count;
+    const int64_t count = outputs->written[writer].records;
     if (outputs->solver->now->time >= outputs->settings->time.end)
-        TRY(agree(outputs->comm, move_ahead(series, outputs, count)));
-    return agree(outputs->comm, update_xdmf(series, outputs, count));
+        TRY(agree(outputs->comm, move_ahead(&writers[writer]->files, outputs, count)));
+    return agree(outputs->comm, update_xdmf(outputs, writer, count, count));
 }

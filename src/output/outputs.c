@@ -64,7 +64,7 @@ Status outputs_open(Outputs *outputs)
 {
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory)
-            TRY(writers[i]->roll_back(outputs, &outputs->written[i].records));
+            TRY(writers[i]->roll_back(outputs, i));
     outputs->first_step = outputs->solver->now->steps;
     plan_records(outputs);
     return OK;

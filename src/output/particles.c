@@ -68,28 +68,11 @@ static void describe(FILE *entries, Input *input, const char *source, const Outp
     xdmf_print_particles(entries, input, source, &outputs->settings->flow.grid);
 }
 
-static const FileSeries FILES = {PARTICLES_FOLDER, PARTICLES_XDMF_FILE,
-                                 "particles",      offsetof(Outputs, particles),
-                                 write_contents,   describe};
-
-static Status roll_back(Outputs *outputs, int64_t *count)
-{
-    return file_series_roll_back(&FILES, outputs, *count);
-}
-
-static Status write_file(Outputs *outputs, int64_t number)
-{
-    return file_series_write(&FILES, outputs, number);
-}
-
-static Status finish(Outputs *outputs)
-{
-    return file_series_finish(&FILES, outputs);
-}
-
-const Writer particles_writer = {.name = "particles",
-                                 .every = offsetof(Case, output.particles_every),
-                                 .applies = applies,
-                                 .roll_back = roll_back,
-                                 .write = write_file,
-                                 .finish = finish};
+const Writer particles_writer = {
+    .name = "particles",
+    .every = offsetof(Case, output.particles_every),
+    .applies = applies,
+    .roll_back = file_series_roll_back,
+    .write = file_series_write,
+    .finish = file_series_finish,
+    .files = {PARTICLES_FOLDER, "particles", write_contents, PARTICLES_XDMF_FILE, describe}};

@@ -41,7 +41,7 @@ Status write_record(Outputs *outputs, int writer)
     TRY(measure_means(outputs));
     const double began = clock_seconds();
     if (outputs->directory)
-        TRY(noting_failure(outputs, writers[writer]->write(outputs, written->records)));
+        TRY(noting_failure(outputs, writers[writer]->write(outputs, writer)));
     outputs->checkpoint_step = -1; /* one that this launch resumed from does not count the record */
     *written = (Written){written->records + 1, steps};
     if (writers[writer] == &series_writer && outputs->solver->ops->end_row)
@@ -72,7 +72,7 @@ Status finish_records(Outputs *outputs)
 {
     Status status = OK;
     for (int i = 0; i < writer_count; i++)
-        if (writers[i]->finish && writers[i]->finish(outputs) != OK)
+        if (writers[i]->finish && writers[i]->finish(outputs, i) != OK)
             status = FAILED;
     return status;
 }

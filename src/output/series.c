@@ -21,12 +21,26 @@ static int64_t last_step(const Outputs *outputs)
     return written->last_step >= 0 ? written->last_step : outputs->solver->now->steps - 1;
 }
 
+static Series series_in(const Directory *directory, Log log)
+{
+    return (Series){.path = directory_file(directory, SERIES_FILE),
+                    .journal_path = directory_file(directory, SERIES_JOURNAL),
+                    .log = log};
+}
+
+void series_restore(const Directory *directory, Log log)
+{
+    Series series = series_in(directory, log);
+    journal_list(series.journal_path.text, &series.columns);
+    if (series.columns.count > TIME_COLUMN && series_open(&series, INT64_MAX, false) != OK)
+        log_line(log, "warning: %s", failure_message());
+    series_close(&series);
+}
+
 static Status prepare(Outputs *outputs)
 {
     Series *series = &outputs->series;
-    series->path = directory_file(outputs->directory, SERIES_FILE);
-    series->journal_path = directory_file(outputs->directory, SERIES_JOURNAL);
-    series->log = outputs->log;
+    *series = series_in(outputs->directory, outputs->log);
     NamedMeans means;
     outputs->solver->ops->list_means(outputs->solver, &means);
     for (int i = 0; i < means.count; i++)
@@ -49,8 +63,9 @@ static bool will_grow(const Outputs *outputs)
     return outputs->settings->output.series_every != NEVER;
 }
 
-static Status roll_back(Outputs *outputs, int64_t *rows)
+static Status roll_back(Outputs *outputs, int writer)
 {
+    int64_t *rows = &outputs->written[writer].records;
     Series *series = &outputs->series;
     TRY(agree(outputs->comm, keeps_series(outputs)
                                  ? series_open(series, last_step(outputs), will_grow(outputs))
@@ -64,9 +79,9 @@ static Status roll_back(Outputs *outputs, int64_t *rows)
 }
 
 /* To save a collective call, a failure waits for the vote at the step's end. */
-static Status write_row(Outputs *outputs, int64_t number)
+static Status write_row(Outputs *outputs, int writer)
 {
-    (void)number;
+    (void)writer;
     if (keeps_series(outputs)) {
         NamedMeans means;
         outputs->solver->ops->list_means(outputs->solver, &means);
@@ -80,8 +95,9 @@ static Status sync_rows(Outputs *outputs)
     return agree(outputs->comm, series_sync(&outputs->series));
 }
 
-static Status finish(Outputs *outputs)
+static Status finish(Outputs *outputs, int writer)
 {
+    (void)writer;
     TRY(agree(outputs->comm, series_finish(&outputs->series)));
     return agree(outputs->comm,
                  keeps_series(outputs) && will_grow(outputs)

@@ -5,3 +5,6 @@
 
 /* Collective. Migrates a directory of format 1, between outputs_prepare and outputs_open. */
 Status series_migrate(Outputs *outputs);
+/* Writes the series.csv of a finished run again if it has been changed, and warns if that fails.
+ * One rank calls it. */
+void series_restore(const Directory *directory, Log log);

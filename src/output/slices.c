@@ -45,27 +45,10 @@ static Status write_contents(const Outputs *outputs, Output *output)
                                                   write_group, &slicing);
 }
 
-static const FileSeries FILES = {SLICES_FOLDER,  NULL, "slices", offsetof(Outputs, slices),
-                                 write_contents, NULL};
-
-static Status roll_back(Outputs *outputs, int64_t *count)
-{
-    return file_series_roll_back(&FILES, outputs, *count);
-}
-
-static Status write_file(Outputs *outputs, int64_t number)
-{
-    return file_series_write(&FILES, outputs, number);
-}
-
-static Status finish(Outputs *outputs)
-{
-    return file_series_finish(&FILES, outputs);
-}
-
 const Writer slices_writer = {.name = "slices",
                               .every = offsetof(Case, output.slices_every),
                               .bytes = bytes,
-                              .roll_back = roll_back,
-                              .write = write_file,
-                              .finish = finish};
+                              .roll_back = file_series_roll_back,
+                              .write = file_series_write,
+                              .finish = file_series_finish,
+                              .files = {SLICES_FOLDER, "slices", write_contents, NULL, NULL}};

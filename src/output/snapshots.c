@@ -120,9 +120,6 @@ static void describe(FILE *entries, Input *input, const char *source, const Outp
         xdmf_print_fields(entries, input, source, &lattice, outputs->lattices_differ);
 }
 
-static const FileSeries FILES = {FIELDS_FOLDER, XDMF_FILE, "snapshot", offsetof(Outputs, snapshots),
-                                 write_fields,  describe};
-
 /* Whether a snapshot lies on other points than those of this launch will. */
 static bool is_on_other_points(const Outputs *outputs, int64_t number)
 {
@@ -139,28 +136,21 @@ static bool is_on_other_points(const Outputs *outputs, int64_t number)
     return differs;
 }
 
-static Status roll_back(Outputs *outputs, int64_t *count)
+static Status roll_back(Outputs *outputs, int writer)
 {
-    for (int64_t i = 0; rank_of(outputs->comm) == 0 && i < *count && !outputs->lattices_differ; i++)
+    const int64_t count = rank_of(outputs->comm) == 0 ? outputs->written[writer].records : 0;
+    for (int64_t i = 0; i < count && !outputs->lattices_differ; i++)
         outputs->lattices_differ = is_on_other_points(outputs, i);
-    return file_series_roll_back(&FILES, outputs, *count);
+    return file_series_roll_back(outputs, writer);
 }
 
-static Status write_file(Outputs *outputs, int64_t number)
-{
-    return file_series_write(&FILES, outputs, number);
-}
-
-static Status finish(Outputs *outputs)
-{
-    return file_series_finish(&FILES, outputs);
-}
-
-const Writer snapshot_writer = {.name = "fields",
-                                .every = offsetof(Case, output.fields_every),
-                                .bytes = bytes,
-                                .prepare = prepare,
-                                .roll_back = roll_back,
-                                .write = write_file,
-                                .finish = finish,
-                                .close = close_snapshots};
+const Writer snapshot_writer = {
+    .name = "fields",
+    .every = offsetof(Case, output.fields_every),
+    .bytes = bytes,
+    .prepare = prepare,
+    .roll_back = roll_back,
+    .write = file_series_write,
+    .finish = file_series_finish,
+    .files = {FIELDS_FOLDER, "snapshot", write_fields, XDMF_FILE, describe},
+    .close = close_snapshots};

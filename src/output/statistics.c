@@ -70,8 +70,9 @@ static Status prepare(Outputs *outputs)
                  outputs->sample.values ? OK : FAIL(FAILED, "out of host memory for statistics"));
 }
 
-static Status roll_back(Outputs *outputs, int64_t *count)
+static Status roll_back(Outputs *outputs, int writer)
 {
+    int64_t *count = &outputs->written[writer].records;
     MPI_Comm comm = outputs->comm;
     TRY(agree(comm, keeps_history(outputs) ? open_history(outputs, *count) : OK));
     *count = outputs->history.saved;
@@ -79,9 +80,9 @@ static Status roll_back(Outputs *outputs, int64_t *count)
     return OK;
 }
 
-static Status write_row(Outputs *outputs, int64_t number)
+static Status write_row(Outputs *outputs, int writer)
 {
-    (void)number;
+    (void)writer;
     TRY(outputs->solver->ops->measure_statistics(outputs->solver, &outputs->sample));
     return after_save(outputs, keeps_history(outputs) ? history_append(&outputs->history) : OK);
 }
@@ -91,8 +92,9 @@ static Status sync_rows(Outputs *outputs)
     return agree(outputs->comm, history_sync(&outputs->history));
 }
 
-static Status finish(Outputs *outputs)
+static Status finish(Outputs *outputs, int writer)
 {
+    (void)writer;
     TRY(after_save(outputs, history_save(&outputs->history)));
     return agree(outputs->comm,
                  keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER

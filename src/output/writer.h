@@ -5,7 +5,10 @@
 #include "directory/directory.h"
 #include "formats/history.h"
 #include "formats/series.h"
+#include "hdf/output.h"
 #include "solver/solver.h"
+
+#include <stdio.h>
 
 enum { MAX_WRITERS = 8 };
 
@@ -14,12 +17,6 @@ typedef struct {
     int64_t records;
     int64_t last_step; /* of the last record; -1 before the first */
 } Written;
-
-/* How far a folder of numbered files has come. */
-typedef struct {
-    int64_t count;
-    uint64_t xdmf_hash;
-} FileCount;
 
 typedef struct {
     MPI_Comm comm;
@@ -39,9 +36,9 @@ typedef struct {
     Series series;   /* on rank 0 */
     Sample sample;   /* of the statistics */
     History history; /* on rank 0 */
-    FileCount snapshots, slices, particles;
-    bool lattices_differ;      /* among the snapshots; on rank 0 */
-    struct CoarseGrid *coarse; /* for output.fields_grid */
+    uint64_t xdmf_hashes[MAX_WRITERS]; /* see xdmf.h */
+    bool lattices_differ;              /* among the snapshots; on rank 0 */
+    struct CoarseGrid *coarse;         /* for output.fields_grid */
 
     /* In seconds, on this rank and in this launch. */
     struct {
@@ -49,6 +46,15 @@ typedef struct {
         double writers[MAX_WRITERS];
     } spent;
 } Outputs;
+
+/* Numbered HDF5 files in a folder, and the XDMF file that shows them as one time series. */
+typedef struct {
+    const char *folder;
+    const char *content; /* as output_create takes it */
+    Status (*fill)(const Outputs *outputs, Output *output);
+    const char *xdmf; /* may be NULL, along with `describe` */
+    void (*describe)(FILE *entries, Input *input, const char *source, const Outputs *outputs);
+} FileSeries;
 
 /* An output that gains a record at an interval of simulation time. A new one takes a Writer, a row
  * in records.c's table, and one in directory/own_files.c's. */
@@ -62,21 +68,26 @@ typedef struct {
     /* Takes memory, before anything on disk has changed. It is called also if the interval is
      * NEVER, and may be NULL. */
     Status (*prepare)(Outputs *outputs);
-    /* Starts a launch, also if the interval is NEVER: goes back to the first `records`, which
-     * a checkpoint vouches for, and may lower the count if some have gone missing. Later ones stay
-     * on the disk until they are made again. */
-    Status (*roll_back)(Outputs *outputs, int64_t *records);
-    /* Writes record `number`. The state is finite, and its means are measured. */
-    Status (*write)(Outputs *outputs, int64_t number);
+    /* Starts a launch, also if the interval is NEVER: goes back to the records that a checkpoint
+     * vouches for, and may lower their count if some have gone missing. Later ones stay on the disk
+     * until they are made again. */
+    Status (*roll_back)(Outputs *outputs, int writer);
+    /* Writes the next record. The state is finite, and its means are measured. */
+    Status (*write)(Outputs *outputs, int writer);
     /* Makes the records safe on the disk, before a checkpoint counts them; NULL if `write` does.
      * If either fails, a last checkpoint still counts the records before the present step's. */
     Status (*sync)(Outputs *outputs);
     /* Makes the file whole as a launch ends, however it went, unless a rank has failed alone. It
      * may take long, and may be NULL. */
-    Status (*finish)(Outputs *outputs);
+    Status (*finish)(Outputs *outputs, int writer);
     /* Ends a launch, however it went; may be NULL. Not collective. */
     void (*close)(Outputs *outputs);
+    FileSeries files; /* for the functions of file_series.h */
 } Writer;
+
+/* They write in this order, and before the checkpoint that counts their records. */
+extern const Writer *const writers[];
+extern const int writer_count;
 
 extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer,
     particles_writer;

@@ -318,6 +318,8 @@ static Status run_in_directory(const Run *run, Simulation *self)
     PreviousLaunches before;
     TRY(open_directory(run, self, &before));
     if (before.finished) {
+        if (rank_of(run->comm) == 0)
+            series_restore(&self->directory, run_log(run));
         say_finished(self, &before);
         return OK;
     }

@@ -49,7 +49,6 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
     if (!(first_time(settings, input) <= settings->time.end))
         return FAIL(BAD_INPUT, "time.end is %g, but initial.time keeps the time of %s, t = %g",
                     settings->time.end, input_path(input), first_time(settings, input));
-    TRY(agree(comm, input_check_attributes(input)));
     return checkpoint_verify(comm, input);
 }
 

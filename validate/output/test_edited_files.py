@@ -29,6 +29,8 @@ def test_a_series_is_set_aside_whole_and_written_again_whatever_was_done_to_it(w
         said = whorl("run", case, "time.max_steps=1", status=3).stdout
         assert ("is kept as" in said) == (how != "delete")
     whorl("run", case)
+    edited += edit(out / "series.csv", "note")
+    assert "already finished" in whorl("run", case, ranks=2).stdout
     whorl("run", case, "output.directory=whole")
     assert results(out) == results(whorl.folder / "whole")
     names = ["series.edited.csv", *(f"series.edited-{i}.csv" for i in range(2, len(edited) + 1))]
