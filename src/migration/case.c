@@ -65,5 +65,7 @@ Status migration_case(const char *name, const char *yaml, Case *settings)
         key_format(key, settings, value);
         settings->defaulted[key - keys] |= strcmp(value, DEFAULTS[row].value) == 0;
     }
+    /* A file's noise was added also where the command line gave another kind of start. */
+    settings->defaulted[key_named("initial.noise") - keys] = true;
     return OK;
 }

@@ -37,7 +37,7 @@ static char *entries_from(const FileSeries *series, const Outputs *outputs, int6
 /* Adds the files from `first` on, or all of them if the XDMF file cannot be added to. */
 static Status update_xdmf(Outputs *outputs, int writer, int64_t first, int64_t count)
 {
-    const FileSeries *series = &writers[writer]->files;
+    const FileSeries *series = outputs->files[writer];
     if (!series->xdmf || rank_of(outputs->comm) != 0)
         return OK;
     const FilePath path = directory_file(outputs->directory, series->xdmf);
@@ -85,7 +85,7 @@ static Status fill_file(const FileSeries *series, const Outputs *outputs, const 
 
 Status file_series_write(Outputs *outputs, int writer)
 {
-    const FileSeries *series = &writers[writer]->files;
+    const FileSeries *series = outputs->files[writer];
     const int64_t number = outputs->written[writer].records;
     MPI_Comm comm = outputs->comm;
     TRY(directory_make_folder(outputs->directory, series->folder));
@@ -111,6 +111,6 @@ Status file_series_finish(Outputs *outputs, int writer)
 {
     const int64_t count = outputs->written[writer].records;
     if (outputs->solver->now->time >= outputs->settings->time.end)
-        TRY(agree(outputs->comm, move_ahead(&writers[writer]->files, outputs, count)));
+        TRY(agree(outputs->comm, move_ahead(outputs->files[writer], outputs, count)));
     return agree(outputs->comm, update_xdmf(outputs, writer, count, count));
 }

@@ -38,8 +38,10 @@ void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
                          .solver = solver,
                          .means_step = -1,
                          .checkpoint_step = -1};
-    for (int i = 0; i < writer_count; i++)
+    for (int i = 0; i < writer_count; i++) {
         outputs->written[i].last_step = -1;
+        outputs->files[i] = &writers[i]->files;
+    }
 }
 
 static void plan_records(Outputs *outputs)

@@ -3,6 +3,10 @@
 
 #include "output/writer.h"
 
+/* They write in this order, and before the checkpoint that counts their records. */
+extern const Writer *const writers[];
+extern const int writer_count;
+
 bool writer_applies(int writer, const Case *settings);
 
 /* Brings the solver's means up to date. It is FAILED if the state is not to be trusted. */

@@ -18,6 +18,8 @@ typedef struct {
     int64_t last_step; /* of the last record; -1 before the first */
 } Written;
 
+typedef struct FileSeries FileSeries;
+
 typedef struct {
     MPI_Comm comm;
     const Case *settings;
@@ -36,6 +38,7 @@ typedef struct {
     Series series;   /* on rank 0 */
     Sample sample;   /* of the statistics */
     History history; /* on rank 0 */
+    const FileSeries *files[MAX_WRITERS];
     uint64_t xdmf_hashes[MAX_WRITERS]; /* see xdmf.h */
     bool lattices_differ;              /* among the snapshots; on rank 0 */
     struct CoarseGrid *coarse;         /* for output.fields_grid */
@@ -48,13 +51,13 @@ typedef struct {
 } Outputs;
 
 /* Numbered HDF5 files in a folder, and the XDMF file that shows them as one time series. */
-typedef struct {
+struct FileSeries {
     const char *folder;
     const char *content; /* as output_create takes it */
     Status (*fill)(const Outputs *outputs, Output *output);
     const char *xdmf; /* may be NULL, along with `describe` */
     void (*describe)(FILE *entries, Input *input, const char *source, const Outputs *outputs);
-} FileSeries;
+};
 
 /* An output that gains a record at an interval of simulation time. A new one takes a Writer, a row
  * in records.c's table, and one in directory/own_files.c's. */
@@ -84,10 +87,6 @@ typedef struct {
     void (*close)(Outputs *outputs);
     FileSeries files; /* for the functions of file_series.h */
 } Writer;
-
-/* They write in this order, and before the checkpoint that counts their records. */
-extern const Writer *const writers[];
-extern const int writer_count;
 
 extern const Writer series_writer, snapshot_writer, statistics_writer, slices_writer,
     particles_writer;

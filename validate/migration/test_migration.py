@@ -70,6 +70,14 @@ def test_a_run_goes_on_with_the_defaults_of_format_1(whorl):
     assert "already finished" in whorl("run", case).stdout
 
 
+def test_a_run_goes_on_with_noise_that_a_new_one_would_drop(whorl):
+    out = stored(whorl, "kinds/walls")
+    settings = yaml.safe_load((out / "case.yaml").read_text())
+    settings["initial"]["kind"] = "formula"
+    said = whorl("run", whorl.case(**settings), "initial.kind=laminar", "time.max_steps=never")
+    assert "initial.noise stays 0.1" in said.stdout and "at step 3" in said.stdout
+
+
 def test_a_series_from_a_spreadsheet_is_read_and_any_other_is_kept(whorl):
     header, *rows = (STORED / "format-1/series.csv").read_bytes().splitlines(keepends=True)
     out = stored(whorl)
