@@ -135,13 +135,21 @@ static void bands_and_spectra_end_at_the_sphere(void **state)
     for (int is_2d = 0; is_2d <= 1; is_2d++) {
         const FlowSettings settings = is_2d ? in_2d(sphere(12, 40, 1)) : sphere(12, 17, 9);
         const int *n = settings.grid.n;
+        const int reach = n[Y];
         int count = -1;
-        for (int mx = -n[X]; mx <= n[X]; mx++)
-            for (int my = -n[Y]; my <= n[Y]; my++)
-                for (int mz = -n[Z]; mz <= n[Z]; mz++)
-                    count += pow((double)mx / n[X], 2) + pow((double)my / n[Y], 2) +
-                                 pow((double)mz / n[Z], 2) <
-                             2. / 9 - 1e-12;
+        double all[128] = {0};
+        double retained[128] = {0};
+        for (int mx = -reach; mx <= reach; mx++)
+            for (int my = -reach; my <= reach; my++)
+                for (int mz = is_2d ? 0 : -reach; mz <= (is_2d ? 0 : reach); mz++) {
+                    const bool inside = pow((double)mx / n[X], 2) + pow((double)my / n[Y], 2) +
+                                            pow((double)mz / n[Z], 2) <
+                                        2. / 9 - 1e-12;
+                    const long shell = lround(sqrt(mx * mx + my * my + mz * mz));
+                    count += inside;
+                    retained[shell] += inside;
+                    all[shell]++;
+                }
         Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
         const Band band = band_of(&flow->modes, (double[]){0, 1e9});
         assert_int_equal(band_mode_count(&band), count);
@@ -150,7 +158,10 @@ static void bands_and_spectra_end_at_the_sphere(void **state)
 
         const Spectrum flat = {.points = (SpectrumPoint[]){{0.1, 0.01}, {100, 0.01}}, .count = 2};
         assert_ok(flow_start_spectrum(flow, VELOCITY_FIELD, &flat, 5));
-        assert_near(means_of(flow).energy, 0.01 * flow->modes.cut[Y], 1e-15);
+        double shells = 0;
+        for (int shell = 1; shell <= flow->modes.cut[Y]; shell++)
+            shells += retained[shell] / all[shell];
+        assert_near(means_of(flow).energy, 0.01 * shells, 1e-15);
         flow_destroy(flow);
     }
 }

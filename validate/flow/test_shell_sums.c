@@ -20,6 +20,18 @@ static void each_mode_of_taylor_green_is_in_its_shell(void **state)
     flow_destroy(flow);
 }
 
+/* Shell 2 has 62 modes, of which 18 have |my| = 2. In a plane it has 12, and 6. */
+static void a_shell_counts_by_its_retained_modes(void **state)
+{
+    (void)state;
+    for (int is_flat = 0; is_flat <= 1; is_flat++) {
+        const Grid grid = {{13, 5, is_flat ? 2 : 16}, {2 * PI, 2 * PI, 2 * PI}, .is_2d = false};
+        const Modes modes = modes_of(&grid, DOUBLE, 1, 0);
+        assert_true(shell_retained_share(&modes, 1) == 1);
+        assert_true(shell_retained_share(&modes, 2) == (is_flat ? 6. / 12 : 44. / 62));
+    }
+}
+
 static void sum_noise(MPI_Comm comm, const FlowSettings *settings, double *sums)
 {
     Flow *flow = flow_from_noise(comm, settings);
@@ -27,7 +39,8 @@ static void sum_noise(MPI_Comm comm, const FlowSettings *settings, double *sums)
     assert_ok(shell_sums(flow, flow->state, flow->state, 3, sums));
     double density = 0;
     assert_ok(energy_density_at(flow, 2.2 * shell_width(&flow->modes), &density));
-    assert_near(2 * density * shell_width(&flow->modes) / sums[2], 1, 8 * DBL_EPSILON);
+    const double share = shell_retained_share(&flow->modes, 2);
+    assert_near(2 * density * share * shell_width(&flow->modes) / sums[2], 1, 8 * DBL_EPSILON);
     double total = 0;
     for (int shell = 0; shell < MAX_SHELLS; shell++)
         total += sums[shell];
@@ -58,6 +71,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mode_of_taylor_green_is_in_its_shell),
+        cmocka_unit_test(a_shell_counts_by_its_retained_modes),
         cmocka_unit_test(every_mode_counts_once_with_the_same_bits_on_any_ranks),
     };
     return RUN_TESTS(argc, argv, tests);
