@@ -9,7 +9,7 @@ here=$(dirname "$(readlink -f "$0")")
 mapfile -t pythons < <(type -ap python3)
 for python in "${pythons[@]}" "$here/plot-venv/bin/python3" "$here/../.conda/bin/python3"; do
     if "$python" -c "$probe" 2>/dev/null; then
-        [[ ${1:-} == --python ]] && exec echo "$python"
+        [[ ${1:-} == --python ]] && echo "$python" && exit
         exec "$python" "$0" "$@"
     fi
 done

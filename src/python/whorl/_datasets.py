@@ -39,11 +39,11 @@ def single_dataset(path: Path, content: str) -> Any:
     """Of one file."""
     with open_hdf5(path) as file:
         source, layout = Source(path, times_in(file)), layout_of(file, content)
-    variables = {
-        variable_name(name): (a.axes, LazyArray(partial(source.read, name), a.shape, a.dtype))
-        for name, a in layout.arrays.items()
-    }
-    return Results(variables, layout.coordinates)
+        variables = {
+            variable_name(name): (a.axes, LazyArray(partial(source.read, name), a.shape, a.dtype))
+            for name, a in layout.arrays.items()
+        }
+        return Results(variables, layout.coordinates)
 
 
 def list_files(paths: list[Path], content: str) -> Listed:

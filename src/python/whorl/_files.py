@@ -10,6 +10,7 @@ from typing import Any
 
 import h5py
 import numpy as np
+import yaml
 
 NEWEST_FORMAT = 2
 CHECKSUM_BLOCK = 1 << 15  # numbers, which stay in the cache
@@ -30,7 +31,7 @@ def open_hdf5(path: Path) -> Iterator[Any]:
             if int(file.attrs.get("format_version", 1)) > NEWEST_FORMAT:
                 raise OSError("it has a newer format than this package reads")
             yield file
-    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:  # all from h5py
+    except (OSError, KeyError, RuntimeError, TypeError, ValueError, yaml.YAMLError) as error:
         raise OSError(f"cannot read {path}: {error}") from error
 
 
@@ -83,6 +84,8 @@ def read_block(dataset: Any, places: list[Any]) -> Any:
     """`places` has a rising array of indices for each axis. HDF5 is fast only with even steps."""
     if tuple(map(len, places)) == dataset.shape:
         return read_whole(dataset)
+    if any(each[-1] >= length for each, length in zip(places, dataset.shape, strict=True)):
+        raise OSError(f"{dataset.name} is smaller than in the other files")
     require_sources(dataset)
     steps = [int(np.gcd.reduce(np.diff(each))) if len(each) > 1 else 1 for each in places]
     box = [slice(each[0], each[-1] + 1, step) for each, step in zip(places, steps, strict=True)]

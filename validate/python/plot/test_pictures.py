@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from conftest import PROGRAM, ROOT
@@ -208,3 +209,12 @@ def test_bad_input_is_named_and_nothing_is_drawn(out, capsys):
     flip_bit(out / "statistics.h5", data_offset(out / "statistics.h5", "energy_flux") + 8)
     assert "statistics.h5: /energy_flux is damaged" in plot(out, status=2).stderr
     assert not pictures_in(out)
+
+
+@pytest.mark.parametrize("values", [np.ones(2), np.ones((7, 3)), [b"text"]])
+def test_statistics_of_another_shape_are_refused_by_name(out, values):
+    with h5py.File(out / "statistics.h5", "r+") as file:
+        del file["energy_flux"]
+        file["energy_flux"] = values
+    with pytest.raises(ValueError, match="statistics.h5 lacks energy_flux"):
+        pictures(out, "flux")

@@ -42,7 +42,7 @@ def structure_picture(view: View) -> Any:
         0 if view.is_2d else view.dissipation
     )  # the four-fifths law is of three dimensions
     for axis, dashes in (("y", "-"), ("z", "--")):
-        if f"structure_{axis}" not in view.data:
+        if f"structure_{axis}" not in view.names("order", f"separation_{axis}"):
             continue
         r = view.axis(f"separation_{axis}")
         rows = zip(coloured(view.axis("order")), *view.estimate(f"structure_{axis}"), strict=True)

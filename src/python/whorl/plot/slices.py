@@ -88,6 +88,7 @@ def planes_at(slices: Any, number: int) -> list[Plane]:
     """Of one file. A field that it lacks is left out."""
     lengths = {key[-1]: length for key, length in slices.attrs.items()}
     names = [name for name in slices if name[1:2] == "." and slices.variables[name].ndim == 3]
+    names = [name for name in names if set(slices.variables[name].dims) <= set(slices.coords)]
     normals = [axis for axis in "xyz" if any(name[0] == axis for name in names)]
     if not normals or {"x", "y", *normals * (len(normals) > 1)} - set(lengths):
         raise InputError("the files in slices/ lack their planes or the box's lengths")

@@ -85,7 +85,7 @@ def lay_out_axis(axes: Any, texts: Any) -> Any:
         ticks = range(0, len(words), -(-len(words) // LONGEST_LEGEND))
         axes.set_xticks(ticks, [literal(text_of(words[i])) for i in ticks], rotation=20, ha="right")
         axes.set(xlim=(-0.5, len(words) - 0.5))
-    elif 0 < 10 * places.min() <= places.max():
+    elif 0 < 10 * places.min() <= places.max() > 2.2 * np.median(places):  # they crowd low down
         axes.set(xscale="log")
     return places
 
@@ -111,6 +111,7 @@ def averages_picture(sweep: Sweep, averages: Any, names: list[str], start: float
             rows = np.flatnonzero((labels == label) & ~np.isnan(mean))
             rows = rows[np.argsort(places[rows], kind="stable")]
             look = {"fmt": style, "ms": 3.5, "capsize": 2, "color": colour, "label": literal(label)}
+            look |= {"fmt": ".", "capsize": 0, "ecolor": "0.8"} if len(rows) > MOST_CURVES else {}
             if len(rows):
                 axes.errorbar(places[rows], mean[rows], np.nan_to_num(error[rows]), **look)
         axes.set(ylabel=label_of(name))

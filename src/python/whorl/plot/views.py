@@ -37,8 +37,8 @@ class View:
         return [name for name in self.data if self.data.variables[name].dims == ("time", *axes)]
 
     def axis(self, name: str) -> Values:
-        if name not in self.data:
-            raise InputError(f"{self.run.directory / 'statistics.h5'} lacks {name}")
+        if name not in self.data or not all(a in self.data for a in self.data.variables[name].dims):
+            raise InputError(f"{self.run.directory / 'statistics.h5'} lacks {name}, or its axes")
         return np.asarray(self.data.variables[name].values)
 
     def samples(self, name: str) -> Values:
