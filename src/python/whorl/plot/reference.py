@@ -43,8 +43,8 @@ class Reference:
     def __str__(self) -> str:
         if self.profiles:
             units = "wall units" if self.in_wall_units else "the run's units"
-            return f"{', '.join(self.profiles)} in {units}, against {self.distance}"
-        return "k and E(k)" if self.spectra else ", ".join(["time", *self.series])
+            return f"{', '.join(sorted(self.profiles))} in {units}, against {self.distance}"
+        return "k and E(k)" if self.spectra else ", ".join(["time", *sorted(self.series)])
 
 
 def plain_name(heading: str) -> str:
