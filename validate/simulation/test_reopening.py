@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from conftest import PROGRAM
-from outputs import attributes, files, noisy_case, report, series
+from conftest import PROGRAM, ROOT
+from outputs import attributes, files, kept, noisy_case, report, results, series
 
 
 def drive(whorl, *lines):
@@ -14,7 +14,7 @@ def drive(whorl, *lines):
     subprocess.run(
         [sys.executable, "-c", "\n".join([*opening, *(f"    {line}" for line in lines)])],
         cwd=whorl.folder,
-        env={**os.environ, "PYTHONPATH": str(Path(PROGRAM).parent / "python")},
+        env={**os.environ, "PYTHONPATH": f"{Path(PROGRAM).parent / 'python'}:{ROOT / 'validate'}"},
         timeout=100,
         check=True,
     )
@@ -41,3 +41,17 @@ def test_only_a_program_goes_on_with_a_run_that_set_force_drove(whorl):
     branch = "initial.kind=checkpoint", "initial.path=out/checkpoint.h5", "output.directory=new"
     whorl("run", case, *branch, "time.max_steps=1", status=3)
     whorl("run", case, *branch, "time.max_steps=1", status=3)
+
+
+def test_edits_of_the_series_between_two_steps_are_kept_and_cost_no_row(whorl):
+    whorl("run", noisy_case(whorl), "output.directory=whole")
+    drive(
+        whorl,
+        "import outputs, pathlib",
+        "out, edited = pathlib.Path('out'), []",
+        "for how in outputs.EDITS: flow.step(); edited += outputs.edit(out / 'series.csv', how)",
+        "flow.advance()",
+        "assert sorted(outputs.kept(out)) == sorted(edited)",
+    )
+    assert len(kept(whorl.folder / "out")) == 6
+    assert results(whorl.folder / "out") == results(whorl.folder / "whole")
