@@ -29,7 +29,6 @@ set(WHORL_FOLDERS
     directory
     start
     particles
-    solver
     output
     run
     simulation

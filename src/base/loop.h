@@ -26,6 +26,16 @@
 #include "base/real.h"
 #include "base/variants.h"
 
+/* A formula that walks along a line loads this many values before it works on them, to hide a GPU's
+ * latency. */
+enum { AHEAD = 4 };
+
+#ifdef __CUDACC__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 #ifdef __CUDACC__
 #include "base/loop_gpu.cuh"
 #else

@@ -18,3 +18,13 @@ FORMULA double spacing_across(const Grid *grid, int i)
 {
     return grid->length[X] / 2 * sin(PI * (i + 0.5) / grid->n[X]) * PI / grid->n[X];
 }
+
+/* A plane's share of a mean along x: between walls, by Fejér's first rule. */
+static inline double plane_weight(const Grid *grid, int plane)
+{
+    const int nx = grid->n[X];
+    double sum = 1;
+    for (int n = 2; n < nx && grid->has_walls; n += 2)
+        sum += 2 / (1 - (double)n * n) * cos(n * (PI * (plane + 0.5) / nx));
+    return sum / nx;
+}

@@ -125,7 +125,7 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     const Memory *store = device->kind == GPU ? &available.gpu : &available.host;
 
     Bench bench = {comm, device, store->free_bytes / store->ranks, settings->flow, settings};
-    bench.flow.step = 0;
+    bench.flow.finds_residuals = false;
     bench.flow.cfl = fmin(CFL, default_cfl(&bench.flow));
     bench.flow.forcing.until = 0;
     const Bench alone = {MPI_COMM_SELF, device, store->free_bytes, bench.flow, settings};

@@ -50,7 +50,6 @@ typedef struct {
 
 /* Without a profile, it only times whole steps. */
 Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile);
-Status time_wall_stage(const Bench *bench, Measurement *part, Profile *profile);
 Status time_distributed_transform(const Bench *bench, Measurement *part);
 
 /* The rest are for one rank. */

@@ -1,25 +1,17 @@
-/* Whorl's stage: in a periodic box. */
+/* Whorl's stage. */
 #include "bench/parts.h"
 
 #include "base/ranks.h"
 #include "bench/profile.h"
+#include "flow/fourier.h"
 #include "particles/particles.h"
 #include "start/force.h"
+#include "walls/means.h"
+#include "walls/start.h"
 
-/* No step is longer than the one before: as viscous noise dies out, they would grow without end. */
-static Status take_step(void *context)
+static Status take_step(void *flow)
 {
-    Flow *flow = context;
-    return flow_step(flow, flow->now.steps > 0 ? flow->now.time + flow->now.last_step : INFINITY);
-}
-
-/* It reads and writes both registers. With a step of zero, it may be repeated. */
-static Status take_middle_stage(void *context)
-{
-    Flow *flow = context;
-    const Stage stage = scheme_stage(flow->settings.scheme, 1, 0);
-    TRY(pipeline_products(flow->pipeline, flow->state, NULL));
-    return pipeline_update(flow->pipeline, &stage, flow->state, flow->rate);
+    return flow_step(flow, INFINITY);
 }
 
 static Status read_force(const Bench *bench, Flow *flow)
@@ -59,27 +51,55 @@ static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
     return status;
 }
 
-static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, FirstStep *first,
-                             Profile *profile)
+static Status start_in_box(Flow *flow, Measurement *part, FirstStep *first)
 {
     const Spectra spectra = spectra_of(flow);
     TRY(spectra_fill(site_of(flow), &spectra));
     TRY(flow_advection(flow));
     TRY(check_conservation(site_of(flow), &spectra, &part->check));
-    TRY(forcing_start(flow));
+    TRY(flow->basis->start_forces(flow));
+    TRY(flow_fix_step(flow));
     TRY(take_step(flow));
     first->length = flow->now.last_step;
-    TRY(take_fingerprint(site_of(flow), &spectra, &first->velocity));
+    return take_fingerprint(site_of(flow), &spectra, &first->velocity);
+}
 
+static Status start_between_walls(Flow *flow)
+{
+    TRY(walls_start_laminar(flow));
+    TRY(walls_add_noise(flow, 1, 0));
+    TRY(flow_fix_step(flow));
+    return take_step(flow);
+}
+
+/* After the timed steps: the largest coefficient of div u, over the speed and the grid's spacing.
+ * It is NaN if the flow has blown up. */
+static Status check_divergence(Flow *flow, Accuracy *check)
+{
+    WallMeans means;
+    TRY(walls_means(flow, &means));
+    double cells = 0;
+    for (int axis = X; axis <= Z; axis++)
+        cells += inverse_spacing(&flow->modes, axis);
+    const double speed = sqrt(2 * means.accounts[VELOCITY_FIELD].amount);
+    *check = (Accuracy){.error = means.divergence / (speed * cells),
+                        .bound = transform_bound(&flow->settings.grid, flow->settings.precision)};
+    return OK;
+}
+
+static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, FirstStep *first,
+                             Profile *profile)
+{
+    const bool has_walls = flow->modes.grid.has_walls;
+    TRY(has_walls ? start_between_walls(flow) : start_in_box(flow, part, first));
     TRY(time_steps(bench, flow, part));
-    const Staged staged = {flow, take_middle_stage, flow, NULL};
-    return profile ? take_profile(&staged, part->time.repeats, profile) : OK;
+    if (has_walls)
+        TRY(check_divergence(flow, &part->check));
+    return profile ? take_profile(flow, part->time.repeats, profile) : OK;
 }
 
 Status time_stage(const Bench *bench, Measurement *part, FirstStep *first, Profile *profile)
 {
-    if (bench->flow.grid.has_walls)
-        return time_wall_stage(bench, part, profile);
     Device *device = bench->device;
     TRY(bench_fits(bench, flow_bytes(&bench->flow, device->kind, rank_count(bench->comm)).device));
     const size_t before = device->allocated;

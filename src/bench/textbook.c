@@ -49,7 +49,8 @@ static Status take_stage(void *context)
     const Device *device = textbook->bench->device;
     const TextbookKernels *kernels = textbook_kernels(device->kind, flow->precision);
     const int *n = flow->grid.n;
-    fields->stage = scheme_stage(flow->scheme, textbook->next_stage, textbook->step);
+    const Scheme scheme = scheme_of(flow->scheme, &flow->grid);
+    fields->stage = scheme_stage(&scheme, textbook->next_stage, textbook->step);
     textbook->next_stage = (textbook->next_stage + 1) % scheme_stage_count(flow->scheme);
 
     TRY(kernels->take_curl(device, (Index){n[X], n[Y], n[Z] / 2 + 1}, fields));

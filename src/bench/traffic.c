@@ -43,7 +43,7 @@ int64_t wall_pass_bytes(const FlowSettings *settings, int ranks, int pass)
         columns += row_length(&m, row);
     const int64_t own = (int64_t)complex_bytes(settings->precision);
     const int64_t wide = (int64_t)complex_bytes(DOUBLE);
-    const int64_t unknowns = 2 + wall_scalar_count(&settings->physics);
+    const int64_t unknowns = 1 + field_table(&settings->physics).count;
     if (pass == X_FORWARD)
         return system.term_count * columns * (m.grid.n[X] + m.count[X]) * own;
     /* The solves sweep down and up, and keep a real factor for each unknown and one more. */

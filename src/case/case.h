@@ -179,14 +179,8 @@ typedef Status (*ChangeAction)(void *context, const Change *change);
 /* Every difference between two cases, in the order of case.yaml. */
 Status case_each_change(const Case *earlier, const Case *later, ChangeAction act, void *context);
 
-/* For a periodic flow's scheme and dealiasing rule. */
+/* For a flow's scheme and grid. */
 double default_cfl(const FlowSettings *flow);
-
-/* A line to print if time.cfl is past the scheme's limit of stability, or else "". */
-typedef struct {
-    char text[256];
-} CaseWarning;
-CaseWarning case_warning(const Case *settings);
 
 /* The word that names a value of a key, as in case_word("exchange", EXCHANGE_STAGED). */
 const char *case_word(const char *name, int value);

@@ -208,10 +208,12 @@ const Key keys[] = {
      .help = "The time at which the flow ends."},
     {"time.step", &positive_type, AT(flow.step), .flags = STEERS, .choice = "step", FOR_FLOW,
      .help = "A fixed time step."},
-    {"time.cfl", &positive_type, AT(flow.cfl), .between_walls = "0.7", .flags = STEERS,
-     .choice = "step", FOR_FLOW,
-     .help = "The CFL number that sets each step: by default 1.2 for rk4 and 0.6 for rk3, "
-             "or 0.85 and 0.45 with phase-shift."},
+    {"time.cfl", &positive_type, AT(flow.cfl), .flags = STEERS, .choice = "step", FOR_FLOW,
+     .help = "The largest CFL number of a step: by default 2.1 for rk4 and 1 for rk3, 1.4 and 0.7 "
+             "with phase-shift, and 0.8 between walls."},
+    {"time.tolerance", &positive_type, AT(flow.tolerance), .flags = STEERS, FOR_FLOW,
+     .help = "A step's estimated error, relative to its field: by default 2e-4 for rk4, 3e-4 for "
+             "rk3, and 0.04 between walls."},
     {"time.scheme", &word_type, AT(flow.scheme), WORDS(schemes), .between_walls = "rk3",
      .fallback = "rk4", FOR_FLOW,
      .help = "The Runge-Kutta scheme: fourth order in five stages, or third order in three."},

@@ -2,6 +2,8 @@
 
 #include "case/rule_sets.h"
 #include "equations/shells.h"
+#include "statistics/basis.h"
+#include "walls/basis.h"
 
 #include <float.h>
 #include <string.h>
@@ -99,23 +101,16 @@ static Status check_shell_count(const Given *given, const Case *settings)
 
 double default_cfl(const FlowSettings *flow)
 {
+    if (flow->grid.has_walls)
+        return 0.8;
     if (flow->grid.dealias == PHASE_SHIFT)
-        return flow->scheme == RK4 ? 0.85 : 0.45;
-    return flow->scheme == RK4 ? 1.2 : 0.6;
+        return flow->scheme == RK4 ? 1.4 : 0.7;
+    return flow->scheme == RK4 ? 2.1 : 1;
 }
 
-/* On the sphere, |k.u| dt reaches the CFL number times the largest k Δx, which is 2π √2 / 3. */
-CaseWarning case_warning(const Case *settings)
+static double default_tolerance(const FlowSettings *flow)
 {
-    const FlowSettings *flow = &settings->flow;
-    const double limit = scheme_stability_limit(flow->scheme) / (2 * PI * sqrt(2) / 3);
-    CaseWarning warning = {""};
-    if (flow->grid.dealias == PHASE_SHIFT && flow->cfl > limit)
-        snprintf(warning.text, sizeof warning.text,
-                 "warning: time.cfl is %g, past the stability limit of %.3g for %s with "
-                 "phase-shift. Its default there is %g",
-                 flow->cfl, limit, case_word("time.scheme", flow->scheme), default_cfl(flow));
-    return warning;
+    return flow->grid.has_walls ? 0.04 : flow->scheme == RK4 ? 2e-4 : 3e-4;
 }
 
 static Status apply_flow_rules(const Given *given, Case *settings)
@@ -124,6 +119,10 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     TRY(apply_wall_rules(given, settings));
     if (flow->step == 0 && flow->cfl == 0)
         flow->cfl = default_cfl(flow);
+    if (flow->tolerance == 0)
+        flow->tolerance = default_tolerance(flow);
+    flow->basis = flow->grid.has_walls ? &chebyshev_basis : &fourier_basis;
+    flow->finds_residuals = settings->output.series_every != NEVER;
     TRY(check_start_fits(given, settings));
     TRY(check_scale(given, settings));
     TRY(check_shell_count(given, settings));

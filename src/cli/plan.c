@@ -196,8 +196,6 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     if (has_dealiasing_choice(&settings))
         print_rules(&given, plan);
     print_ranks(&settings);
-    if (*case_warning(&settings).text)
-        puts(case_warning(&settings).text);
     if (*settings.unused)
         printf("note: this case makes no use of %s\n", settings.unused);
     return OK;

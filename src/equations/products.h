@@ -103,10 +103,7 @@ FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, double
     else
         for (int axis = X; axis < velocity_inputs(coupling); axis++)
             rate += (real_abs(p.u[axis]) + real_abs(p.b[axis])) * per_length[axis];
-    if (!has_strain(coupling))
-        return rate;
-    const Real diffusive = eddy_viscosity((Real)group->diffusive_rate, p.strain);
-    return diffusive > rate ? diffusive : rate;
+    return rate;
 }
 
 /* See Term, in system.h. */

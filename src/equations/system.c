@@ -95,17 +95,6 @@ static Equation *add_equation(Builder *builder, Law law, double diffusivity)
     return equation;
 }
 
-/* The eddy viscosity is explicit. It damps a small disturbance of the corner mode at up to twice
- * viscosity × |k|², and both schemes are stable while that, times the step, is under 3.8 times
- * their default CFL number. */
-static double diffusive_rate(const Builder *builder, const ProductGroup *velocity)
-{
-    const Physics *physics = builder->physics;
-    const bool has_scalars = field_count(physics) > buoyancy_field(physics);
-    const double stiffest = fmax(2, has_scalars ? 1 / physics->les.prandtl : 0);
-    return stiffest * velocity->mixing_length_squared * corner_k_squared(&builder->modes) / 3.8;
-}
-
 static void add_velocity(Builder *builder)
 {
     static const Coupling couplings[2][2] = {{VELOCITY_ALONE, WITH_MAGNETIC},
@@ -118,8 +107,6 @@ static void add_velocity(Builder *builder)
     for (int axis = X; axis <= Z; axis++)
         group->inverse_spacing[axis] = inverse_spacing(&builder->modes, axis);
     group->in_sphere = builder->modes.grid.dealias == PHASE_SHIFT;
-    if (is_smagorinsky(builder))
-        group->diffusive_rate = diffusive_rate(builder, group);
 
     Equation *momentum = add_equation(builder, MOMENTUM, physics->viscosity);
     momentum->drag = physics->drag;

@@ -75,7 +75,6 @@ typedef struct {
     double inverse_spacing[3];
     bool in_sphere; /* then k.u is bounded by the velocity's length, not by its components' sum */
     double mixing_length_squared; /* Smagorinsky's, over the Prandtl number for a scalar */
-    double diffusive_rate;        /* what counts toward the CFL rate, for each unit of √(2 S:S) */
 } ProductGroup;
 
 /* Product `last` as it is, or, if paired, ky × the product before it + kz × itself. */

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "base/ranks.h"
 #include "flow/band_force_kernels.h"
-#include "flow/pace.h"
+#include "flow/forces.h"
 
 /* A band with less than this share of the energy may hold nothing but single precision's rounding.
  */
@@ -14,10 +14,30 @@ static const BandForceKernels *kernels_of(const Flow *flow)
     return band_force_kernels(flow->device->kind, flow->settings.precision);
 }
 
+static size_t band_vector_bytes(const Flow *flow)
+{
+    return component_count(&flow->settings.physics) * modes_per_field(&flow->force.band.box) *
+           complex_bytes(flow->settings.precision);
+}
+
+Status band_force_open(Flow *flow)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    Force *force = &flow->force;
+    if (!has_band(forcing))
+        return flow->pool.status;
+    force->band = band_of(&flow->modes, forcing->band);
+    force->kept = pool_take(&flow->pool, 2 * band_vector_bytes(flow));
+    if (forcing->kind == RANDOM_FORCE)
+        force->random = pool_take(&flow->pool, band_vector_bytes(flow));
+    if (force->random)
+        force->mode_count = band_mode_count(&force->band);
+    return flow->pool.status;
+}
+
 /* For the state between two steps. */
 static BandWork work_on(const Flow *flow)
 {
-    const FlowSettings *settings = &flow->settings;
     return (BandWork){.modes = flow->modes,
                       .band = flow->force.band,
                       .state = flow->state,
@@ -25,7 +45,7 @@ static BandWork work_on(const Flow *flow)
                       .velocity = flow->force.kept,
                       .earlier_rate = (char *)flow->force.kept + band_vector_bytes(flow),
                       .force = flow->force.random ? flow->force.random : flow->force.kept,
-                      .momentum = system_of(&settings->physics, &settings->grid).equations[0],
+                      .momentum = flow->system.equations[0],
                       .stage = {.rate_is_zero = true}};
 }
 
@@ -52,7 +72,6 @@ static Status hold_energy(Flow *flow)
 {
     double sums[BAND_SUMS];
     TRY(measure_band(flow, sums));
-    flow->force.last.restored = flow->force.energy - sums[BAND_SQUARE] / 2;
     BandWork work = work_on(flow);
     work.gain = sqrt(2 * flow->force.energy / sums[BAND_SQUARE]);
     return kernels_of(flow)->rescale(flow->device, box_extent(flow), &work);
@@ -85,7 +104,7 @@ static Status find_band_energy(Flow *flow, double *energy)
     double sums[BAND_SUMS];
     double whole = 0;
     TRY(measure_band(flow, sums));
-    TRY(flow_mean_square(flow, VELOCITY_FIELD, &whole));
+    TRY(flow->basis->mean_square(flow, flow->state, flow->fields.at[0].count, &whole));
     *energy = sums[BAND_SQUARE] / 2;
     if (sums[BAND_SQUARE] > EMPTY_BAND * whole)
         return OK;
@@ -123,16 +142,14 @@ Status band_force_restart(Flow *flow)
 Status band_force_frequency(Flow *flow, double *frequency)
 {
     const Forcing *forcing = &flow->settings.forcing;
-    if (forcing->kind == RANDOM_FORCE) {
-        *frequency = fmax(1 / forcing->correlation_time,
-                          push_frequency(&flow->modes, random_variance(forcing)));
+    *frequency = 0;
+    if (band_is_on(flow) && forcing->kind == RANDOM_FORCE)
+        *frequency = 1 / forcing->correlation_time;
+    if (!band_is_on(flow) || forcing->kind != CONSTANT_POWER)
         return OK;
-    }
-    /* The band's rate of growth. Constant-energy's transfer is as slow as the flow itself. */
     double sums[BAND_SUMS];
     TRY(measure_band(flow, sums));
-    *frequency =
-        (forcing->kind == CONSTANT_POWER ? forcing->power : sums[BAND_LOSS]) / sums[BAND_SQUARE];
+    *frequency = forcing->power / sums[BAND_SQUARE];
     return OK;
 }
 
@@ -169,10 +186,8 @@ Status band_force_after_update(Flow *flow, const Stage *stage, double *power)
 Status band_force_end_step(Flow *flow)
 {
     const ForcingKind kind = flow->settings.forcing.kind;
-    if (kind == RANDOM_FORCE) {
-        flow->force.last.size[VELOCITY_FIELD] += sqrt(random_variance(&flow->settings.forcing));
+    if (kind == RANDOM_FORCE)
         return renew_force(flow, flow->now.steps + 1, flow->now.last_step);
-    }
     /* The scheme holds the energy to its order. This keeps that error from adding up. */
     return kind == CONSTANT_ENERGY ? hold_energy(flow) : OK;
 }

@@ -6,13 +6,16 @@
 
 #include "flow/flow.h"
 
+/* Takes its memory from the flow's pool, if there is such a force. It is not collective. */
+Status band_force_open(Flow *flow);
 /* Prepares the force for a new flow, whose band it may rescale. It is BAD_INPUT if the force has
  * no energy to amplify. */
 Status band_force_start(Flow *flow);
 /* For a start that a caller has replaced: the energy to hold, unless the case gives it. */
 Status band_force_restart(Flow *flow);
 
-/* The fastest rate, per unit time, at which the force changes or changes the flow. */
+/* A random force is held through a step. A constant power amplifies its band at a rate that may be
+ * vast while the band is too faint to show in the step's error. */
 Status band_force_frequency(Flow *flow, double *frequency);
 
 /* These go around a stage's update. `power` is <u.f> at that stage. */

@@ -3,6 +3,7 @@
 #include "base/ranks.h"
 #include "flow/flow_kernels.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
@@ -16,44 +17,34 @@ size_t flow_field_bytes(const Flow *flow)
     return modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
 }
 
-size_t band_vector_bytes(const Flow *flow)
-{
-    return component_count(&flow->settings.physics) * modes_per_field(&flow->force.band.box) *
-           complex_bytes(flow->settings.precision);
-}
-
-static void allocate_band(Flow *flow)
-{
-    const Forcing *forcing = &flow->settings.forcing;
-    Force *force = &flow->force;
-    force->band = band_of(&flow->modes, forcing->band);
-    force->kept = pool_take(&flow->pool, 2 * band_vector_bytes(flow));
-    if (forcing->kind == RANDOM_FORCE)
-        force->random = pool_take(&flow->pool, band_vector_bytes(flow));
-}
-
+/* With no device in the pool, this only counts. */
 static Status allocate(Flow *flow, int ranks, int rank)
 {
     const FlowSettings *settings = &flow->settings;
+    flow->basis = settings->basis;
+    flow->fields = field_table(&settings->physics);
+    flow->system = system_of(&settings->physics, &settings->grid);
+    flow->scheme = scheme_of(settings->scheme, &settings->grid);
     flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
+    flow->diagnostics.means_step = -1;
     modes_pack(&flow->modes, &flow->pool);
-    flow->state = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
-    flow->rate = pool_take(&flow->pool, field_count(&settings->physics) * flow_field_bytes(flow));
+    flow->state = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
+    flow->rate = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
     flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
-    if (has_band(&settings->forcing))
-        allocate_band(flow);
-    return flow->pool.status;
+    mode_sample_open(&flow->sample, &flow->modes, &flow->fields, &flow->pool);
+    flow->own = calloc(1, flow->basis->own_bytes + 1);
+    return flow->own ? flow->basis->open(flow) : FAIL(FAILED, "out of host memory");
 }
 
 unsigned whole_vectors(const Physics *physics, unsigned fields)
 {
-    const int count = component_count(physics);
-    for (int first = 0; first < buoyancy_field(physics); first += count) {
-        const unsigned vector = ((1U << count) - 1) << first;
-        fields |= fields & vector ? vector : 0;
-    }
-    return fields & ((1U << field_count(physics)) - 1);
+    const FieldTable table = field_table(physics);
+    unsigned whole = 0;
+    FOR_EACH_FIELD(field, &table)
+        if (fields & components_of(field))
+            whole |= components_of(field) & (field->is_solenoidal ? ~0U : fields);
+    return whole;
 }
 
 /* The box of a formula's or a file's force is not known until it is read, so this counts all modes.
@@ -71,6 +62,7 @@ Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 {
     Flow counter = {.settings = *settings};
     allocate(&counter, ranks, fullest_rank(&settings->grid, ranks));
+    free(counter.own);
     count_prescribed(&counter);
     const PipelineSettings shape = flow_pipeline_settings(settings);
     const Bytes pipeline = pipeline_bytes(&shape, device, ranks);
@@ -88,10 +80,7 @@ static Status set_up(Flow *flow)
 {
     const PipelineSettings shape = flow_pipeline_settings(&flow->settings);
     TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
-    TRY(agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm))));
-    if (flow->force.random)
-        flow->force.mode_count = band_mode_count(&flow->force.band);
-    return OK;
+    return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
 }
 
 Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow)
@@ -118,6 +107,7 @@ void flow_destroy(Flow *flow)
     pool_release(&flow->force.prescribed.pool);
     pool_release(&flow->force.added.pool);
     modulation_release(&flow->force.prescribed.modulation);
+    free(flow->own);
     free(flow);
 }
 
@@ -128,39 +118,33 @@ void *flow_field(const Flow *flow, void *fields, int field)
 
 Status flow_zero(Flow *flow, void *fields)
 {
-    return device_zero(flow->device, fields,
-                       field_count(&flow->settings.physics) * flow_field_bytes(flow));
+    return device_zero(flow->device, fields, flow->system.field_count * flow_field_bytes(flow));
 }
 
-Status fields_mean_square(Flow *flow, void *fields, int field, double *mean_square)
+Status flow_copy(Flow *flow, void *to, const void *from)
 {
-    const Physics *physics = &flow->settings.physics;
-    const int count = field < buoyancy_field(physics) ? component_count(physics) : 1;
-    const ModeFields own = {flow->modes, flow_field(flow, fields, field), count};
-    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_mode_squares(flow->device, modes_extent(&flow->modes), &own, flow->planes));
-    return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
+    return device_copy(flow->device, to, from, flow->system.field_count * flow_field_bytes(flow));
 }
 
-Status flow_mean_square(Flow *flow, int field, double *mean_square)
+Status make_hermitian(Flow *flow, void *fields, int count)
 {
-    return fields_mean_square(flow, flow->state, field, mean_square);
-}
-
-Status fields_make_hermitian(Flow *flow, void *fields)
-{
-    const ModeFields all = {flow->modes, fields, field_count(&flow->settings.physics)};
+    const ModeFields all = {flow->modes, fields, count};
     const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
     return flow_kernels(flow->device->kind, flow->settings.precision)
         ->make_hermitian(flow->device, plane, &all);
 }
 
-Status flow_make_hermitian(Flow *flow)
+Status flow_announce(const Flow *flow, Moment moment, StageEvent *event)
 {
-    return fields_make_hermitian(flow, flow->state);
+    event->moment = moment;
+    return flow->callback.call ? flow->callback.call(flow->callback.context, event) : OK;
 }
 
-Status flow_advection(Flow *flow)
+Status fail_as_not_finite(const Flow *flow)
 {
-    return pipeline_advection(flow->pipeline, flow->state, flow->rate);
+    return FAIL(FAILED,
+                "the flow is not finite at t = %g, after step %" PRId64 " with a CFL number of "
+                "%.3g. Lower time.%s",
+                flow->now.time, flow->now.steps, flow->now.last_cfl,
+                flow->settings.step > 0 ? "step" : "cfl");
 }

@@ -1,13 +1,17 @@
-/* An incompressible flow in a periodic box: its state and its time step.
- * Every call that takes a Flow is collective. */
+/* An incompressible flow, in a periodic box or between walls: its state and its time step.
+ * Every call that takes a Flow is collective, unless it says otherwise. */
 #pragma once
 
+#include "base/log.h"
 #include "equations/flow_time.h"
+#include "flow/basis.h"
 #include "flow/force.h"
 #include "flow/scheme.h"
+#include "flow/step_state.h"
 #include "pipeline/pipeline.h"
 
-typedef struct {
+struct FlowSettings {
+    const Basis *basis; /* the grid's */
     Grid grid;
     Precision precision;
     ExchangeKind exchange;
@@ -15,46 +19,78 @@ typedef struct {
     Physics physics;
     Forcing forcing;
     SchemeKind scheme;
-    double step; /* a fixed step, or 0 to follow `cfl` */
-    double cfl;
+    double step;         /* a fixed step, or 0 to choose each by its error */
+    double tolerance;    /* of that error */
+    double cfl;          /* the most that a chosen step may have */
     bool shows_velocity; /* to particles, in every stage */
-} FlowSettings;
+    bool finds_residuals;
+};
 
-/* What moves with a flow in its stages, as particles do. Either call may be NULL; neither may make
- * a visit. */
+typedef enum {
+    BEFORE_STEP,     /* it may bring `until` forward */
+    BEFORE_PRODUCTS, /* of a stage */
+    AFTER_PRODUCTS,  /* from the first on, the step's length is in now.last_step */
+    AFTER_STAGES,    /* it sets the `error` of what it moves, on the tolerance's scale */
+    AFTER_STEP,
+    NEW_START /* a caller has replaced the initial velocity */
+} Moment;
+
 typedef struct {
-    /* Point j of the stage's physical values will lie at (j + shift) Δx, with 0 <= shift < 1. */
-    Status (*before_products)(void *context, const double shift[3]);
-    /* Before the update, once the step's length is in now.last_step. */
-    Status (*after_products)(void *context, int stage);
-    void *context;
-} Rider;
+    Moment moment;
+    int stage;
+    /* Point j of the stage's physical values lies at (j + shift) Δx, with 0 <= shift < 1. */
+    double shift[3];
+    double until, error;
+} StageEvent;
 
-typedef struct Flow {
+/* For what moves with a flow, as particles do. Only the last two moments allow a visit. */
+typedef struct {
+    Status (*call)(void *context, StageEvent *event);
+    void *context;
+} StageCallback;
+
+struct Flow {
     FlowSettings settings;
+    const Basis *basis;
     MPI_Comm comm;
     Device *device;
+    Log log;
     Modes modes;
+    FieldTable fields;
+    System system; /* its equations are in the order of the fields */
+    Scheme scheme;
     Pipeline *pipeline;
     Pool pool;
+    void *own; /* the basis's */
 
-    /* On the device, each field_count(physics) fields of modes, one after another. */
+    /* On the device, each field_count(physics) arrays of modes, one after another. */
     void *state;
     void *rate; /* the scheme's second register; between steps, scratch for anyone */
-    double
-        *planes; /* on the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane */
+    /* On the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane. */
+    double *planes;
 
     Force force;
-    Rider rider;
     double eddy_viscosity; /* as in a Stage; it is held through a step */
+    StageCallback callback;
+    Stopwatch *stopwatch; /* that times the passes outside the pipeline, or NULL */
 
     FlowTime now;
-} Flow;
+    ModeSample sample;
+    StepControl control;
+    Diagnostics diagnostics;
+};
 
 enum { MAX_FLOW_TOTALS = 32 };
 
 /* What one seed gives independent random numbers for. */
-typedef enum { VELOCITY_STREAM, MAGNETIC_STREAM, FORCE_STREAM, NOISE_STREAM, SHIFT_STREAM } Stream;
+typedef enum {
+    VELOCITY_STREAM,
+    MAGNETIC_STREAM,
+    FORCE_STREAM,
+    NOISE_STREAM,
+    SHIFT_STREAM,
+    SAMPLE_STREAM
+} Stream;
 
 PipelineSettings flow_pipeline_settings(const FlowSettings *settings);
 
@@ -68,49 +104,26 @@ Status flow_check_settings(const FlowSettings *settings, Device *device);
 Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow);
 void flow_destroy(Flow *flow); /* takes NULL */
 
-/* Field `field` of the state or of the rate. */
+/* Array `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
 size_t flow_field_bytes(const Flow *flow);
-/* A set of fields, by their bits, with the rest of each vector: projection spreads to those. */
+/* A set of components, with the rest of each solenoidal field: projection spreads to those. */
 unsigned whole_vectors(const Physics *physics, unsigned fields);
-/* The bytes of a vector on the box of the forced band. */
-size_t band_vector_bytes(const Flow *flow);
-/* Clears the state or the rate. */
+/* Clears the state or the rate, or copies one to the other. */
 Status flow_zero(Flow *flow, void *fields);
+Status flow_copy(Flow *flow, void *to, const void *from);
 
-/* <u.u>, <B.B> or <c²>, for the vector or the scalar that starts at this field of the state. */
-Status flow_mean_square(Flow *flow, int field, double *mean_square);
-/* The same of the state or of the rate. */
-Status fields_mean_square(Flow *flow, void *fields, int field, double *mean_square);
+/* Makes `count` arrays real again, as they are but for rounding. Every step ends with this. */
+Status make_hermitian(Flow *flow, void *fields, int count);
 
-/* Makes the state real again, as it is but for rounding. Every step ends with this. */
-Status flow_make_hermitian(Flow *flow);
-Status fields_make_hermitian(Flow *flow, void *fields);
+Status flow_announce(const Flow *flow, Moment moment, StageEvent *event);
 
-/* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
- * a gradient (see equations/momentum.h). */
-Status flow_advection(Flow *flow);
-
-/* ---- The time step, in step.c ---- */
-
-/* Prepares the force of a flow that has just been given its initial condition. It may rescale the
- * band, and is BAD_INPUT if the force has no energy to amplify. */
-Status forcing_start(Flow *flow);
-
-/* Brings the spectral model's eddy_viscosity up to date, as each step first does. */
-Status flow_find_eddy_viscosity(Flow *flow);
+/* It is not collective. */
+Status fail_as_not_finite(const Flow *flow);
 
 /* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
- * FAILED, on all ranks and with the CFL number in the message, if the state that it starts from is
- * not finite. */
+ * FAILED on all ranks if the state is not to be trusted afterwards, or if no step will do. */
 Status flow_step(Flow *flow, double until);
-
-/* The parts of a step that any scheme needs. The first sets its length, from the CFL rate and the
- * frequency of the fastest wave; the second moves the clock. */
-Status flow_choose_step(Flow *flow, double cfl_rate, double frequency, double until);
-void flow_end_step(Flow *flow, double until);
-
-/* Sees the state that a stage starts from, between the stage's two halves. It must leave the state
- * and the rate alone, and make no visit. */
-typedef Status (*StageWatcher)(void *context, Flow *flow, int stage);
-Status flow_step_watched(Flow *flow, double until, StageWatcher watcher, void *context);
+/* Fixes the steps at the CFL number of the settings, for the present state. Chosen ones would begin
+ * very short, which suits no benchmark and no check. */
+Status flow_fix_step(Flow *flow);

@@ -9,11 +9,13 @@
 FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
 {
     const Modes *modes = &flow->modes;
+    const bool has_walls = modes->grid.has_walls; /* then a degree is its own opposite */
     const int mx = mode_number(modes, at, X);
     const int my = mode_number(modes, at, Y);
-    if (!is_mode(modes, at) || mode_multiplicity(modes, at) > 1 || my < 0 || (my == 0 && mx < 0))
+    if (!is_mode(modes, at) || mode_multiplicity(modes, at) > 1 || my < 0 ||
+        (my == 0 && mx < 0 && !has_walls))
         return;
-    const Index opposite = place_of_mode(modes, -mx, -my, 0);
+    const Index opposite = place_of_mode(modes, has_walls ? mx : -mx, -my, 0);
     for (int field = 0; field < flow->count; field++) {
         Complex *values = (Complex *)flow->fields + field * modes_per_field(modes);
         Complex *here = values + mode_offset(modes, at);

@@ -5,6 +5,7 @@
 #include "base/pool.h"
 #include "equations/stage.h"
 #include "flow/band.h"
+#include "flow/mode_sample.h"
 #include "flow/modulation.h"
 
 typedef enum {
@@ -26,7 +27,7 @@ typedef struct {
     int64_t seed;
     double helicity; /* of a random force, relative: from -1 to 1 */
     bool horizontal; /* a random force has no w */
-    unsigned fields; /* bit f: a formula or a file may act on field f.  */
+    unsigned fields; /* bit f: a formula or a file may act on field f */
 } Forcing;
 
 static inline bool has_band(const Forcing *forcing)
@@ -40,31 +41,34 @@ static inline bool is_prescribed(const Forcing *forcing)
     return forcing->kind == FORMULA_FORCE || forcing->kind == FILE_FORCE || forcing->fields;
 }
 
+/* The forces that are given in space: the case's, and that of a caller of the library. */
+enum { CASE_FORCE, CALLER_FORCE, FORCE_COUNT };
+
 /* See prescribed.h. */
 typedef struct {
     bool acts; /* it has been set, and is not zero */
     SourceTerms source;
     Modulation modulation;
     Pool pool;
+    void *memory[MAX_FIELDS]; /* of one that is kept on all modes */
     double sizes[MAX_FIELDS]; /* root mean squares, at a gain of 1; a vector's at its first field */
-    double damping; /* the mean damping rate of its modes, in the field where that is fastest */
 } Prescribed;
 
 /* What the force did in one step. A vector's entry is at its first field. */
 typedef struct {
     /* <u.f>, <B.f> or 2 <c' f>, as a mean over the step; at the start, its value then. */
     double injection[MAX_FIELDS];
-    double size[MAX_FIELDS]; /* the mean size, √<f.f>, of the forces that ignore the flow */
-    double restored;         /* the energy that constant-energy's rescaling added */
+    double size[MAX_FIELDS]; /* the largest √<f.f> of the given forces */
 } ForceWork;
 
 typedef struct {
     Band band;
     int64_t mode_count; /* of a random force */
     void *kept; /* on the device: two vectors of the band's box, from before a stage's update */
-    Prescribed prescribed;          /* the case's */
-    Prescribed added;               /* a caller's, on all modes */
-    void *added_fields[MAX_FIELDS]; /* its memory, which is kept from call to call */
+    Prescribed prescribed; /* the case's */
+    Prescribed added;      /* a caller's, on all modes */
+    Sketches added_sketches;
+    bool added_follows_steps; /* it stands for one that changes smoothly, so the step follows it */
     ForceWork last;
 
     /* The rest is state, which a checkpoint must carry. */

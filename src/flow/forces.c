@@ -1,10 +1,15 @@
 #include "flow/forces.h"
 
-#include "flow/band_force.h"
-#include "flow/prescribed.h"
+#include <float.h>
 
 /* Times that differ by less than this share are the same, as 0.3 and 3 × 0.1 are. */
 static const double SAME_TIME = 1e-12;
+
+/* A step that holds a jump shrinks to this share of its length, and no further. */
+static const double SHORTEST = 1e-7;
+
+/* The far tail of a pulse counts as rounding below this gain. */
+static const double FAINTEST = 1e-20;
 
 static double end_of(const Forcing *forcing)
 {
@@ -16,7 +21,7 @@ static bool is_before_end(const Flow *flow)
     return flow->now.time < end_of(&flow->settings.forcing) * (1 - SAME_TIME);
 }
 
-static bool band_is_on(const Flow *flow)
+bool band_is_on(const Flow *flow)
 {
     return has_band(&flow->settings.forcing) && is_before_end(flow);
 }
@@ -38,68 +43,95 @@ double forces_landing(const Flow *flow, double goal)
                                                                                         : goal;
 }
 
-Status forces_frequency(Flow *flow, double *frequency)
+const Prescribed *given_force(const Flow *flow, int number)
 {
-    *frequency = 0;
-    return band_is_on(flow) ? band_force_frequency(flow, frequency) : OK;
+    if (number == CASE_FORCE)
+        return prescribed_is_on(flow) ? &flow->force.prescribed : NULL;
+    return flow->force.added.acts ? &flow->force.added : NULL;
 }
 
-Status forces_bound_step(const Flow *flow, double remaining, double *step)
+Status force_gain(Flow *flow, const Prescribed *force, double time, double *gain)
 {
-    if (flow->force.added.acts)
-        TRY(prescribed_bound_step(flow, &flow->force.added, step));
-    if (!prescribed_is_on(flow))
-        return OK;
-    *step = fmin(*step, remaining);
-    return prescribed_bound_step(flow, &flow->force.prescribed, step);
-}
-
-/* The update takes one source, which is the case's. A caller's goes into the rate before it. */
-Status forced_update(Flow *flow, Stage stage, double share)
-{
-    Force *force = &flow->force;
-    if (prescribed_is_on(flow)) {
-        stage.source = &force->prescribed.source;
-        TRY(modulation_at(&force->prescribed.modulation, stage.time, &stage.gain));
-        TRY(prescribed_feed(flow, &force->prescribed, (Feed){stage.gain, share, NULL}));
-    }
-    if (force->added.acts && stage.rate_is_zero) {
-        TRY(flow_zero(flow, flow->rate));
-        stage.rate_is_zero = false;
-    }
-    if (band_is_on(flow))
-        TRY(band_force_before_update(flow, &stage));
-    if (force->added.acts)
-        TRY(prescribed_feed(flow, &force->added, (Feed){1, share, flow->rate}));
-    TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
-    if (!band_is_on(flow))
-        return OK;
-    double power = 0;
-    TRY(band_force_after_update(flow, &stage, &power));
-    force->last.injection[VELOCITY_FIELD] += share * power;
+    TRY(modulation_at(&force->modulation, time, gain));
+    double *sizes = flow->force.last.size;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        sizes[field] =
+            fmax(sizes[field], fmax(fabs(*gain), FAINTEST / DBL_EPSILON) * force->sizes[field]);
     return OK;
 }
 
-Status forces_end_step(Flow *flow)
+/* The angle that a force may turn through in a step: 0.3 with rk4, for 21 steps a period. */
+static double largest_angle(const Flow *flow)
 {
-    return band_is_on(flow) ? band_force_end_step(flow) : OK;
+    return fmin(0.09 * flow->scheme.stability_limit, flow->settings.cfl / 4);
 }
 
-/* A share of 0 leaves the last step's work as it is, and a weight of 0 the state. */
-Status forces_add_to_rate(Flow *flow, Stage stage)
+/* At a gain of 1, the force moves a fluid at rest across two cells or so in 1 / this time. Nothing
+ * else says how far apart the samples of a modulation may lie while it is zero. */
+static double push_rate(const Flow *flow, const Prescribed *force)
 {
-    const Force *force = &flow->force;
-    if (prescribed_is_on(flow)) {
-        TRY(modulation_at(&force->prescribed.modulation, stage.time, &stage.gain));
-        TRY(prescribed_feed(flow, &force->prescribed, (Feed){stage.gain, 0, flow->rate}));
-    }
-    if (force->added.acts)
-        TRY(prescribed_feed(flow, &force->added, (Feed){1, 0, flow->rate}));
-    if (!band_is_on(flow))
+    double push = 0;
+    double cells = 0;
+    FOR_EACH_FIELD(field, &flow->fields)
+        push += force->sizes[field->first];
+    for (int axis = X; axis <= Z; axis++)
+        cells += inverse_spacing(&flow->modes, axis);
+    return sqrt(push * cells) / 2;
+}
+
+/* Beside a jump the modulation is as large as it is a little way off. */
+static Status refuse_pole(const Modulation *modulation, double time, double span, double peak)
+{
+    double before = 0;
+    double after = 0;
+    TRY(modulation_at(modulation, fmax(time - 1e4 * span, 0), &before));
+    TRY(modulation_at(modulation, time + 1e4 * span, &after));
+    const double beside = fmin(fabs(before), fabs(after));
+    if (beside == 0 || peak <= 30 * fmax(fabs(before), fabs(after)))
         return OK;
-    double power = 0;
-    stage.carry = 1;
-    stage.rate_is_zero = true;
-    TRY(band_force_before_update(flow, &stage));
-    return band_force_after_update(flow, &stage, &power);
+    return FAIL(FAILED,
+                "forcing.modulation grows without bound at t = %.9g, so the time step shrinks "
+                "without end",
+                time);
+}
+
+static Status follow_modulation(const Flow *flow, const Prescribed *force, Lookahead *ahead)
+{
+    const Modulation *modulation = &force->modulation;
+    const double time = flow->now.time;
+    const double angle = largest_angle(flow);
+    ahead->step = fmin(ahead->step, angle / push_rate(flow, force));
+    const double shortest = fmax(SHORTEST * ahead->step, 1e-12 * time);
+    Swing swing;
+    double amplitude = FAINTEST;
+    for (;;) {
+        TRY(modulation_swing(modulation, time, ahead->step, &swing));
+        amplitude = fmax(amplitude, swing.peak);
+        const double turned = swing_angle(&swing, amplitude);
+        if (turned <= angle * (1 + EDGE_SLACK))
+            break;
+        ahead->nears_pulse = true;
+        ahead->crosses_jump = ahead->step <= shortest;
+        if (ahead->crosses_jump)
+            return refuse_pole(modulation, time, ahead->step, swing.peak);
+        ahead->step *= fmax(0.95 * angle / turned, 0.5);
+    }
+    double before = 0;
+    double now = 0;
+    TRY(modulation_at(modulation, time - 1e-6 * flow->now.last_step, &before));
+    TRY(modulation_at(modulation, time, &now));
+    ahead->follows_jump = fabs(now - before) > amplitude / 100;
+    return OK;
+}
+
+Status forces_look_ahead(Flow *flow, Lookahead *ahead)
+{
+    const Prescribed *force = given_force(flow, CASE_FORCE);
+    double frequency = 0;
+    if (flow->basis->force_frequency)
+        TRY(flow->basis->force_frequency(flow, &frequency));
+    ahead->step = fmin(ahead->step, largest_angle(flow) / frequency);
+    if (!force || !force->modulation.at || force->modulation.is_steady)
+        return OK;
+    return follow_modulation(flow, force, ahead);
 }

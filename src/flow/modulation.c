@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SAMPLES = 16 };
+enum { SAMPLES = 128 };
 
 Status modulation_at(const Modulation *modulation, double time, double *gain)
 {

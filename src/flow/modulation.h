@@ -8,6 +8,7 @@ typedef struct {
     double (*at)(void *context, double time);
     void (*release)(void *context);
     void *context;
+    bool is_steady; /* it does not depend on the time */
 } Modulation;
 
 /* It is FAILED if the value is not finite. */

@@ -2,12 +2,7 @@
 
 #include "base/ranks.h"
 #include "equations/box.h"
-#include "flow/pace.h"
 #include "flow/prescribed_kernels.h"
-
-/* A step that holds a jump of the modulation shrinks to this share of its length, and no further.
- */
-static const double SHORTEST = 1e-7;
 
 static const PrescribedKernels *kernels_of(const Flow *flow)
 {
@@ -22,12 +17,11 @@ static double rounding_beside(const Flow *flow, double mean_square)
 }
 
 /* The force on all modes is in the flow's rate. */
-static Trimming trimming_of(const Flow *flow, const Equation *equation, int field, const int cut[3])
+static Trimming trimming_of(const Flow *flow, int field, const int cut[3])
 {
     return (Trimming){.modes = flow->modes,
                       .box = modes_box(&flow->modes, cut),
-                      .field = flow_field(flow, flow->rate, field),
-                      .equation = *equation};
+                      .field = flow_field(flow, flow->rate, field)};
 }
 
 static Status measure(Flow *flow, Trimming work, double sums[TRIM_SUMS])
@@ -37,8 +31,7 @@ static Status measure(Flow *flow, Trimming work, double sums[TRIM_SUMS])
 }
 
 /* Raises `cut` until the field has no more than `rounding` beyond it, by bisection on all axes. */
-static Status widen_box(Flow *flow, const Equation *equation, int field, double rounding,
-                        int cut[3])
+static Status widen_box(Flow *flow, int field, double rounding, int cut[3])
 {
     int enough[3] = {flow->modes.cut[X], flow->modes.cut[Y], flow->modes.cut[Z]};
     while (cut[X] < enough[X] || cut[Y] < enough[Y] || cut[Z] < enough[Z]) {
@@ -46,7 +39,7 @@ static Status widen_box(Flow *flow, const Equation *equation, int field, double 
         for (int axis = X; axis <= Z; axis++)
             middle[axis] = (cut[axis] + enough[axis]) / 2;
         double sums[TRIM_SUMS];
-        TRY(measure(flow, trimming_of(flow, equation, field, middle), sums));
+        TRY(measure(flow, trimming_of(flow, field, middle), sums));
         for (int axis = X; axis <= Z; axis++)
             if (sums[axis] <= rounding)
                 enough[axis] = middle[axis];
@@ -56,45 +49,18 @@ static Status widen_box(Flow *flow, const Equation *equation, int field, double 
     return OK;
 }
 
-/* Notes which of an equation's fields have more than rounding, and widens the box for them. */
-static Status survey_equation(Flow *flow, const Equation *equation, const double *read_squares,
-                              int cut[3], unsigned *forced)
+/* Notes which of a field's components have more than rounding, and widens the box for them. */
+static Status survey_field(Flow *flow, const Field *field, double square, int cut[3],
+                           unsigned *forced)
 {
-    const int end = equation->field + equation->field_count;
-    double whole = 0;
-    for (int field = equation->field; field < end; field++)
-        whole += read_squares[field];
-    const double rounding = rounding_beside(flow, whole);
-    for (int field = equation->field; field < end && whole > 0; field++) {
+    const double rounding = rounding_beside(flow, square);
+    for (int i = field->first; i < field->first + field->count && square > 0; i++) {
         double sums[TRIM_SUMS];
-        TRY(measure(flow, trimming_of(flow, equation, field, cut), sums));
+        TRY(measure(flow, trimming_of(flow, i, cut), sums));
         if (sums[TRIM_SQUARE] <= rounding)
             continue;
-        *forced |= 1U << field;
-        TRY(widen_box(flow, equation, field, rounding, cut));
-    }
-    return OK;
-}
-
-/* Of the fields in its source, which the rate still holds. */
-static Status find_sizes(Flow *flow, const System *system, Prescribed *force)
-{
-    force->damping = 0;
-    for (int i = 0; i < system->equation_count; i++) {
-        const Equation *equation = &system->equations[i];
-        double square = 0;
-        double damped = 0;
-        for (int field = equation->field; field < equation->field + equation->field_count;
-             field++) {
-            double sums[TRIM_SUMS] = {0};
-            if (force->source.fields[field])
-                TRY(measure(flow, trimming_of(flow, equation, field, force->source.box.cut), sums));
-            square += sums[TRIM_SQUARE];
-            damped += sums[TRIM_DAMPED];
-        }
-        force->sizes[equation->field] = sqrt(square);
-        if (square > 0)
-            force->damping = fmax(force->damping, damped / square);
+        *forced |= 1U << i;
+        TRY(widen_box(flow, i, rounding, cut));
     }
     return OK;
 }
@@ -113,93 +79,20 @@ static Status keep_on_box(Flow *flow, int field)
     return kernels_of(flow)->keep(flow->device, modes_extent(box), &work);
 }
 
-Status flow_set_force(Flow *flow, unsigned fields, FieldReader reader, void *context,
-                      Modulation modulation, Removed removed[MAX_FIELDS])
+Status prescribed_trim(Flow *flow, unsigned components, Removed *removed)
 {
     Prescribed *force = &flow->force.prescribed;
-    modulation_release(&force->modulation);
-    pool_release(&force->pool);
-    *force = (Prescribed){.pool = {.device = flow->device}, .modulation = modulation};
-
-    double squares[MAX_FIELDS];
-    TRY(flow_read_fields(flow, (FieldSource){fields, reader, context}, flow->rate, squares,
-                         removed));
-    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
     int cut[3] = {0};
     unsigned forced = 0;
-    for (int i = 0; i < system.equation_count; i++)
-        TRY(survey_equation(flow, &system.equations[i], squares, cut, &forced));
+    TRY(flow->basis->project(flow, flow->rate, components, removed));
+    FOR_EACH_FIELD(field, &flow->fields)
+        TRY(survey_field(flow, field, removed[field->first].square, cut, &forced));
     force->source.box = modes_box(&flow->modes, cut);
-    for (int field = 0; field < system.field_count; field++)
-        if (forced >> field & 1)
-            TRY(keep_on_box(flow, field));
+    for (int i = 0; i < MAX_FIELDS; i++)
+        if (forced >> i & 1)
+            TRY(keep_on_box(flow, i));
     force->acts = forced != 0;
-    return find_sizes(flow, &system, force);
-}
-
-static Status take_added_fields(Flow *flow, unsigned fields)
-{
-    Force *force = &flow->force;
-    force->added.pool.device = flow->device;
-    force->added.pool.status = OK;
-    for (int field = 0; field < MAX_FIELDS; field++)
-        if (fields >> field & 1 && !force->added_fields[field])
-            force->added_fields[field] = pool_take(&force->added.pool, flow_field_bytes(flow));
-    return agree(flow->comm, force->added.pool.status);
-}
-
-Status flow_set_added_force(Flow *flow, FieldSource source)
-{
-    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
-    const unsigned forced = whole_vectors(&flow->settings.physics, source.fields);
-    double squares[MAX_FIELDS];
-    TRY(flow_read_fields(flow, source, flow->rate, squares, NULL));
-    TRY(take_added_fields(flow, forced));
-
-    Prescribed *force = &flow->force.added;
-    force->source = (SourceTerms){.box = flow->modes};
-    for (int field = 0; field < system.field_count; field++) {
-        if (!(forced >> field & 1))
-            continue;
-        force->source.fields[field] = flow->force.added_fields[field];
-        TRY(device_copy(flow->device, flow->force.added_fields[field],
-                        flow_field(flow, flow->rate, field), flow_field_bytes(flow)));
-    }
-    force->acts = forced != 0;
-    return find_sizes(flow, &system, force);
-}
-
-/* Of the force at this gain, on a fluid at rest. A source of buoyancy moves it as t³. */
-static double push_at_gain(const Flow *flow, const Prescribed *force, double gain)
-{
-    const Physics *physics = &flow->settings.physics;
-    const double *sizes = force->sizes;
-    const double push =
-        sizes[VELOCITY_FIELD] + (physics->magnetic.present ? sizes[magnetic_field(physics)] : 0);
-    const double lift = physics->buoyancy.present ? sizes[buoyancy_field(physics)] : 0;
-    return fmax(push_frequency(&flow->modes, pow(gain * push, 2)),
-                cbrt(gain * lift * cells_per_length(&flow->modes)) / 2);
-}
-
-/* The stages integrate diffusion exactly, but not the force's balance with it: hence `damping`. */
-Status prescribed_bound_step(const Flow *flow, const Prescribed *force, double *step)
-{
-    const double angle = flow->settings.cfl / WAVE_MARGIN;
-    *step = fmin(*step, angle / fmax(push_at_gain(flow, force, 1), force->damping));
-    if (!force->modulation.at)
-        return OK;
-    const double shortest = SHORTEST * *step;
-    double amplitude = 0;
-    for (;;) {
-        Swing swing;
-        TRY(modulation_swing(&force->modulation, flow->now.time, *step, &swing));
-        amplitude = fmax(amplitude, swing.peak);
-        const double turned = fmax(*step > shortest ? swing_angle(&swing, amplitude) : 0,
-                                   *step * push_at_gain(flow, force, swing.peak));
-        if (turned <= angle * (1 + EDGE_SLACK))
-            return OK;
-        *step *= fmax(0.95 * angle / turned, 0.5);
-    }
+    return OK;
 }
 
 Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed)
@@ -213,10 +106,9 @@ Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed)
     TRY(reduce_planes(flow->comm, flow->planes, (int)box.i, MAX_FIELDS, 0, powers));
     ForceWork *done = &flow->force.last;
     for (int field = 0; field < field_count(physics); field++) {
-        const bool is_scalar = field >= buoyancy_field(physics);
-        const int first = is_scalar ? field : field - field % component_count(physics);
-        done->injection[first] += feed.share * feed.gain * (is_scalar ? 2 : 1) * powers[field];
-        done->size[field] += feed.share * fabs(feed.gain) * force->sizes[field];
+        const Field *whole = field_with(&flow->fields, field);
+        done->injection[whole->first] +=
+            feed.share * feed.gain * (whole->is_solenoidal ? 1 : 2) * powers[field];
     }
     return OK;
 }

@@ -12,8 +12,6 @@ FORMULA void add_trim_sums(const Trimming *work, Index at, double *totals)
     for (int axis = X; axis <= Z; axis++)
         totals[axis] += is_retained(&work->box, axis, mode_number(modes, at, axis)) ? 0 : square;
     totals[TRIM_SQUARE] += square;
-    if (is_also_in(&work->box, modes, at))
-        totals[TRIM_DAMPED] += square * damping_rate(&work->equation, mode_k_squared(modes, at));
 }
 
 FORMULA void keep_at(const Trimming *work, Index at)

@@ -9,11 +9,10 @@ typedef struct {
     Modes modes, box;
     const void *field;
     void *kept;
-    Equation equation;
 } Trimming;
 
 /* The first three are the field's mean square beyond the box's cut, along each axis. */
-enum { TRIM_SQUARE = 3, TRIM_DAMPED /* the square times the damping rate */, TRIM_SUMS };
+enum { TRIM_SQUARE = 3, TRIM_SUMS };
 
 typedef struct {
     Modes modes;

@@ -1,43 +1,33 @@
-/* The fields that a flow starts from. */
+/* Fields at the grid's points, which a flow takes as its state or as a force. Every call with a
+ * Flow is collective. Values that are not finite are BAD_INPUT. */
 #pragma once
 
 #include "flow/flow.h"
 #include "flow/flow_kernels.h"
 
-Status flow_start_named(Flow *flow, NamedStart start);
-
-/* Fills `values`, real [plane][ny][nz] on the device, with one field on some planes. It is called
- * as a Visitor is. */
+/* Fills `values`, real [plane][ny][nz] on the device, with one component on some planes. It is
+ * called as a Visitor is. */
 typedef Status (*FieldReader)(void *context, int field, Slab planes, void *values);
 
-/* The shares of a field's mean square, from 0 to 1, that a start had to remove. */
 typedef struct {
-    double unresolved; /* in modes that are not retained */
-    double divergent;  /* between walls, all that meeting their conditions changed */
-    bool is_all;       /* it was not zero, and only rounding is left */
-} Removed;
-
-static inline bool is_rounding(double share, Precision precision)
-{
-    return fabs(share) < fmax(1e-10, 8 * precision_epsilon(precision));
-}
-
-/* Starts from fields in physical space, cut to the retained modes and made divergence-free.
- * `removed` has one for each field, and a vector's is at its first. */
-Status flow_start_from(Flow *flow, FieldReader reader, void *context, Removed *removed);
-
-typedef struct {
-    unsigned fields; /* bit f: field f is read. The others are zero */
+    unsigned fields; /* bit f: component f is read */
     FieldReader reader;
     void *context;
 } FieldSource;
 
-/* The same into the state or the rate. `squares` gets each field's mean square as it was read.
- * It is BAD_INPUT if one is not finite.
- * If `removed` is NULL neither is measured, which spares a GPU a wait for every batch. */
-Status flow_read_fields(Flow *flow, FieldSource source, void *fields, double squares[MAX_FIELDS],
-                        Removed *removed);
+/* Sets the state to the source's retained modes, and the other components to zero. The basis's
+ * `project` must follow. */
+Status flow_read_state(Flow *flow, FieldSource source, Removed removed[MAX_FIELDS]);
+/* Both of those. */
+Status flow_start_from(Flow *flow, FieldSource source);
+Status flow_start_named(Flow *flow, NamedStart start);
 
-/* Between steps: replaces some fields of the state, and keeps the others. Values that are not
- * finite are BAD_INPUT, and change nothing. */
+/* Replaces the case's force. The flow owns the modulation from here on, even after a failure. */
+Status flow_set_force(Flow *flow, FieldSource source, Modulation modulation,
+                      Removed removed[MAX_FIELDS]);
+
+/* These two are for a caller, between steps, and change nothing if they fail. The first replaces
+ * some components, keeps the others, and projects. */
 Status flow_set_fields(Flow *flow, FieldSource source);
+/* Replaces the force that is added to the case's. With no components there is none. */
+Status flow_set_added_force(Flow *flow, FieldSource source);

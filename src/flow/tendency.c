@@ -1,6 +1,6 @@
 #include "flow/tendency.h"
 
-#include "flow/forces.h"
+#include "flow/fourier.h"
 #include "flow/tendency_kernels.h"
 
 /* With phase shifts, each alias changes sign between two grids that are half a cell apart. */
@@ -24,7 +24,7 @@ static Status find_tendency(Flow *flow)
     const TendencyKernels *kernels = tendency_kernels(flow->device->kind, settings->precision);
     TRY(flow_find_eddy_viscosity(flow));
     Tendency work = {.modes = flow->modes,
-                     .momentum = system_of(physics, &settings->grid).equations[0],
+                     .momentum = flow->system.equations[0],
                      .stage = {.time = flow->now.time, .eddy_viscosity = flow->eddy_viscosity},
                      .velocity = flow->state,
                      .buoyancy = physics->buoyancy.present

@@ -51,6 +51,9 @@ void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *
     contents_add_integer(contents, "steps", &now->steps);
     contents_add_real(contents, "last_step", &now->last_step);
     contents_add_real(contents, "last_cfl", &now->last_cfl);
+    contents->walls = 1;
+    if (modes->grid.has_walls)
+        contents_add_integer(contents, "walls", &contents->walls);
 }
 
 FilePath modes_name(const Physics *physics, int field)

@@ -22,11 +22,12 @@ typedef struct {
     Part rows;          /* this rank's, of an array on the device; otherwise it has no device */
 } CheckpointItem;
 
-enum { MAX_CHECKPOINT_ITEMS = 72 + 2 * MAX_FIELDS };
+enum { MAX_CHECKPOINT_ITEMS = 88 + 2 * MAX_FIELDS };
 
 typedef struct {
     const Modes *modes; /* the state's */
     const FlowTime *now;
+    int64_t walls; /* an item that only the checkpoints between walls have */
     int count;
     CheckpointItem items[MAX_CHECKPOINT_ITEMS];
 } CheckpointContents;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/files.h"
-#include "statistics/sample.h"
+#include "flow/sample.h"
 
 typedef struct {
     FilePath path;

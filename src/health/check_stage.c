@@ -83,8 +83,7 @@ static Status compare_planes(void *context, const Batch *batch)
 static Status advance(Solution *solution, Finding *finding)
 {
     Flow *flow = solution->flow;
-    Removed removed[MAX_FIELDS];
-    TRY(flow_start_from(flow, fill_planes, solution, removed));
+    TRY(flow_start_from(flow, (FieldSource){~0U, fill_planes, solution}));
     for (int step = 0; step < STEPS; step++) {
         const double began = clock_seconds();
         TRY(flow_step(flow, INFINITY));

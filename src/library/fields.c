@@ -1,37 +1,38 @@
 #include "library/fields.h"
 
 #include "base/ranks.h"
+#include "case/case.h"
+#include "flow/field_groups.h"
 
 #include <string.h>
 
 typedef struct {
-    Solver *solver;
+    Flow *flow;
     unsigned fields;         /* bit f: field f has an array */
     char *slabs[MAX_FIELDS]; /* the caller's */
     const char *wanted;      /* by fields_get */
 } Arrays;
 
-Slab solver_slab(const Solver *solver)
+Slab flow_slab(const Flow *flow)
 {
-    return slab_of(solver->settings->flow.grid.n[X], rank_count(solver->comm),
-                   rank_of(solver->comm));
+    return slab_of(flow->settings.grid.n[X], rank_count(flow->comm), rank_of(flow->comm));
 }
 
-static size_t plane_bytes(const Solver *solver)
+static size_t plane_bytes(const Flow *flow)
 {
-    const FlowSettings *flow = &solver->settings->flow;
-    return real_bytes(flow->precision) * flow->grid.n[Y] * flow->grid.n[Z];
+    const FlowSettings *settings = &flow->settings;
+    return real_bytes(settings->precision) * settings->grid.n[Y] * settings->grid.n[Z];
 }
 
 static char *plane_at(const Arrays *arrays, int field, int x)
 {
-    const Solver *solver = arrays->solver;
-    return arrays->slabs[field] + (x - solver_slab(solver).first) * plane_bytes(solver);
+    const Flow *flow = arrays->flow;
+    return arrays->slabs[field] + (x - flow_slab(flow).first) * plane_bytes(flow);
 }
 
 static Status add_array(Arrays *arrays, const char *name, const void *values)
 {
-    const Physics *physics = &arrays->solver->settings->flow.physics;
+    const Physics *physics = &arrays->flow->settings.physics;
     if (!name)
         return FAIL(BAD_INPUT, "a field's name is NULL");
     const int field = field_named(physics, name);
@@ -41,7 +42,7 @@ static Status add_array(Arrays *arrays, const char *name, const void *values)
     }
     if (arrays->fields & 1U << field)
         return FAIL(BAD_INPUT, "%s is given twice", name);
-    if (!values && solver_slab(arrays->solver).count > 0)
+    if (!values && flow_slab(arrays->flow).count > 0)
         return FAIL(BAD_INPUT, "the array of %s is NULL", name);
     arrays->fields |= 1U << field;
     arrays->slabs[field] = (char *)values;
@@ -61,7 +62,7 @@ static Status add_arrays(Arrays *arrays, int count, const char *const *names,
 static Status take_arrays(Arrays *arrays, int count, const char *const *names,
                           const void *const *values)
 {
-    MPI_Comm comm = arrays->solver->comm;
+    MPI_Comm comm = arrays->flow->comm;
     TRY(agree(comm, add_arrays(arrays, count, names, values)));
     unsigned named[] = {arrays->fields, ~arrays->fields};
     MPI_Allreduce(MPI_IN_PLACE, named, 2, MPI_UNSIGNED, MPI_BOR, comm);
@@ -71,53 +72,52 @@ static Status take_arrays(Arrays *arrays, int count, const char *const *names,
 static Status copy_out(void *context, const Batch *batch)
 {
     const Arrays *arrays = context;
-    const Solver *solver = arrays->solver;
-    const int field = field_named(&solver->settings->flow.physics, arrays->wanted);
+    const Flow *flow = arrays->flow;
+    const int field = field_named(&flow->settings.physics, arrays->wanted);
     if (batch->planes.count == 0)
         return OK;
-    return device_copy(solver->device, plane_at(arrays, field, batch->planes.first), batch->values,
-                       batch->planes.count * plane_bytes(solver));
+    return device_copy(flow->device, plane_at(arrays, field, batch->planes.first), batch->values,
+                       batch->planes.count * plane_bytes(flow));
 }
 
 static Status visit_wanted(void *context, const FieldGroup *group)
 {
     Arrays *arrays = context;
-    Solver *solver = arrays->solver;
-    const size_t bytes =
-        modes_per_field(solver->modes) * complex_bytes(solver->settings->flow.precision);
+    Flow *flow = arrays->flow;
+    const size_t bytes = modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
     for (int i = 0; i < group->count; i++) {
         const FieldGroup one = {(const char *)group->modes + i * bytes, 1, {group->names[i]}};
         if (strcmp(group->names[i], arrays->wanted) == 0)
-            TRY(solver->ops->visit_fields(solver, &one, copy_out, arrays));
+            TRY(visit_group(flow, &one, copy_out, arrays));
     }
     return OK;
 }
 
-Status fields_get(Solver *solver, const char *name, void *values)
+Status fields_get(Flow *flow, const char *name, void *values)
 {
-    Arrays arrays = {.solver = solver, .wanted = name};
+    Arrays arrays = {.flow = flow, .wanted = name};
     TRY(take_arrays(&arrays, 1, &name, (const void *[]){values}));
-    TRY(solver->ops->each_field_group(solver, 0, visit_wanted, &arrays));
-    return agree(solver->comm, device_wait(solver->device));
+    TRY(each_field_group(flow, 0, visit_wanted, &arrays));
+    return agree(flow->comm, device_wait(flow->device));
 }
 
 static Status copy_in(void *context, int field, Slab planes, void *values)
 {
     const Arrays *arrays = context;
-    const Solver *solver = arrays->solver;
-    const size_t bytes = planes.count * plane_bytes(solver);
+    const Flow *flow = arrays->flow;
+    const size_t bytes = planes.count * plane_bytes(flow);
     if (bytes == 0)
         return OK;
     if (!(arrays->fields & 1U << field))
-        return device_zero(solver->device, values, bytes);
-    return device_copy(solver->device, values, plane_at(arrays, field, planes.first), bytes);
+        return device_zero(flow->device, values, bytes);
+    return device_copy(flow->device, values, plane_at(arrays, field, planes.first), bytes);
 }
 
-Status fields_give(Solver *solver, Status (*take)(Solver *solver, FieldSource source), int count,
+Status fields_give(Flow *flow, Status (*take)(Flow *flow, FieldSource source), int count,
                    const char *const *names, const void *const *values)
 {
-    Arrays arrays = {.solver = solver};
+    Arrays arrays = {.flow = flow};
     TRY(take_arrays(&arrays, count, names, values));
-    TRY(take(solver, (FieldSource){arrays.fields, copy_in, &arrays}));
-    return agree(solver->comm, device_wait(solver->device));
+    TRY(take(flow, (FieldSource){arrays.fields, copy_in, &arrays}));
+    return agree(flow->comm, device_wait(flow->device));
 }

@@ -2,13 +2,13 @@
  * ranks return the same status. */
 #pragma once
 
-#include "solver/solver.h"
+#include "flow/start.h"
 
 /* This rank's planes. It is not collective. */
-Slab solver_slab(const Solver *solver);
+Slab flow_slab(const Flow *flow);
 
-Status fields_get(Solver *solver, const char *name, void *values);
+Status fields_get(Flow *flow, const char *name, void *values);
 
-/* `take` is the solver's set_fields or set_force. */
-Status fields_give(Solver *solver, Status (*take)(Solver *solver, FieldSource source), int count,
+/* `take` is flow_set_fields or flow_set_added_force. */
+Status fields_give(Flow *flow, Status (*take)(Flow *flow, FieldSource source), int count,
                    const char *const *names, const void *const *values);

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/ranks.h"
 #include "base/timed_barrier.h"
+#include "flow/diagnostics.h"
 #include "hdf/hdf.h"
 #include "library/fields.h"
 #include "output/checkpoints.h"
@@ -81,8 +82,8 @@ static const Device *device_of(const WhorlFlow *flow)
 
 static void show_progress(WhorlFlow *flow)
 {
-    flow->time = flow->simulation.solver->now->time;
-    flow->steps = flow->simulation.solver->now->steps;
+    flow->time = flow->simulation.flow->now.time;
+    flow->steps = flow->simulation.flow->now.steps;
 }
 
 void whorl_flow_take_gpu(void)
@@ -162,12 +163,9 @@ static Status prepare(WhorlFlow *flow, const Request *request)
     TRY(memory_measure(comm, &flow->device, &flow->available));
     hdf_silence();
     TRY(run_check(&flow->run));
-    if (*case_warning(&flow->settings).text)
-        run_say(&flow->run, "%s", case_warning(&flow->settings).text);
     TRY(simulation_begin(&flow->run, &flow->simulation));
     show_progress(flow);
-    const Solver *solver = flow->simulation.solver;
-    solver->ops->list_means(solver, &flow->names);
+    flow_list_means(&flow->settings.flow, &flow->names);
     return share_means(flow);
 }
 
@@ -284,7 +282,8 @@ static Status advance(WhorlFlow *flow, const Goal *goal)
 {
     Simulation *simulation = &flow->simulation;
     simulation->outputs.writer_failed = false;
-    Status status = advance_flow(&simulation->outputs, &simulation->steps, goal);
+    simulation->flow->force.added_follows_steps = goal->one_step;
+    Status status = advance_flow(&simulation->loop, goal);
     show_progress(flow);
     if (status == OK || status == STOPPED) {
         const Status measured =
@@ -363,7 +362,7 @@ WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values)
 {
     GATE(device_of(flow));
     forget_warnings();
-    return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.solver, name, values)
+    return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.flow, name, values)
                                   : check_flow(flow));
 }
 
@@ -371,8 +370,7 @@ static Status set_fields(WhorlFlow *flow, int count, const char *const *names,
                          const void *const *values)
 {
     TRY(check_flow(flow));
-    Solver *solver = flow->simulation.solver;
-    TRY(fields_give(solver, solver->ops->set_fields, count, names, values));
+    TRY(fields_give(flow->simulation.flow, flow_set_fields, count, names, values));
     outputs_forget_state(&flow->simulation.outputs);
     *flow->failure = '\0';
     return share_warnings(flow, share_means(flow));
@@ -386,17 +384,22 @@ WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *na
     return (WhorlFlowStatus)set_fields(flow, count, names, values);
 }
 
+static Status set_force(WhorlFlow *flow, int count, const char *const *names,
+                        const void *const *values)
+{
+    TRY(check_flow(flow));
+    TRY(fields_give(flow->simulation.flow, flow_set_added_force, count, names, values));
+    if (count > 0)
+        TRY(simulation_note_force(&flow->simulation));
+    return *flow->failure ? OK : share_means(flow);
+}
+
 WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
                                      const void *const *values)
 {
     GATE(device_of(flow));
     forget_warnings();
-    if (!flow)
-        return (WhorlFlowStatus)check_flow(flow);
-    Solver *solver = flow->simulation.solver;
-    const Status status = fields_give(solver, solver->ops->set_force, count, names, values);
-    return (WhorlFlowStatus)(status == OK && count > 0 ? simulation_note_force(&flow->simulation)
-                                                       : status);
+    return (WhorlFlowStatus)set_force(flow, count, names, values);
 }
 
 static Status find_mean(WhorlFlow *flow, const char *name, double *value)
@@ -404,15 +407,13 @@ static Status find_mean(WhorlFlow *flow, const char *name, double *value)
     TRY(check_flow(flow));
     if (!name || !value)
         return FAIL(BAD_INPUT, "the mean's name, or the place for its value, is NULL");
-    if (*flow->failure && flow->simulation.outputs.means_step != whorl_flow_steps(flow))
+    if (*flow->failure && flow->simulation.flow->diagnostics.means_step != whorl_flow_steps(flow))
         return FAIL(FAILED, "%s", flow->failure);
     TRY(measure_means(&flow->simulation.outputs));
-    const Solver *solver = flow->simulation.solver;
-    NamedMeans means;
-    solver->ops->list_means(solver, &means);
-    for (int i = 0; i < means.count; i++)
-        if (strcmp(means.names[i], name) == 0) {
-            *value = means.values[i];
+    const NamedMeans *means = &flow->simulation.flow->diagnostics.means;
+    for (int i = 0; i < means->count; i++)
+        if (strcmp(means->names[i], name) == 0) {
+            *value = means->values[i];
             return OK;
         }
     return FAIL(BAD_INPUT, "the series has no column %.100s", name);
@@ -468,7 +469,7 @@ double whorl_flow_position(const WhorlFlow *flow, int axis, int index)
 void whorl_flow_slab(const WhorlFlow *flow, int *x_first, int *x_count)
 {
     GATE(NULL);
-    const Slab slab = solver_slab(flow->simulation.solver);
+    const Slab slab = flow_slab(flow->simulation.flow);
     *x_first = slab.first;
     *x_count = slab.count;
 }

@@ -7,8 +7,8 @@
 #define AS_AT_THE_START NAN
 
 /* The items that a checkpoint may lack, each with the value that all its entries then take. If the
- * file has the single number `was`, that is the first entry. Items that nobody lists are ignored.
- */
+ * file has the single number `was`, that is the first entry. A name that ends in a slash stands
+ * for a whole group. Items that nobody lists are ignored. */
 static const struct {
     const char *name;
     double value;
@@ -16,7 +16,8 @@ static const struct {
 } LATER_ITEMS[] = {
     {"residuals", 0, NULL},
     {"shortest_audit", AS_AT_THE_START, NULL},
-    {"ceilings", AS_AT_THE_START, NULL},
+    {"control/", AS_AT_THE_START, NULL},
+    {"row/", AS_AT_THE_START, NULL},
     {"force/span", 0, NULL},
     {"force/injections", 0, "force/injection"},
     {"written/statistics", AS_AT_THE_START, NULL},
@@ -82,9 +83,10 @@ static Status fill_item(const Input *input, const CheckpointItem *item, int row)
 Status migration_fill_contents(const Input *input, CheckpointContents *contents)
 {
     for (int row = 0; is_format_1(input) && row < COUNT_OF(LATER_ITEMS); row++)
-        for (int i = 0; i < contents->count; i++) {
+        for (int i = contents->count - 1; i >= 0; i--) {
             CheckpointItem *item = &contents->items[i];
-            if (strcmp(item->name, LATER_ITEMS[row].name) != 0 || input_has(input, item->name))
+            if (strncmp(item->name, LATER_ITEMS[row].name, strlen(LATER_ITEMS[row].name)) != 0 ||
+                input_has(input, item->name))
                 continue;
             TRY(fill_item(input, item, row));
             *item = contents->items[--contents->count];

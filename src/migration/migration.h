@@ -5,8 +5,8 @@
 #pragma once
 
 #include "case/case.h"
+#include "flow/sample.h"
 #include "formats/checkpoint.h"
-#include "statistics/sample.h"
 
 /* Reads the case that a run of format 1 stored, with the defaults that it began with. */
 Status migration_case(const char *name, const char *yaml, Case *settings);

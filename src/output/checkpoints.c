@@ -1,11 +1,13 @@
 #include "output/checkpoints.h"
 
 #include "base/clock.h"
+#include "output/flow_contents.h"
 #include "output/records.h"
 
 void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
 {
-    outputs->solver->ops->list_contents(outputs->solver, contents);
+    list_flow_contents(outputs->flow, contents);
+    particles_list_contents(outputs->families, contents);
     const Array pair = {INTEGER_VALUES, DOUBLE, 1, {2}};
     for (int i = 0; i < writer_count; i++)
         if (writer_applies(i, outputs->settings))
@@ -21,13 +23,13 @@ static Status write_checkpoint(Outputs *outputs)
                          directory_file(outputs->directory, CHECKPOINT_FILE).text,
                          directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text,
                          outputs->log));
-    outputs->checkpoint_step = outputs->solver->now->steps;
+    outputs->checkpoint_step = outputs->flow->now.steps;
     return OK;
 }
 
 Status save_checkpoint(Outputs *outputs)
 {
-    if (!outputs->directory || outputs->checkpoint_step == outputs->solver->now->steps)
+    if (!outputs->directory || outputs->checkpoint_step == outputs->flow->now.steps)
         return OK;
     TRY(measure_means(outputs));
     const double began = clock_seconds();
@@ -41,7 +43,7 @@ Status save_checkpoint(Outputs *outputs)
 
 Status salvage_checkpoint(Outputs *outputs)
 {
-    if (outputs->checkpoint_step == outputs->solver->now->steps)
+    if (outputs->checkpoint_step == outputs->flow->now.steps)
         return OK;
     TRY(measure_means(outputs));
     salvage_records(outputs);

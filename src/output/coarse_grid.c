@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct CoarseGrid {
-    const Solver *solver;
+    const Flow *flow;
     Physics physics; /* the least that lets the pipeline visit MAX_VISITED fields */
     Modes modes;
     Pipeline *pipeline;
@@ -55,18 +55,18 @@ Bytes coarse_grid_bytes(const FlowSettings *flow, const Grid *grid, DeviceKind d
                    coarse.pool.bytes.host + pipeline.host};
 }
 
-Status coarse_grid_create(const Solver *solver, const Grid *grid, CoarseGrid **created)
+Status coarse_grid_create(const Flow *flow, const Grid *grid, CoarseGrid **created)
 {
     CoarseGrid *coarse = *created = calloc(1, sizeof *coarse);
     if (!coarse)
-        return agree(solver->comm, FAIL(FAILED, "out of host memory"));
-    const FlowSettings *flow = &solver->settings->flow;
-    coarse->solver = solver;
-    coarse->pool.device = solver->device;
-    lay_out(coarse, flow, grid, rank_count(solver->comm), rank_of(solver->comm));
-    TRY(agree(solver->comm, coarse->pool.status));
-    const PipelineSettings settings = pipeline_settings(flow, coarse);
-    return pipeline_create(solver->comm, solver->device, &settings, &coarse->pipeline);
+        return agree(flow->comm, FAIL(FAILED, "out of host memory"));
+    const FlowSettings *settings = &flow->settings;
+    coarse->flow = flow;
+    coarse->pool.device = flow->device;
+    lay_out(coarse, settings, grid, rank_count(flow->comm), rank_of(flow->comm));
+    TRY(agree(flow->comm, coarse->pool.status));
+    const PipelineSettings shape = pipeline_settings(settings, coarse);
+    return pipeline_create(flow->comm, flow->device, &shape, &coarse->pipeline);
 }
 
 void coarse_grid_destroy(CoarseGrid *coarse)
@@ -81,40 +81,40 @@ void coarse_grid_destroy(CoarseGrid *coarse)
 /* A sender that has failed still sends, so no rank waits for ever. */
 static Status pass_row(const CoarseGrid *coarse, int sender, int receiver, Status status)
 {
-    const Solver *solver = coarse->solver;
-    const size_t bytes = row_bytes(&coarse->modes, solver->settings->flow.precision);
+    const Flow *flow = coarse->flow;
+    const size_t bytes = row_bytes(&coarse->modes, flow->settings.precision);
     const int count = (int)(bytes / sizeof(float));
-    if (rank_of(solver->comm) == receiver) {
-        MPI_Recv(coarse->message, count, MPI_FLOAT, sender, 0, solver->comm, MPI_STATUS_IGNORE);
-        return device_copy_now(solver->device, coarse->row, coarse->message, bytes);
+    if (rank_of(flow->comm) == receiver) {
+        MPI_Recv(coarse->message, count, MPI_FLOAT, sender, 0, flow->comm, MPI_STATUS_IGNORE);
+        return device_copy_now(flow->device, coarse->row, coarse->message, bytes);
     }
     if (status == OK)
-        status = device_copy_now(solver->device, coarse->message, coarse->row, bytes);
-    MPI_Send(coarse->message, count, MPI_FLOAT, receiver, 0, solver->comm);
+        status = device_copy_now(flow->device, coarse->message, coarse->row, bytes);
+    MPI_Send(coarse->message, count, MPI_FLOAT, receiver, 0, flow->comm);
     return status;
 }
 
 /* The two grids share their rows out differently. All ranks go through them in one order. */
 static Status move_row(const CoarseGrid *coarse, const void *fields, int field, int row)
 {
-    const Solver *solver = coarse->solver;
-    const Modes *fine = solver->modes;
+    const Flow *flow = coarse->flow;
+    const Modes *fine = &flow->modes;
     const Modes *modes = &coarse->modes;
     const Index to = {row - modes->rows.first, 0, 0};
     const int sender = (int)(fine->rows.first + place_in(fine, modes, to).i) / fine->slab_width;
     const int receiver = row / modes->slab_width;
-    const int rank = rank_of(solver->comm);
+    const int rank = rank_of(flow->comm);
     if (rank != sender && rank != receiver)
         return OK;
 
     const CoarseGridKernels *kernels =
-        coarse_grid_kernels(solver->device->kind, solver->settings->flow.precision);
+        coarse_grid_kernels(flow->device->kind, flow->settings.precision);
     const Index places = {1, modes->count[X], modes->count[Z]};
     const CoarseRow out = {*modes, (int)to.i, coarse->row, *fine, (void *)fields, field};
     const CoarseRow in = {*modes, (int)to.i, coarse->row, *modes, coarse->fields, field};
-    const Status taken = rank == sender ? kernels->take(solver->device, places, &out) : OK;
+    const Status taken = rank == sender ? kernels->take(flow->device, places, &out) : OK;
     TRY(sender == receiver ? taken : pass_row(coarse, sender, receiver, taken));
-    return rank == receiver ? kernels->put(solver->device, places, &in) : OK;
+    return rank == receiver ? kernels->put(flow->device, places, &in) : OK;
 }
 
 Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor visitor,
@@ -125,7 +125,7 @@ Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor vi
         for (int row = 0; row < coarse->modes.count[Y]; row++)
             if (move_row(coarse, group->modes, field, row) != OK)
                 status = FAILED;
-    TRY(agree(coarse->solver->comm, status));
+    TRY(agree(coarse->flow->comm, status));
     const Visit visit = {
         .from = coarse->fields, .from_count = group->count, .visitor = visitor, .context = context};
     return pipeline_visit(coarse->pipeline, &visit);

@@ -78,7 +78,7 @@ static Status fill_file(const FileSeries *series, const Outputs *outputs, const 
     const FilePath kept = file_path("%s/%s-%s.edited.h5", outputs->directory->path.text,
                                     series->folder, file_name(path).stem);
     output_keep_additions(output, path, kept.text, outputs->log);
-    TRY(output_number(output, "time", outputs->solver->now->time));
+    TRY(output_number(output, "time", outputs->flow->now.time));
     TRY(series->fill(outputs, output));
     return output_require_finite(output);
 }
@@ -91,7 +91,7 @@ Status file_series_write(Outputs *outputs, int writer)
     TRY(directory_make_folder(outputs->directory, series->folder));
     const FilePath path = directory_numbered(outputs->directory, series->folder, number);
     const bool is_taken =
-        rank_of(comm) == 0 && is_of_another_time(path.text, outputs->solver->now->time);
+        rank_of(comm) == 0 && is_of_another_time(path.text, outputs->flow->now.time);
     TRY(agree(comm, is_taken ? move_ahead(series, outputs, number) : OK));
     Output *output = NULL;
     Status status = output_create(comm, path.text, series->content, outputs->case_text, &output);
@@ -110,7 +110,7 @@ Status file_series_roll_back(Outputs *outputs, int writer)
 Status file_series_finish(Outputs *outputs, int writer)
 {
     const int64_t count = outputs->written[writer].records;
-    if (outputs->solver->now->time >= outputs->settings->time.end)
+    if (outputs->flow->now.time >= outputs->settings->time.end)
         TRY(agree(outputs->comm, move_ahead(outputs->files[writer], outputs, count)));
     return agree(outputs->comm, update_xdmf(outputs, writer, count, count));
 }

@@ -29,14 +29,15 @@ Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks)
     return all;
 }
 
-void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
+void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
+                  const Directory *directory)
 {
-    *outputs = (Outputs){.comm = solver->comm,
-                         .settings = solver->settings,
-                         .log = solver->log,
+    *outputs = (Outputs){.comm = flow->comm,
+                         .settings = settings,
+                         .log = flow->log,
                          .directory = directory,
-                         .solver = solver,
-                         .means_step = -1,
+                         .flow = flow,
+                         .families = particles,
                          .checkpoint_step = -1};
     for (int i = 0; i < writer_count; i++) {
         outputs->written[i].last_step = -1;
@@ -47,10 +48,10 @@ void outputs_init(Outputs *outputs, Solver *solver, const Directory *directory)
 static void plan_records(Outputs *outputs)
 {
     const double end = outputs->settings->time.end;
-    outputs->end = outputs->solver->now->time < end ? end : HUGE_VAL;
+    outputs->end = outputs->flow->now.time < end ? end : HUGE_VAL;
     for (int output = 0; output <= CHECKPOINT; output++)
         outputs->next[output] =
-            next_multiple(interval(outputs->settings, output), outputs->solver->now->time);
+            next_multiple(interval(outputs->settings, output), outputs->flow->now.time);
 }
 
 Status outputs_prepare(Outputs *outputs, const char *case_text)
@@ -67,7 +68,7 @@ Status outputs_open(Outputs *outputs)
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory)
             TRY(writers[i]->roll_back(outputs, i));
-    outputs->first_step = outputs->solver->now->steps;
+    outputs->first_step = outputs->flow->now.steps;
     plan_records(outputs);
     return OK;
 }
@@ -87,7 +88,7 @@ double outputs_landing(const Outputs *outputs)
 /* Steps still land on the times that are skipped, so output.from leaves the flow's bits alone. */
 static bool is_skipped(const Outputs *outputs, int output)
 {
-    const double time = outputs->solver->now->time;
+    const double time = outputs->flow->now.time;
     const double from = outputs->settings->output.from;
     return output != CHECKPOINT && writers[output] != &series_writer &&
            writers[output] != &particles_writer && time < from && !same_time(time, from);
@@ -100,14 +101,14 @@ static bool is_release(const Outputs *outputs, int output)
     if (output == CHECKPOINT || writers[output] != &particles_writer)
         return false;
     for (int i = 0; i < particle_family_count(families); i++)
-        if (same_time(families[i].from, outputs->solver->now->time))
+        if (same_time(families[i].from, outputs->flow->now.time))
             return true;
     return false;
 }
 
 static bool is_due(const Outputs *outputs, int output)
 {
-    const FlowTime *now = outputs->solver->now;
+    const FlowTime *now = &outputs->flow->now;
     const double every = interval(outputs->settings, output);
     if (every == NEVER || is_skipped(outputs, output))
         return false;
@@ -131,14 +132,14 @@ Status outputs_write_due(Outputs *outputs)
             TRY(write_record(outputs, i));
     if (is_due(outputs, CHECKPOINT))
         TRY(save_checkpoint(outputs));
-    if (outputs->solver->now->time >= outputs_landing(outputs))
+    if (outputs->flow->now.time >= outputs_landing(outputs))
         plan_records(outputs);
     return OK;
 }
 
 void outputs_forget_state(Outputs *outputs)
 {
-    outputs->means_step = outputs->checkpoint_step = -1;
+    outputs->checkpoint_step = -1;
 }
 
 void outputs_report(const Outputs *outputs, Report *report)

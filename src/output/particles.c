@@ -56,11 +56,11 @@ static Status write_quantity(void *context, const ParticleFamily *family,
 static Status write_contents(const Outputs *outputs, Output *output)
 {
     const Grid *grid = &outputs->settings->flow.grid;
-    TRY(output_number(output, "step", (double)outputs->solver->now->steps));
+    TRY(output_number(output, "step", (double)outputs->flow->now.steps));
     for (int axis = X; axis <= last_axis(grid); axis++)
         TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
     ParticleFile file = {.settings = outputs->settings, .output = output};
-    return particles_each_quantity(outputs->solver->particles, write_quantity, &file);
+    return particles_each_quantity(outputs->families, write_quantity, &file);
 }
 
 static void describe(FILE *entries, Input *input, const char *source, const Outputs *outputs)

@@ -1,6 +1,7 @@
 #include "output/records.h"
 
 #include "base/clock.h"
+#include "flow/diagnostics.h"
 
 const Writer *const writers[] = {&series_writer, &snapshot_writer, &statistics_writer,
                                  &slices_writer, &particles_writer};
@@ -15,15 +16,10 @@ bool writer_applies(int writer, const Case *settings)
 
 Status measure_means(Outputs *outputs)
 {
-    Solver *solver = outputs->solver;
-    if (outputs->means_step == solver->now->steps)
-        return OK;
     const double began = clock_seconds();
-    const Status status = solver->ops->measure_means(solver);
+    const Status status = flow_measure(outputs->flow);
     outputs->spent.means += clock_seconds() - began;
-    TRY(status);
-    outputs->means_step = solver->now->steps;
-    return OK;
+    return status;
 }
 
 static Status noting_failure(Outputs *outputs, Status status)
@@ -34,7 +30,7 @@ static Status noting_failure(Outputs *outputs, Status status)
 
 Status write_record(Outputs *outputs, int writer)
 {
-    const int64_t steps = outputs->solver->now->steps;
+    const int64_t steps = outputs->flow->now.steps;
     Written *written = &outputs->written[writer];
     if (written->last_step == steps)
         return OK;
@@ -44,8 +40,8 @@ Status write_record(Outputs *outputs, int writer)
         TRY(noting_failure(outputs, writers[writer]->write(outputs, writer)));
     outputs->checkpoint_step = -1; /* one that this launch resumed from does not count the record */
     *written = (Written){written->records + 1, steps};
-    if (writers[writer] == &series_writer && outputs->solver->ops->end_row)
-        outputs->solver->ops->end_row(outputs->solver);
+    if (writers[writer] == &series_writer)
+        flow_end_row(outputs->flow);
     outputs->spent.writers[writer] += clock_seconds() - began;
     return OK;
 }
@@ -63,7 +59,7 @@ void salvage_records(Outputs *outputs)
     for (int i = 0; i < writer_count; i++) {
         Written *written = &outputs->written[i];
         if (writers[i]->sync && writers[i]->sync(outputs) != OK &&
-            written->last_step == outputs->solver->now->steps)
+            written->last_step == outputs->flow->now.steps)
             *written = (Written){written->records - 1, -1};
     }
 }

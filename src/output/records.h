@@ -9,7 +9,7 @@ extern const int writer_count;
 
 bool writer_applies(int writer, const Case *settings);
 
-/* Brings the solver's means up to date. It is FAILED if the state is not to be trusted. */
+/* Brings the flow's means up to date. It is FAILED if the state is not to be trusted. */
 Status measure_means(Outputs *outputs);
 
 /* Writes a record of the present step, unless the writer has one. */

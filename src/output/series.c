@@ -2,6 +2,7 @@
 #include "output/series.h"
 
 #include "base/ranks.h"
+#include "flow/diagnostics.h"
 #include "formats/ahead.h"
 #include "migration/migration.h"
 
@@ -18,7 +19,7 @@ static int64_t last_step(const Outputs *outputs)
     const Written *written = &outputs->written[0]; /* the series is the first writer */
     if (written->records == 0)
         return -1;
-    return written->last_step >= 0 ? written->last_step : outputs->solver->now->steps - 1;
+    return written->last_step >= 0 ? written->last_step : outputs->flow->now.steps - 1;
 }
 
 static Series series_in(const Directory *directory, Log log)
@@ -42,7 +43,7 @@ static Status prepare(Outputs *outputs)
     Series *series = &outputs->series;
     *series = series_in(outputs->directory, outputs->log);
     NamedMeans means;
-    outputs->solver->ops->list_means(outputs->solver, &means);
+    flow_list_means(&outputs->settings->flow, &means);
     for (int i = 0; i < means.count; i++)
         sample_add(&series->columns, means.names[i], "", (Shape){0});
     return OK;
@@ -82,11 +83,8 @@ static Status roll_back(Outputs *outputs, int writer)
 static Status write_row(Outputs *outputs, int writer)
 {
     (void)writer;
-    if (keeps_series(outputs)) {
-        NamedMeans means;
-        outputs->solver->ops->list_means(outputs->solver, &means);
-        series_append(&outputs->series, means.values);
-    }
+    if (keeps_series(outputs))
+        series_append(&outputs->series, outputs->flow->diagnostics.means.values);
     return OK;
 }
 
@@ -101,7 +99,7 @@ static Status finish(Outputs *outputs, int writer)
     TRY(agree(outputs->comm, series_finish(&outputs->series)));
     return agree(outputs->comm,
                  keeps_series(outputs) && will_grow(outputs)
-                     ? ahead_remove(outputs->series.path.text, outputs->solver->now->time)
+                     ? ahead_remove(outputs->series.path.text, outputs->flow->now.time)
                      : OK);
 }
 

@@ -5,7 +5,8 @@
 
 /* The lines of each slice that lie in this rank's slab, on the host. */
 typedef struct {
-    Solver *solver;
+    const Case *settings;
+    Flow *flow;
     int field_count;
     Slab slab;
     char *values[MAX_VISITED][3];
@@ -18,7 +19,7 @@ static bool holds_plane(Slab slab, int plane)
 
 static Part own_part(const Cuts *cuts, int axis)
 {
-    const Case *settings = cuts->solver->settings;
+    const Case *settings = cuts->settings;
     if (axis != X)
         return (Part){.first = cuts->slab.first, .count = cuts->slab.count};
     const bool is_here = holds_plane(cuts->slab, slice_plane(settings, X));
@@ -27,8 +28,8 @@ static Part own_part(const Cuts *cuts, int axis)
 
 static Status cut_field(const Cuts *cuts, Slab planes, const char *from, char *const to[3])
 {
-    const Device *device = cuts->solver->device;
-    const Case *settings = cuts->solver->settings;
+    const Device *device = cuts->flow->device;
+    const Case *settings = cuts->settings;
     const int *n = settings->flow.grid.n;
     const size_t real = real_bytes(settings->flow.precision);
     const size_t line = n[Z] * real;
@@ -49,7 +50,7 @@ static Status cut_field(const Cuts *cuts, Slab planes, const char *from, char *c
 static Status cut_batch(void *context, const Batch *batch)
 {
     const Cuts *cuts = context;
-    const size_t stride = batch->field_stride * real_bytes(cuts->solver->settings->flow.precision);
+    const size_t stride = batch->field_stride * real_bytes(cuts->flow->settings.precision);
     for (int i = 0; i < cuts->field_count && batch->planes.count > 0; i++)
         TRY(cut_field(cuts, batch->planes, (char *)batch->values + i * stride, cuts->values[i]));
     return OK;
@@ -57,24 +58,23 @@ static Status cut_batch(void *context, const Batch *batch)
 
 static Status cut_group(Cuts *cuts, const FieldGroup *group, Pool *pool)
 {
-    Solver *solver = cuts->solver;
-    for (int axis = first_sliced_axis(&solver->settings->flow.grid); axis <= Z; axis++) {
-        const Array array =
-            slice_array(&solver->settings->flow.grid, axis, solver->settings->flow.precision);
+    Flow *flow = cuts->flow;
+    for (int axis = first_sliced_axis(&flow->settings.grid); axis <= Z; axis++) {
+        const Array array = slice_array(&flow->settings.grid, axis, flow->settings.precision);
         const size_t bytes = own_part(cuts, axis).count * array.n[1] * value_bytes(&array);
         for (int i = 0; i < group->count; i++)
             cuts->values[i][axis] = pool_take_host(pool, bytes);
     }
-    TRY(agree(solver->comm, pool->status));
-    TRY(solver->ops->visit_fields(solver, group, cut_batch, cuts));
-    return agree(solver->comm, device_wait(solver->device));
+    TRY(agree(flow->comm, pool->status));
+    TRY(visit_group(flow, group, cut_batch, cuts));
+    return agree(flow->comm, device_wait(flow->device));
 }
 
 static Status write_cuts(const Cuts *cuts, const FieldGroup *group,
                          const Coordinates coordinates[3], Output *output)
 {
-    const FlowSettings *settings = &cuts->solver->settings->flow;
-    const Precision precision = fields_precision(cuts->solver->settings);
+    const FlowSettings *settings = &cuts->flow->settings;
+    const Precision precision = fields_precision(cuts->settings);
     for (int i = 0; i < group->count; i++)
         for (int axis = first_sliced_axis(&settings->grid); axis <= Z; axis++) {
             const FilePath name = file_path("%c/%s", 'x' + axis, group->names[i]);
@@ -88,13 +88,13 @@ static Status write_cuts(const Cuts *cuts, const FieldGroup *group,
     return OK;
 }
 
-Status slices_write(Solver *solver, const FieldGroup *group, const Coordinates coordinates[3],
-                    Output *output)
+Status slices_write(const Case *settings, Flow *flow, const FieldGroup *group,
+                    const Coordinates coordinates[3], Output *output)
 {
     const Slab slab =
-        slab_of(solver->settings->flow.grid.n[X], rank_count(solver->comm), rank_of(solver->comm));
-    Cuts cuts = {.solver = solver, .field_count = group->count, .slab = slab};
-    Pool pool = {.device = solver->device};
+        slab_of(flow->settings.grid.n[X], rank_count(flow->comm), rank_of(flow->comm));
+    Cuts cuts = {.settings = settings, .flow = flow, .field_count = group->count, .slab = slab};
+    Pool pool = {.device = flow->device};
     Status status = cut_group(&cuts, group, &pool);
     if (status == OK)
         status = write_cuts(&cuts, group, coordinates, output);

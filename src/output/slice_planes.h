@@ -1,11 +1,12 @@
 /* A flow's fields on the planes through output.slices_at. */
 #pragma once
 
+#include "case/case.h"
+#include "flow/field_groups.h"
 #include "output/coordinates.h"
 #include "output/selection.h"
-#include "solver/solver.h"
 
 /* Collective. Writes a group's fields as x/NAME [ny][nz], y/NAME [nx][nz] and z/NAME [nx][ny],
  * each along the coordinates that are given for its plane. */
-Status slices_write(Solver *solver, const FieldGroup *group, const Coordinates coordinates[3],
-                    Output *output);
+Status slices_write(const Case *settings, Flow *flow, const FieldGroup *group,
+                    const Coordinates coordinates[3], Output *output);

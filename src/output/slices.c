@@ -16,7 +16,7 @@ static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 }
 
 typedef struct {
-    Solver *solver;
+    const Outputs *outputs;
     Output *output;
     Coordinates coordinates[3];
 } Slicing;
@@ -24,7 +24,8 @@ typedef struct {
 static Status write_group(void *context, const FieldGroup *group)
 {
     const Slicing *slicing = context;
-    return slices_write(slicing->solver, group, slicing->coordinates, slicing->output);
+    return slices_write(slicing->outputs->settings, slicing->outputs->flow, group,
+                        slicing->coordinates, slicing->output);
 }
 
 static Status write_contents(const Outputs *outputs, Output *output)
@@ -34,15 +35,14 @@ static Status write_contents(const Outputs *outputs, Output *output)
     const Lattice lattice = lattice_of(grid);
     for (int axis = X; axis <= last_axis(grid); axis++)
         TRY(output_number(output, file_path("length_%c", 'x' + axis).text, grid->length[axis]));
-    Slicing slicing = {.solver = outputs->solver, .output = output};
+    Slicing slicing = {.outputs = outputs, .output = output};
     for (int axis = first_sliced_axis(grid); axis <= Z; axis++) {
         TRY(output_number(output, file_path("at_%c", 'x' + axis).text,
                           point_position(grid, axis, slice_plane(settings, axis))));
         TRY(write_coordinates(output, file_path("%c/", 'x' + axis).text, &lattice, axis,
                               &settings->flow.physics, &slicing.coordinates[axis]));
     }
-    return outputs->solver->ops->each_field_group(outputs->solver, slices_extras(settings),
-                                                  write_group, &slicing);
+    return each_field_group(outputs->flow, slices_extras(settings), write_group, &slicing);
 }
 
 const Writer slices_writer = {.name = "slices",

@@ -23,7 +23,7 @@ static Status prepare(Outputs *outputs)
     if (settings->output.fields_every == NEVER || !snapshots_are_coarser(settings))
         return OK;
     const Grid grid = snapshot_grid(settings);
-    return coarse_grid_create(outputs->solver, &grid, &outputs->coarse);
+    return coarse_grid_create(outputs->flow, &grid, &outputs->coarse);
 }
 
 static void close_snapshots(Outputs *outputs)
@@ -42,8 +42,8 @@ typedef struct {
 /* A part has lines of one pitch, so planes that are cut short in y go one at a time. */
 static Status write_planes(const Snapshot *snapshot, const char *name, Slab planes, char *values)
 {
-    const Solver *solver = snapshot->outputs->solver;
-    const Precision precision = solver->settings->flow.precision;
+    const Flow *flow = snapshot->outputs->flow;
+    const Precision precision = flow->settings.precision;
     const int *n = snapshot->lattice.grid.n;
     const int *first = snapshot->lattice.first;
     const int *count = snapshot->lattice.count;
@@ -52,7 +52,7 @@ static Status write_planes(const Snapshot *snapshot, const char *name, Slab plan
     const int depth = last == Z && count[Y] < n[Y] ? 1 : planes.count;
     for (int x = MAX(planes.first, first[X]); x < end; x += depth) {
         const int64_t skipped = ((int64_t)(x - planes.first) * n[Y] + first[Y]) * n[Z] + first[Z];
-        const Part part = {.device = solver->device,
+        const Part part = {.device = flow->device,
                            .values = values + skipped * real_bytes(precision),
                            .first = x - first[X],
                            .count = MIN(depth, end - x),
@@ -92,7 +92,7 @@ static Status write_group(void *context, const FieldGroup *group)
         return OK;
     if (outputs->coarse)
         return coarse_grid_visit(outputs->coarse, group, write_batch, snapshot);
-    return outputs->solver->ops->visit_fields(outputs->solver, group, write_batch, snapshot);
+    return visit_group(outputs->flow, group, write_batch, snapshot);
 }
 
 static Status write_fields(const Outputs *outputs, Output *output)
@@ -103,8 +103,7 @@ static Status write_fields(const Outputs *outputs, Output *output)
     TRY(lattice_write(output, &snapshot.lattice));
     TRY(write_coordinates(output, "", &snapshot.lattice, -1, &settings->flow.physics,
                           &snapshot.coordinates));
-    return outputs->solver->ops->each_field_group(outputs->solver, settings->output.fields_extra,
-                                                  write_group, &snapshot);
+    return each_field_group(outputs->flow, settings->output.fields_extra, write_group, &snapshot);
 }
 
 static bool read_lattice(Input *input, const Outputs *outputs, Lattice *lattice)

@@ -2,17 +2,20 @@
 #include "base/ranks.h"
 #include "formats/ahead.h"
 #include "output/writer.h"
-#include "solver/kinds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    (void)device, (void)ranks;
+    (void)device;
+    const Basis *basis = settings->flow.basis;
+    Bytes all =
+        basis->statistics_bytes ? basis->statistics_bytes(&settings->flow, ranks) : (Bytes){0};
     Sample sample;
-    solver_for(settings)->list_statistics(settings, &sample);
-    return (Bytes){.host = sample.width * sizeof(double) + history_bytes(&sample)};
+    basis->list_statistics(&settings->flow, &sample);
+    all.host += sample.width * sizeof(double) + history_bytes(&sample);
+    return all;
 }
 
 static bool keeps_history(const Outputs *outputs)
@@ -27,7 +30,7 @@ static Status set_aside(Outputs *outputs, int64_t count)
     FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
     TRY(move_file(history->path.text, &aside));
     log_line(outputs->log, "warning: %s; it is now %s", failure_message(), aside.text);
-    return history_open(history, count, outputs->solver->now->time);
+    return history_open(history, count, outputs->flow->now.time);
 }
 
 static void warn_of_lost_rows(const Outputs *outputs, int64_t lost, int64_t count)
@@ -54,7 +57,7 @@ static Status open_history(Outputs *outputs, int64_t count)
                          .case_text = outputs->case_text,
                          .log = outputs->log,
                          .sample = &outputs->sample};
-    const Status status = history_open(history, count, outputs->solver->now->time);
+    const Status status = history_open(history, count, outputs->flow->now.time);
     TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
     warn_of_lost_rows(outputs, count - history->saved, count);
     return OK;
@@ -62,7 +65,7 @@ static Status open_history(Outputs *outputs, int64_t count)
 
 static Status prepare(Outputs *outputs)
 {
-    outputs->solver->ops->list_statistics(outputs->settings, &outputs->sample);
+    outputs->flow->basis->list_statistics(&outputs->settings->flow, &outputs->sample);
     if (outputs->settings->output.statistics_every == NEVER)
         return OK;
     outputs->sample.values = calloc(outputs->sample.width, sizeof(double));
@@ -83,7 +86,7 @@ static Status roll_back(Outputs *outputs, int writer)
 static Status write_row(Outputs *outputs, int writer)
 {
     (void)writer;
-    TRY(outputs->solver->ops->measure_statistics(outputs->solver, &outputs->sample));
+    TRY(outputs->flow->basis->measure_statistics(outputs->flow, &outputs->sample));
     return after_save(outputs, keeps_history(outputs) ? history_append(&outputs->history) : OK);
 }
 
@@ -98,7 +101,7 @@ static Status finish(Outputs *outputs, int writer)
     TRY(after_save(outputs, history_save(&outputs->history)));
     return agree(outputs->comm,
                  keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER
-                     ? ahead_remove(outputs->history.path.text, outputs->solver->now->time)
+                     ? ahead_remove(outputs->history.path.text, outputs->flow->now.time)
                      : OK);
 }
 

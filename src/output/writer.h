@@ -3,10 +3,12 @@
 #pragma once
 
 #include "directory/directory.h"
+#include "flow/field_groups.h"
 #include "formats/history.h"
+#include "formats/report.h"
 #include "formats/series.h"
 #include "hdf/output.h"
-#include "solver/solver.h"
+#include "particles/particles.h"
 
 #include <stdio.h>
 
@@ -26,12 +28,12 @@ typedef struct {
     const char *case_text;
     Log log;
     const Directory *directory; /* NULL if the steps land on the records, but none is written */
-    Solver *solver;
+    Flow *flow;
+    Particles *families; /* NULL for none */
 
-    int64_t means_step;      /* of the solver's means; -1 before any */
     int64_t checkpoint_step; /* of the last checkpoint; -1 before any */
     int64_t first_step;      /* at which this launch began */
-    bool writer_failed;      /* as opposed to the solver, or a checkpoint */
+    bool writer_failed;      /* as opposed to the flow, or a checkpoint */
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
     double end;      /* time.end; infinite once that is reached, since a caller may go further */
@@ -66,7 +68,7 @@ typedef struct {
     size_t every;     /* the offset of its interval in a Case */
     /* Whether a case has this output at all, and so its timer and its count; NULL if all do. */
     bool (*applies)(const Case *settings);
-    /* The memory that it takes beside the solver's, on the fullest rank; NULL for none. */
+    /* The memory that it takes beside the flow's, on the fullest rank; NULL for none. */
     Bytes (*bytes)(const Case *settings, DeviceKind device, int ranks);
     /* Takes memory, before anything on disk has changed. It is called also if the interval is
      * NEVER, and may be NULL. */

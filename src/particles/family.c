@@ -39,6 +39,12 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total, 
     family->position = pool_take(pool, bytes);
     family->fluid_velocity = pool_take(pool, bytes);
     family->rate = pool_take(pool, bytes);
+    PathSample *sample = &family->sample;
+    sample->stride = MAX(divide_up(total, SAMPLED_PATHS), 1);
+    sample->first = round_up(first, sample->stride) - first;
+    sample->count = divide_up(MAX(family->count - sample->first, 0), sample->stride);
+    sample->errors =
+        pool_take(pool, sample->count * dimension_count(&venue->grid) * sizeof(double));
     if (is_heavy(settings)) {
         family->velocity = pool_take(pool, bytes);
         family->origin = pool_take(pool, bytes);
@@ -116,18 +122,37 @@ static Status drag(Family *family, Carrying carrying, Stage unit, bool is_last, 
     return family_kernels(family)->drag(family->venue->device, family_extent(family), &dragging);
 }
 
-Status family_move(Family *family, SchemeKind scheme, int stage, double step)
+Status family_move(Family *family, const Scheme *scheme, int stage, double step)
 {
     const bool heavy = is_heavy(family->settings);
     const Stage factors = scheme_stage(scheme, stage, heavy ? 1 : step);
+    double later_gammas = 0;
+    for (int i = stage + 1; i <= scheme->stage_count; i++)
+        later_gammas += scheme->gamma[i];
     const Carrying carrying = {.dimensions = dimension_count(&family->venue->grid),
                                .is_first = factors.rate_is_zero,
                                .weight = factors.weight,
                                .carry = factors.carry,
                                .fluid_velocity = family->fluid_velocity,
                                .rate = family->rate,
-                               .integral = heavy ? family->integral : family->position};
+                               .integral = heavy ? family->integral : family->position,
+                               .sample = family->sample,
+                               .error_weight = later_gammas * scheme->b[stage] * step};
     if (heavy)
-        return drag(family, carrying, factors, stage == scheme_stage_count(scheme) - 1, step);
+        return drag(family, carrying, factors, stage == scheme->stage_count - 1, step);
     return family_kernels(family)->carry(family->venue->device, family_extent(family), &carrying);
+}
+
+Status family_error(const Family *family, const double scales[3], double *error)
+{
+    const Venue *venue = family->venue;
+    const PathErrors paths = {
+        family->sample, dimension_count(&venue->grid), {scales[X], scales[Y], scales[Z]}};
+    double parts = 0;
+    TRY(family_kernels(family)->sum_errors(venue->device, (Index){1, family->sample.count, 1},
+                                           &paths, &parts));
+    MPI_Allreduce(MPI_IN_PLACE, &parts, 1, MPI_DOUBLE, MPI_SUM, venue->comm);
+    const int64_t count = MAX(divide_up(family->total, family->sample.stride), 1);
+    *error = sqrt(parts / ERROR_PARTS / (double)count);
+    return OK;
 }

@@ -15,6 +15,7 @@ typedef struct {
     int64_t first, count; /* this rank's */
     int64_t released;     /* 1 once its `from` has come */
     Interpolator interpolator;
+    PathSample sample;
 
     /* On the device, [count][dimensions]. */
     double *position, *fluid_velocity;
@@ -50,4 +51,7 @@ const MotionKernels *family_kernels(const Family *family);
 Index family_extent(const Family *family);
 
 /* Moves them through a stage, from the fluid_velocity at its start. */
-Status family_move(Family *family, SchemeKind scheme, int stage, double step);
+Status family_move(Family *family, const Scheme *scheme, int stage, double step);
+/* Collective, after the last. The root mean square of the step's error, with each axis times its
+ * scale, up to 1000. */
+Status family_error(const Family *family, const double scales[3], double *error);

@@ -11,6 +11,25 @@ typedef struct {
     double *position;
 } Scattering;
 
+/* The particles on which a step's error is estimated: every stride-th, from this rank's first-th.
+ */
+typedef struct {
+    int64_t first, stride, count;
+    double *errors; /* on the device, [count][dimensions] */
+} PathSample;
+
+typedef struct {
+    PathSample sample;
+    int dimensions;
+    double scales[3]; /* from an error to its share of the tolerance */
+} PathErrors;
+
+/* A square of such a share is counted in these parts, up to this many. Sums of them are exact, and
+ * so the same however the ranks divide them. */
+#define ERROR_PARTS 0x1p20
+#define MOST_ERROR_PARTS 0x1p40
+enum { SAMPLED_PATHS = 4096 };
+
 /* One stage of the flow's scheme, for the integral of the fluid's velocity along a path. */
 typedef struct {
     int dimensions;
@@ -18,6 +37,8 @@ typedef struct {
     double weight, carry;
     const double *fluid_velocity;
     double *rate, *integral;
+    PathSample sample;
+    double error_weight; /* of the stage's increment, in the estimate of the step's error */
 } Carrying;
 
 /* The exact response, over some time, to a fluid velocity that is linear in time. */
@@ -45,6 +66,8 @@ typedef struct {
     Status (*scatter)(const Device *, Index, const Scattering *);
     Status (*carry)(const Device *, Index, const Carrying *);
     Status (*drag)(const Device *, Index, const Dragging *);
+    /* Over (1, sample, 1). */
+    Status (*sum_errors)(const Device *, Index, const PathErrors *, double *);
     /* Turns du/dt at a fixed point into Du/Dt. */
     Status (*add_advection)(const Device *, Index, const Advecting *);
 } MotionKernels;

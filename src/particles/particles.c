@@ -1,6 +1,7 @@
 #include "particles/particles.h"
 
 #include "base/ranks.h"
+#include "flow/control.h"
 #include "particles/placing.h"
 #include "particles/sampling.h"
 
@@ -129,9 +130,8 @@ static bool is_moving(const Family *family)
     return family->released && !family->settings->fixed;
 }
 
-static Status before_products(void *context, const double shift[3])
+static Status before_products(Particles *particles, const double shift[3])
 {
-    Particles *particles = context;
     particles->moving = choose(particles, is_moving);
     TRY(sampling_locate(&particles->moving, shift));
     if (particles->moving.count > 0)
@@ -139,14 +139,97 @@ static Status before_products(void *context, const double shift[3])
     return OK;
 }
 
-static Status after_products(void *context, int stage)
+static Status after_products(const Particles *particles, int stage)
 {
-    const Particles *particles = context;
     const Flow *flow = particles->flow;
     TRY(sampling_finish_velocity(&particles->moving));
     for (int i = 0; i < particles->moving.count; i++)
-        TRY(family_move(particles->moving.families[i], flow->settings.scheme, stage,
-                        flow->now.last_step));
+        TRY(family_move(particles->moving.families[i], &flow->scheme, stage, flow->now.last_step));
+    return OK;
+}
+
+/* A position's error counts in cells. */
+static Status find_error(const Particles *particles, double *largest)
+{
+    const Flow *flow = particles->flow;
+    const double tolerance = flow->settings.tolerance;
+    double scales[3];
+    for (int axis = X; axis <= Z; axis++)
+        scales[axis] = inverse_spacing(&flow->modes, axis) / tolerance;
+    for (int i = 0; i < particles->moving.count; i++) {
+        double error = 0;
+        TRY(family_error(particles->moving.families[i], scales, &error));
+        *largest = fmax(*largest, error * tolerance);
+    }
+    return OK;
+}
+
+/* `goal`, or a family's `from` if that comes first. */
+static double next_release(const Particles *particles, double goal)
+{
+    for (int i = 0; i < particles->count; i++) {
+        const Family *family = &particles->families[i];
+        if (!family->released && is_after(goal, family->settings->from))
+            goal = family->settings->from;
+    }
+    return goal;
+}
+
+/* A heavy particle starts with the fluid's velocity. */
+static Status take_fluid_velocity(Flow *flow, Family *family)
+{
+    if (!family->velocity)
+        return OK;
+    TRY(sample_velocity(&(ParticleSampling){.flow = flow, .count = 1, .families = {family}}));
+    return device_copy(flow->device, family->velocity, family->fluid_velocity,
+                       family->count * dimension_count(&flow->settings.grid) * sizeof(double));
+}
+
+static Status release(Particles *particles, Family *family)
+{
+    family->released = true;
+    if (!family->settings->fixed)
+        control_restart(particles->flow);
+    log_line(particles->log, "particles: released %s (%ld) at t = %g", family->settings->name,
+             (long)family->total, particles->flow->now.time);
+    return take_fluid_velocity(particles->flow, family);
+}
+
+static Status restart(Particles *particles)
+{
+    for (int i = 0; i < particles->count; i++)
+        if (particles->families[i].released)
+            TRY(take_fluid_velocity(particles->flow, &particles->families[i]));
+    return OK;
+}
+
+static Status release_due(Particles *particles)
+{
+    for (int i = 0; i < particles->count; i++) {
+        Family *family = &particles->families[i];
+        if (!family->released && !is_after(family->settings->from, particles->flow->now.time))
+            TRY(release(particles, family));
+    }
+    return OK;
+}
+
+static Status follow_flow(void *particles, StageEvent *event)
+{
+    switch (event->moment) {
+    case BEFORE_STEP:
+        event->until = next_release(particles, event->until);
+        return OK;
+    case BEFORE_PRODUCTS:
+        return before_products(particles, event->shift);
+    case AFTER_PRODUCTS:
+        return after_products(particles, event->stage);
+    case AFTER_STAGES:
+        return find_error(particles, &event->error);
+    case AFTER_STEP:
+        return release_due(particles);
+    case NEW_START:
+        return restart(particles);
+    }
     return OK;
 }
 
@@ -165,7 +248,7 @@ static Status set_up(Particles *particles)
     if (venue->ranks > 1)
         TRY(exchange_create(venue->comm, venue->device, particles->flow->settings.exchange,
                             &venue->exchange));
-    particles->flow->rider = (Rider){before_products, after_products, particles};
+    particles->flow->callback = (StageCallback){follow_flow, particles};
     return OK;
 }
 
@@ -194,7 +277,7 @@ void particles_destroy(Particles *particles)
 {
     if (!particles)
         return;
-    particles->flow->rider = (Rider){0};
+    particles->flow->callback = (StageCallback){0};
     for (int i = 0; i < particles->count; i++)
         interpolator_close(&particles->families[i].interpolator);
     exchange_destroy(particles->venue.exchange);
@@ -221,53 +304,7 @@ Status particles_start(Particles *particles)
         status = place(particles, parent, &particles->families[i]);
     input_close(parent);
     TRY(agree(particles->venue.comm, status));
-    return particles_release(particles);
-}
-
-double particles_landing(const Particles *particles, double goal)
-{
-    for (int i = 0; particles && i < particles->count; i++) {
-        const Family *family = &particles->families[i];
-        if (!family->released && is_after(goal, family->settings->from))
-            goal = family->settings->from;
-    }
-    return goal;
-}
-
-/* A heavy particle starts with the fluid's velocity. */
-static Status take_fluid_velocity(Flow *flow, Family *family)
-{
-    if (!family->velocity)
-        return OK;
-    TRY(sample_velocity(&(ParticleSampling){.flow = flow, .count = 1, .families = {family}}));
-    return device_copy(flow->device, family->velocity, family->fluid_velocity,
-                       family->count * dimension_count(&flow->settings.grid) * sizeof(double));
-}
-
-static Status release(Particles *particles, Family *family)
-{
-    family->released = true;
-    log_line(particles->log, "particles: released %s (%ld) at t = %g", family->settings->name,
-             (long)family->total, particles->flow->now.time);
-    return take_fluid_velocity(particles->flow, family);
-}
-
-Status particles_restart(Particles *particles)
-{
-    for (int i = 0; particles && i < particles->count; i++)
-        if (particles->families[i].released)
-            TRY(take_fluid_velocity(particles->flow, &particles->families[i]));
-    return OK;
-}
-
-Status particles_release(Particles *particles)
-{
-    for (int i = 0; particles && i < particles->count; i++) {
-        Family *family = &particles->families[i];
-        if (!family->released && !is_after(family->settings->from, particles->flow->now.time))
-            TRY(release(particles, family));
-    }
-    return OK;
+    return release_due(particles);
 }
 
 void particles_list_contents(Particles *particles, CheckpointContents *contents)

@@ -24,12 +24,6 @@ void particles_destroy(Particles *particles); /* before the flow */
 /* Places every family, once the flow has started, and releases those that are due. In a branch, a
  * family that the checkpoint holds goes on from there. */
 Status particles_start(Particles *particles);
-/* `goal`, or a family's `from` if that comes first. It is not collective. */
-double particles_landing(const Particles *particles, double goal);
-/* After each step: releases the families whose `from` has come. */
-Status particles_release(Particles *particles);
-/* For a start that a caller has replaced: heavy particles take the fluid's velocity again. */
-Status particles_restart(Particles *particles);
 
 /* It is not collective. */
 void particles_list_contents(Particles *particles, CheckpointContents *contents);

@@ -3,7 +3,6 @@
 #include "formats/checkpoint.h"
 #include "output/selection.h"
 #include "particles/quantities.h"
-#include "solver/kinds.h"
 #include "walls/resolution.h"
 
 #include <float.h>
@@ -120,7 +119,7 @@ static double statistics_file_bytes(const Case *settings)
     if (settings->problem != PROBLEM_FLOW || settings->output.statistics_every == NEVER)
         return 0;
     Sample sample;
-    solver_for(settings)->list_statistics(settings, &sample);
+    settings->flow.basis->list_statistics(&settings->flow, &sample);
     return 2.2 * output_count(settings, settings->output.statistics_every) *
            (double)(sample.width * sizeof(double));
 }

@@ -20,8 +20,6 @@ static Status run_settled(const Run *run)
     TRY(run_check(run));
     if (*run->settings->unused)
         run_say(run, "note: this case makes no use of %s", run->settings->unused);
-    if (*case_warning(run->settings).text)
-        run_say(run, "%s", case_warning(run->settings).text);
     run->device->peak = run->device->allocated;
     GpuLog gpu_log = {0};
     Run logged = *run;

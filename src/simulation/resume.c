@@ -69,7 +69,7 @@ Status resume_check(const Directory *directory, const Case *settings)
 static Status load(Outputs *outputs, const Input *input, const char *fault, char **case_text)
 {
     MPI_Comm comm = outputs->comm;
-    const FlowTime *now = outputs->solver->now;
+    const FlowTime *now = &outputs->flow->now;
     CheckpointContents contents;
     list_checkpoint_contents(outputs, &contents);
     TRY(agree(comm, migration_fill_contents(input, &contents)));

@@ -9,7 +9,9 @@
 #include "run/outcome.h"
 #include "simulation/changes.h"
 #include "simulation/resume.h"
-#include "solver/kinds.h"
+#include "start/force.h"
+#include "start/start.h"
+#include "statistics/resolution.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,31 +20,57 @@
 
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    const Bytes solver = solver_for(settings)->bytes(settings, device, ranks);
-    const Bytes outputs = outputs_bytes(settings, device, ranks);
-    return (Bytes){solver.device + outputs.device, solver.host + outputs.host};
+    const Bytes parts[] = {flow_bytes(&settings->flow, device, ranks),
+                           particles_bytes(settings, device, ranks),
+                           outputs_bytes(settings, device, ranks)};
+    Bytes all = {0};
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        all = (Bytes){all.device + parts[i].device, all.host + parts[i].host};
+    return all;
 }
 
-static Status create_solver(Simulation *self)
+static void describe_choices(const Flow *flow, Report *report)
+{
+    const char *exchange = case_word("exchange", pipeline_exchange(flow->pipeline));
+    const char *pipeline = case_word("pipeline", pipeline_path(flow->pipeline));
+    const int *n = flow->settings.grid.n;
+    const FilePath sides = flow->settings.grid.is_2d ? file_path("%d x %d", n[X], n[Y])
+                                                     : file_path("%d x %d x %d", n[X], n[Y], n[Z]);
+    log_line(flow->log, "flow: %s in %s precision, exchange: %s, pipeline: %s", sides.text,
+             case_word("precision", flow->settings.precision), exchange, pipeline);
+    if (pipeline_slow_reason(flow->pipeline))
+        log_line(
+            flow->log,
+            "note: this runs on cuFFT's plans, at about a third of the speed: the fused path %s",
+            pipeline_slow_reason(flow->pipeline));
+    report_text(report, "exchange", exchange);
+    report_text(report, "pipeline", pipeline);
+    if (!flow->modes.grid.has_walls)
+        warn_of_coarse_axis(&flow->modes, flow->log);
+}
+
+static Status create_flow(Simulation *self)
 {
     const Run *run = self->run;
-    const Solver base = {.ops = solver_for(run->settings),
-                         .comm = run->comm,
-                         .device = run->device,
-                         .settings = run->settings,
-                         .log = run_log(run)};
     TRY(report_create(run->comm, run->device, &self->report));
-    TRY(base.ops->create(&base, self->report, &self->solver));
+    TRY(flow_create(run->comm, run->device, &run->settings->flow, &self->flow));
+    self->flow->log = run_log(run);
+    describe_choices(self->flow, self->report);
     if (report_warning(self->report))
         run_say(run, "%s", report_warning(self->report));
-    return OK;
+    return particles_create(run->settings, self->flow, run_log(run), &self->particles);
+}
+
+static Start start_of(const Simulation *self)
+{
+    return (Start){self->settings, self->flow, self->flow->log, self->report};
 }
 
 void simulation_release(Simulation *self)
 {
     outputs_close(&self->outputs);
-    if (self->solver)
-        self->solver->ops->destroy(self->solver);
+    particles_destroy(self->particles);
+    flow_destroy(self->flow);
     report_destroy(self->report);
     free(self->case_text);
     directory_close(&self->directory);
@@ -81,16 +109,18 @@ Status flow_has_finished(const Run *run, bool *finished)
 /* A run that has a checkpoint no longer needs the file that it started from. */
 Status flow_check(const Run *run)
 {
-    const SolverOps *solver = solver_for(run->settings);
-    TRY(agree(run->comm, solver->check(run->settings, run->device)));
+    TRY(agree(run->comm, flow_check_settings(&run->settings->flow, run->device)));
     Directory directory;
     PreviousLaunches before;
     TRY(find_previous_launches(run, &directory, &before));
     if (before.finished)
         return OK;
-    if (solver->check_inputs)
-        TRY(solver->check_inputs(run->comm, run->settings));
-    return before.has_checkpoint ? OK : solver->check_start(run->comm, run->settings);
+    TRY(force_check(run->comm, run->settings));
+    TRY(particles_check_inputs(run->comm, run->settings));
+    if (before.has_checkpoint)
+        return OK;
+    TRY(start_check(run->comm, run->settings));
+    return particles_check_start(run->comm, run->settings);
 }
 
 Status flow_check_beginning(const Run *run)
@@ -106,9 +136,11 @@ Status flow_check_beginning(const Run *run)
     Run quiet = *run;
     quiet.quiet = true;
     Simulation trial = {.run = &quiet, .settings = run->settings};
-    Status status = create_solver(&trial);
-    if (status == OK)
-        status = trial.solver->ops->start(trial.solver, trial.report);
+    Status status = create_flow(&trial);
+    if (status == OK) {
+        const Start start = start_of(&trial);
+        status = start_flow(&start);
+    }
     simulation_release(&trial);
     return status;
 }
@@ -116,13 +148,16 @@ Status flow_check_beginning(const Run *run)
 static Status start(Simulation *self)
 {
     TRY(agree(self->run->comm, changes_case_text(self->settings, NULL, NULL, &self->case_text)));
-    return self->solver->ops->start(self->solver, self->report);
+    const Start start = start_of(self);
+    TRY(start_flow(&start));
+    return particles_start(self->particles);
 }
 
 static Status resume(Simulation *self)
 {
     TRY(resume_flow(&self->outputs, self->has_caller, &self->case_text));
-    return self->solver->ops->resume ? self->solver->ops->resume(self->solver, self->report) : OK;
+    const Start start = start_of(self);
+    return start_force(&start);
 }
 
 static void warn_of_late_families(const Simulation *self)
@@ -141,8 +176,9 @@ static void warn_of_late_families(const Simulation *self)
 /* All that can fail for lack of memory comes before anything is removed or written. */
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
-    TRY(create_solver(self));
-    outputs_init(&self->outputs, self->solver, self->run->writes_nothing ? NULL : &self->directory);
+    TRY(create_flow(self));
+    outputs_init(&self->outputs, self->settings, self->flow, self->particles,
+                 self->run->writes_nothing ? NULL : &self->directory);
     TRY(before->has_checkpoint ? resume(self) : start(self));
     warn_of_late_families(self);
     return outputs_prepare(&self->outputs, self->case_text);
@@ -181,7 +217,7 @@ static Status begin(Simulation *self, const PreviousLaunches *before)
     if (!self->run->writes_nothing)
         TRY(claim_directory(self, before));
     TRY(outputs_open(&self->outputs));
-    self->steps = steps_begin(&self->outputs);
+    self->loop = time_loop_begin(self->flow, &self->outputs);
     self->start_seconds = clock_seconds() - self->began;
     return OK;
 }
@@ -207,7 +243,7 @@ Status simulation_note_force(Simulation *self)
     if (self->run->writes_nothing || changes_have_force(self->case_text))
         return OK;
     Outputs *outputs = &self->outputs;
-    const Status status = changes_add_force(self->solver->now, &self->case_text);
+    const Status status = changes_add_force(&self->flow->now, &self->case_text);
     outputs->case_text = outputs->history.case_text = self->case_text;
     outputs->checkpoint_step = -1;
     TRY(agree(self->run->comm, status));
@@ -217,9 +253,9 @@ Status simulation_note_force(Simulation *self)
 /* The first step counts only if it is alone. */
 static double seconds_per_step(const Simulation *self)
 {
-    double seconds = self->steps.count > 1
-                         ? self->steps.other_seconds / (double)(self->steps.count - 1)
-                         : self->steps.first_seconds;
+    double seconds = self->loop.count > 1
+                         ? self->loop.other_seconds / (double)(self->loop.count - 1)
+                         : self->loop.first_seconds;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, self->run->comm);
     return seconds;
 }
@@ -228,20 +264,19 @@ static Status save_report(const Simulation *self, Status outcome)
 {
     Report *report = self->report;
     changes_report(self->case_text, report);
-    report_integer(report, "steps", self->solver->now->steps);
-    report_number(report, "time", self->solver->now->time);
-    report_integer(report, "steps_this_launch", self->steps.count);
+    report_integer(report, "steps", self->flow->now.steps);
+    report_number(report, "time", self->flow->now.time);
+    report_integer(report, "steps_this_launch", self->loop.count);
     report_integer(report, "stages_per_step", scheme_stage_count(self->settings->flow.scheme));
     report_number(report, "seconds_per_step", seconds_per_step(self));
-    if (self->outputs.means_step == self->solver->now->steps) {
-        NamedMeans means;
-        self->solver->ops->list_means(self->solver, &means);
-        report_number(report, "energy", named_mean(&means, "energy"));
-        report_number(report, "dissipation", named_mean(&means, "dissipation"));
+    const Diagnostics *diagnostics = &self->flow->diagnostics;
+    if (diagnostics->means_step == self->flow->now.steps) {
+        report_number(report, "energy", named_mean(&diagnostics->means, "energy"));
+        report_number(report, "dissipation", named_mean(&diagnostics->means, "dissipation"));
     }
     report_timer(report, "total", clock_seconds() - self->began);
     report_timer(report, "start", self->start_seconds);
-    report_timer(report, "steps", self->steps.first_seconds + self->steps.other_seconds);
+    report_timer(report, "steps", self->loop.first_seconds + self->loop.other_seconds);
     outputs_report(&self->outputs, report);
     return run_end_record(self->run, &self->directory, report, outcome);
 }
@@ -249,7 +284,7 @@ static Status save_report(const Simulation *self, Status outcome)
 static Status advance(void *context)
 {
     Simulation *self = context;
-    return advance_flow(&self->outputs, &self->steps, &(Goal){.until = self->settings->time.end});
+    return advance_flow(&self->loop, &(Goal){.until = self->settings->time.end});
 }
 
 /* An output that cannot be written is no reason to lose the steps since the last checkpoint. */
@@ -265,7 +300,7 @@ static void salvage(Simulation *self, char message[MESSAGE_SIZE])
     if (salvage_checkpoint(&self->outputs) == OK)
         set_failure_message(
             "%s. With that mended, the same case goes on from a checkpoint of t = %g", message,
-            self->solver->now->time);
+            self->flow->now.time);
     else
         set_failure_message("%s. A last checkpoint failed too: %s", message, failure_message());
     snprintf(message, MESSAGE_SIZE, "%s", failure_message());
@@ -275,7 +310,7 @@ static void salvage(Simulation *self, char message[MESSAGE_SIZE])
 Status simulation_conclude(Simulation *self, Status outcome)
 {
     MPI_Comm comm = self->run->comm;
-    const FlowTime *now = self->solver->now;
+    const FlowTime *now = &self->flow->now;
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
     salvage(self, message);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "run/run.h"
-#include "simulation/steps.h"
 #include "simulation/survey.h"
+#include "simulation/time_loop.h"
 
 /* These three make up its Runner. */
 Bytes flow_run_bytes(const Case *settings, DeviceKind device, int ranks);
@@ -24,9 +24,10 @@ typedef struct {
     char *case_text;
     Directory directory;
     Report *report;
-    Solver *solver;
+    Flow *flow;
+    Particles *particles;
     Outputs outputs;
-    Steps steps;
+    TimeLoop loop;
     bool has_caller; /* of the library */
     double began, start_seconds;
 } Simulation;

@@ -81,6 +81,7 @@ void flow_keep_defaults(const Run *run, Case *settings)
         case_keep_defaults(&made, settings) == OK)
         case_each_change(&given, settings, say_kept, (void *)run);
     MPI_Bcast(settings, sizeof *settings, MPI_BYTE, 0, run->comm);
+    settings->flow.basis = given.flow.basis; /* an address of this rank's */
 }
 
 static Status note_change(void *context, const Change *change)

@@ -91,21 +91,18 @@ Status say_removed(const Start *start, unsigned fields, const Removed removed[MA
         const char *what, *key;
     } VECTORS[2][2] = {{{"the velocity field", "velocity"}, {"the magnetic field", "magnetic"}},
                        {{"the force", "force"}, {"the magnetic source", "magnetic_source"}}};
-    const Physics *physics = &start->settings->flow.physics;
-    for (int field = 0; field < field_count(physics); field++) {
-        const bool is_vector = field < buoyancy_field(physics);
-        const char *what =
-            is_vector ? VECTORS[is_force][field > 0].what : field_name(physics, field);
-        if (is_vector ? field % component_count(physics) != 0 ||
-                            (is_force && !(whole_vectors(physics, fields) >> field & 1))
-                      : !(fields >> field & 1))
+    FOR_EACH_FIELD(field, &start->flow->fields) {
+        const Removed own = removed[field->first];
+        const bool is_vector = field->is_solenoidal;
+        const char *what = is_vector ? VECTORS[is_force][field->first > 0].what : field->name;
+        if (!(fields & components_of(field)) && (is_force || !is_vector))
             continue;
-        if (removed[field].is_all && !is_force)
-            return refuse_emptied(start, what, removed[field]);
+        if (own.is_all && !is_force)
+            return refuse_emptied(start, what, own);
         if (is_vector)
-            say_of_vector(start, what, VECTORS[is_force][field > 0].key, removed[field]);
+            say_of_vector(start, what, VECTORS[is_force][field->first > 0].key, own);
         else
-            say_of_scalar(start, what, removed[field], is_force);
+            say_of_scalar(start, what, own, is_force);
     }
     return OK;
 }

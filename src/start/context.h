@@ -12,15 +12,3 @@ typedef struct {
     Log log;
     Report *report;
 } Start;
-
-/* How a solver takes fields at its grid's points: as its state, or as its force. */
-typedef struct {
-    Status (*set)(void *solver, FieldSource source, Removed removed[MAX_FIELDS]);
-    void *solver;
-} FieldSetter;
-
-typedef struct {
-    Status (*set)(void *solver, FieldSource source, Modulation modulation,
-                  Removed removed[MAX_FIELDS]);
-    void *solver;
-} ForceSetter;

@@ -6,6 +6,7 @@
 #include "base/ranks.h"
 #include "hdf/foreign.h"
 #include "start/coordinates.h"
+#include "start/state.h"
 
 #include <string.h>
 
@@ -165,13 +166,13 @@ Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
     return agree(comm, check_coordinates(&settings->flow.grid, input));
 }
 
-Status start_from_fields(const Start *start, const Input *input, FieldSetter setter)
+Status start_from_fields(const Start *start, const Input *input)
 {
     log_line(start->log, "starting at t = 0 from %s", input_path(input));
     Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
                                 read_file_planes, &(FileFields){start->flow, input}};
-    TRY(setter.set(setter.solver, source, removed));
+    TRY(take_state(start, source, removed));
     const NameList ignored = review_file(start, input, removed);
     say_fields(start, source.fields, &ignored);
     return say_removed(start, source.fields, removed, false);

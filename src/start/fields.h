@@ -24,4 +24,4 @@ Status read_file_planes(void *context, int field, Slab planes, void *values);
 NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS]);
 
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input);
-Status start_from_fields(const Start *start, const Input *input, FieldSetter setter);
+Status start_from_fields(const Start *start, const Input *input);

@@ -2,7 +2,6 @@
 
 #include "base/ranks.h"
 #include "directory/directory.h"
-#include "flow/prescribed.h"
 #include "start/coordinates.h"
 #include "start/fields.h"
 #include "start/formula_fit.h"
@@ -58,8 +57,7 @@ static void release_modulation(void *formula)
     formula_destroy(formula);
 }
 
-static Status set_force(const Start *start, ForceSetter setter, FieldSource source,
-                        Removed removed[MAX_FIELDS])
+static Status set_force(const Start *start, FieldSource source, Removed removed[MAX_FIELDS])
 {
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
@@ -71,25 +69,27 @@ static Status set_force(const Start *start, ForceSetter setter, FieldSource sour
         formula_destroy(formula);
         return status;
     }
-    TRY(setter.set(setter.solver, source,
-                   (Modulation){evaluate_modulation, release_modulation, formula}, removed));
+    TRY(flow_set_force(start->flow, source,
+                       (Modulation){evaluate_modulation, release_modulation, formula,
+                                    !formula_mentions(settings->forcing.modulation, "t")},
+                       removed));
 
     log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
              *settings->forcing.path ? settings->forcing.path : "formulas");
     return say_removed(start, source.fields, removed, true);
 }
 
-static Status force_from_formulas(const Start *start, ForceSetter setter)
+static Status force_from_formulas(const Start *start)
 {
     FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
-    const Status status = set_force(start, setter, source, (Removed[MAX_FIELDS]){{0}});
+    const Status status = set_force(start, source, (Removed[MAX_FIELDS]){{0}});
     formulas_say_fit(fields.formulas, start->log);
     formula_fields_close(&fields);
     return status;
 }
 
-static Status force_from_file(const Start *start, ForceSetter setter, Input **input)
+static Status force_from_file(const Start *start, Input **input)
 {
     Flow *flow = start->flow;
     int64_t fingerprint = 0;
@@ -103,31 +103,20 @@ static Status force_from_file(const Start *start, ForceSetter setter, Input **in
     Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(*input, &flow->settings.physics), read_file_planes,
                                 &(FileFields){flow, *input}};
-    TRY(set_force(start, setter, source, removed));
+    TRY(set_force(start, source, removed));
     const NameList ignored = review_file(start, *input, removed);
     if (*ignored.text)
         log_line(start->log, "ignored in the force's file: %s", ignored.text);
     return OK;
 }
 
-Status give_force(const Start *start, ForceSetter setter)
+Status start_force(const Start *start)
 {
     const Forcing *forcing = &start->settings->flow.forcing;
     if (forcing->kind != FILE_FORCE)
-        return is_prescribed(forcing) ? force_from_formulas(start, setter) : OK;
+        return is_prescribed(forcing) ? force_from_formulas(start) : OK;
     Input *input = NULL;
-    const Status status = force_from_file(start, setter, &input);
+    const Status status = force_from_file(start, &input);
     input_close(input);
     return status;
-}
-
-static Status set_periodic_force(void *flow, FieldSource source, Modulation modulation,
-                                 Removed removed[MAX_FIELDS])
-{
-    return flow_set_force(flow, source.fields, source.reader, source.context, modulation, removed);
-}
-
-Status start_force(const Start *start)
-{
-    return give_force(start, (ForceSetter){set_periodic_force, start->flow});
 }

@@ -9,5 +9,3 @@ Status force_check_fits(MPI_Comm comm, const Case *settings);
 /* Every launch reads the force again. One that resumes does so after it has loaded the checkpoint,
  * and is refused if the file's values are not those that the run began with. */
 Status start_force(const Start *start);
-/* The same for any solver. */
-Status give_force(const Start *start, ForceSetter setter);

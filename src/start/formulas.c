@@ -2,6 +2,7 @@
 
 #include "base/ranks.h"
 #include "case/phrases.h"
+#include "start/state.h"
 
 #include <stdlib.h>
 
@@ -139,14 +140,14 @@ Status read_formula_planes(void *context, int field, Slab planes, void *values)
     return OK;
 }
 
-Status start_from_formulas(const Start *start, FieldSetter setter)
+Status start_from_formulas(const Start *start)
 {
     FormulaFields fields = formula_fields_open(start->flow, start_formulas(start->settings));
     log_line(start->log, "starting at t = 0 from formulas, with %d thread%s on the first rank",
              fields.threads, plural(fields.threads));
     Removed removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
-    const Status status = setter.set(setter.solver, source, removed);
+    const Status status = take_state(start, source, removed);
     formula_fields_close(&fields);
     TRY(status);
     say_fields(start, source.fields, NULL);

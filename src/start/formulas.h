@@ -34,4 +34,4 @@ void formula_fields_close(FormulaFields *fields);
 /* A FieldReader, whose context is a FormulaFields. A field without a formula is zero. */
 Status read_formula_planes(void *context, int field, Slab planes, void *values);
 
-Status start_from_formulas(const Start *start, FieldSetter setter);
+Status start_from_formulas(const Start *start);

@@ -57,7 +57,9 @@ Status seed_magnetic_field(const Start *start)
         return OK;
     const int field = magnetic_field(&settings->flow.physics);
     double square = 0;
-    TRY(flow_mean_square(start->flow, field, &square));
+    TRY(start->flow->basis->mean_square(start->flow,
+                                        flow_field(start->flow, start->flow->state, field),
+                                        component_count(&start->flow->settings.physics), &square));
     const double *mean = settings->flow.physics.magnetic.mean;
     if (square == 0 && settings->initial.has_magnetic_seed)
         return flow_start_spectrum(start->flow, field,

@@ -9,6 +9,8 @@
 #include "start/formula_fit.h"
 #include "start/formulas.h"
 #include "start/spectrum.h"
+#include "start/state.h"
+#include "walls/start.h"
 
 Status start_check(MPI_Comm comm, const Case *settings)
 {
@@ -30,39 +32,27 @@ Status start_check(MPI_Comm comm, const Case *settings)
     return status;
 }
 
-static Status open_start(const Start *start, Input **input)
+/* Between walls, a branch's parent may have had other walls, and a coarser grid's cut leaves them
+ * too. */
+static Status start_branch(const Start *start, const Input *input)
 {
-    return agree(start->flow->comm, migration_open(start->settings->initial.path, input));
-}
-
-Status start_from_points(const Start *start, FieldSetter setter)
-{
-    if (start->settings->initial.kind == INITIAL_FORMULA) {
-        TRY(start_from_formulas(start, setter));
-        formulas_say_fit(start_formulas(start->settings), start->log);
+    unsigned given = 0;
+    Removed removed[MAX_FIELDS] = {{0}};
+    TRY(start_from_checkpoint(start, input, &given));
+    if (!start->flow->modes.grid.has_walls)
         return OK;
-    }
-    Input *input = NULL;
-    Status status = open_start(start, &input);
-    if (status == OK)
-        status = start_from_fields(start, input, setter);
-    input_close(input);
-    return status;
+    TRY(complete_state(start, given, removed));
+    return say_removed(start, given, removed, false);
 }
 
-Status start_branch(const Start *start, unsigned *fields)
+static Status start_from_file(const Start *start, Status (*read)(const Start *, const Input *))
 {
     Input *input = NULL;
-    Status status = open_start(start, &input);
+    Status status = agree(start->flow->comm, migration_open(start->settings->initial.path, &input));
     if (status == OK)
-        status = start_from_checkpoint(start, input, fields);
+        status = read(start, input);
     input_close(input);
     return status;
-}
-
-static Status set_periodic_fields(void *flow, FieldSource source, Removed removed[MAX_FIELDS])
-{
-    return flow_start_from(flow, source.reader, source.context, removed);
 }
 
 static Status start_fields(const Start *start)
@@ -76,11 +66,16 @@ static Status start_fields(const Start *start)
         return flow_start_named(start->flow, ORSZAG_TANG);
     case INITIAL_SPECTRUM:
         return start_from_spectrum(start);
+    case INITIAL_LAMINAR:
+        return walls_start_laminar(start->flow);
     case INITIAL_FORMULA:
+        TRY(start_from_formulas(start));
+        formulas_say_fit(start_formulas(start->settings), start->log);
+        return OK;
     case INITIAL_FILE:
-        return start_from_points(start, (FieldSetter){set_periodic_fields, start->flow});
+        return start_from_file(start, start_from_fields);
     case INITIAL_CHECKPOINT:
-        return start_branch(start, &(unsigned){0});
+        return start_from_file(start, start_branch);
     default:
         return FAIL(BAD_INPUT, "initial.kind: a flow cannot start from that");
     }
@@ -91,8 +86,8 @@ Status start_flow(const Start *start)
     TRY(start_fields(start));
     TRY(seed_magnetic_field(start));
     if (start->settings->initial.noise > 0)
-        TRY(flow_add_noise(start->flow, start->settings->initial.noise,
-                           start->settings->initial.seed));
+        TRY(start->flow->basis->add_noise(start->flow, start->settings->initial.noise,
+                                          start->settings->initial.seed));
     TRY(start_force(start));
-    return forcing_start(start->flow);
+    return start->flow->basis->start_forces ? start->flow->basis->start_forces(start->flow) : OK;
 }

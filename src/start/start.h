@@ -7,8 +7,3 @@
 /* Finds what is wrong with the formulas or the files that a new run would start from. */
 Status start_check(MPI_Comm comm, const Case *settings);
 Status start_flow(const Start *start);
-
-/* The kinds that any solver has: `formula` or `file`, and `checkpoint`. */
-Status start_from_points(const Start *start, FieldSetter setter);
-/* `fields` gets a bit for each that the checkpoint has. The others are zero. */
-Status start_branch(const Start *start, unsigned *fields);

@@ -1,5 +1,5 @@
 add_folder(statistics
-  SOURCES means.c budget.c growth.c resolution.c anisotropy.c derived.c families.c gradients.c point_means.c sample.c spectra.c
+  SOURCES means.c basis.c columns.c resolution.c anisotropy.c derived.c families.c gradients.c point_means.c spectra.c
           statistics.c structure.c
   KERNELS means_kernels.c anisotropy_kernels.c derived_kernels.c moments_kernels.c
           spectra_kernels.c

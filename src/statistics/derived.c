@@ -1,5 +1,6 @@
 #include "statistics/derived.h"
 
+#include "flow/fourier.h"
 #include "statistics/derived_kernels.h"
 
 static const DerivedKernels *kernels(const Flow *flow)
@@ -84,53 +85,4 @@ Status derive_pressure(Flow *flow)
 Status derive_self_advection(Flow *flow)
 {
     return pipeline_self_advection(flow->pipeline, flow->state, flow->rate);
-}
-
-static const struct {
-    Status (*derive)(Flow *flow);
-    FieldGroup group, group_2d;
-} EXTRAS[] = {
-    [EXTRA_VORTICITY] = {derive_vorticity,
-                         {NULL, 3, {"vorticity_x", "vorticity_y", "vorticity_z"}},
-                         {NULL, 1, {"vorticity_z"}}},
-    [EXTRA_PRESSURE] = {derive_pressure, {NULL, 1, {"pressure"}}, {NULL, 1, {"pressure"}}},
-};
-
-Status derive_extra(Flow *flow, int extra)
-{
-    return EXTRAS[extra].derive(flow);
-}
-
-FieldGroup extra_group(const Physics *physics, int extra)
-{
-    return physics->is_2d ? EXTRAS[extra].group_2d : EXTRAS[extra].group;
-}
-
-Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *context)
-{
-    const Physics *physics = &flow->settings.physics;
-    for (int first = 0; first < field_count(physics); first += MAX_VISITED) {
-        FieldGroup group = {.modes = flow_field(flow, flow->state, first),
-                            .count = MIN(MAX_VISITED, field_count(physics) - first)};
-        for (int i = 0; i < group.count; i++)
-            group.names[i] = field_name(physics, first + i);
-        TRY(act(context, &group));
-    }
-    for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++) {
-        if (!(extras & 1U << extra))
-            continue;
-        FieldGroup group = extra_group(physics, extra);
-        group.modes = flow->rate;
-        TRY(derive_extra(flow, extra));
-        TRY(act(context, &group));
-    }
-    return OK;
-}
-
-int field_count_with(const Physics *physics, unsigned extras)
-{
-    int count = field_count(physics);
-    for (int extra = 0; extra < COUNT_OF(EXTRAS); extra++)
-        count += extras & 1U << extra ? extra_group(physics, extra).count : 0;
-    return count;
 }

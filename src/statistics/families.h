@@ -1,7 +1,7 @@
 /* The fields whose squares add up to one spectrum. */
 #pragma once
 
-#include "statistics/sample.h"
+#include "flow/sample.h"
 
 typedef struct {
     char prefix[QUANTITY_NAME_SIZE]; /* of its quantities' names */

@@ -3,6 +3,7 @@
 #include "base/ranks.h"
 #include "equations/buoyancy.h"
 #include "equations/shells.h"
+#include "flow/fourier.h"
 #include "statistics/means_kernels.h"
 
 static Status sum_field(Flow *flow, MeansKernel kernel, const Equation *equation, int sums,
@@ -74,12 +75,12 @@ static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equ
 {
     double totals[SCALAR_SUMS];
     TRY(sum_field(flow, kernel, equation, SCALAR_SUMS, 0, totals));
-    means->fields[equation->field] =
-        (ScalarMeans){.mean_square = totals[SCALAR_SQUARE],
-                      .variance = totals[SCALAR_FLUCTUATION],
-                      .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT] +
-                                     2 * totals[SCALAR_DAMPED],
-                      .production = 2 * totals[SCALAR_SOURCE]};
+    means->fields[equation->field] = (ScalarMeans){
+        .mean_square = totals[SCALAR_SQUARE],
+        .budget = {.variance = totals[SCALAR_FLUCTUATION],
+                   .dissipation = 2 * equation->diffusivity * totals[SCALAR_GRADIENT] +
+                                  2 * totals[SCALAR_DAMPED],
+                   .production = 2 * totals[SCALAR_SOURCE]}};
     if (equation->is_buoyancy) {
         means->buoyancy_flux = totals[SCALAR_LIFT];
         means->potential_energy =
@@ -90,22 +91,21 @@ static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equ
 
 static Status add_smagorinsky_losses(Flow *flow, Means *means)
 {
-    const Physics *physics = &flow->settings.physics;
     double losses[MAX_FIELDS];
     TRY(pipeline_subgrid_dissipation(flow->pipeline, losses));
     means->les_dissipation = losses[VELOCITY_FIELD];
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        means->fields[field].dissipation += losses[field];
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (!field->is_solenoidal)
+            means->fields[field->first].budget.dissipation += losses[field->first];
     return OK;
 }
 
 Status stage_means(Flow *flow, Means *means)
 {
     const MeansKernels *kernels = means_kernels(flow->device->kind, flow->settings.precision);
-    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
     *means = (Means){0};
-    for (int i = 0; i < system.equation_count; i++) {
-        const Equation *equation = &system.equations[i];
+    for (int i = 0; i < flow->system.equation_count; i++) {
+        const Equation *equation = &flow->system.equations[i];
         if (equation->law == MOMENTUM)
             TRY(measure_velocity(flow, kernels->sum_velocity, equation, means));
         else if (equation->law == INDUCTION)
@@ -123,18 +123,4 @@ Status flow_means(Flow *flow, Means *means)
     if (flow->settings.physics.les.model == SMAGORINSKY)
         TRY(pipeline_products(flow->pipeline, flow->state, NULL));
     return stage_means(flow, means);
-}
-
-double total_dissipation(const Means *means)
-{
-    return means->dissipation + means->hyperviscous_dissipation + means->hypoviscous_dissipation +
-           means->drag_dissipation + means->les_dissipation;
-}
-
-bool means_are_finite(const Means *means)
-{
-    double sum = means->energy + means->enstrophy + means->magnetic.energy;
-    for (int field = 0; field < MAX_FIELDS; field++)
-        sum += means->fields[field].variance;
-    return isfinite(sum);
 }

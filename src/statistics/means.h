@@ -3,13 +3,11 @@
 
 #include "flow/flow.h"
 
-/* Of c', a scalar less its mean:  d variance / dt = production - dissipation. */
 typedef struct {
     double mean_square; /* <c²> */
-    double variance;    /* <c'²> */
-    double
-        dissipation; /* 2 × diffusivity × <grad c . grad c>, and any hyperdiffusion's and model's */
-    double production; /* -2 gradient.<u c'> */
+    /* The dissipation is 2 × diffusivity × <grad c . grad c>, and any hyperdiffusion's and model's.
+     * The production is -2 gradient.<u c'>. */
+    ScalarBudget budget;
 } ScalarMeans;
 
 /* A scale that the flow does not have, at rest or without viscosity, is 0. */
@@ -40,11 +38,5 @@ typedef struct {
 /* Collective. The bits do not depend on the rank count. Under Smagorinsky's model it takes most
  * of a stage. */
 Status flow_means(Flow *flow, Means *means);
-/* The same for a StageWatcher. It saves Smagorinsky's model the trip to physical space. */
+/* The same after a stage's products. It saves Smagorinsky's model the trip to physical space. */
 Status stage_means(Flow *flow, Means *means);
-
-/* Of the kinetic energy, by every term. */
-double total_dissipation(const Means *means);
-
-/* Whether every field is. */
-bool means_are_finite(const Means *means);

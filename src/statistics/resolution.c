@@ -6,9 +6,6 @@
 /* An axis whose cut-off is this many times below another's is worth a warning. */
 static const double COARSE = 4;
 
-/* A stage that damps a field by fewer roundings than this may not change its stored value. */
-static const double FEWEST_ROUNDINGS = 4;
-
 /* Eddies of wavenumber k strain a field at the rate flux^⅓ k^⅔, where the flux is the energy's. In
  * two dimensions it is the enstrophy's, and the rate is flux^⅓. */
 typedef struct {
@@ -53,9 +50,8 @@ static Cascade cascade_of(const FlowSettings *settings, const System *system, do
 
 static const char *name_of(const Physics *physics, const Equation *equation)
 {
-    if (equation->law == SCALAR)
-        return field_name(physics, equation->field);
-    return equation->law == MOMENTUM ? "the velocity" : "the magnetic field";
+    const FieldTable table = field_table(physics);
+    return field_with(&table, equation->field)->phrase;
 }
 
 /* A subgrid model stands for the small scales of all but the magnetic field. */
@@ -182,22 +178,6 @@ void describe_resolution(const FlowSettings *settings, Log log)
 
 /* ---- During a run ---- */
 
-static double mean_square_of(const Means *means, const Equation *equation)
-{
-    if (equation->law == SCALAR)
-        return means->fields[equation->field].variance;
-    return 2 * (equation->law == MOMENTUM ? means->energy : means->magnetic.energy);
-}
-
-static Decay decay_of(const Physics *physics, const Means *means, const Equation *equation)
-{
-    const double loss = equation->law == SCALAR     ? means->fields[equation->field].dissipation / 2
-                        : equation->law == MOMENTUM ? total_dissipation(means)
-                                                    : means->magnetic.dissipation;
-    return (Decay){equation->field, name_of(physics, equation), mean_square_of(means, equation),
-                   loss};
-}
-
 /* Without viscosity nothing measures the flux, but the vorticity still gives the strain. */
 static Cascade measured_cascade(const Flow *flow, const System *system, const Means *means)
 {
@@ -240,48 +220,15 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
     return true;
 }
 
-/* Other terms that change a field faster carry its decay along. Double precision loses only a decay
- * that no run is long enough to show. */
-static bool check_decay(const Flow *flow, Decay decay, const ResolutionWatch *watch, Log log)
+void warn_of_resolution(Flow *flow, const Means *means, const Budgets *budgets)
 {
-    const int stages = scheme_stage_count(flow->settings.scheme);
-    const double loss = decay.loss / decay.mean_square * watch->longest_step / stages;
-    const double change = fabs(watch->mean_squares[decay.field] / decay.mean_square - 1) /
-                          (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
-    if (flow->settings.precision != SINGLE || loss < precision_epsilon(DOUBLE) ||
-        fmax(loss, change) >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
-        return false;
-    log_line(log,
-             "warning: single precision may round away the decay of %s: at t = %g a stage damps it "
-             "by %.2g of its value, and numbers lie up to %.2g apart. Use precision: double, or "
-             "a longer step",
-             decay.name, flow->now.time, loss, precision_epsilon(SINGLE));
-    return true;
-}
-
-void warn_of_lost_decay(const Flow *flow, Decay decay, Log log, ResolutionWatch *watch)
-{
-    if (!watch->decay_is_lost && decay.mean_square > 0)
-        watch->decay_is_lost = check_decay(flow, decay, watch, log);
-    watch->mean_squares[decay.field] = decay.mean_square;
-}
-
-void resolution_note_step(const Flow *flow, ResolutionWatch *watch)
-{
-    watch->longest_step = fmax(watch->longest_step, flow->now.last_step);
-}
-
-void warn_of_resolution(const Flow *flow, const Means *means, Log log, ResolutionWatch *watch)
-{
-    const System system = system_of(&flow->settings.physics, &flow->settings.grid);
-    const Cascade cascade = measured_cascade(flow, &system, means);
-    for (int i = 0; i < system.equation_count; i++) {
-        const Equation *equation = &system.equations[i];
-        if (mean_square_of(means, equation) == 0)
-            continue;
-        if (!watch->is_unresolved[equation->field])
-            watch->is_unresolved[equation->field] = check_field(flow, &cascade, equation, log);
-        warn_of_lost_decay(flow, decay_of(&flow->settings.physics, means, equation), log, watch);
+    const System *system = &flow->system;
+    const Cascade cascade = measured_cascade(flow, system, means);
+    bool *is_unresolved = flow->diagnostics.resolution.is_unresolved;
+    for (int i = 0; i < system->equation_count; i++) {
+        const Equation *equation = &system->equations[i];
+        const double amount = budgets->amounts[equation->field];
+        if (isnormal(amount) && !is_unresolved[equation->field])
+            is_unresolved[equation->field] = check_field(flow, &cascade, equation, flow->log);
     }
-    watch->steps = flow->now.steps;
 }

@@ -1,33 +1,23 @@
 #include "statistics/statistics.h"
 
+#include "flow/diagnostics.h"
 #include "statistics/moments_kernels.h"
+
+#include <stdio.h>
+#include <string.h>
 
 static const Statistic *const STATISTICS[] = {&spectra, &anisotropic_spectra, &gradient_statistics,
                                               &structure_functions};
 
-typedef struct {
-    const char *prefix;
-    double dissipation;
-} Sink;
-
-/* The terms that take kinetic energy from this flow. */
-typedef struct {
-    int count;
-    Sink at[5];
-} Sinks;
-
-static Sinks sinks_of(const Physics *physics, const Means *means)
+/* The velocity's budget gives the energy and each of its sinks. Here no scalar's name is in the way
+ * of theirs. */
+static bool find_term(const NamedMeans *means, int i, char name[MEAN_NAME_SIZE])
 {
-    Sinks sinks = {1, {{"", means->dissipation}}};
-    if (physics->hyperviscosity.coefficient > 0)
-        sinks.at[sinks.count++] = (Sink){"hyperviscous_", means->hyperviscous_dissipation};
-    if (physics->hypoviscosity.coefficient > 0)
-        sinks.at[sinks.count++] = (Sink){"hypoviscous_", means->hypoviscous_dissipation};
-    if (physics->drag > 0)
-        sinks.at[sinks.count++] = (Sink){"drag_", means->drag_dissipation};
-    if (physics->les.model != NO_SUBGRID_MODEL)
-        sinks.at[sinks.count++] = (Sink){"les_", means->les_dissipation};
-    return sinks;
+    const size_t length = strlen(means->names[i]);
+    snprintf(name, MEAN_NAME_SIZE, "%.*s", (int)length - (means->names[i][length - 1] == '_'),
+             means->names[i]);
+    return means->fields[i] == VELOCITY_FIELD &&
+           (means->roles[i] == AMOUNT || means->roles[i] == SINK);
 }
 
 void statistics_list(const FlowSettings *settings, Sample *sample)
@@ -35,22 +25,26 @@ void statistics_list(const FlowSettings *settings, Sample *sample)
     const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
     *sample = (Sample){0};
     sample_add(sample, "time", "", (Shape){0});
-    sample_add(sample, "energy", "", (Shape){0});
-    const Sinks sinks = sinks_of(&settings->physics, &(Means){0});
-    for (int i = 0; i < sinks.count; i++)
-        sample_add(sample, sinks.at[i].prefix, "dissipation", (Shape){0});
+    NamedMeans means;
+    char name[MEAN_NAME_SIZE];
+    flow_list_means(settings, &means);
+    for (int i = 0; i < means.count; i++)
+        if (find_term(&means, i, name))
+            sample_add(sample, name, "", (Shape){0});
     sample_add_axis(sample, "order", ORDERS);
     for (int i = 0; i < COUNT_OF(STATISTICS); i++)
         STATISTICS[i]->list(&modes, &settings->physics, sample);
 }
 
-Status statistics_measure(Flow *flow, const Means *means, const Sample *sample)
+Status statistics_measure(Flow *flow, const Sample *sample)
 {
+    TRY(flow_measure(flow));
     *sample_values(sample, "time", "") = flow->now.time;
-    *sample_values(sample, "energy", "") = means->energy;
-    const Sinks sinks = sinks_of(&flow->settings.physics, means);
-    for (int i = 0; i < sinks.count; i++)
-        *sample_values(sample, sinks.at[i].prefix, "dissipation") = sinks.at[i].dissipation;
+    const NamedMeans *means = &flow->diagnostics.means;
+    char name[MEAN_NAME_SIZE];
+    for (int i = 0; i < means->count; i++)
+        if (find_term(means, i, name))
+            *sample_values(sample, name, "") = means->values[i];
     sample_space_evenly(sample, "order", LOWEST_ORDER, 1);
     for (int i = 0; i < COUNT_OF(STATISTICS); i++) {
         Pool scratch = {.device = flow->device};

@@ -1,15 +1,15 @@
 /* The statistics of a flow at one time: a row of statistics.h5. docs/statistics.md defines each. */
 #pragma once
 
-#include "statistics/means.h"
-#include "statistics/sample.h"
+#include "flow/flow.h"
+#include "flow/sample.h"
 
 /* Lists the quantities, in a sample that has no values yet. */
 void statistics_list(const FlowSettings *settings, Sample *sample);
 
 /* Collective. Fills such a sample, on every rank, with the same bits on any rank count. It uses the
- * flow's rate as scratch, and leaves the state alone. `means` are the state's. */
-Status statistics_measure(Flow *flow, const Means *means, const Sample *sample);
+ * flow's rate as scratch, and leaves the state alone. */
+Status statistics_measure(Flow *flow, const Sample *sample);
 
 /* The most that measuring takes on the fullest rank, beside the sample. */
 Bytes statistics_bytes(const FlowSettings *settings, int ranks);

@@ -8,14 +8,6 @@ static double angle_of(int nx, int plane)
     return PI * (plane + 0.5) / nx;
 }
 
-double chebyshev_weight(int nx, int plane)
-{
-    double sum = 1;
-    for (int n = 2; n < nx; n += 2)
-        sum += 2 * chebyshev_mean(n) * cos(n * angle_of(nx, plane));
-    return sum / nx;
-}
-
 double chebyshev_value(const double *series, int count, int nx, int plane)
 {
     const double position = -cos(angle_of(nx, plane));

@@ -41,8 +41,6 @@ BEGIN_C
 /* For a gap of this width, and series of `count` degrees. */
 Integrals chebyshev_integrals(double gap, int n, int count);
 
-/* A plane's share of a mean over the gap (Fejér's first rule). */
-double chebyshev_weight(int nx, int plane);
 /* A real series of `count` degrees, at a plane. */
 double chebyshev_value(const double *series, int count, int nx, int plane);
 

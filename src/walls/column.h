@@ -2,18 +2,10 @@
  * this. */
 #pragma once
 
+#include "base/loop.h"
 #include "equations/vectors.h"
 #include "walls/chebyshev.h"
 #include "walls/wide.h"
-
-/* A sweep loads this many values before it works on them, to hide a GPU's latency. */
-enum { AHEAD = 4 };
-
-#ifdef __CUDACC__
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED _Pragma("GCC unroll 8")
-#endif
 
 typedef struct {
     double ky, kz, k_squared;

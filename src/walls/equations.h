@@ -76,7 +76,7 @@ FORMULA Triple velocity_at(const WallStage *stage, const WallColumn *column, int
     return u;
 }
 
-FORMULA Complex given_force(const WallStage *stage, const WallColumn *column, int field, int n)
+FORMULA Complex force_at(const WallStage *stage, const WallColumn *column, int field, int n)
 {
     Complex sum = complex_of(0, 0);
     for (int i = 0; i < FORCE_COUNT; i++)
@@ -120,7 +120,7 @@ FORMULA Triple momentum_source(const WallStage *stage, const WallColumn *column,
             f.at[axis] = add(f.at[axis], coriolis_force(rotation, u.at, axis));
         }
         if (stage->is_forced && axis < stage->components)
-            f.at[axis] = add(f.at[axis], given_force(stage, column, axis, n));
+            f.at[axis] = add(f.at[axis], force_at(stage, column, axis, n));
     }
     return f;
 }
@@ -138,5 +138,5 @@ FORMULA Wide scalar_source(const WallStage *stage, const WallColumn *column, int
     const Complex advection = stage->components == 3
                                   ? scalar_advection(along_walls(column), terms)
                                   : scalar_advection_2d(along_walls(column), terms);
-    return widen(add(advection, given_force(stage, column, stage->components + scalar, n)));
+    return widen(add(advection, force_at(stage, column, stage->components + scalar, n)));
 }

@@ -7,24 +7,6 @@
 /* Noise has no more degrees than this, and wavenumbers up to about this many over the gap. */
 enum { NOISE_DEGREES = 8, NOISE_REACH = 12 };
 
-/* The modes at -k are the conjugates of those at k, and both are stored where mz = 0. */
-FORMULA void make_real_at(const WallFields *work, Index at)
-{
-    const Modes *modes = &work->modes;
-    const int my = mode_number(modes, at, Y);
-    if (my < 0 || (my > 0 && modes->grid.is_2d))
-        return;
-    const WallColumn own = column_at(modes, at.i, 0);
-    const WallColumn other = column_at(modes, place_of_mode(modes, 0, -my, 0).i, 0);
-    for (int field = 0; field < work->count; field++) {
-        Complex *a = (Complex *)work->to + offset_of(&own, field, (int)at.j);
-        Complex *b = (Complex *)work->to + offset_of(&other, field, (int)at.j);
-        const Complex mean = scale((Real)0.5, add(*a, conjugate(*b)));
-        *b = conjugate(mean);
-        *a = mean;
-    }
-}
-
 FORMULA void differentiate_at(const WallFields *work, Index at)
 {
     const WallColumn column = column_at(&work->modes, at.j / 2, at.k);
@@ -157,7 +139,6 @@ FORMULA void add_z_spectrum_at(const WallPair *pair, Index at)
                                     (int)at.k);
 }
 
-LOOP(make_real, WallFields, make_real_at)
 LOOP(differentiate, WallFields, differentiate_at)
 LOOP(add_fields, WallFields, add_at)
 LOOP(fill_noise, WallFields, fill_noise_at)
@@ -167,6 +148,10 @@ REDUCTION(sum_pair, WallPair, add_pair, PAIR_SUMS, 0)
 LOOP(add_y_spectrum, WallPair, add_y_spectrum_at)
 LOOP(add_z_spectrum, WallPair, add_z_spectrum_at)
 
-const WallFieldKernels VARIANT(wall_field_kernels) = {
-    make_real, differentiate,      add_fields, fill_noise,
-    vorticity, largest_divergence, sum_pair,   {NULL, add_y_spectrum, add_z_spectrum}};
+const WallFieldKernels VARIANT(wall_field_kernels) = {differentiate,
+                                                      add_fields,
+                                                      fill_noise,
+                                                      vorticity,
+                                                      largest_divergence,
+                                                      sum_pair,
+                                                      {NULL, add_y_spectrum, add_z_spectrum}};

@@ -27,8 +27,6 @@ typedef struct {
 enum { PAIR_AA, PAIR_ALONG_WALLS, PAIR_BB, PAIR_AB, PAIR_SUMS };
 
 typedef struct {
-    /* Over the first mode of each line. */
-    Status (*make_real)(const Device *, Index, const WallFields *);
     /* Over both parities of each row, and mz, with an extent.i of 1. */
     Status (*differentiate)(const Device *, Index, const WallFields *);
     /* The next are over the modes. This one adds factor × `count` fields. */

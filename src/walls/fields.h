@@ -3,32 +3,25 @@
 #pragma once
 
 #include "walls/field_kernels.h"
-#include "walls/wall_flow.h"
+#include "walls/memory.h"
 
-const WallFieldKernels *field_kernels_of(const WallFlow *walls);
+const WallFieldKernels *field_kernels_of(const Flow *flow);
 /* A field of the state. */
-void *state_field(const WallFlow *walls, int field);
-/* Force number CASE_FORCE or CALLER_FORCE, or NULL if it does not act at the present time. */
-const Prescribed *walls_force(const Flow *flow, int number);
+void *state_field(const Flow *flow, int field);
 
-/* Makes `count` fields real again, as they are but for rounding. */
-Status walls_make_real(WallFlow *walls, void *fields, int count);
-Status walls_add(WallFlow *walls, void *to, double factor, const void *from, int count);
-Status walls_differentiate(WallFlow *walls, const void *from, void *to);
+Status walls_add(Flow *flow, void *to, double factor, const void *from, int count);
+Status walls_differentiate(Flow *flow, const void *from, void *to);
 /* Leaves it in the flow's rate: in two dimensions, only its component along z. */
-Status walls_vorticity(WallFlow *walls);
+Status walls_vorticity(Flow *flow);
 /* The largest coefficient of div u. */
-Status walls_divergence(WallFlow *walls, double *largest);
+Status walls_divergence(Flow *flow, double *largest);
 
 /* Brings two fields to the columns. `b` may be `a`, or NULL for da/dx. */
-Status walls_pair(WallFlow *walls, const void *a, const void *b, WallPair *pair);
+Status walls_pair(Flow *flow, const void *a, const void *b, WallPair *pair);
 /* Their PAIR_SUMS means over the volume, with `offset` taken off a. */
-Status walls_pair_means(WallFlow *walls, const void *a, const void *b, double offset,
-                        double *means);
+Status walls_pair_means(Flow *flow, const void *a, const void *b, double offset, double *means);
 /* The sum of <f²> over `count` fields. */
-Status walls_mean_square(WallFlow *walls, const void *fields, int count, double *mean_square);
-/* Of a field of the state, about its mean over the volume. */
-Status walls_variance(WallFlow *walls, int field, double *variance);
+Status walls_mean_square(Flow *flow, const void *fields, int count, double *mean_square);
 
 /* What a field's plane averages give. */
 typedef struct {
@@ -37,7 +30,7 @@ typedef struct {
     double tail;      /* the most that one of the last four degrees adds to those */
 } MeanProfile;
 
-/* Also leaves their Chebyshev series in walls->series. */
-Status walls_mean_profile(WallFlow *walls, const void *field, MeanProfile *profile);
+/* Also leaves their Chebyshev series in the memory's `series`. */
+Status walls_mean_profile(Flow *flow, const void *field, MeanProfile *profile);
 /* Sets the first degrees of that series, in the state. */
-Status walls_set_series(WallFlow *walls, int field, const double *series, size_t count);
+Status walls_set_series(Flow *flow, int field, const double *series, size_t count);

@@ -2,6 +2,7 @@
 
 #include "base/points.h"
 #include "base/ranks.h"
+#include "flow/diagnostics.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -68,47 +69,46 @@ void profiles_list(const FlowSettings *settings, Sample *sample)
     }
 }
 
-/* Leaves it in walls->spectrum_here. Each rank goes on with the sums of the one before it, so their
- * bits do not depend on the rank count. */
-static Status find_spectrum(WallFlow *walls, const WallPair *pair, int axis)
+/* Leaves it in the memory's spectrum_here. Each rank goes on with the sums of the one before it, so
+ * their bits do not depend on the rank count. */
+static Status find_spectrum(Flow *flow, const WallPair *pair, int axis)
 {
-    const Flow *flow = walls->flow;
     const Index extent = {1, flow->modes.grid.n[X], flow->modes.cut[axis] + 1};
     const int count = (int)(extent.j * extent.k);
     const size_t bytes = count * sizeof(double);
     const int rank = rank_of(flow->comm);
     const int last = rank_count(flow->comm) - 1;
-    double *sums = walls->spectrum_here;
+    double *sums = wall_memory(flow)->spectrum_here;
     memset(sums, 0, bytes);
     if (rank > 0)
         MPI_Recv(sums, count, MPI_DOUBLE, rank - 1, 0, flow->comm, MPI_STATUS_IGNORE);
-    TRY(device_copy(flow->device, walls->spectrum, sums, bytes));
-    TRY(field_kernels_of(walls)->add_spectrum[axis](flow->device, extent, pair));
-    TRY(device_copy_now(flow->device, sums, walls->spectrum, bytes));
+    TRY(device_copy(flow->device, wall_memory(flow)->spectrum, sums, bytes));
+    TRY(field_kernels_of(flow)->add_spectrum[axis](flow->device, extent, pair));
+    TRY(device_copy_now(flow->device, sums, wall_memory(flow)->spectrum, bytes));
     if (rank < last)
         MPI_Send(sums, count, MPI_DOUBLE, rank + 1, 0, flow->comm);
     MPI_Bcast(sums, count, MPI_DOUBLE, last, flow->comm);
     return OK;
 }
 
-static Status measure_product(WallFlow *walls, int a, int b, const Sample *sample)
+static Status measure_product(Flow *flow, int a, int b, const Sample *sample)
 {
-    const Modes *modes = &walls->flow->modes;
-    const Physics *physics = &walls->flow->settings.physics;
+    const Modes *modes = &flow->modes;
+    const Physics *physics = &flow->settings.physics;
     const size_t nx = modes->grid.n[X];
     WallPair pair;
-    TRY(walls_pair(walls, state_field(walls, a), state_field(walls, b), &pair));
+    TRY(walls_pair(flow, state_field(flow, a), state_field(flow, b), &pair));
     for (int axis = a == b ? last_axis(&modes->grid) : Y; axis >= Y; axis--) {
-        TRY(find_spectrum(walls, &pair, axis));
+        TRY(find_spectrum(flow, &pair, axis));
         if (a == b)
             memcpy(sample_values(sample, SPECTRA[axis], field_name(physics, a)),
-                   walls->spectrum_here, nx * (modes->cut[axis] + 1) * sizeof(double));
+                   wall_memory(flow)->spectrum_here, nx * (modes->cut[axis] + 1) * sizeof(double));
     }
     double *profile = sample_values(sample, "profiles/", product_name(physics, a, b).text);
     for (size_t plane = 0; plane < nx; plane++) {
         profile[plane] = 0;
         for (int my = modes->cut[Y]; my >= 0; my--)
-            profile[plane] += walls->spectrum_here[plane * (modes->cut[Y] + 1) + my];
+            profile[plane] += wall_memory(flow)->spectrum_here[plane * (modes->cut[Y] + 1) + my];
     }
     return OK;
 }
@@ -119,41 +119,41 @@ static void evaluate(const Modes *modes, const double *series, double *values)
         values[plane] = chebyshev_value(series, modes->count[X], modes->grid.n[X], plane);
 }
 
-static Status measure_averages(WallFlow *walls, const Sample *sample)
+static Status measure_averages(Flow *flow, const Sample *sample)
 {
-    const Modes *modes = &walls->flow->modes;
-    const Physics *physics = &walls->flow->settings.physics;
+    const Modes *modes = &flow->modes;
+    const Physics *physics = &flow->settings.physics;
     MeanProfile profile;
     for (int field = 0; field < field_count(physics); field++) {
-        TRY(walls_mean_profile(walls, state_field(walls, field), &profile));
-        evaluate(modes, walls->series,
+        TRY(walls_mean_profile(flow, state_field(flow, field), &profile));
+        evaluate(modes, wall_memory(flow)->series,
                  sample_values(sample, "profiles/", field_name(physics, field)));
     }
-    TRY(walls_differentiate(walls, state_field(walls, Y), walls->terms));
-    TRY(walls_mean_profile(walls, walls->terms, &profile));
-    evaluate(modes, walls->series,
+    TRY(walls_differentiate(flow, state_field(flow, Y), wall_memory(flow)->terms));
+    TRY(walls_mean_profile(flow, wall_memory(flow)->terms, &profile));
+    evaluate(modes, wall_memory(flow)->series,
              sample_values(sample, "profiles/", profile_name(physics, "shear", "").text));
     return OK;
 }
 
-Status profiles_measure(WallFlow *walls, const WallMeans *means, const Sample *sample)
+Status profiles_measure(Flow *flow, const Sample *sample)
 {
-    const Modes *modes = &walls->flow->modes;
-    const Physics *physics = &walls->flow->settings.physics;
+    TRY(flow_measure(flow));
+    const Modes *modes = &flow->modes;
+    const Physics *physics = &flow->settings.physics;
     for (int plane = 0; plane < modes->grid.n[X]; plane++) {
         sample_values(sample, "x", "")[plane] = point_position(&modes->grid, X, plane);
-        sample_values(sample, "weights", "")[plane] = chebyshev_weight(modes->grid.n[X], plane);
+        sample_values(sample, "weights", "")[plane] = plane_weight(&modes->grid, plane);
     }
     for (int axis = Y; axis <= last_axis(&modes->grid); axis++)
         sample_space_evenly(sample, WAVENUMBERS[axis], 0, modes->unit[axis]);
-    *sample_values(sample, "time", "") = walls->flow->now.time;
-    *sample_values(sample, "energy", "") = means->accounts[VELOCITY_FIELD].amount;
-    *sample_values(sample, "dissipation", "") = means->accounts[VELOCITY_FIELD].dissipation;
-    *sample_values(sample, "friction_velocity", "") = means->friction_velocity;
+    static const char *const SHARED[] = {"time", "energy", "dissipation", "friction_velocity"};
+    for (int i = 0; i < COUNT_OF(SHARED); i++)
+        *sample_values(sample, SHARED[i], "") = named_mean(&flow->diagnostics.means, SHARED[i]);
     *sample_values(sample, "viscosity", "") = physics->viscosity;
     for (int b = 0; b < field_count(physics); b++)
         for (int a = 0; a <= b; a++)
             if (*product_name(physics, a, b).text)
-                TRY(measure_product(walls, a, b, sample));
-    return measure_averages(walls, sample);
+                TRY(measure_product(flow, a, b, sample));
+    return measure_averages(flow, sample);
 }

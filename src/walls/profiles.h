@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "statistics/sample.h"
-#include "walls/means.h"
+#include "flow/sample.h"
+#include "walls/fields.h"
 
 void profiles_list(const FlowSettings *settings, Sample *sample);
 /* Collective. */
-Status profiles_measure(WallFlow *walls, const WallMeans *means, const Sample *sample);
+Status profiles_measure(Flow *flow, const Sample *sample);

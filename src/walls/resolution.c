@@ -1,7 +1,6 @@
 #include "walls/resolution.h"
 
 #include "base/points.h"
-#include "statistics/growth.h"
 
 /* The coarsest spacing of the retained modes that passes, in wall units: in the middle of the gap,
  * along the stream and along the span. Moser, Kim and Mansour (1999) have 4.4, 17.7 and 5.9. */
@@ -52,7 +51,8 @@ static double smallest_scale_share(const Physics *physics, int field)
 {
     if (field == VELOCITY_FIELD)
         return 1;
-    return sqrt(fmin(wall_diffusivity(physics, field) / physics->viscosity, 1));
+    const FieldTable table = field_table(physics);
+    return sqrt(fmin(field_with(&table, field)->diffusivity / physics->viscosity, 1));
 }
 
 static int finest_field(const Physics *physics)
@@ -252,9 +252,10 @@ static bool check_thermal_layers(const Flow *flow, const WallMeans *means, Log l
     return true;
 }
 
-void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
-                             ResolutionWatch *watch)
+void warn_of_wall_resolution(Flow *flow, const WallMeans *means)
 {
+    ResolutionWatch *watch = &flow->diagnostics.resolution;
+    const Log log = flow->log;
     const Physics *physics = &flow->settings.physics;
     const int finest = finest_field(physics);
     if (!watch->is_unresolved[finest])
@@ -262,11 +263,4 @@ void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
                                        check_convection(flow, means, finest, log);
     if (!watch->has_thin_layers)
         watch->has_thin_layers = check_thermal_layers(flow, means, log, watch);
-    for (int field = 0; field < field_count(physics); field = next_sized_field(physics, field)) {
-        const WallAccount *account = &means->accounts[field];
-        const Decay decay = {field, name_of(physics, field), wall_mean_square_of(means, field),
-                             account->dissipation / (field == VELOCITY_FIELD ? 1 : 2)};
-        warn_of_lost_decay(flow, decay, log, watch);
-    }
-    watch->steps = flow->now.steps;
 }

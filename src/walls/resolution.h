@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/log.h"
-#include "statistics/resolution.h"
 #include "walls/means.h"
 
 /* For a plan: the spacing, in the wall units that the case is expected to reach. */
@@ -11,6 +10,5 @@ void describe_wall_resolution(const FlowSettings *settings, Log log);
 double expected_wall_speed(const FlowSettings *settings);
 double expected_wall_cfl_rate(const FlowSettings *settings);
 
-/* As warn_of_resolution. */
-void warn_of_wall_resolution(const Flow *flow, const WallMeans *means, Log log,
-                             ResolutionWatch *watch);
+/* A launch warns once. */
+void warn_of_wall_resolution(Flow *flow, const WallMeans *means);

@@ -10,15 +10,13 @@
 #pragma once
 
 #include "equations/physics.h"
+#include "flow/force.h"
 #include "walls/chebyshev.h"
 
 /* The wall-normal velocity, the wall-normal vorticity, and then the buoyancy and each scalar.
  * Where ky = kz = 0 the first two vanish. There the second is v + i w instead, and the first is
  * what a unit of pressure gradient would add to that. */
 enum { NORMAL_VELOCITY, NORMAL_VORTICITY, FIRST_SCALAR, MAX_UNKNOWNS = 3 + MAX_SCALARS };
-
-/* The case's, and that of a caller of the library. */
-enum { CASE_FORCE, CALLER_FORCE, FORCE_COUNT };
 
 typedef struct {
     Modes modes;

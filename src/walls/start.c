@@ -1,5 +1,6 @@
 #include "walls/start.h"
 
+#include "base/points.h"
 #include "base/random.h"
 #include "base/ranks.h"
 #include "walls/fields.h"
@@ -11,19 +12,18 @@
 static const double NOISE_SMOOTHING = 1. / 16;
 
 /* A line between two wall values, and a parabola on it with this height in the middle. */
-static Status set_profile(WallFlow *walls, int field, const double ends[2], double height)
+static Status set_profile(Flow *flow, int field, const double ends[2], double height)
 {
     const double series[3] = {(ends[0] + ends[1] + height) / 2, (ends[1] - ends[0]) / 2,
                               -height / 2};
-    return walls_set_series(walls, field, series, 3);
+    return walls_set_series(flow, field, series, 3);
 }
 
-Status walls_start_conduction(WallFlow *walls, unsigned fields)
+Status walls_start_conduction(Flow *flow, unsigned components)
 {
-    const Physics *physics = &walls->flow->settings.physics;
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
-        if (fields >> field & 1)
-            TRY(set_profile(walls, field, wall_values(physics, field), 0));
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (!field->is_solenoidal && components & components_of(field))
+            TRY(set_profile(flow, field->first, field->wall_values, 0));
     return OK;
 }
 
@@ -54,12 +54,12 @@ static double complex ekman_velocity(const FlowSettings *settings, double s)
            (drive->speed[1] - drive->speed[0]) / 2 * odd;
 }
 
-static Status start_ekman(WallFlow *walls)
+static Status start_ekman(Flow *flow)
 {
-    const FlowSettings *settings = &walls->flow->settings;
+    const FlowSettings *settings = &flow->settings;
     const int points = settings->grid.n[X];
-    const int degrees = walls->flow->modes.count[X];
-    double *v = walls->series;
+    const int degrees = flow->modes.count[X];
+    double *v = wall_memory(flow)->series;
     double *w = v + degrees;
     for (int n = 0; n < degrees; n++)
         v[n] = w[n] = 0;
@@ -71,14 +71,13 @@ static Status start_ekman(WallFlow *walls)
             w[n] += (n == 0 ? 1 : 2) * cos(n * angle) * cimag(q);
         }
     }
-    TRY(walls_set_series(walls, Y, v, degrees));
-    TRY(walls_set_series(walls, Z, w, degrees));
-    return walls_fit(walls);
+    TRY(walls_set_series(flow, Y, v, degrees));
+    TRY(walls_set_series(flow, Z, w, degrees));
+    return walls_fit(flow, flow->state);
 }
 
-Status walls_start_laminar(WallFlow *walls)
+Status walls_start_laminar(Flow *flow)
 {
-    Flow *flow = walls->flow;
     const Physics *physics = &flow->settings.physics;
     const Walls *drive = &physics->walls;
     const double bulk = drive->holds_bulk_velocity ? drive->bulk_velocity : 0;
@@ -87,227 +86,80 @@ Status walls_start_laminar(WallFlow *walls)
                               ? 1.5 * (bulk - (drive->speed[0] + drive->speed[1]) / 2)
                               : drive->pressure_gradient * gap * gap / (8 * physics->viscosity);
     TRY(flow_zero(flow, flow->state));
-    TRY(walls_start_conduction(walls, ~0U));
+    TRY(walls_start_conduction(flow, ~0U));
     if (drive->kind == FREE_SLIP)
-        return set_profile(walls, Y, (double[]){bulk, bulk}, 0);
+        return set_profile(flow, Y, (double[]){bulk, bulk}, 0);
     /* Below this, Ekman's formula loses more to rounding than the parabola leaves out. */
-    return cabs(ekman_rate(&flow->settings)) > 1e-3 ? start_ekman(walls)
-                                                    : set_profile(walls, Y, drive->speed, height);
-}
-
-typedef struct {
-    Flow *flow;
-    FieldSource source;
-    int field;
-    int planes_read;
-} Reading;
-
-/* Also leaves each plane's share of the mean square in the flow's scratch. */
-static Status read_batch(void *context, const Batch *batch)
-{
-    Reading *reading = context;
-    const Flow *flow = reading->flow;
-    const int *n = flow->settings.grid.n;
-    TRY(reading->source.reader(reading->source.context, reading->field, batch->planes,
-                               batch->values));
-    const PlaneField field = {.grid = flow->settings.grid, .values = batch->values};
-    double *squares = flow->planes + reading->planes_read;
-    reading->planes_read += batch->planes.count;
-    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_point_squares(flow->device, (Index){batch->planes.count, n[Y], n[Z]}, &field,
-                                squares));
-    for (int i = 0; i < batch->planes.count; i++)
-        squares[i] *= chebyshev_weight(n[X], batch->planes.first + i) / n[Y] / n[Z];
-    return OK;
-}
-
-/* Replaces the source's fields in the flow's rate. `squares` gets their mean squares as read. */
-static Status read_fields(WallFlow *walls, FieldSource source, double squares[MAX_FIELDS])
-{
-    Flow *flow = walls->flow;
-    const Physics *physics = &flow->settings.physics;
-    for (int field = 0; field < field_count(physics); field++) {
-        squares[field] = 0;
-        if (!(source.fields >> field & 1))
-            continue;
-        Reading reading = {flow, source, field, 0};
-        const Visit visit = {.to = flow_field(flow, flow->rate, field),
-                             .to_count = 1,
-                             .visitor = read_batch,
-                             .context = &reading};
-        TRY(pipeline_visit(flow->pipeline, &visit));
-        TRY(reduce_planes(flow->comm, flow->planes, reading.planes_read, 1, 0, &squares[field]));
-        if (!isfinite(squares[field]))
-            return FAIL(BAD_INPUT, "%s has values that are not finite, or too large",
-                        field_name(physics, field));
-    }
-    return walls_make_real(walls, flow->rate, field_count(physics));
-}
-
-static Status copy_fields(const Flow *flow, void *to, const void *from)
-{
-    return device_copy(flow->device, to, from,
-                       field_count(&flow->settings.physics) * flow_field_bytes(flow));
-}
-
-/* The fields that go together from this one on. */
-static int part_count(const Physics *physics, int field)
-{
-    return field == VELOCITY_FIELD ? component_count(physics) : 1;
-}
-
-/* Of the fields that have just been read into the rate. */
-static Status find_unresolved(WallFlow *walls, const double *squares, Removed *removed)
-{
-    Flow *flow = walls->flow;
-    const Physics *physics = &flow->settings.physics;
-    for (int field = 0; field < field_count(physics); field += part_count(physics, field)) {
-        double whole = 0;
-        double retained = 0;
-        for (int i = 0; i < part_count(physics, field); i++)
-            whole += squares[field + i];
-        TRY(walls_mean_square(walls, flow_field(flow, flow->rate, field),
-                              part_count(physics, field), &retained));
-        const double share = whole > 0 ? retained / whole : 1;
-        removed[field] = (Removed){.unresolved = fmax(1 - share, 0),
-                                   .is_all = is_rounding(share, flow->settings.precision)};
-    }
-    return OK;
+    return cabs(ekman_rate(&flow->settings)) > 1e-3 ? start_ekman(flow)
+                                                    : set_profile(flow, Y, drive->speed, height);
 }
 
 /* The larger of a field's mean squares on the two planes next to the walls. */
-static Status square_at_walls(WallFlow *walls, const void *field, double *square)
+static Status square_at_walls(Flow *flow, const void *field, double *square)
 {
-    const Flow *flow = walls->flow;
     const Modes *modes = &flow->modes;
     const int nx = modes->grid.n[X];
     const int planes[] = {1, nx - 1, nx};
     double sums[COUNT_OF(planes)][PAIR_SUMS];
     WallPair pair;
-    TRY(walls_pair(walls, field, field, &pair));
+    TRY(walls_pair(flow, field, field, &pair));
     for (int i = 0; i < COUNT_OF(planes); i++) {
         const Index extent = {modes->rows.count, planes[i], modes->count[Z]};
-        TRY(field_kernels_of(walls)->sum_pair(flow->device, extent, &pair, flow->planes));
+        TRY(field_kernels_of(flow)->sum_pair(flow->device, extent, &pair, flow->planes));
         TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, PAIR_SUMS, 0, sums[i]));
     }
-    *square = fmax(sums[0][PAIR_AA], sums[2][PAIR_AA] - sums[1][PAIR_AA]) / chebyshev_weight(nx, 0);
+    *square =
+        fmax(sums[0][PAIR_AA], sums[2][PAIR_AA] - sums[1][PAIR_AA]) / plane_weight(&modes->grid, 0);
     return OK;
 }
 
 /* The rate holds a field as it was, and the state as it is. */
-static Status find_change(WallFlow *walls, int field, Removed *removed, double *missed)
+static Status find_change(Flow *flow, const Field *whole, Removed *removed)
 {
-    const int count = part_count(&walls->flow->settings.physics, field);
-    void *was = flow_field(walls->flow, walls->flow->rate, field);
+    const int field = whole->first;
+    const int count = whole->count;
+    double missed = 0;
+    void *was = flow_field(flow, flow->rate, field);
     double before = 0;
     double after = 0;
     double change = 0;
-    TRY(walls_mean_square(walls, was, count, &before));
-    TRY(walls_mean_square(walls, state_field(walls, field), count, &after));
-    TRY(walls_add(walls, was, -1, state_field(walls, field), count));
-    TRY(walls_mean_square(walls, was, count, &change));
-    TRY(square_at_walls(walls, was, missed));
-    *missed = before > 0 ? sqrt(*missed / before) : 0;
+    TRY(walls_mean_square(flow, was, count, &before));
+    TRY(walls_mean_square(flow, state_field(flow, field), count, &after));
+    TRY(walls_add(flow, was, -1, state_field(flow, field), count));
+    TRY(walls_mean_square(flow, was, count, &change));
+    TRY(square_at_walls(flow, was, &missed));
+    removed->missed = before > 0 ? sqrt(missed / before) : 0;
     removed->divergent = change > 0 ? change / fmax(before, after) : 0;
     /* The walls may add a flow of their own, so what is left is <was . is>. */
     removed->is_all |= before > 0 && is_rounding((before + after - change) / (2 * before),
-                                                 walls->flow->settings.precision);
+                                                 flow->settings.precision);
     return OK;
 }
 
-Status walls_project(WallFlow *walls, Removed *removed, double missed[MAX_FIELDS])
+Status walls_project(Flow *flow, void *fields, unsigned components, Removed *removed)
 {
-    const Flow *flow = walls->flow;
-    const Physics *physics = &flow->settings.physics;
-    TRY(copy_fields(flow, flow->rate, flow->state));
-    TRY(walls_fit(walls));
-    for (int field = 0; field < field_count(physics); field += part_count(physics, field))
-        TRY(find_change(walls, field, &removed[field], &missed[field]));
+    (void)components;
+    if (!removed)
+        return walls_fit(flow, fields);
+    TRY(flow_copy(flow, flow->rate, fields));
+    TRY(walls_fit(flow, fields));
+    FOR_EACH_FIELD(field, &flow->fields)
+        TRY(find_change(flow, field, &removed[field->first]));
     return OK;
 }
 
-Status walls_start_from(WallFlow *walls, FieldSource source, Removed *removed)
+Status walls_add_noise(Flow *flow, double size, int64_t seed)
 {
-    Flow *flow = walls->flow;
-    double squares[MAX_FIELDS] = {0};
-    TRY(flow_zero(flow, flow->rate));
-    TRY(read_fields(walls, source, squares));
-    TRY(find_unresolved(walls, squares, removed));
-    return copy_fields(flow, flow->state, flow->rate);
-}
-
-Status walls_set_fields(WallFlow *walls, FieldSource source)
-{
-    const Flow *flow = walls->flow;
-    double squares[MAX_FIELDS];
-    TRY(copy_fields(flow, flow->rate, flow->state));
-    TRY(read_fields(walls, source, squares));
-    TRY(copy_fields(flow, flow->state, flow->rate));
-    return walls_fit(walls);
-}
-
-Status walls_add_noise(WallFlow *walls, double size, int64_t seed)
-{
-    const Flow *flow = walls->flow;
     const int count = component_count(&flow->settings.physics);
     const WallFields noise = {.modes = flow->modes,
                               .to = flow->rate,
                               .count = count,
                               .key = random_key(seed, NOISE_STREAM)};
     double mean_square = 0;
-    TRY(field_kernels_of(walls)->fill_noise(flow->device, modes_extent(&flow->modes), &noise));
-    TRY(walls_smooth(walls, flow->rate, NOISE_SMOOTHING * flow->settings.grid.length[X]));
-    TRY(walls_mean_square(walls, flow->rate, count, &mean_square));
+    TRY(field_kernels_of(flow)->fill_noise(flow->device, modes_extent(&flow->modes), &noise));
+    TRY(walls_smooth(flow, flow->rate, NOISE_SMOOTHING * flow->settings.grid.length[X]));
+    TRY(walls_mean_square(flow, flow->rate, count, &mean_square));
     if (mean_square == 0)
         return FAIL(BAD_INPUT, "initial.noise: the grid has no modes along the walls");
-    return walls_add(walls, flow->state, size / sqrt(mean_square), flow->rate, count);
-}
-
-/* Keeps the fields that have just been read. `memory` has each field's, or NULL until it is taken.
- */
-static Status keep_force(Flow *flow, unsigned fields, const double *squares, Prescribed *force,
-                         void **memory)
-{
-    const Physics *physics = &flow->settings.physics;
-    force->pool.device = flow->device;
-    for (int field = 0; field < field_count(physics); field++)
-        if (fields >> field & 1 && !memory[field])
-            memory[field] = pool_take(&force->pool, flow_field_bytes(flow));
-    TRY(agree(flow->comm, force->pool.status));
-    force->acts = false;
-    force->source = (SourceTerms){.box = flow->modes};
-    for (int field = 0; field < field_count(physics); field++) {
-        double *size = &force->sizes[field < buoyancy_field(physics) ? VELOCITY_FIELD : field];
-        force->sizes[field] = 0;
-        *size = hypot(*size, sqrt(squares[field]));
-        if (squares[field] == 0)
-            continue;
-        force->acts = true;
-        force->source.fields[field] = memory[field];
-        TRY(device_copy(flow->device, memory[field], flow_field(flow, flow->rate, field),
-                        flow_field_bytes(flow)));
-    }
-    return OK;
-}
-
-Status walls_set_force(WallFlow *walls, FieldSource source, Modulation modulation, Removed *removed)
-{
-    Flow *flow = walls->flow;
-    Prescribed *force = &flow->force.prescribed;
-    modulation_release(&force->modulation);
-    pool_release(&force->pool);
-    *force = (Prescribed){.modulation = modulation};
-    double squares[MAX_FIELDS] = {0};
-    TRY(flow_zero(flow, flow->rate));
-    TRY(read_fields(walls, source, squares));
-    TRY(find_unresolved(walls, squares, removed));
-    return keep_force(flow, source.fields, squares, force, (void *[MAX_FIELDS]){0});
-}
-
-Status walls_set_added_force(WallFlow *walls, FieldSource source)
-{
-    Flow *flow = walls->flow;
-    double squares[MAX_FIELDS] = {0};
-    TRY(read_fields(walls, source, squares));
-    return keep_force(flow, source.fields, squares, &flow->force.added, flow->force.added_fields);
+    return walls_add(flow, flow->state, size / sqrt(mean_square), flow->rate, count);
 }

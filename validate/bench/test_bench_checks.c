@@ -1,4 +1,6 @@
 /* Each of the benchmark's checks passes a right result, and fails one that is slightly wrong. */
+#include "flow/fourier.h"
+#include "statistics/basis.h"
 #include "support/harness.h"
 
 #include "bench/bench.h"
@@ -8,7 +10,9 @@ static Bench small_bench(Precision precision)
     return (Bench){.comm = MPI_COMM_SELF,
                    .device = &test_device,
                    .free_bytes = GIB,
-                   .flow = {.grid = {.n = {12, 15, 10}, .length = {2 * PI, 5, 7}},
+                   .flow = {.basis = &fourier_basis,
+                            .tolerance = 2e-4,
+                            .grid = {.n = {12, 15, 10}, .length = {2 * PI, 5, 7}},
                             .precision = precision,
                             .physics.viscosity = 0.01,
                             .cfl = 0.6}};

@@ -33,10 +33,10 @@ static void defaults_follow_the_problem_and_the_scheme(void **state)
     const Case flow = parsed(FLOW, NO_OVERRIDES);
     assert_true(flow.flow.grid.n[Z] == 8 && flow.flow.grid.length[Y] == 2 * PI);
     assert_true(flow.flow.precision == DOUBLE && flow.device == DEVICE_AUTO);
-    assert_true(flow.flow.scheme == RK4 && flow.flow.cfl == 1.2 && flow.flow.step == 0);
+    assert_true(flow.flow.scheme == RK4 && flow.flow.cfl == 2.1 && flow.flow.step == 0);
     assert_true(flow.output.series_every == EVERY_STEP && flow.output.fields_every == NEVER);
     assert_string_equal(flow.output.directory, "output/tg");
-    assert_true(parsed(FLOW, WITH("time.scheme=rk3")).flow.cfl == 0.6);
+    assert_true(parsed(FLOW, WITH("time.scheme=rk3")).flow.cfl == 1);
 
     const Case roundtrip = parsed(ROUNDTRIP, NO_OVERRIDES);
     assert_true(roundtrip.initial.kind == INITIAL_SINE && roundtrip.output.fields_every != NEVER);
@@ -248,7 +248,7 @@ static void changes_are_listed(void **state)
     const Case later = parsed(FLOW, WITH("time.end=5", "time.step=0.5", "output.slices_every=2"));
     char list[1000] = "";
     assert_ok(case_each_change(&first, &later, list_change, list));
-    assert_string_equal(list, "time.end: 1 to 5; *time.step: not set to 0.5; *time.cfl: 1.2 to not "
+    assert_string_equal(list, "time.end: 1 to 5; *time.step: not set to 0.5; *time.cfl: 2.1 to not "
                               "set; *output.slices_every: never to 2; ");
 }
 
@@ -479,11 +479,8 @@ static void families_are_reached_by_name_and_read_back(void **state)
 static void phase_shifts_have_their_own_cfl(void **state)
 {
     (void)state;
-    const Case shifted = parsed(FLOW, WITH("dealias=phase-shift"));
-    assert_true(shifted.flow.cfl == 0.85 && !*case_warning(&shifted).text);
-    assert_true(parsed(FLOW, WITH("dealias=phase-shift", "time.scheme=rk3")).flow.cfl == 0.45);
-    const Case old = parsed(FLOW "  cfl: 1.2\n", WITH("dealias=phase-shift"));
-    assert_non_null(strstr(case_warning(&old).text, "past the stability limit of 1.1"));
+    assert_true(parsed(FLOW, WITH("dealias=phase-shift")).flow.cfl == 1.4);
+    assert_true(parsed(FLOW, WITH("dealias=phase-shift", "time.scheme=rk3")).flow.cfl == 0.7);
 }
 
 static void numbers_may_be_fractions_or_pasted(void **state)

@@ -98,7 +98,7 @@ def test_case_yaml_runs_again_from_elsewhere(whorl, tmp_path):
     used = yaml.safe_load((first / "case.yaml").read_text())
     assert used["physics"]["viscosity"] == 1e-5
     assert (used["time"]["cfl"], used["time"]["scheme"], used["precision"]) == (
-        1.2,
+        2.1,
         "rk4",
         "double",
     )

@@ -72,10 +72,10 @@ static inline void set_force(Flow *flow, PointValue value, const void *context,
                              Modulation modulation)
 {
     Removed removed[MAX_FIELDS];
-    assert_ok(flow_set_force(flow, ~0U, read_force,
-                             &(ForceFormula){&flow->settings, value, context}, modulation,
-                             removed));
-    assert_ok(forcing_start(flow));
+    assert_ok(flow_set_force(
+        flow, (FieldSource){~0U, read_force, &(ForceFormula){&flow->settings, value, context}},
+        modulation, removed));
+    assert_ok(fourier_start_forces(flow));
 }
 
 /* It has a mean, a divergence and every mode. */

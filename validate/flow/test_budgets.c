@@ -1,7 +1,6 @@
 /* The budgets close, and the invariants hold, to the scheme's order. */
 #include "flow/spectrum.h"
 #include "shared.h"
-#include "statistics/budget.h"
 
 static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1, 2}, .seed = 3};
 
@@ -15,11 +14,15 @@ static Flow *broadband(const FlowSettings *settings)
         assert_ok(flow_start_spectrum(flow, magnetic_field(&settings->physics), &spectrum, 1));
     static double frequency = 3;
     if (is_prescribed(&settings->forcing))
-        set_force(flow, rough_force, NULL, (Modulation){cosine_of, NULL, &frequency});
+        set_force(flow, rough_force, NULL, (Modulation){.at = cosine_of, .context = &frequency});
     else
-        assert_ok(forcing_start(flow));
+        assert_ok(fourier_start_forces(flow));
     return flow;
 }
+
+typedef struct {
+    double residuals[MAX_FIELDS];
+} Budget;
 
 /* Each field's residual, as a root mean square over the steps to the end. */
 static Budget residuals_with(FlowSettings settings, double end, int steps)
@@ -28,11 +31,10 @@ static Budget residuals_with(FlowSettings settings, double end, int steps)
     Flow *flow = broadband(&settings);
     Budget all = {0};
     while (flow->now.time < end) {
-        Budget budget;
-        assert_ok(audited_step(flow, end, &budget));
+        double residuals[MAX_FIELDS];
+        step_with_residuals(flow, end, residuals);
         for (int field = 0; field < MAX_FIELDS; field++)
-            all.residuals[field] =
-                hypot(all.residuals[field], budget.residuals[field] / sqrt(steps));
+            all.residuals[field] = hypot(all.residuals[field], residuals[field] / sqrt(steps));
     }
     flow_destroy(flow);
     return all;
@@ -126,7 +128,7 @@ static double total_energy(const Means *means)
 static double salt_variance(const Means *means)
 {
     const Physics physics = all_the_physics();
-    return means->fields[scalar_field(&physics, 1)].variance;
+    return means->fields[scalar_field(&physics, 1)].budget.variance;
 }
 
 static double cross_helicity(const Means *means)

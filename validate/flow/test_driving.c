@@ -1,7 +1,6 @@
 /* What a caller does to a flow between steps: sets its fields, adds a force, asks for du/dt. */
 #include "flow/tendency.h"
 #include "shared.h"
-#include "statistics/budget.h"
 
 static FlowSettings everything(ForcingKind kind)
 {
@@ -83,12 +82,12 @@ static void an_added_force_enters_the_budgets_beside_each_band_force(void **stat
     for (ForcingKind kind = UNFORCED; kind <= RANDOM_FORCE; kind++) {
         const FlowSettings settings = everything(kind);
         Flow *flow = flow_from_noise(MPI_COMM_WORLD, &settings);
-        assert_ok(forcing_start(flow));
+        assert_ok(fourier_start_forces(flow));
         assert_ok(add_force(flow, ~0U, rough_force));
-        Budget budget;
-        assert_ok(audited_step(flow, 1, &budget));
+        double residuals[MAX_FIELDS];
+        step_with_residuals(flow, 1, residuals);
         for (int field = 0; field < MAX_FIELDS; field++)
-            assert_near(budget.residuals[field], 0, pow(0.05, 4));
+            assert_near(residuals[field], 0, pow(0.05, 4));
         assert_true(fabs(flow->force.last.injection[buoyancy_field(&settings.physics)]) > 1e-4);
         assert_ok(add_force(flow, 0, NULL));
         assert_ok(flow_step(flow, 1));
@@ -121,9 +120,9 @@ static Flow *driven(const FlowSettings *settings)
     static double frequency = 3;
     Flow *flow = flow_from_noise(MPI_COMM_WORLD, settings);
     if (is_prescribed(&settings->forcing))
-        set_force(flow, rough_force, NULL, (Modulation){cosine_of, NULL, &frequency});
+        set_force(flow, rough_force, NULL, (Modulation){.at = cosine_of, .context = &frequency});
     else
-        assert_ok(forcing_start(flow));
+        assert_ok(fourier_start_forces(flow));
     assert_ok(add_force(flow, 1U << X, shear));
     advance_to(flow, 0.01);
     return flow;

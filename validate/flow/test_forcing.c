@@ -1,7 +1,6 @@
 /* Each force against its definition. */
 #include "flow/shell_sums.h"
 #include "shared.h"
-#include "statistics/budget.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +16,7 @@ static FlowSettings forced(ForcingKind kind, int nx, int ny, int nz)
 
 static Flow *started(Flow *flow)
 {
-    assert_ok(forcing_start(flow));
+    assert_ok(fourier_start_forces(flow));
     return flow;
 }
 
@@ -140,7 +139,7 @@ static void a_band_without_energy_is_refused(void **state)
             Flow *flows[] = {flow_from_name(MPI_COMM_WORLD, &settings, TAYLOR_GREEN),
                              flow_at_rest(MPI_COMM_WORLD, &settings)};
             for (int i = 0; i < COUNT_OF(flows); i++) {
-                assert_fails(forcing_start(flows[i]), BAD_INPUT, "forcing.band");
+                assert_fails(fourier_start_forces(flows[i]), BAD_INPUT, "forcing.band");
                 flow_destroy(flows[i]);
             }
         }
@@ -221,15 +220,18 @@ static void a_flow_near_rest_takes_steps_that_its_force_allows(void **state)
         Flow *flow = started(i < 2 ? flow_at_rest(MPI_COMM_WORLD, &settings)
                                    : flow_from_noise(MPI_COMM_WORLD, &settings));
         const double before = means_of(flow).energy;
-        Budget budget;
-        assert_ok(audited_step(flow, 1000, &budget));
-        assert_true(flow->now.time <= 0.3 * settings.forcing.correlation_time);
-        /* The fastest rate times the step is 0.3, and the error is below its fourth power. */
-        assert_near(budget.residuals[0] * flow->now.time / (means_of(flow).energy - before), 0,
-                    0.008);
-        const double first = flow->now.last_step;
-        assert_ok(flow_step(flow, 1000));
-        assert_true(flow->now.last_cfl / flow->now.last_step * first < settings.cfl);
+        double injected = 0;
+        for (int step = 0; step < 20; step++) {
+            assert_ok(flow_step(flow, 1000));
+            assert_true(flow->now.last_step <= 0.301 * settings.forcing.correlation_time);
+            injected += flow->now.last_step * flow->force.last.injection[VELOCITY_FIELD];
+        }
+        const Means means = means_of(flow);
+        assert_true(means.energy > 2 * before);
+        /* No step errs by more than the tolerance, and less than today's dissipation was lost. */
+        assert_near(means.energy - before, injected,
+                    20 * 2 * settings.tolerance * means.energy +
+                        flow->now.time * means.dissipation);
         flow_destroy(flow);
     }
 }

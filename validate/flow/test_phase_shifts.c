@@ -16,18 +16,18 @@ static FlowSettings sphere(int nx, int ny, int nz)
 
 typedef enum { SHIFTED, UNSHIFTED, ALIAS_FREE } Method;
 
-static Status undo_shift(void *flow, const double shift[3])
+static Status undo_shift(void *flow, StageEvent *event)
 {
-    (void)shift;
-    pipeline_set_shift(((Flow *)flow)->pipeline, (double[]){0, 0, 0});
+    if (event->moment == BEFORE_PRODUCTS)
+        pipeline_set_shift(((Flow *)flow)->pipeline, (double[]){0, 0, 0});
     return OK;
 }
 
 /* Each stage adds the terms of two grids, whose aliases are opposite, at half the weight. */
 static void step_without_aliases(Flow *flow)
 {
-    const SchemeKind scheme = flow->settings.scheme;
-    for (int i = 0; i < scheme_stage_count(scheme); i++) {
+    const Scheme *scheme = &flow->scheme;
+    for (int i = 0; i < scheme->stage_count; i++) {
         Stage halves[2] = {{.weight = 1, .rate_is_zero = i == 0, .advection_only = true},
                            scheme_stage(scheme, i, flow->settings.step)};
         halves[1].weight /= 2;
@@ -63,15 +63,15 @@ static Flow *from_cascade(const FlowSettings *settings)
 static double gain_from_shifts(FlowSettings settings, Starter start, int steps)
 {
     Flow *flow = start(&settings);
-    assert_ok(flow_step(flow, INFINITY));
-    settings.step = flow->now.last_step;
+    assert_ok(flow_fix_step(flow));
+    settings.step = flow->settings.step;
     flow_destroy(flow);
 
     double *fields[3];
     for (Method method = SHIFTED; method <= ALIAS_FREE; method++) {
         flow = start(&settings);
         if (method == UNSHIFTED)
-            flow->rider = (Rider){.before_products = undo_shift, .context = flow};
+            flow->callback = (StageCallback){undo_shift, flow};
         for (int i = 0; i < steps; i++)
             if (method == ALIAS_FREE)
                 step_without_aliases(flow);
@@ -90,7 +90,7 @@ static double gain_from_shifts(FlowSettings settings, Starter start, int steps)
     return unshifted / shifted;
 }
 
-static void shifts_cut_the_error_threefold_at_the_default_step(void **state)
+static void shifts_cut_the_error_threefold(void **state)
 {
     (void)state;
     FlowSettings settings = sphere(24, 24, 24);
@@ -182,7 +182,8 @@ static void every_force_keeps_its_bits_on_any_ranks(void **state)
                 if (kind == FORMULA_FORCE)
                     set_force(flow, rough_force, NULL, (Modulation){0});
                 else
-                    assert_ok(forcing_start(flow));
+                    assert_ok(fourier_start_forces(flow));
+                assert_ok(flow_fix_step(flow));
                 for (int i = 0; i < 3; i++)
                     assert_ok(flow_step(flow, INFINITY));
                 fields[alone] = physical_fields(flow, flow->state);
@@ -197,7 +198,7 @@ static void every_force_keeps_its_bits_on_any_ranks(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(shifts_cut_the_error_threefold_at_the_default_step),
+        cmocka_unit_test(shifts_cut_the_error_threefold),
         cmocka_unit_test(shifts_cut_the_error_seventyfold_in_short_steps),
         cmocka_unit_test(the_tendency_keeps_the_energy),
         cmocka_unit_test(bands_and_spectra_end_at_the_sphere),

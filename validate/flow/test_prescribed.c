@@ -117,12 +117,12 @@ static void kolmogorov_flow_is_exact_to_the_order_of_the_scheme(void **state)
     }
 }
 
-/* The automatic step turns the fastest rate by 0.3, so rk4 errs by under 0.3⁴ / 24 of the response,
- * which is at most 1.5 / that rate. */
+/* Each step errs by less than the tolerance, and the response forgets that within a few. It is at
+ * most 1.5 / the fastest rate. */
 static void the_automatic_step_follows_a_fast_modulation_and_strong_damping(void **state)
 {
     (void)state;
-    const double bound = 1.5 * pow(0.3, 4) / 24;
+    const double bound = 1.5 * 2e-4;
     FlowSettings settings = laminar_settings(true);
     assert_near(laminar_error(&settings, 64 * PI, 0.257), 0, bound / (64 * PI));
     settings.physics = (Physics){.is_2d = true, .drag = 100};
@@ -140,22 +140,16 @@ static double uniform_u(const void *size, int field, const double x[3])
     return field == X ? *(const double *)size : 0;
 }
 
-/* u = 9 t. The box has 25 cells to a unit of length, in all. */
+/* u = 9 t. The box has 25 cells to a unit of length, in all, which sets the look-ahead's step. */
 static void a_force_moves_the_mean_from_rest_between_a_jump_and_its_end(void **state)
 {
     (void)state;
-    FlowSettings settings = {.grid = {.n = {8, 10, 12}, .length = {1, 2, 1}}, .cfl = 1.2};
+    FlowSettings settings = settings_on((Grid){.n = {8, 10, 12}, .length = {1, 2, 1}});
     settings.forcing.until = 0.3;
-    Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-    set_force(flow, uniform_u, &(double){9}, (Modulation){0});
-    assert_ok(flow_step(flow, 100));
     const double step = 1.2 / (2 * sqrt(9 * 25));
-    assert_near(flow->now.time, step, 1e-15);
-    assert_near(flow->force.last.injection[VELOCITY_FIELD], 81 * step / 2, 1e-14);
-    flow_destroy(flow);
-
-    flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-    set_force(flow, uniform_u, &(double){9}, (Modulation){switched_on, NULL, &(double){0.1}});
+    Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
+    set_force(flow, uniform_u, &(double){9},
+              (Modulation){.at = switched_on, .context = &(double){0.1}});
     advance_to(flow, 0.4);
     /* A jump is found to within a millionth of a step. */
     assert_near(sqrt(2 * means_of(flow).energy), 9 * (0.3 - 0.1), 9 * 1e-6 * step);
@@ -220,7 +214,7 @@ static void the_bits_do_not_depend_on_the_ranks(void **state)
         for (int alone = 0; alone <= 1; alone++) {
             Flow *flow = flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings);
             set_force(flow, i & 2 ? rough_force : kolmogorov_force, &laminar,
-                      (Modulation){cosine_of, NULL, &(double){7}});
+                      (Modulation){.at = cosine_of, .context = &(double){7}});
             advance_to(flow, 0.1);
             works[alone] = flow->force.last;
             fields[alone] = physical_fields(flow, flow->state);

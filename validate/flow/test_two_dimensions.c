@@ -117,7 +117,7 @@ static void a_forced_flow_is_the_flat_one_of_three_dimensions(void **state)
             if (!is_2d)
                 assert_ok(device_zero(flow->device, flow_field(flow, flow->state, Z),
                                       modes_per_field(&flow->modes) * complex_bytes(DOUBLE)));
-            assert_ok(forcing_start(flow));
+            assert_ok(fourier_start_forces(flow));
             advance_to(flow, 1);
             fields[is_2d] = physical_fields(flow, flow->state);
             flow_destroy(flow);
@@ -141,7 +141,7 @@ static void random_fields_are_real_and_the_same_on_any_ranks(void **state)
         Flow *flow = flow_at_rest(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings);
         assert_ok(flow_add_noise(flow, 0.2, 4));
         assert_near(means_of(flow).energy, 0.02, 1e-16);
-        assert_ok(forcing_start(flow));
+        assert_ok(fourier_start_forces(flow));
         advance_to(flow, 0.3);
         assert_real(flow);
         fields[alone] = physical_fields(flow, flow->state);

@@ -39,7 +39,9 @@ static void across_k(bool horizontal, double a[3])
 static void assert_travels(const Physics *physics, Wave wave)
 {
     for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
-        FlowSettings settings = {.grid = GRID, .precision = precision, .physics = *physics};
+        FlowSettings settings = settings_on(GRID);
+        settings.precision = precision;
+        settings.physics = *physics;
         settings.step = 0.01;
         wave.time = 0;
         Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, wave_value, &wave);
@@ -118,7 +120,9 @@ static void a_shear_wave_stirs_a_mean_gradient(void **state)
         .viscosity = 0.02,
         .scalar_count = 1,
         .scalars = {{.name = "dye", .diffusivity = 0.02, .gradient = {0.5, -1, 0.25}}}};
-    const FlowSettings settings = {.grid = GRID, .physics = physics, .step = 0.1};
+    FlowSettings settings = settings_on(GRID);
+    settings.physics = physics;
+    settings.step = 0.1;
     Wave wave = {.decay = 0.02 * along_k(K)};
     across_k(false, wave.cosine);
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, wave_value, &wave);
@@ -130,24 +134,26 @@ static void a_shear_wave_stirs_a_mean_gradient(void **state)
     flow_destroy(flow);
 }
 
-static double first_step(Physics physics)
+static double longest_step(Physics physics)
 {
-    const FlowSettings settings = {.grid = GRID, .physics = physics, .cfl = 1.2};
+    FlowSettings settings = settings_on(GRID);
+    settings.physics = physics;
     Flow *flow = flow_from_formula(MPI_COMM_WORLD, &settings, wave_value, &(Wave){0});
-    assert_ok(flow_step(flow, 100));
-    const double step = flow->now.time;
+    for (int i = 0; i < 20; i++)
+        assert_ok(flow_step(flow, INFINITY));
+    const double step = flow->now.last_step;
     flow_destroy(flow);
     return step;
 }
 
-static void the_automatic_step_respects_the_waves(void **state)
+/* A fluid at rest has no error, and only its rounding would show a wave that grows. */
+static void the_step_keeps_within_the_stability_limit_of_the_waves(void **state)
 {
     (void)state;
-    assert_near(first_step((Physics){.rotation = {3, 0, 4}}), 0.3 / 10, 1e-15);
-    assert_near(
-        first_step((Physics){.buoyancy = {.present = true, .frequency = 6, .diffusivity = 0}}),
-        0.3 / 6, 1e-15);
-    assert_near(first_step((Physics){.magnetic = {true, 0, {1, 0, -2}}}), 1.2 / (3 + 4), 1e-15);
+    assert_near(longest_step((Physics){.rotation = {3, 0, 4}}), 3.34 / 10, 1e-15);
+    assert_near(longest_step((Physics){.buoyancy = {.present = true, .frequency = 6}}), 3.34 / 6,
+                1e-15);
+    assert_near(longest_step((Physics){.magnetic = {true, 0, {1, 0, -2}}}), 1.2 / (3 + 4), 1e-15);
 }
 
 int main(int argc, char **argv)
@@ -159,7 +165,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_scalar_on_a_stream),
         cmocka_unit_test(a_shear_wave_under_hyperviscosity),
         cmocka_unit_test(a_shear_wave_stirs_a_mean_gradient),
-        cmocka_unit_test(the_automatic_step_respects_the_waves),
+        cmocka_unit_test(the_step_keeps_within_the_stability_limit_of_the_waves),
     };
     return RUN_TESTS(argc, argv, tests);
 }

@@ -1,3 +1,4 @@
+#include "statistics/basis.h"
 #include "support/harness.h"
 
 #include "base/files.h"
@@ -14,7 +15,8 @@
 enum { STRIDE = 7 }; /* bytes from one flip to the next */
 
 static char path[] = "/tmp/whorl-checkpoint-XXXXXX";
-static const FlowSettings SETTINGS = {.grid = {.n = {4, 5, 7}, .length = {1, 2, 3}}, .cfl = 1};
+static const FlowSettings SETTINGS = {
+    .basis = &fourier_basis, .grid = {.n = {4, 5, 7}, .length = {1, 2, 3}}, .cfl = 1};
 
 static void save(Flow *flow)
 {

@@ -1,6 +1,7 @@
 /* One rank's bad memory fails the whole command, and is named. */
 #include "base/device_ops.h"
 #include "base/files.h"
+#include "formats/view.h"
 #include "health/health.h"
 #include "support/harness.h"
 
@@ -52,6 +53,7 @@ static void a_flipped_bit_on_the_last_rank_fails_all(void **state)
     for (int i = 0; i < COUNT_OF(lines); i++)
         assert_true(find_line(path.text, lines[i], NULL, 0));
     assert_ok(remove_file(path.text));
+    assert_ok(remove_file(file_path("%s/" LEDGER_FILE, folder).text));
     assert_int_equal(rmdir(folder), 0);
 }
 

@@ -18,10 +18,10 @@ static const char CASE[] = "{problem: flow, grid: 8, device: cpu, physics: {visc
                            " time: {end: 0.2}}";
 static const WhorlFftOptions OPTIONS = {.n = {8, 8, 8}};
 
-static WhorlFlow *opened(const char *override)
+static WhorlFlow *opened(const char *override, const char *second)
 {
     WhorlFlow *flow = NULL;
-    const char *const overrides[] = {override, NULL};
+    const char *const overrides[] = {override, second, NULL};
     assert_int_equal(whorl_flow_from_yaml(MPI_COMM_SELF, CASE, overrides, 0, &flow), WHORL_FLOW_OK);
     return flow;
 }
@@ -46,7 +46,7 @@ typedef struct {
 
 static void compute(Results *results)
 {
-    WhorlFlow *flow = opened(NULL);
+    WhorlFlow *flow = opened(NULL, NULL);
     assert_int_equal(whorl_flow_advance(flow, 0.2, note_settings, &results->callback_had_settings),
                      0);
     assert_int_equal(whorl_flow_get(flow, "u", results->u), 0);
@@ -59,10 +59,10 @@ static void compute(Results *results)
     whorl_fft_destroy(plan);
 
     /* At rest the bounds on the step divide by zero, and a flow that blows up overflows. */
-    flow = opened("initial.fields={u: 0}");
+    flow = opened("initial.fields={u: 0}", NULL);
     assert_int_equal(whorl_flow_step(flow), 0);
     assert_int_equal(whorl_flow_close(flow), 0);
-    flow = opened("time={step: 1e100, end: 1e102}");
+    flow = opened("time={step: 1e100, end: 1e102}", "physics.viscosity=0");
     assert_int_equal(whorl_flow_advance(flow, 1e102, NULL, NULL), WHORL_FLOW_FAILED);
     assert_int_equal(whorl_flow_close(flow), 0);
 }
@@ -122,7 +122,7 @@ static int let_another_thread_try(void *context)
 static void another_thread_waits_for_its_turn_but_a_callback_does_not(void **state)
 {
     (void)state;
-    Race race = {.flow = opened("time.step=0.05")};
+    Race race = {.flow = opened("time.step=0.05", NULL)};
     assert_int_equal(whorl_flow_advance(race.flow, 0.2, let_another_thread_try, &race), 0);
     pthread_join(race.thread, NULL);
     assert_int_equal(race.returned_during_advance, 1);

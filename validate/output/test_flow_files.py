@@ -124,7 +124,7 @@ def test_a_blow_up_leaves_good_results_alone(whorl, series_every):
     output = {"series_every": series_every, "fields_every": 8, "checkpoint_every": 2}
     case = noisy_case(whorl, output=output, physics={"viscosity": 0})
     failure = whorl("run", case, "time.step=2", "time.end=1000", ranks=2, status=1).stderr
-    assert "sources explain" in failure and "CFL" in failure
+    assert "has ruined" in failure and "CFL" in failure
     out = whorl.folder / "out"
     assert report(out)["status"] == "failed"
     assert np.isfinite(series(out)["energy"]).all()

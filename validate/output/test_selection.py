@@ -53,7 +53,7 @@ def on_coarser_grid(values, grid, dealias):
 
 def described(directory, axes):
     """Each snapshot's sides, origin, spacing and attributes, by fields.xdmf."""
-    for grid in ElementTree.parse(directory / "fields.xdmf").findall("Domain/Grid/Grid"):
+    for grid in ElementTree.parse(directory / "fields.xdmf").findall(".//Topology/.."):
         texts = [grid.find("Topology").get("Dimensions")]
         texts += [item.text for item in grid.findall("Geometry/DataItem")]
         names = {item.get("Name") for item in grid.findall("Attribute")}

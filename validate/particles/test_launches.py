@@ -50,13 +50,15 @@ def test_ranks_and_restarts_keep_the_bits_and_particles_keep_the_flows(whorl, de
     command = ("run", write_case(whorl, 2 if kind == "2d" else 3, device=device), *KINDS[kind])
     out, whole, bare = (whorl.folder / name for name in ("out", "whole", "bare"))
     whorl(*command, "output.directory=whole")
-    whorl(*command, "time.max_steps=2", ranks=3, status=3)
+    whorl(*command, "time.max_steps=7", ranks=3, status=3)
     assert series(out)["time"][-1] < 0.2, "it must stop before the drops start"
     whorl(*command, ranks=2)
     assert results(out) == results(whole)
     first, last = (read_family(particle_files(out)[i], "cloud")["position"] for i in (0, -1))
     assert (last[:, 0] - first[:, 0] > 0.3).all(), "it must leave the box"
-    whorl(*command, "output.directory=bare", "particles=[]")
+    fixed = (*command, "time.step=0.025", "--fresh")
+    whorl(*fixed, "output.directory=whole")
+    whorl(*fixed, "output.directory=bare", "particles=[]")
     assert modes(bare) == modes(whole)
 
 
@@ -89,12 +91,13 @@ def test_random_starts_fill_the_box_and_follow_the_seed(whorl):
 
 
 def test_a_branch_carries_on_its_families_and_adds_others(whorl):
-    case = write_case(whorl)
+    time = {"end": 0.3, "step": 0.025}
+    case = write_case(whorl, time=time)
     whorl("run", case, "output.directory=whole")
     whorl("run", case, "output.directory=parent", "time.end=0.1")
     initial = {"kind": "checkpoint", "path": "parent/checkpoint.h5", "time": "keep"}
     added = {"name": "added", "positions": [[1, 2, 3]]}
-    branch = write_case(whorl, initial=initial, particles=[*FAMILIES[::2], added])
+    branch = write_case(whorl, time=time, initial=initial, particles=[*FAMILIES[::2], added])
     whorl("run", branch, ranks=2)
     for name in ("tracers", "cloud"):
         ours, theirs = (last_family(whorl.folder / run, name) for run in ("out", "whole"))

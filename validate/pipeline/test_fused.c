@@ -45,6 +45,7 @@ static Result one_step(FlowSettings settings, Path path)
     Result result = {.count = 2 * modes_per_field(&flow->modes) * field_count(&settings.physics)};
     assert_ok(flow_advection(flow));
     result.advection = copy_of(flow, flow->rate, result.count);
+    assert_ok(flow_fix_step(flow));
     assert_ok(flow_step(flow, INFINITY));
     result.state = copy_of(flow, flow->state, result.count);
     result.time = flow->now.time;

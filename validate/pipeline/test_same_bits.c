@@ -7,6 +7,7 @@
 static double *two_steps(MPI_Comm comm, const FlowSettings *settings, Means *means)
 {
     Flow *flow = flow_from_noise(comm, settings);
+    assert_ok(flow_fix_step(flow));
     for (int step = 0; step < 2; step++)
         assert_ok(flow_step(flow, INFINITY));
     *means = means_of(flow);

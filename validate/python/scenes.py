@@ -117,8 +117,9 @@ def warned():
     with pytest.warns(UserWarning, match="not resolved") as caught, whorl.Flow(coarse) as flow:
         flow.step()
     assert [warning.filename for warning in caught] == [__file__]
-    with pytest.warns(UserWarning, match="time.cfl is 9"):
-        whorl.Flow(CASE | {"dealias": "phase-shift", "time": {"end": 1, "cfl": 9}}).close()
+    with pytest.warns(UserWarning, match="too long"):
+        with whorl.Flow(CASE | {"physics": {"viscosity": 0.1, "rotation": [0, 0, 10]}}) as flow:
+            flow.step()
 
     # The grid is too coarse only once the force has acted, and that is told long before the end.
     at_rest = {"kind": "formula", "fields": {"u": "0"}}

@@ -19,17 +19,19 @@ def small_case(whorl, **sections):
     "overrides",
     [
         ["time.step=4", "time.end=8", "output.series_every=never"],
-        ["time.cfl=9", "time.end=20", "output.checkpoint_every=never"],
-        ["time.cfl=9", "time.end=60", POWER, "physics.viscosity=0.03"],
+        ["time.step=4", "time.end=20", "output.checkpoint_every=never"],
+        ["time.step=4", "time.end=60", POWER, "physics.viscosity=0.03"],
         ["time.step=0.1", "time.end=0.2", "physics.rotation=[0, 0, 40]"],
         ["time.step=0.5", "time.scheme=rk3", "physics.magnetic.mean=[0, 0, 5]"],
-        ["time.cfl=7", "time.end=20", "dealias=phase-shift"],
+        ["time.step=2", "time.end=20", "dealias=phase-shift"],
         ["time.step=0.1", "physics.buoyancy.frequency=45"],
     ],
 )
-def test_energy_without_a_source_stops_the_run(whorl, tmp_path, overrides):
+def test_a_fixed_step_that_ruins_the_flow_stops_the_run(whorl, tmp_path, overrides):
     stopped = whorl("run", small_case(whorl), *overrides, status=1).stderr
-    assert re.search(r"energy is .* its sources explain at most .* time\.(step|cfl) below", stopped)
+    assert re.search(r"has ruined .* at t = .* CFL number of .* time\.step below", stopped)
+    if "output.series_every=never" not in overrides and POWER not in overrides:
+        assert outputs.series(tmp_path / "out")["energy"].max() <= 0.125 * 1.01
     assert outputs.report(tmp_path / "out")["status"] == "failed"
 
 
@@ -42,7 +44,7 @@ def test_a_scalar_that_grows_alone_stops_the_run(whorl, tmp_path):
     physics = {"viscosity": 1, "scalars": [{"name": "dye", "diffusivity": 0}]}
     case = small_case(whorl, grid=8, initial={"kind": "file", "path": "start.h5"}, physics=physics)
     stopped = whorl("run", case, "time={step: 1.9, end: 3.8}", status=1, ranks=2)
-    assert "the variance of dye is" in stopped.stderr
+    assert "has ruined dye" in stopped.stderr
 
 
 def test_a_smaller_step_goes_on_from_the_last_good_checkpoint(whorl, tmp_path, device):

@@ -87,7 +87,7 @@ def test_each_change_of_step_and_force_acts_from_its_time_and_is_recorded(whorl)
     whorl("run", out / "case.yaml", "time.cfl=0.2", "time.max_steps=never", ranks=2)
     rows = series(out)
     assert list(rows["time_step"][1:21]) == [0.03125] * 4 + [0.015625] * 16
-    assert rows["cfl"][21] == pytest.approx(0.2)
+    assert 0.15 < rows["cfl"][21:].max() <= 0.2 * (1 + 1e-6)
     assert rows["injection"][1:13].all() and not rows["injection"][13:].any()
     assert changes(out) == [
         (0.125, 4, "forcing.until", "never", 0.25),

@@ -16,8 +16,7 @@ static Sample *sample_of(Flow *flow)
     sample->values = malloc(sample->width * sizeof(double));
     for (int64_t i = 0; i < sample->width; i++)
         sample->values[i] = NAN;
-    const Means means = means_of(flow);
-    assert_ok(statistics_measure(flow, &means, sample));
+    assert_ok(statistics_measure(flow, sample));
     for (int64_t i = 0; i < sample->width; i++)
         assert_true(isfinite(sample->values[i]));
     return sample;
@@ -80,6 +79,7 @@ static void nor_do_they_in_two_dimensions(void **state)
 static double *two_steps(const FlowSettings *settings, bool measures)
 {
     Flow *flow = flow_from_noise(MPI_COMM_WORLD, settings);
+    assert_ok(flow_fix_step(flow));
     for (int step = 0; step < 2; step++) {
         if (measures) {
             release(sample_of(flow));

@@ -1,14 +1,26 @@
 #include "support/flows.h"
 
 #include "base/random.h"
+#include "statistics/basis.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 FlowSettings settings_for(int nx, int ny, int nz)
 {
-    return (FlowSettings){.grid = {.n = {nx, ny, nz}, .length = {2 * PI, 2 * PI, 2 * PI}},
+    return (FlowSettings){.basis = &fourier_basis,
+                          .grid = {.n = {nx, ny, nz}, .length = {2 * PI, 2 * PI, 2 * PI}},
+                          .tolerance = 2e-4,
                           .cfl = 1.2};
+}
+
+FlowSettings settings_on(Grid grid)
+{
+    FlowSettings settings = settings_for(1, 1, 1);
+    settings.grid = grid;
+    return settings;
 }
 
 Physics all_the_physics(void)
@@ -81,10 +93,9 @@ Flow *flow_from_formula(MPI_Comm comm, const FlowSettings *settings, PointValue 
                         const void *context)
 {
     Flow *flow = NULL;
-    Removed removed[MAX_FIELDS];
     assert_ok(flow_create(comm, &test_device, settings, &flow));
-    assert_ok(
-        flow_start_from(flow, read_formula, &(PointFormula){settings, value, context}, removed));
+    assert_ok(flow_start_from(
+        flow, (FieldSource){~0U, read_formula, &(PointFormula){settings, value, context}}));
     return flow;
 }
 
@@ -114,6 +125,15 @@ void advance_to(Flow *flow, double time)
 {
     while (flow->now.time < time)
         assert_ok(flow_step(flow, time));
+}
+
+void step_with_residuals(Flow *flow, double until, double residuals[MAX_FIELDS])
+{
+    flow->settings.finds_residuals = true;
+    flow->diagnostics.shortest_audit = DBL_MIN;
+    assert_ok(flow_step(flow, until));
+    assert_near(flow->diagnostics.shortest_audit, 0, 0);
+    memcpy(residuals, flow->diagnostics.residuals, sizeof flow->diagnostics.residuals);
 }
 
 Means means_of(Flow *flow)

@@ -1,12 +1,14 @@
 /* Small flows for tests. */
 #pragma once
 
+#include "flow/fourier.h"
 #include "flow/start.h"
 #include "statistics/means.h"
 #include "support/harness.h"
 
-/* Inviscid, in double, in a 2 pi box, with rk4 at its usual CFL number. */
+/* Inviscid, in double, in a 2 pi box, with rk4 up to a CFL number of 1.2. */
 FlowSettings settings_for(int nx, int ny, int nz);
+FlowSettings settings_on(Grid grid);
 
 /* Every term at once, each with coefficients of its own. */
 Physics all_the_physics(void);
@@ -22,6 +24,8 @@ Flow *flow_from_noise(MPI_Comm comm, const FlowSettings *settings);
 Flow *flow_from_name(MPI_Comm comm, const FlowSettings *settings, NamedStart start);
 
 void advance_to(Flow *flow, double time);
+/* Takes a step, and finds its budgets' residuals whether they are due or not. */
+void step_with_residuals(Flow *flow, double until, double residuals[MAX_FIELDS]);
 Means means_of(Flow *flow);
 
 /* Fields at every point, [field][x][y][z], on every rank. The caller frees them. */

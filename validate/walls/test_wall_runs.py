@@ -132,7 +132,7 @@ def test_a_run_that_blows_up_fails_before_it_overflows(whorl, walls):
         initial={"noise": 0.3},
         time={"step": 2, "end": 6},
     )
-    assert "its sources explain at most" in whorl("run", case, status=1).stderr
+    assert "has ruined the velocity" in whorl("run", case, status=1).stderr
     whorl("run", case, "time.step=0.1")
 
 
