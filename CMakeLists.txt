@@ -14,21 +14,23 @@ set(WHORL_FOLDERS
     base
     exchange
     fft
+    modes
     equations
     jit
     pipeline
     formula
     flow
     statistics
+    fourier
     walls
-    case
+    particles
+    machine
     hdf
     formats
-    migration
-    machine
     directory
+    case
+    migration
     start
-    particles
     output
     run
     simulation

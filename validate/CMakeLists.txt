@@ -8,7 +8,7 @@ add_library(test_support STATIC support/harness.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC whorl_base PkgConfig::CMOCKA)
 add_library(test_flows STATIC support/flows.c)
-target_link_libraries(test_flows PUBLIC test_support whorl_statistics)
+target_link_libraries(test_flows PUBLIC test_support whorl_fourier)
 
 # The tests that load these build them themselves. Here they meet the warnings and clang-tidy.
 add_library(test_preloads OBJECT

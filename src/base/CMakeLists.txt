@@ -1,5 +1,5 @@
 add_folder(base
-  SOURCES status.c ranks.c timed_barrier.c clock.c device.c device_cpu.c gpu_choice.c pool.c symbols.c
+  SOURCES array.c status.c ranks.c timed_barrier.c clock.c device.c device_cpu.c gpu_choice.c pool.c symbols.c
           files.c log.c arena.c digits.c table.c
   GPU_SOURCES device_gpu.c
   LINK MPI::MPI_C m ${CMAKE_DL_LIBS}

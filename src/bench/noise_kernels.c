@@ -2,7 +2,7 @@
 
 #include "base/loop.h"
 #include "base/random.h"
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 FORMULA Real signed_uniform(uint64_t key)
 {

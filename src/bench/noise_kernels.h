@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/variants.h"
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 /* Real [plane][y][pitch], to be uniform in (-1, 1). */
 typedef struct {

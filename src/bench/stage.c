@@ -3,9 +3,9 @@
 
 #include "base/ranks.h"
 #include "bench/profile.h"
-#include "flow/fourier.h"
-#include "particles/particles.h"
+#include "fourier/update.h"
 #include "start/force.h"
+#include "start/particles.h"
 #include "walls/means.h"
 #include "walls/start.h"
 
@@ -26,24 +26,19 @@ static Status read_force(const Bench *bench, Flow *flow)
     return status;
 }
 
-/* Every family is released at once, from its own start. */
-static Status release_particles(const Bench *bench, Flow *flow, Particles **particles)
+static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
 {
+    /* Every family is released at once, from its own start. */
     Case settings = *bench->settings;
     settings.initial.kind = INITIAL_NOISE;
     for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
         settings.particles[i].from = 0;
-    return particles_create(&settings, flow, (Log){0}, particles);
-}
-
-static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
-{
     const size_t before = flow->device->allocated;
     Particles *particles = NULL;
     if (bench->flow.shows_velocity)
-        TRY(release_particles(bench, flow, &particles));
+        TRY(particles_create(&settings, flow, &particles));
     part->device_bytes += flow->device->allocated - before;
-    Status status = particles_start(particles);
+    Status status = particles_start(&settings, particles);
     if (status == OK)
         status = time_warm(flow, take_step, flow, scheme_stage_count(flow->settings.scheme),
                            &part->time);

@@ -3,7 +3,7 @@
 #include "bench/textbook_kernels.h"
 
 #include "base/loop.h"
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 FORMULA int64_t row_start(const Grid *grid, Index at)
 {

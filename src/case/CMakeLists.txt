@@ -4,4 +4,4 @@ add_folder(case
           keys.c names.c help.c given.c
           axis_rules.c walls_rules.c physics_rules.c particle_rules.c formula_rules.c snapshot_rules.c
           rules.c case_file.c write.c compare.c folder_name.c sweep.c
-  LINK whorl_walls whorl_formula PkgConfig::YAML)
+  LINK whorl_walls whorl_particles whorl_formula PkgConfig::YAML)

@@ -1,9 +1,9 @@
 /* A case: every setting of one run. The table in keys.c says which key fills which member. */
 #pragma once
 
-#include "case/particle_family.h"
-#include "flow/spectrum.h"
 #include "formula/formula.h"
+#include "fourier/spectrum.h"
+#include "particles/settings.h"
 #include "statistics/derived.h"
 
 #include <math.h>
@@ -135,8 +135,6 @@ static inline unsigned slices_extras(const Case *settings)
     return settings->output.fields_extra | 1U << EXTRA_VORTICITY;
 }
 
-/* The field of this name, or -1. */
-int field_named(const Physics *physics, const char *name);
 /* Sets the message "this flow has no field ...", with those that it has. */
 void describe_fields(const Physics *physics, const char *name);
 /* A field's formula in a list, or NULL. */

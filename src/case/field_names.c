@@ -3,14 +3,6 @@
 
 #include <string.h>
 
-int field_named(const Physics *physics, const char *name)
-{
-    for (int field = 0; field < field_count(physics); field++)
-        if (strcmp(field_name(physics, field), name) == 0)
-            return field;
-    return -1;
-}
-
 void describe_fields(const Physics *physics, const char *name)
 {
     set_failure_message("this %sflow has no field %s, only",

@@ -1,8 +1,8 @@
 #include "case/rules.h"
 
 #include "case/rule_sets.h"
-#include "equations/shells.h"
-#include "statistics/basis.h"
+#include "fourier/basis.h"
+#include "modes/shells.h"
 #include "walls/basis.h"
 
 #include <float.h>

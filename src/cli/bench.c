@@ -2,7 +2,7 @@
 #include "base/ranks.h"
 #include "bench/traffic.h"
 #include "cli/cli.h"
-#include "equations/shells.h"
+#include "modes/shells.h"
 #include "problem/cost.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/timed_barrier.h"
 #include "cli/cli.h"
 #include "hdf/hdf.h"
-#include "machine/stop.h"
+#include "run/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>

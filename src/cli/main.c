@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "machine/stop.h"
+#include "run/stop.h"
 
 #include <stdio.h>
 #include <string.h>

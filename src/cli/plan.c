@@ -3,13 +3,13 @@
 #include "case/phrases.h"
 #include "case/sweep.h"
 #include "cli/cli.h"
-#include "particles/placing.h"
+#include "fourier/resolution.h"
 #include "problem/cost.h"
 #include "problem/dealiasing.h"
 #include "problem/gpu_model.h"
 #include "problem/memory_check.h"
 #include "problem/runners.h"
-#include "statistics/resolution.h"
+#include "start/placing.h"
 #include "walls/resolution.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/case_place.h"
 #include "cli/cli.h"
-#include "machine/stop.h"
 #include "problem/problem.h"
+#include "run/stop.h"
 #include "sweep/launch.h"
 
 typedef struct {

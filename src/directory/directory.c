@@ -3,7 +3,6 @@
 #include "base/ranks.h"
 #include "directory/lock.h"
 #include "formats/view.h"
-#include "migration/migration.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -74,13 +73,10 @@ static Status check_claim(const Directory *directory, ResultKind kind, bool fres
     return OK;
 }
 
-/* Where there are no results, a file named like a plot is not one of theirs. */
 static Status make_way(Directory *directory, bool fresh)
 {
     const char *path = directory->path.text;
     TRY(remove_partial_files(path));
-    if (directory->results != NO_RESULTS)
-        TRY(migration_list_plots(path));
     if (!will_clear(directory, fresh))
         return OK;
     if (fresh && directory->results != NO_RESULTS)

@@ -1,8 +1,8 @@
 #include "directory/own_files.h"
 
 #include "formats/ahead.h"
+#include "formats/gpu_log.h"
 #include "formats/view.h"
-#include "machine/gpu_log.h"
 
 #include <dirent.h>
 #include <inttypes.h>

@@ -1,1 +1,1 @@
-add_folder(equations SOURCES fields.c physics.c sphere.c system.c LINK whorl_exchange)
+add_folder(equations SOURCES fields.c physics.c system.c LINK whorl_modes)

@@ -3,7 +3,7 @@
  * So it is a scalar on a mean gradient of N², which also lifts the fluid. */
 #pragma once
 
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 /* z, or y in two dimensions. */
 FORMULA int upward_axis(const Grid *grid)

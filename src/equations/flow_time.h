@@ -18,3 +18,8 @@ static inline bool same_time(double a, double b)
 {
     return MAX(a, b) - MIN(a, b) <= TIME_ROUNDING * MIN(a, b);
 }
+
+static inline bool is_after(double time, double other)
+{
+    return time > other && !same_time(time, other);
+}

@@ -1,8 +1,8 @@
 /* What a stage makes of one mode on its way to physical space. */
 #pragma once
 
-#include "equations/shift.h"
 #include "equations/system.h"
+#include "modes/shift.h"
 
 FORMULA Complex derivative(Vector k, int axis, Complex value)
 {

@@ -4,7 +4,7 @@
  * its divergence by a gradient, which the projection removes along with the pressure. */
 #pragma once
 
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 enum { UV, UW, VV_MINUS_UU, VW, WW_MINUS_UU, MOMENTUM_PRODUCTS };
 

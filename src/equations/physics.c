@@ -1,6 +1,7 @@
 #include "equations/physics.h"
 
 #include <math.h>
+#include <string.h>
 
 int component_count(const Physics *physics)
 {
@@ -41,4 +42,12 @@ double wave_frequency(const Physics *physics)
     const double *rotation = physics->rotation;
     const double inertial = 2 * hypot(hypot(rotation[0], rotation[1]), rotation[2]);
     return hypot(inertial, physics->buoyancy.present ? physics->buoyancy.frequency : 0);
+}
+
+int field_named(const Physics *physics, const char *name)
+{
+    for (int field = 0; field < field_count(physics); field++)
+        if (strcmp(field_name(physics, field), name) == 0)
+            return field;
+    return -1;
 }

@@ -65,6 +65,8 @@ int component_count(const Physics *physics);
  * In two dimensions there is no w and no bz. */
 int field_count(const Physics *physics);
 const char *field_name(const Physics *physics, int field);
+/* The way back, or -1. */
+int field_named(const Physics *physics, const char *name);
 
 /* Where each of those starts, or would start. */
 enum { VELOCITY_FIELD = 0 };

@@ -1,7 +1,7 @@
 /* A frame that rotates at Ω:  du/dt gains -2 Ω × u */
 #pragma once
 
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 FORMULA Complex coriolis_force(Vector rotation, const Complex u[3], int axis)
 {

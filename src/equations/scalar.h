@@ -1,7 +1,7 @@
 /* A scalar c on a mean gradient G:  dc/dt = -div(u c) - G.u + diffusivity × laplacian c */
 #pragma once
 
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 /* The products are uc, vc and wc. */
 FORMULA Real scalar_product(int product, const Real u[3], Real c)

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "equations/damping.h"
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 typedef struct {
     double time, step; /* that of the state that it starts from, and the whole step's length */

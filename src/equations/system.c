@@ -1,8 +1,8 @@
 #include "equations/system.h"
 
 #include "equations/buoyancy.h"
-#include "equations/shells.h"
 #include "equations/smagorinsky.h"
+#include "modes/shells.h"
 
 #include <string.h>
 

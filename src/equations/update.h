@@ -2,12 +2,12 @@
  * two-dimensional as constants, so that the values stay in registers. */
 #pragma once
 
-#include "equations/box.h"
 #include "equations/magnetic.h"
 #include "equations/rotation.h"
 #include "equations/scalar.h"
-#include "equations/shift.h"
 #include "equations/stage.h"
+#include "modes/box.h"
+#include "modes/shift.h"
 
 FORMULA Complex *field_of(const Update *update, void *fields, int field)
 {

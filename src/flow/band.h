@@ -2,8 +2,8 @@
  * They are kept in the smallest box of modes around them. */
 #pragma once
 
-#include "equations/box.h"
-#include "equations/shells.h"
+#include "modes/box.h"
+#include "modes/shells.h"
 
 typedef struct {
     Modes box;

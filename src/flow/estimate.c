@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
-#include "equations/shells.h"
 #include "flow/estimate_kernels.h"
+#include "modes/shells.h"
 
 #include <float.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/loop.h"
 #include "base/random.h"
-#include "equations/box.h"
-#include "equations/shells.h"
-#include "equations/vectors.h"
+#include "modes/box.h"
+#include "modes/shells.h"
+#include "modes/vectors.h"
 
 /* The flow's place for the first mode of a line of the set. Its row is -1 if it is not the set's.
  */

@@ -8,6 +8,11 @@ static const struct {
     [EXTRA_PRESSURE] = {{NULL, 1, {"pressure"}}, {NULL, 1, {"pressure"}}},
 };
 
+const char *extra_word(int extra)
+{
+    return extra == EXTRA_VORTICITY ? "vorticity" : "pressure";
+}
+
 Status derive_extra(Flow *flow, int extra)
 {
     return extra == EXTRA_VORTICITY ? flow->basis->vorticity(flow) : flow->basis->pressure(flow);

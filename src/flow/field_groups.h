@@ -8,6 +8,9 @@
 typedef enum { EXTRA_VORTICITY, EXTRA_PRESSURE } Extra;
 enum { EXTRA_COUNT = EXTRA_PRESSURE + 1 };
 
+/* The word by which a case asks for it. */
+const char *extra_word(int extra);
+
 /* Fields of modes that follow one another, few enough for one visit. */
 typedef struct {
     const void *modes;

@@ -134,6 +134,11 @@ Status make_hermitian(Flow *flow, void *fields, int count)
         ->make_hermitian(flow->device, plane, &all);
 }
 
+Status flow_advection(Flow *flow)
+{
+    return pipeline_advection(flow->pipeline, flow->state, flow->rate);
+}
+
 Status flow_announce(const Flow *flow, Moment moment, StageEvent *event)
 {
     event->moment = moment;

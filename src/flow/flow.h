@@ -116,6 +116,10 @@ Status flow_copy(Flow *flow, void *to, const void *from);
 /* Makes `count` arrays real again, as they are but for rounding. Every step ends with this. */
 Status make_hermitian(Flow *flow, void *fields, int count);
 
+/* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
+ * a gradient (see equations/momentum.h). */
+Status flow_advection(Flow *flow);
+
 Status flow_announce(const Flow *flow, Moment moment, StageEvent *event);
 
 /* It is not collective. */

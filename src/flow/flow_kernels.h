@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/variants.h"
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 typedef enum { TAYLOR_GREEN, ABC, ORSZAG_TANG } NamedStart;
 

@@ -1,6 +1,6 @@
 #include "flow/mode_sample.h"
 
-#include "equations/box.h"
+#include "modes/box.h"
 
 /* A grid with up to this many modes gives them all. A larger one gives its lines along x with the
  * lowest mode numbers, and at least half as many picks from the rest. */

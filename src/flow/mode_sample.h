@@ -3,8 +3,8 @@
 
 #include "base/pool.h"
 #include "equations/fields.h"
-#include "equations/modes.h"
 #include "equations/system.h"
+#include "modes/modes.h"
 
 /* A mode of the sample. */
 typedef struct {

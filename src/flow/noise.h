@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 /* Normally distributed, with a mean square of 1 (Box and Muller). */
 FORMULA Complex complex_normal(uint64_t key)

@@ -1,8 +1,8 @@
 /* What kernels share that gather the modes of a shell. */
 #pragma once
 
-#include "equations/shells.h"
-#include "equations/vectors.h"
+#include "modes/shells.h"
+#include "modes/vectors.h"
 
 /* Re(a.conj(b)), over `count` consecutive fields of each. */
 FORMULA double fields_inner(const Modes *modes, const void *a, const void *b, int count, Index at)

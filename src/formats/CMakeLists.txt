@@ -1,5 +1,5 @@
 add_folder(formats
-  SOURCES ahead.c checkpoint.c history.c journal.c lattice.c report.c series.c view.c xdmf.c xdmf_fields.c xdmf_particles.c
-  LINK whorl_hdf whorl_statistics PkgConfig::YAML PkgConfig::FFTW
+  SOURCES gpu_log.c ahead.c checkpoint.c history.c journal.c lattice.c report.c series.c view.c xdmf.c xdmf_fields.c xdmf_particles.c
+  LINK whorl_hdf whorl_flow whorl_machine Threads::Threads PkgConfig::YAML PkgConfig::FFTW
   GPU_LINK CUDA::cufft)
 target_compile_definitions(whorl_formats PRIVATE WHORL_VERSION="${PROJECT_VERSION}")

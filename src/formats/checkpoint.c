@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/ranks.h"
-#include "equations/sphere.h"
 #include "hdf/output.h"
+#include "modes/sphere.h"
 
 #include <assert.h>
 #include <stdio.h>

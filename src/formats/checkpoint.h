@@ -7,9 +7,9 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "equations/flow_time.h"
-#include "equations/modes.h"
 #include "equations/physics.h"
 #include "hdf/input.h"
+#include "modes/modes.h"
 
 /* A number or a small array on the host, the same on all ranks; or else a field of modes or another
  * array whose rows are spread over the ranks. */

@@ -4,8 +4,8 @@
  * spacings and the vectors' components are given in that order too. */
 #pragma once
 
+#include "base/array.h"
 #include "base/log.h"
-#include "hdf/array.h"
 
 #include <stdio.h>
 

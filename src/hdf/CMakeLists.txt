@@ -1,4 +1,4 @@
 add_folder(hdf
-  SOURCES additions.c array.c checksum.c hdf.c input.c foreign.c signature.c listing.c validate.c output.c pieces.c scales.c scan.c
+  SOURCES additions.c checksum.c hdf.c input.c foreign.c signature.c listing.c validate.c output.c pieces.c scales.c scan.c
   LINK whorl_base HDF5::HDF5 hdf5::hdf5_hl)
 target_compile_definitions(whorl_hdf PRIVATE WHORL_VERSION="${PROJECT_VERSION}")

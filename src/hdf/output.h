@@ -4,8 +4,8 @@
  * Every call is collective, and all ranks return the same status. */
 #pragma once
 
+#include "base/array.h"
 #include "base/log.h"
-#include "hdf/array.h"
 
 #include <mpi.h>
 

@@ -1,7 +1,7 @@
 /* How a part of an array is cut into pieces of bounded size, each one run of the part's values. */
 #pragma once
 
-#include "hdf/array.h"
+#include "base/array.h"
 
 /* The most that a piece holds, which is also the host memory that reading or writing takes. MPI-IO
  * can fail near 2 GiB. Tests lower it, but not below one padded line. */

@@ -1,3 +1,3 @@
 add_folder(machine
-  SOURCES cgroup.c gauges.c gpu_log.c memory.c stop.c
-  LINK whorl_case whorl_formats Threads::Threads)
+  SOURCES cgroup.c gauges.c memory.c
+  LINK whorl_base)

@@ -1,3 +1,3 @@
 add_folder(migration
   SOURCES case.c directory.c files.c
-  LINK whorl_case whorl_formats)
+  LINK whorl_case whorl_directory)

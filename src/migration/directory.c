@@ -1,4 +1,5 @@
 /* A directory of format 1. */
+#include "base/ranks.h"
 #include "base/table.h"
 #include "formats/series.h"
 #include "formats/view.h"
@@ -39,6 +40,15 @@ Status migration_list_plots(const char *directory)
         if (file_exists(inside(directory, PLOTS[i]).text))
             TRY(append_line(inside(directory, PLOT_LIST_FILE).text, PLOTS[i]));
     return OK;
+}
+
+/* Where there are no results, a file named like a plot is not one of theirs. */
+Status migration_claim(Directory *directory, ResultKind kind, bool fresh, const char *input)
+{
+    const char *path = directory->path.text;
+    const bool lists = rank_of(directory->comm) == 0 && find_results(path) != NO_RESULTS;
+    TRY(agree(directory->comm, lists ? migration_list_plots(path) : OK));
+    return directory_claim(directory, kind, fresh, input);
 }
 
 /* Nothing tells whether a user has edited them, so all are kept, and may then be replaced. */

@@ -1,10 +1,11 @@
 /* All that opens format 1, which Whorl 0.1 wrote. Its cases and HDF5 files are adapted as they are
  * read, and never changed. Only a directory's text files are migrated, when its run goes on.
  *
- * Nothing here is collective. */
+ * Nothing here is collective, unless it says so. */
 #pragma once
 
 #include "case/case.h"
+#include "directory/directory.h"
 #include "flow/sample.h"
 #include "formats/checkpoint.h"
 
@@ -24,6 +25,8 @@ bool migration_excuses(const Input *has, const Input *lacks, const char *name);
 FilePath migration_status_path(const char *directory);
 /* Lists the pictures that Whorl 0.1 drew of a directory's results, as whorl.plot does its own. */
 Status migration_list_plots(const char *directory);
+/* Collective. That, and directory_claim. */
+Status migration_claim(Directory *directory, ResultKind kind, bool fresh, const char *input);
 /* Reads series.csv into a journal with these columns, and keeps the text files in format-1/. The
  * rows up to `last_step` are whole. The journal comes last, so after a kill this can be repeated.
  */

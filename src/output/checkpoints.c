@@ -6,8 +6,7 @@
 
 void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
 {
-    list_flow_contents(outputs->flow, contents);
-    particles_list_contents(outputs->families, contents);
+    list_flow_contents(outputs->flow, outputs->families, contents);
     const Array pair = {INTEGER_VALUES, DOUBLE, 1, {2}};
     for (int i = 0; i < writer_count; i++)
         if (writer_applies(i, outputs->settings))

@@ -1,7 +1,7 @@
 #include "output/coarse_grid.h"
 
 #include "base/ranks.h"
-#include "equations/box.h"
+#include "modes/box.h"
 #include "output/coarse_grid_kernels.h"
 
 #include <stdlib.h>

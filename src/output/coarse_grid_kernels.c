@@ -1,8 +1,8 @@
 #include "output/coarse_grid_kernels.h"
 
 #include "base/loop.h"
-#include "equations/box.h"
-#include "equations/vectors.h"
+#include "modes/box.h"
+#include "modes/vectors.h"
 
 FORMULA Complex *field_of(const CoarseRow *copy)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/variants.h"
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 /* One row of the coarse grid's modes, and its like in a field. */
 typedef struct {

@@ -56,12 +56,28 @@ static void list_force(Flow *flow, CheckpointContents *contents)
                            on_device(flow, &force->band.box, force->random), axis);
 }
 
-void list_flow_contents(Flow *flow, CheckpointContents *contents)
+static void list_particles(Particles *particles, CheckpointContents *contents)
+{
+    for (int i = 0; particles && i < particles->count; i++) {
+        Family *family = &particles->families[i];
+        const Array array = particle_array(&particles->venue.grid, family->total, 1);
+        contents_add_integer(contents, checkpoint_name(family->settings, "released").text,
+                             &family->released);
+        contents_add_rows(contents, checkpoint_name(family->settings, "position").text, array,
+                          family_rows(family, family->position));
+        if (family->velocity)
+            contents_add_rows(contents, checkpoint_name(family->settings, "velocity").text, array,
+                              family_rows(family, family->velocity));
+    }
+}
+
+void list_flow_contents(Flow *flow, Particles *particles, CheckpointContents *contents)
 {
     contents_begin(contents, &flow->modes, &flow->now);
     list_control(flow, contents);
     list_diagnostics(flow, contents);
     list_force(flow, contents);
+    list_particles(particles, contents);
     for (int field = 0; field < flow->system.field_count; field++)
         contents_add_modes(contents, modes_name(&flow->settings.physics, field).text,
                            on_device(flow, &flow->modes, flow->state), field);

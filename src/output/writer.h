@@ -4,11 +4,12 @@
 
 #include "directory/directory.h"
 #include "flow/field_groups.h"
+#include "formats/checkpoint.h"
 #include "formats/history.h"
 #include "formats/report.h"
 #include "formats/series.h"
 #include "hdf/output.h"
-#include "particles/particles.h"
+#include "start/particles.h"
 
 #include <stdio.h>
 

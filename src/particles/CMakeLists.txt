@@ -1,4 +1,4 @@
 add_folder(particles
-  SOURCES interpolator.c family.c placing.c position_table.c quantities.c sampling.c particles.c
+  SOURCES interpolator.c family.c quantities.c sampling.c particles.c
   KERNELS interpolation_kernels.c motion_kernels.c
-  LINK whorl_start)
+  LINK whorl_fourier)

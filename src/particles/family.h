@@ -2,11 +2,12 @@
  * start, wherever they go. */
 #pragma once
 
+#include "base/array.h"
 #include "base/files.h"
-#include "case/case.h"
-#include "hdf/array.h"
+#include "flow/field_groups.h"
 #include "particles/interpolator.h"
 #include "particles/motion_kernels.h"
+#include "particles/settings.h"
 
 typedef struct {
     const ParticleFamily *settings;

@@ -2,108 +2,34 @@
 
 #include "base/ranks.h"
 #include "flow/control.h"
-#include "particles/placing.h"
-#include "particles/sampling.h"
 
 #include <stdlib.h>
 
-struct Particles {
-    const Case *settings;
-    Flow *flow;
-    Log log;
-    Venue venue;
-    Pool pool;
-    int count;
-    Family families[MAX_PARTICLE_FAMILIES];
-    ParticleSampling moving; /* in the present stage */
-};
-
-/* ---- Memory, and checks before any work ---- */
+/* ---- Memory ---- */
 
 static Venue venue_of(const FlowSettings *flow, int ranks)
 {
     return (Venue){.grid = flow->grid, .precision = flow->precision, .ranks = ranks};
 }
 
-static void allocate(Particles *particles)
+static void allocate(Particles *particles, const ParticleFamily *families, const int64_t *totals)
 {
-    const Case *settings = particles->settings;
-    particles->count = particle_family_count(settings->particles);
-    for (int i = 0; i < particles->count; i++) {
-        const ParticleFamily *family = &settings->particles[i];
-        family_open(&particles->families[i], family,
-                    family_total_or_zero(&settings->flow.grid, family), &particles->venue,
+    particles->count = particle_family_count(families);
+    for (int i = 0; i < particles->count; i++)
+        family_open(&particles->families[i], &families[i], totals[i], &particles->venue,
                     &particles->pool);
-    }
 }
 
-Bytes particles_bytes(const Case *settings, DeviceKind device, int ranks)
+Bytes particles_memory(const FlowSettings *flow, const ParticleFamily *families,
+                       const int64_t *totals, DeviceKind device, int ranks)
 {
-    Particles counter = {.settings = settings, .venue = venue_of(&settings->flow, ranks)};
-    allocate(&counter);
+    Particles counter = {.venue = venue_of(flow, ranks)};
+    allocate(&counter, families, totals);
     if (counter.count == 0 || ranks == 1)
         return counter.pool.bytes;
-    const Bytes exchange = exchange_bytes(device, settings->flow.exchange, ranks);
+    const Bytes exchange = exchange_bytes(device, flow->exchange, ranks);
     return (Bytes){counter.pool.bytes.device + exchange.device,
                    counter.pool.bytes.host + exchange.host};
-}
-
-static Status check_total(const Grid *grid, const ParticleFamily *family, int ranks)
-{
-    int64_t total = 0;
-    TRY(family_total(grid, family, &total));
-    if (divide_up(total, ranks) <= MAX_POINTS_ON_RANK)
-        return OK;
-    return FAIL(BAD_INPUT,
-                "particles.%s: a count of %ld does not fit, since a rank takes at most %d of one "
-                "family. Use %ld ranks or more",
-                family->name, (long)total, MAX_POINTS_ON_RANK,
-                (long)divide_up(total, MAX_POINTS_ON_RANK));
-}
-
-Status particles_check_inputs(MPI_Comm comm, const Case *settings)
-{
-    for (int i = 0; i < particle_family_count(settings->particles); i++)
-        TRY(agree(comm,
-                  check_total(&settings->flow.grid, &settings->particles[i], rank_count(comm))));
-    return OK;
-}
-
-static bool is_after(double time, double other)
-{
-    return time > other && !same_time(time, other);
-}
-
-/* The checkpoint that a branch with particles starts from, or NULL. */
-static Status open_parent(const Case *settings, Input **parent)
-{
-    *parent = NULL;
-    if (settings->initial.kind != INITIAL_CHECKPOINT || !*settings->particles->name)
-        return OK;
-    return input_open(settings->initial.path, parent);
-}
-
-static bool is_heir(const Case *settings, const Input *parent, const ParticleFamily *family)
-{
-    double time = 0;
-    if (parent && settings->initial.time == TIME_KEEP)
-        input_number(parent, "time", &time);
-    return parent && !is_after(family->from, time) && family_goes_on(parent, family);
-}
-
-Status particles_check_start(MPI_Comm comm, const Case *settings)
-{
-    const Grid *grid = &settings->flow.grid;
-    Input *parent = NULL;
-    Status status = agree(comm, open_parent(settings, &parent));
-    for (int i = 0; i < particle_family_count(settings->particles) && status == OK; i++) {
-        const ParticleFamily *family = &settings->particles[i];
-        status = is_heir(settings, parent, family)
-                     ? agree(comm, family_check_heir(parent, grid, family))
-                     : family_check_file(comm, grid, family);
-    }
-    input_close(parent);
-    return status;
 }
 
 /* ---- In the flow's stages ---- */
@@ -190,7 +116,7 @@ static Status release(Particles *particles, Family *family)
     family->released = true;
     if (!family->settings->fixed)
         control_restart(particles->flow);
-    log_line(particles->log, "particles: released %s (%ld) at t = %g", family->settings->name,
+    log_line(particles->flow->log, "particles: released %s (%ld) at t = %g", family->settings->name,
              (long)family->total, particles->flow->now.time);
     return take_fluid_velocity(particles->flow, family);
 }
@@ -203,7 +129,7 @@ static Status restart(Particles *particles)
     return OK;
 }
 
-static Status release_due(Particles *particles)
+Status particles_release(Particles *particles)
 {
     for (int i = 0; i < particles->count; i++) {
         Family *family = &particles->families[i];
@@ -226,7 +152,7 @@ static Status follow_flow(void *particles, StageEvent *event)
     case AFTER_STAGES:
         return find_error(particles, &event->error);
     case AFTER_STEP:
-        return release_due(particles);
+        return particles_release(particles);
     case NEW_START:
         return restart(particles);
     }
@@ -235,14 +161,13 @@ static Status follow_flow(void *particles, StageEvent *event)
 
 /* ---- A launch ---- */
 
-static Status set_up(Particles *particles)
+static Status set_up(Particles *particles, const ParticleFamily *families, const int64_t *totals)
 {
     Venue *venue = &particles->venue;
     venue->comm = particles->flow->comm;
     venue->rank = rank_of(venue->comm);
     venue->device = particles->flow->device;
-    TRY(particles_check_inputs(venue->comm, particles->settings));
-    allocate(particles);
+    allocate(particles, families, totals);
     if (agree(venue->comm, particles->pool.status) != OK)
         return FAIL(BAD_INPUT, "particles: %s", failure_message());
     if (venue->ranks > 1)
@@ -252,20 +177,19 @@ static Status set_up(Particles *particles)
     return OK;
 }
 
-Status particles_create(const Case *settings, Flow *flow, Log log, Particles **particles)
+Status particles_open(Flow *flow, const ParticleFamily *families, const int64_t *totals,
+                      Particles **particles)
 {
     *particles = NULL;
-    if (particle_family_count(settings->particles) == 0)
+    if (particle_family_count(families) == 0)
         return OK;
     Particles *made = malloc(sizeof *made);
     if (!made)
         return FAIL(FAILED, "out of host memory");
-    *made = (Particles){.settings = settings,
-                        .flow = flow,
-                        .log = log,
+    *made = (Particles){.flow = flow,
                         .venue = venue_of(&flow->settings, rank_count(flow->comm)),
                         .pool = {.device = flow->device}};
-    const Status status = set_up(made);
+    const Status status = set_up(made, families, totals);
     if (status == OK)
         *particles = made;
     else
@@ -283,43 +207,6 @@ void particles_destroy(Particles *particles)
     exchange_destroy(particles->venue.exchange);
     pool_release(&particles->pool);
     free(particles);
-}
-
-static Status place(const Particles *particles, const Input *parent, Family *family)
-{
-    if (!is_heir(particles->settings, parent, family->settings))
-        return family_place(family, particles->settings->initial.seed);
-    log_line(particles->log, "particles: %s go on from %s", family->settings->name,
-             input_path(parent));
-    return family_inherit(family, parent);
-}
-
-Status particles_start(Particles *particles)
-{
-    if (!particles)
-        return OK;
-    Input *parent = NULL;
-    Status status = open_parent(particles->settings, &parent);
-    for (int i = 0; i < particles->count && status == OK; i++)
-        status = place(particles, parent, &particles->families[i]);
-    input_close(parent);
-    TRY(agree(particles->venue.comm, status));
-    return release_due(particles);
-}
-
-void particles_list_contents(Particles *particles, CheckpointContents *contents)
-{
-    for (int i = 0; particles && i < particles->count; i++) {
-        Family *family = &particles->families[i];
-        const Array array = particle_array(&particles->venue.grid, family->total, 1);
-        contents_add_integer(contents, checkpoint_name(family->settings, "released").text,
-                             &family->released);
-        contents_add_rows(contents, checkpoint_name(family->settings, "position").text, array,
-                          family_rows(family, family->position));
-        if (family->velocity)
-            contents_add_rows(contents, checkpoint_name(family->settings, "velocity").text, array,
-                              family_rows(family, family->velocity));
-    }
 }
 
 Status particles_each_quantity(Particles *particles, QuantityAction act, void *context)

@@ -1,32 +1,31 @@
 /* Families of tracers, heavy particles and probes in a periodic flow. They ride in its stages.
- * Every call with Particles is collective unless it says otherwise, and takes NULL for none. */
+ * Every call with Particles is collective. */
 #pragma once
 
-#include "base/log.h"
-#include "formats/checkpoint.h"
-#include "particles/quantities.h"
+#include "particles/sampling.h"
 
-typedef struct Particles Particles;
+typedef struct {
+    Flow *flow;
+    Venue venue;
+    Pool pool;
+    int count;
+    Family families[MAX_PARTICLE_FAMILIES];
+    ParticleSampling moving; /* in the present stage */
+} Particles;
 
 /* What the fullest rank takes, if the particles are spread evenly. It needs no device. */
-Bytes particles_bytes(const Case *settings, DeviceKind device, int ranks);
+Bytes particles_memory(const FlowSettings *flow, const ParticleFamily *families,
+                       const int64_t *totals, DeviceKind device, int ranks);
 
-/* Every launch counts the rows of a family's file, and a first one reads them. These refuse a file
- * that will not serve, and take little memory. */
-Status particles_check_inputs(MPI_Comm comm, const Case *settings);
-Status particles_check_start(MPI_Comm comm, const Case *settings);
+/* From here on, every step of the flow moves the families that have been released. `families` must
+ * outlive them. An empty list gives NULL. */
+Status particles_open(Flow *flow, const ParticleFamily *families, const int64_t *totals,
+                      Particles **particles);
+void particles_destroy(Particles *particles); /* before the flow; takes NULL */
 
-/* From here on, every step of the flow moves the families that have been released. `settings` must
- * outlive them. A case without particles gives NULL. */
-Status particles_create(const Case *settings, Flow *flow, Log log, Particles **particles);
-void particles_destroy(Particles *particles); /* before the flow */
+/* Releases the families whose `from` has come, as the end of each step does. */
+Status particles_release(Particles *particles);
 
-/* Places every family, once the flow has started, and releases those that are due. In a branch, a
- * family that the checkpoint holds goes on from there. */
-Status particles_start(Particles *particles);
-
-/* It is not collective. */
-void particles_list_contents(Particles *particles, CheckpointContents *contents);
-
-/* Measures each quantity of each released family, in no promised order. It uses the flow's rate. */
+/* Measures each quantity of each released family, in no promised order. It uses the flow's rate,
+ * and takes NULL for none. */
 Status particles_each_quantity(Particles *particles, QuantityAction act, void *context);

@@ -1,8 +1,9 @@
 /* What a file of particles holds for a family. */
 #pragma once
 
-#include "case/case.h"
-#include "hdf/array.h"
+#include "base/array.h"
+#include "flow/flow.h"
+#include "particles/settings.h"
 
 enum { MAX_PARTICLE_QUANTITIES = 3 + 3 * MAX_RECORDED };
 
@@ -20,9 +21,5 @@ typedef Status (*QuantityAction)(void *context, const ParticleFamily *family,
 ParticleQuantity particle_quantity(const Grid *grid, const char *name, int64_t count, int order);
 
 /* Position, velocity, fluid_velocity, and what `record` names. Returns their number. */
-int list_quantities(const Case *settings, const ParticleFamily *family, int64_t count,
+int list_quantities(const FlowSettings *settings, const ParticleFamily *family, int64_t count,
                     ParticleQuantity *quantities);
-
-/* What a family adds to one file, and what all add to a checkpoint. */
-double particle_file_bytes(const Case *settings, const ParticleFamily *family);
-double particle_checkpoint_bytes(const Case *settings);

@@ -1,6 +1,7 @@
 #include "particles/sampling.h"
 
-#include "flow/tendency.h"
+#include "fourier/tendency.h"
+#include "statistics/derived.h"
 
 #include <string.h>
 
@@ -164,8 +165,7 @@ static Status record_field(const Recording *recording, ParticleSampling some, co
 
 static Status record_extra(const Recording *recording, Extra extra)
 {
-    const ParticleSampling some =
-        those_that(recording, records, case_word("output.fields_extra", extra));
+    const ParticleSampling some = those_that(recording, records, extra_word(extra));
     if (some.count == 0)
         return OK;
     const FieldGroup group = extra_group(&some.flow->settings.physics, extra);

@@ -8,4 +8,4 @@ add_folder(pipeline
 embed_sources(whorl_pipeline fused_sources
   pipeline/fused/*.cu pipeline/fused/*.cuh pipeline/fused/arguments.h pipeline/layout.h
   pipeline/cosine.h pipeline/cosine_pass.h
-  equations/*.h exchange/slab.h base/atomics.h base/common.h base/grid.h base/real.h base/totals.h)
+  equations/*.h modes/*.h exchange/slab.h base/atomics.h base/common.h base/grid.h base/real.h base/totals.h)

@@ -8,7 +8,7 @@
  * A sphere's rows end at its circle instead, so each rank's planes have a size of their own. */
 #pragma once
 
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 /* Where the y pass finds a row of that cylinder, in bytes. */
 typedef struct __attribute__((aligned(16))) {

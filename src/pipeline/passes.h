@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/pool.h"
-#include "equations/sphere.h"
 #include "equations/stage.h"
+#include "modes/sphere.h"
 #include "pipeline/layout.h"
 #include "pipeline/stopwatch.h"
 #include "pipeline/visit.h"

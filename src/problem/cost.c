@@ -2,7 +2,7 @@
 
 #include "formats/checkpoint.h"
 #include "output/selection.h"
-#include "particles/quantities.h"
+#include "start/particles.h"
 #include "walls/resolution.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 #include "problem/dealiasing.h"
 
-#include "equations/shells.h"
+#include "modes/shells.h"
 #include "pipeline/fused/sides.h"
 
 static Modes modes_on(const Grid *grid)

@@ -1,8 +1,8 @@
 #include "problem/memory_check.h"
 
 #include "case/phrases.h"
-#include "particles/placing.h"
 #include "problem/runners.h"
+#include "start/placing.h"
 
 typedef size_t (*Need)(const Case *settings, DeviceKind device, int ranks);
 

@@ -4,9 +4,10 @@
 #include "base/ranks.h"
 #include "case/phrases.h"
 #include "directory/directory.h"
-#include "equations/modes.h"
 #include "formats/report.h"
 #include "hdf/output.h"
+#include "migration/migration.h"
+#include "modes/modes.h"
 #include "roundtrip/timing.h"
 #include "roundtrip/verify.h"
 
@@ -87,7 +88,7 @@ static Status begin(Roundtrip *trip)
     TRY(exchange_create(run->comm, run->device, settings->flow.exchange, &trip->exchange));
     TRY(report_create(run->comm, run->device, &trip->report));
     TRY(directory_open(run->comm, settings->output.directory, &trip->directory));
-    TRY(directory_claim(&trip->directory, ROUNDTRIP_RESULTS, run->fresh, start_path(settings)));
+    TRY(migration_claim(&trip->directory, ROUNDTRIP_RESULTS, run->fresh, start_path(settings)));
     return run_begin_record(run, &trip->directory, trip->case_text);
 }
 

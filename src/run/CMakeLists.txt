@@ -1,3 +1,3 @@
 add_folder(run
-  SOURCES outcome.c run.c
-  LINK whorl_directory)
+  SOURCES stop.c outcome.c run.c
+  LINK whorl_directory whorl_migration)

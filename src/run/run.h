@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "case/case.h"
 #include "directory/directory.h"
-#include "machine/gpu_log.h"
+#include "formats/gpu_log.h"
 #include "machine/memory.h"
 
 /* The runs of a sweep go on side by side, each with a communicator of its own, and one after

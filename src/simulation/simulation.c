@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/ranks.h"
+#include "fourier/resolution.h"
+#include "migration/migration.h"
 #include "output/checkpoints.h"
 #include "output/outputs.h"
 #include "output/records.h"
@@ -11,7 +13,6 @@
 #include "simulation/resume.h"
 #include "start/force.h"
 #include "start/start.h"
-#include "statistics/resolution.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -58,7 +59,7 @@ static Status create_flow(Simulation *self)
     describe_choices(self->flow, self->report);
     if (report_warning(self->report))
         run_say(run, "%s", report_warning(self->report));
-    return particles_create(run->settings, self->flow, run_log(run), &self->particles);
+    return particles_create(run->settings, self->flow, &self->particles);
 }
 
 static Start start_of(const Simulation *self)
@@ -150,7 +151,7 @@ static Status start(Simulation *self)
     TRY(agree(self->run->comm, changes_case_text(self->settings, NULL, NULL, &self->case_text)));
     const Start start = start_of(self);
     TRY(start_flow(&start));
-    return particles_start(self->particles);
+    return particles_start(self->settings, self->particles);
 }
 
 static Status resume(Simulation *self)
@@ -187,7 +188,7 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
 static Status claim_directory(Simulation *self, const PreviousLaunches *before)
 {
     MPI_Comm comm = self->run->comm;
-    TRY(directory_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
+    TRY(migration_claim(&self->directory, FLOW_RESULTS, self->run->fresh,
                         start_path(self->settings)));
     if (self->directory.results == FLOW_RESULTS && !before->has_checkpoint)
         run_say(self->run, "the unfinished run in %s has no checkpoint, so it starts again",

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/ranks.h"
-#include "machine/stop.h"
 #include "output/checkpoints.h"
 #include "output/outputs.h"
 #include "output/records.h"
 #include "output/schedule.h"
+#include "run/stop.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 #include "start/branch.h"
 
 #include "base/ranks.h"
-#include "equations/box.h"
-#include "equations/sphere.h"
 #include "formats/checkpoint.h"
+#include "modes/box.h"
+#include "modes/sphere.h"
 #include "start/account.h"
 
 #include <string.h>

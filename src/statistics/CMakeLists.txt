@@ -1,6 +1,6 @@
 add_folder(statistics
-  SOURCES means.c basis.c columns.c resolution.c anisotropy.c derived.c families.c gradients.c point_means.c spectra.c
+  SOURCES shell_sums.c anisotropy.c derived.c families.c gradients.c point_means.c spectra.c
           statistics.c structure.c
-  KERNELS means_kernels.c anisotropy_kernels.c derived_kernels.c moments_kernels.c
+  KERNELS shell_sums_kernels.c anisotropy_kernels.c derived_kernels.c moments_kernels.c
           spectra_kernels.c
   LINK whorl_flow)

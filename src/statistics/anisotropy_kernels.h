@@ -1,8 +1,8 @@
 /* The gathering behind anisotropy.c. */
 #pragma once
 
-#include "equations/shells.h"
 #include "flow/flow_kernels.h"
+#include "modes/shells.h"
 
 /* Modes whose shells are the rings about z: those of the plane mz = 0, with a width that x and y
  * alone set. */

@@ -1,6 +1,5 @@
 #include "statistics/derived.h"
 
-#include "flow/fourier.h"
 #include "statistics/derived_kernels.h"
 
 static const DerivedKernels *kernels(const Flow *flow)

@@ -1,7 +1,7 @@
 #include "statistics/moments_kernels.h"
 
 #include "base/loop.h"
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 
 FORMULA void add_gradient_squares(const ModeFields *flow, Index at, double *totals)
 {

@@ -1,7 +1,6 @@
 /* Each field's spectra, and the transfer and the flux that its nonlinear term causes. */
 #include "base/ranks.h"
-#include "equations/shells.h"
-#include "flow/fourier.h"
+#include "modes/shells.h"
 #include "statistics/derived.h"
 #include "statistics/families.h"
 #include "statistics/spectra_kernels.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/variants.h"
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 /* What one pass over a field f and its nonlinear term N sums in each shell. */
 enum {

@@ -6,10 +6,11 @@
 #include "base/timed_barrier.h"
 #include "case/phrases.h"
 #include "directory/directory.h"
-#include "machine/stop.h"
+#include "migration/migration.h"
 #include "problem/cost.h"
 #include "problem/problem.h"
 #include "run/outcome.h"
+#include "run/stop.h"
 #include "simulation/simulation.h"
 #include "sweep/reserve.h"
 #include "sweep/schedule.h"
@@ -129,7 +130,7 @@ static Status clear_folder(SweepLaunch *self, int number, const Run *run)
     Directory directory;
     Status status = directory_open(run->comm, settings->output.directory, &directory);
     if (status == OK)
-        status = directory_claim(&directory, NO_RESULTS, true, start_path(settings));
+        status = migration_claim(&directory, NO_RESULTS, true, start_path(settings));
     directory_close(&directory);
     return status;
 }
@@ -140,7 +141,7 @@ static Status clear_top(const SweepLaunch *self)
     Directory top;
     Status status = directory_open(self->launch->comm, sweep_directory(self->sweep), &top);
     if (status == OK)
-        status = directory_claim(&top, SWEEP_RESULTS, true, NULL);
+        status = migration_claim(&top, SWEEP_RESULTS, true, NULL);
     directory_close(&top);
     return status;
 }

@@ -1,8 +1,8 @@
 #include "walls/basis.h"
 
-#include "walls/columns.h"
 #include "walls/profiles.h"
 #include "walls/resolution.h"
+#include "walls/series.h"
 #include "walls/start.h"
 #include "walls/step.h"
 

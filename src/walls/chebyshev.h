@@ -6,7 +6,7 @@
  * all stable. With I for an integral, and P for the cut: */
 #pragma once
 
-#include "equations/modes.h"
+#include "modes/modes.h"
 
 /* Row n of each operator. Its entries are two degrees apart, and centred on n. */
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/loop.h"
-#include "equations/vectors.h"
+#include "modes/vectors.h"
 #include "walls/chebyshev.h"
 #include "walls/wide.h"
 

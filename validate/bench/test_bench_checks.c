@@ -1,6 +1,6 @@
 /* Each of the benchmark's checks passes a right result, and fails one that is slightly wrong. */
-#include "flow/fourier.h"
-#include "statistics/basis.h"
+#include "fourier/basis.h"
+#include "fourier/update.h"
 #include "support/harness.h"
 
 #include "bench/bench.h"

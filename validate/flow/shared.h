@@ -1,7 +1,7 @@
 /* What the tests of this folder share. */
 #pragma once
 
-#include "flow/prescribed.h"
+#include "fourier/prescribed.h"
 #include "support/flows.h"
 
 #include <stdlib.h>

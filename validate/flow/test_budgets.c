@@ -1,5 +1,5 @@
 /* The budgets close, and the invariants hold, to the scheme's order. */
-#include "flow/spectrum.h"
+#include "fourier/spectrum.h"
 #include "shared.h"
 
 static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1, 2}, .seed = 3};

@@ -1,5 +1,5 @@
 /* What a caller does to a flow between steps: sets its fields, adds a force, asks for du/dt. */
-#include "flow/tendency.h"
+#include "fourier/tendency.h"
 #include "shared.h"
 
 static FlowSettings everything(ForcingKind kind)

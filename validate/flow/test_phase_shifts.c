@@ -1,8 +1,8 @@
 /* A sphere of modes with phase shifts, against the same sphere without aliases. */
-#include "flow/shell_sums.h"
-#include "flow/spectrum.h"
-#include "flow/tendency.h"
+#include "fourier/spectrum.h"
+#include "fourier/tendency.h"
 #include "shared.h"
+#include "statistics/shell_sums.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "flow/shell_sums.h"
+#include "statistics/shell_sums.h"
 #include "support/flows.h"
 
 #include <float.h>

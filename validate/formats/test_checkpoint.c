@@ -1,4 +1,4 @@
-#include "statistics/basis.h"
+#include "fourier/basis.h"
 #include "support/harness.h"
 
 #include "base/files.h"

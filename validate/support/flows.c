@@ -1,7 +1,7 @@
 #include "support/flows.h"
 
 #include "base/random.h"
-#include "statistics/basis.h"
+#include "fourier/basis.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* From columns along x to a field's retained modes, as they are. No stage needs it. */
-#include "equations/shift.h"
+#include "modes/shift.h"
 #include "pipeline/fused/columns.cuh"
 
 COLUMN_KERNEL x_to_modes(ARGUMENTS(XToModes) pass)

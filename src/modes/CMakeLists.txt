@@ -1,0 +1,1 @@
+add_folder(modes SOURCES sphere.c LINK whorl_exchange)
