@@ -11,38 +11,18 @@ include(cmake/Folders.cmake)
 
 # A folder includes only those before it.
 set(WHORL_FOLDERS
-    base
-    exchange
-    fft
-    modes
-    equations
-    jit
-    pipeline
-    formula
-    flow
-    statistics
-    fourier
-    walls
-    particles
-    machine
-    hdf
-    formats
-    directory
-    case
-    migration
-    start
-    output
-    run
-    simulation
-    roundtrip
-    problem
-    library
-    sweep
-    bench
-    health
-    cli
-    python)
-add_folders(src)
+    platform/base platform/machine platform/exchange platform/jit
+    language/expression
+    spectral/fft spectral/modes spectral/equations spectral/pipeline
+    solver/flow solver/statistics solver/fourier solver/chebyshev solver/particles
+    io/hdf io/formats io/directory
+    run/case run/migration run/start run/output
+    run/launch run/simulation run/roundtrip run/problem run/sweep
+    api/c api/python
+    tools/bench tools/health tools/cli)
+foreach(folder IN LISTS WHORL_FOLDERS)
+  add_subdirectory(src/${folder})
+endforeach()
 include(cmake/Package.cmake)
 
 include(CTest)

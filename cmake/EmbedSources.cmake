@@ -1,7 +1,7 @@
-# A script: writes OUTPUT, a C file that defines the Sources NAME (see src/jit/program.h) from FILES,
+# A script: writes OUTPUT, a C file that defines the Sources NAME (see src/platform/jit/program.h) from FILES,
 # which are relative to ROOT.
 
-set(code "#include \"jit/program.h\"\n\n")
+set(code "#include \"platform/jit/program.h\"\n\n")
 set(number 0)
 foreach(file IN LISTS FILES)
   file(READ ${ROOT}/${file} bytes HEX)

@@ -1,14 +1,5 @@
 # How a folder of src/ becomes a target.
 
-# Adds each of WHORL_FOLDERS that `parent` holds.
-macro(add_folders parent)
-  foreach(folder IN LISTS WHORL_FOLDERS)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${parent}/${folder}/CMakeLists.txt")
-      add_subdirectory(${parent}/${folder})
-    endif()
-  endforeach()
-endmacro()
-
 # Compiles `source` into `target` once more, in the given language (c or cu) and precision.
 function(add_variant target source language precision)
   get_filename_component(name ${source} NAME_WE)
@@ -22,7 +13,7 @@ endfunction()
 # add_folder(NAME SOURCES ... KERNELS ... GPU_SOURCES ... LINK ... GPU_LINK ...)
 # makes the library whorl_NAME.
 #   SOURCES      are compiled once.
-#   KERNELS      are compiled for each device and precision (see src/base/loop.h).
+#   KERNELS      are compiled for each device and precision (see src/platform/base/loop.h).
 #   GPU_SOURCES  are compiled once, if there is CUDA.
 function(add_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 FOLDER "" ""

@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver. src/fft and src/python install their own products.
+# What `cmake --install` and CPack deliver. The folders of src/api install their own products.
 
 include(GNUInstallDirs)
 

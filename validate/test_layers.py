@@ -38,13 +38,17 @@ def folders(root):
     return re.search(r"WHORL_FOLDERS([^)]+)\)", (root / "CMakeLists.txt").read_text())[1].split()
 
 
+def folder_of(module):
+    return "/".join(module.split("/")[:2])
+
+
 def test_a_folder_includes_only_those_before_it(root):
     order = folders(root)
     upward = [
         (module, other)
         for module, others in includes(root).items()
         for other in others
-        if order.index(other.split("/")[0]) > order.index(module.split("/")[0])
+        if order.index(folder_of(other)) > order.index(folder_of(module))
     ]
     assert upward == []
 
@@ -58,11 +62,11 @@ def test_no_files_call_each_other_in_a_circle(root):
     built = Path(PROGRAM).parent / "src"
     if not built.is_dir():
         pytest.skip("the program is not in its build folder")
-    archives = [built / name / f"libwhorl_{name}.a" for name in folders(root)]
+    archives = [built / name / f"libwhorl_{Path(name).name}.a" for name in folders(root)]
     graph = calls([path for path in archives if path.exists()])
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph) > 100
 
 
 def test_the_manual_lists_the_folders_in_order(root):
     page = (root / "docs" / "architecture.md").read_text().split("\n## ")[0]
-    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == folders(root)
+    assert re.findall(r"^\| `(\w+/\w+)` \|", page, re.MULTILINE) == folders(root)

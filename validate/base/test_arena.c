@@ -1,6 +1,6 @@
 /* Pools that share an arena. */
-#include "base/arena.h"
-#include "base/pool.h"
+#include "platform/base/arena.h"
+#include "platform/base/pool.h"
 #include "support/harness.h"
 
 static void gaps_are_used_again_and_the_rest_is_allocated(void **state)

@@ -1,5 +1,5 @@
 /* The choice of GPU, on made-up hosts: each launcher's variables, and each way to list the GPUs. */
-#include "base/gpu_choice.h"
+#include "platform/base/gpu_choice.h"
 #include "support/harness.h"
 
 #include <stdio.h>

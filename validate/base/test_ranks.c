@@ -1,6 +1,6 @@
 #include "support/harness.h"
 
-#include "exchange/slab.h"
+#include "platform/exchange/slab.h"
 
 #include <math.h>
 

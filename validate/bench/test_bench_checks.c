@@ -1,9 +1,9 @@
 /* Each of the benchmark's checks passes a right result, and fails one that is slightly wrong. */
-#include "fourier/basis.h"
-#include "fourier/update.h"
+#include "solver/fourier/basis.h"
+#include "solver/fourier/update.h"
 #include "support/harness.h"
 
-#include "bench/bench.h"
+#include "tools/bench/bench.h"
 
 static Bench small_bench(Precision precision)
 {

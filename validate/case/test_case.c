@@ -1,4 +1,4 @@
-#include "case/keys.h"
+#include "run/case/keys.h"
 #include "support/harness.h"
 
 #include <stdlib.h>

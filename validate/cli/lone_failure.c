@@ -1,9 +1,9 @@
 /* Ranks 1 and 2 fail, while rank 0 waits for them in a call that they never make.
  * With a path, they are all writing that file at the time. */
-#include "base/files.h"
-#include "base/ranks.h"
-#include "cli/cli.h"
-#include "hdf/output.h"
+#include "io/hdf/output.h"
+#include "platform/base/files.h"
+#include "platform/base/ranks.h"
+#include "tools/cli/cli.h"
 
 /* A rank that has given up on the others still saves what is its own, such as statistics. */
 static Status save_alone(const char *path)

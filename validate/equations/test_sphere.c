@@ -1,9 +1,9 @@
 /* The sphere of modes: which it retains, and that each has a place of its own. */
 #include "support/harness.h"
 
-#include "modes/box.h"
-#include "modes/shells.h"
-#include "modes/sphere.h"
+#include "spectral/modes/box.h"
+#include "spectral/modes/shells.h"
+#include "spectral/modes/sphere.h"
 
 #include <stdlib.h>
 

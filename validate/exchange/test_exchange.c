@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "exchange/exchange.h"
+#include "platform/base/random.h"
+#include "platform/exchange/exchange.h"
 
 enum { PER_PEER = 3, MOST_BYTES = 20000, MOST_RANKS = 8, ROUNDS = 4 };
 

@@ -1,7 +1,7 @@
 /* NCCL's transfers and failures, on a stand-in for it. */
-#include "exchange/exchange.h"
-#include "exchange/nccl.h"
 #include "fake_nccl.h"
+#include "platform/exchange/exchange.h"
+#include "platform/exchange/nccl.h"
 #include "support/harness.h"
 
 #include <stdio.h>

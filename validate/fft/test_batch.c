@@ -1,7 +1,7 @@
 /* FFTW needs no work area, so this stands in for the local plans, with a library that does. */
 #include "support/harness.h"
 
-#include "fft/batch.h"
+#include "spectral/fft/batch.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "support/harness.h"
 
-#include "base/random.h"
-#include "exchange/awareness.h"
-#include "fft/transform.h"
+#include "platform/base/random.h"
+#include "platform/exchange/awareness.h"
+#include "spectral/fft/transform.h"
 
 #include <complex.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The shared library, through its public header. */
 #include "support/harness.h"
 
-#include "base/pool.h"
+#include "platform/base/pool.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the tests of this folder share. */
 #pragma once
 
-#include "fourier/prescribed.h"
+#include "solver/fourier/prescribed.h"
 #include "support/flows.h"
 
 #include <stdlib.h>

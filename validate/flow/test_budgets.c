@@ -1,6 +1,6 @@
 /* The budgets close, and the invariants hold, to the scheme's order. */
-#include "fourier/spectrum.h"
 #include "shared.h"
+#include "solver/fourier/spectrum.h"
 
 static const Forcing FORCING = {.power = 0.3, .correlation_time = 1, .band = {1, 2}, .seed = 3};
 

@@ -1,6 +1,6 @@
 /* What a caller does to a flow between steps: sets its fields, adds a force, asks for du/dt. */
-#include "fourier/tendency.h"
 #include "shared.h"
+#include "solver/fourier/tendency.h"
 
 static FlowSettings everything(ForcingKind kind)
 {

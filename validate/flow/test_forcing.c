@@ -1,6 +1,6 @@
 /* Each force against its definition. */
 #include "shared.h"
-#include "statistics/shell_sums.h"
+#include "solver/statistics/shell_sums.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A sphere of modes with phase shifts, against the same sphere without aliases. */
-#include "fourier/spectrum.h"
-#include "fourier/tendency.h"
 #include "shared.h"
-#include "statistics/shell_sums.h"
+#include "solver/fourier/spectrum.h"
+#include "solver/fourier/tendency.h"
+#include "solver/statistics/shell_sums.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "statistics/shell_sums.h"
+#include "solver/statistics/shell_sums.h"
 #include "support/flows.h"
 
 #include <float.h>

@@ -1,8 +1,8 @@
 /* Flows without a z. A side of 52 points has two rows of modes, and the second is mostly padding.
  */
-#include "fourier/spectrum.h"
 #include "shared.h"
-#include "statistics/shell_sums.h"
+#include "solver/fourier/spectrum.h"
+#include "solver/statistics/shell_sums.h"
 
 enum { NX = 14, NY = 52, POINTS = NX * NY, MAX_SHELLS = 64 };
 

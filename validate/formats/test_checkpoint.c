@@ -1,9 +1,9 @@
-#include "fourier/basis.h"
+#include "solver/fourier/basis.h"
 #include "support/harness.h"
 
-#include "base/files.h"
-#include "flow/flow.h"
-#include "formats/checkpoint.h"
+#include "io/formats/checkpoint.h"
+#include "platform/base/files.h"
+#include "solver/flow/flow.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Samples so large that a piece holds only two, and a save copies the old file in pieces. */
-#include "formats/ahead.h"
-#include "formats/history.h"
-#include "hdf/input.h"
+#include "io/formats/ahead.h"
+#include "io/formats/history.h"
+#include "io/hdf/input.h"
 #include "support/harness.h"
 
 #include <stdio.h>

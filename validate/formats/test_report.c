@@ -1,6 +1,6 @@
 /* What the report says of hosts and GPUs. The linker routes its two questions about the machine to
  * this file, so four ranks can stand for any cluster. */
-#include "formats/report.h"
+#include "io/formats/report.h"
 #include "support/harness.h"
 
 #include <stdio.h>

@@ -1,1 +1,1 @@
-add_c_test(formula LINK whorl_formula)
+add_c_test(formula LINK whorl_expression)

@@ -1,4 +1,4 @@
-#include "formula/sampler.h"
+#include "language/expression/sampler.h"
 #include "support/harness.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "support/harness.h"
 
-#include "base/files.h"
-#include "base/pool.h"
-#include "exchange/slab.h"
-#include "hdf/input.h"
-#include "hdf/output.h"
+#include "io/hdf/input.h"
+#include "io/hdf/output.h"
+#include "platform/base/files.h"
+#include "platform/base/pool.h"
+#include "platform/exchange/slab.h"
 
 #include <glob.h>
 #include <math.h>

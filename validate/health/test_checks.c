@@ -1,7 +1,7 @@
 /* Each check passes on a sound device, and fails when its result is spoiled. */
-#include "base/device_ops.h"
-#include "health/checks.h"
+#include "platform/base/device_ops.h"
 #include "support/harness.h"
+#include "tools/health/checks.h"
 
 #include <string.h>
 

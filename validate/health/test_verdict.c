@@ -1,9 +1,9 @@
 /* One rank's bad memory fails the whole command, and is named. */
-#include "base/device_ops.h"
-#include "base/files.h"
-#include "formats/view.h"
-#include "health/health.h"
+#include "io/formats/view.h"
+#include "platform/base/device_ops.h"
+#include "platform/base/files.h"
 #include "support/harness.h"
+#include "tools/health/health.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the inventory points out, on made-up GPUs. */
-#include "health/findings.h"
-#include "health/inventory.h"
 #include "support/harness.h"
+#include "tools/health/findings.h"
+#include "tools/health/inventory.h"
 
 #include <stdio.h>
 #include <string.h>

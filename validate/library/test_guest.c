@@ -1,7 +1,7 @@
 /* Both libraries, in a process that has a locale, floating-point traps and threads of its own. */
 #include "support/harness.h"
 
-#include "base/timed_barrier.h"
+#include "platform/base/timed_barrier.h"
 
 #include <fenv.h>
 #include <locale.h>

@@ -1,7 +1,7 @@
 /* What only a caller in C can get wrong. validate/python has the rest. */
 #include "support/harness.h"
 
-#include "base/ranks.h"
+#include "platform/base/ranks.h"
 
 #include <string.h>
 #include <whorl_flow.h>

@@ -1,5 +1,5 @@
-#include "base/files.h"
-#include "machine/cgroup.h"
+#include "platform/base/files.h"
+#include "platform/machine/cgroup.h"
 #include "support/harness.h"
 
 static size_t limit_under(const char *list)

@@ -1,7 +1,7 @@
 /* gpu.csv, from runs on CPUs that bear the UUIDs of fake_nvml.c. Ranks 0 and 2 share GPU-0. */
-#include "base/symbols.h"
-#include "base/timed_barrier.h"
-#include "problem/problem.h"
+#include "platform/base/symbols.h"
+#include "platform/base/timed_barrier.h"
+#include "run/problem/problem.h"
 #include "support/harness.h"
 
 #include <ftw.h>

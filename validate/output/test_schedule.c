@@ -1,8 +1,8 @@
 #include "support/harness.h"
 
-#include "base/random.h"
-#include "case/case.h"
-#include "output/schedule.h"
+#include "platform/base/random.h"
+#include "run/case/case.h"
+#include "run/output/schedule.h"
 
 #include <stdio.h>
 

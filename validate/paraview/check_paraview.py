@@ -15,7 +15,7 @@ from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 PROGRAM = Path(sys.argv[1]).resolve()
-SCRIPT = Path(__file__).resolve().parents[2] / "src/python/whorl/plot/open_in_paraview.py"
+SCRIPT = Path(__file__).resolve().parents[2] / "src/api/python/whorl/plot/open_in_paraview.py"
 # No two sides or spacings are equal, and the flows differ along every axis. They end so soon that
 # they stay as they began, to the single precision of VTK's points.
 COMMON = """

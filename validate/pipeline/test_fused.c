@@ -1,9 +1,9 @@
 /* The fused kernels against the unfused path, on broadband noise. */
 #include "support/flows.h"
 
-#include "bench/checks.h"
-#include "jit/binaries.h"
-#include "pipeline/fused/sides.h"
+#include "platform/jit/binaries.h"
+#include "spectral/pipeline/fused/sides.h"
+#include "tools/bench/checks.h"
 
 #include <math.h>
 #include <stdlib.h>

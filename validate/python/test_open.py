@@ -281,7 +281,7 @@ def test_a_sweep_and_its_example(whorl):
     assert found.runs[0].swept == {"physics.viscosity": 1e-5, "time.scheme": "rk3"}
 
     command = [sys.executable, ROOT / "examples/python/sweep_analysis.py", out, "0.3"]
-    env = {**os.environ, "PYTHONPATH": str(ROOT / "src/python")}
+    env = {**os.environ, "PYTHONPATH": str(ROOT / "src/api/python")}
     table = pandas.read_csv(io.BytesIO(subprocess.check_output(command, env=env)))
     rows = series(found.runs[1].directory)
     expected = rows["reynolds_lambda"][rows["time"] >= 0.3].mean()

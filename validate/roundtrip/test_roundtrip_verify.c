@@ -1,8 +1,8 @@
 /* A round trip's checks must fail when the transform is wrong. */
 #include "support/harness.h"
 
-#include "fft/transform.h"
-#include "roundtrip/verify.h"
+#include "run/roundtrip/verify.h"
+#include "spectral/fft/transform.h"
 
 typedef enum { NONE, TURNED_MODE, DOUBLED_MODE, NAN_MODE, SHIFTED_POINT, NAN_POINT } Fault;
 

@@ -1,8 +1,8 @@
 /* What holds of any flow's statistics. output/test_statistics.py compares their values with
  * NumPy's.
  */
-#include "statistics/derived.h"
-#include "statistics/statistics.h"
+#include "solver/statistics/derived.h"
+#include "solver/statistics/statistics.h"
 #include "support/flows.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 #include "support/flows.h"
 
-#include "base/random.h"
-#include "fourier/basis.h"
+#include "platform/base/random.h"
+#include "solver/fourier/basis.h"
 
 #include <float.h>
 #include <math.h>

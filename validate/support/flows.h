@@ -1,9 +1,9 @@
 /* Small flows for tests. */
 #pragma once
 
-#include "flow/start.h"
-#include "fourier/means.h"
-#include "fourier/update.h"
+#include "solver/flow/start.h"
+#include "solver/fourier/means.h"
+#include "solver/fourier/update.h"
 #include "support/harness.h"
 
 /* Inviscid, in double, in a 2 pi box, with rk4 up to a CFL number of 1.2. */

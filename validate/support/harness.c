@@ -1,6 +1,6 @@
 #include "support/harness.h"
 
-#include "base/gpu_choice.h"
+#include "platform/base/gpu_choice.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Runs cmocka tests under MPI, on the device that the first argument names. */
 #pragma once
 
-#include "base/device.h"
-#include "base/ranks.h"
+#include "platform/base/device.h"
+#include "platform/base/ranks.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

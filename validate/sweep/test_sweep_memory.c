@@ -1,10 +1,10 @@
 /* A sweep on a device that never gets freed memory back, as a GPU whose buffers MPI keeps mapped.
  */
-#include "base/device_ops.h"
-#include "base/files.h"
-#include "problem/runners.h"
+#include "platform/base/device_ops.h"
+#include "platform/base/files.h"
+#include "run/problem/runners.h"
+#include "run/sweep/launch.h"
 #include "support/harness.h"
-#include "sweep/launch.h"
 
 static const char CASE[] = "problem: flow\n"
                            "initial: {kind: taylor-green}\n"

@@ -1,5 +1,5 @@
+#include "run/sweep/schedule.h"
 #include "support/harness.h"
-#include "sweep/schedule.h"
 
 /* Taken in plain turns, the fine grids of a sweep over two grids would all go to one group. */
 static void groups_get_equal_work(void **state)

@@ -142,7 +142,7 @@ def test_a_notebook_gets_figures_and_keeps_its_own_style(out):
         assert before == dict(dict.items(matplotlib.rcParams))
         assert "matplotlib.pyplot" not in sys.modules"""
     before = files(out)
-    subprocess.run([sys.executable, "-B", "-c", script], cwd=ROOT / "src/python", check=True)
+    subprocess.run([sys.executable, "-B", "-c", script], cwd=ROOT / "src/api/python", check=True)
     assert files(out) == before
 
 

@@ -1,7 +1,0 @@
-add_folder(case
-  SOURCES document.c numbers.c field_names.c phrases.c key.c
-          types.c axis_types.c physics_types.c snapshot_types.c durations.c paths.c particle_keys.c
-          keys.c names.c help.c given.c
-          axis_rules.c walls_rules.c physics_rules.c particle_rules.c formula_rules.c snapshot_rules.c
-          rules.c case_file.c write.c compare.c folder_name.c sweep.c
-  LINK whorl_walls whorl_particles whorl_formula PkgConfig::YAML)

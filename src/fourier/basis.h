@@ -1,6 +1,0 @@
-/* Fourier series along every axis, for a periodic box. */
-#pragma once
-
-#include "flow/basis.h"
-
-extern const Basis fourier_basis;

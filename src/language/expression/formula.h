@@ -1,0 +1,37 @@
+/* A user's formula, such as "amplitude*sin(2pi*y)". muParser reads and evaluates it. */
+#pragma once
+
+#include "platform/base/status.h"
+
+enum { MAX_FORMULA_LENGTH = 2000, MAX_NESTING = 32, MAX_PARAMETERS = 64, ITEM_NAME_SIZE = 64 };
+
+typedef struct {
+    char name[ITEM_NAME_SIZE];
+    double value;
+} Parameter;
+
+/* The names that a formula may use, beside pi and the functions. */
+typedef struct {
+    const char *variables;       /* up to three letters, such as "xyz" or "t" */
+    const Parameter *parameters; /* MAX_PARAMETERS, up to the first without a name */
+} Scope;
+
+/* One thread at a time may use it. */
+typedef struct Formula Formula;
+
+/* A mistake is BAD_INPUT, and the message starts with its position. */
+Status formula_create(const char *text, Scope scope, Formula **created);
+void formula_destroy(Formula *formula); /* takes NULL */
+
+/* Of a text that formula_create accepts. It refuses 1 < y < 4 and 4pi^2, which muParser reads as
+ * (1 < y) < 4 and (4pi)^2. */
+Status formula_check_precedence(const char *text);
+
+/* `values` has one for each of the scope's variables. */
+double formula_at(Formula *formula, const double *values);
+
+/* Whether a formula that formula_create accepts has this variable or parameter. */
+bool formula_mentions(const char *text, const char *name);
+
+/* BAD_INPUT, with the reason, unless a parameter may have this name. */
+Status formula_check_name(const char *name);

@@ -1,0 +1,27 @@
+/* The table that each kind of device fills in. Only this folder calls it. */
+#pragma once
+
+#include "platform/base/device.h"
+
+struct DeviceOps {
+    Status (*open)(Device *device);
+    void (*close)(Device *device);
+    Status (*memory)(size_t *free_bytes, size_t *total_bytes);
+    /* These two return NULL when the memory runs out. */
+    void *(*allocate)(size_t bytes);
+    void *(*allocate_host)(size_t bytes);
+    void (*release)(void *memory);
+    void (*release_host)(void *memory);
+    Status (*copy_rows)(const Device *device, void *to, size_t to_stride, const void *from,
+                        size_t from_stride, size_t row_bytes, size_t rows);
+    Status (*zero)(const Device *device, void *memory, size_t bytes);
+    Status (*wait)(const Device *device);
+    Status (*event_create)(Event **event);
+    void (*event_destroy)(Event *event);
+    Status (*event_record)(const Device *device, Event *event);
+    Status (*event_wait)(Event *event);
+    Status (*event_seconds)(Event *from, Event *to, double *seconds);
+};
+
+extern const DeviceOps cpu_ops;
+extern const DeviceOps gpu_ops;

@@ -1,0 +1,43 @@
+/* Turns a pointwise formula into a CPU loop or a GPU kernel, whichever is being compiled.
+ *
+ * LOOP(name, Arguments, formula) takes
+ *     FORMULA void formula(const Arguments *arguments, Index at);
+ * and defines a function that queues it for every place in an extent:
+ *     static Status name(const Device *device, Index extent, const Arguments *arguments);
+ *
+ * LINE_LOOP is the same for a formula that takes the places from `at` up to k = end, so that a CPU
+ * finds what they share only once. A GPU gives it one place at a time.
+ *     FORMULA void formula(const Arguments *arguments, Index at, int64_t end);
+ *
+ * REDUCTION(name, Arguments, formula, sums, maxima) takes
+ *     FORMULA void formula(const Arguments *arguments, Index at, double *totals);
+ * which adds to the first `sums` totals and raises the next `maxima`, and defines
+ *     static Status name(const Device *device, Index extent, const Arguments *arguments,
+ *                        double *planes);
+ * That waits, and leaves one row of totals for each i in `planes`, on the host. A row's bits depend
+ * on extent.j and extent.k but not on extent.i, as reduce_planes needs.
+ *
+ * Within a formula, atomics.h updates memory that all places share.
+ *
+ * The arguments are copied to the device, so they hold values and device pointers only. A kernel
+ * file keeps to what C and C++ have in common. */
+#pragma once
+
+#include "platform/base/real.h"
+#include "platform/base/variants.h"
+
+/* A formula that walks along a line loads this many values before it works on them, to hide a GPU's
+ * latency. */
+enum { AHEAD = 4 };
+
+#ifdef __CUDACC__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
+#ifdef __CUDACC__
+#include "platform/base/loop_gpu.cuh"
+#else
+#include "platform/base/loop_cpu.h"
+#endif

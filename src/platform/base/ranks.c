@@ -1,0 +1,80 @@
+#include "platform/base/ranks.h"
+
+#include "platform/base/totals.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int rank_of(MPI_Comm comm)
+{
+    int rank = 0;
+    MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+int rank_count(MPI_Comm comm)
+{
+    int count = 1;
+    MPI_Comm_size(comm, &count);
+    return count;
+}
+
+Sharers count_sharers(MPI_Comm comm, const Device *device)
+{
+    MPI_Comm host;
+    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    Sharers sharers = {.on_host = rank_count(host)};
+    char uuids[sharers.on_host][sizeof device->uuid];
+    MPI_Allgather(device->uuid, sizeof *uuids, MPI_CHAR, uuids, sizeof *uuids, MPI_CHAR, host);
+    for (int rank = 0; rank < sharers.on_host; rank++) {
+        const bool shares = strcmp(uuids[rank], device->uuid) == 0;
+        sharers.on_gpu += shares;
+        sharers.before_on_gpu += shares && rank < rank_of(host);
+    }
+    MPI_Comm_free(&host);
+    return sharers;
+}
+
+Status agree(MPI_Comm comm, Status status)
+{
+    int first = status == OK ? rank_count(comm) : rank_of(comm);
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm);
+    if (first == rank_count(comm))
+        return status;
+
+    struct {
+        Status status;
+        char message[MESSAGE_SIZE];
+    } verdict = {.status = status};
+    snprintf(verdict.message, sizeof verdict.message, "%s", failure_message());
+    MPI_Bcast(&verdict, sizeof verdict, MPI_BYTE, first, comm);
+    return FAIL(verdict.status, "%s", verdict.message);
+}
+
+Status reduce_planes(MPI_Comm comm, const double *planes, int plane_count, int sums, int maxima,
+                     double *totals)
+{
+    const int ranks = rank_count(comm);
+    const int width = sums + maxima;
+    int counts[ranks];
+    int starts[ranks];
+    MPI_Allgather(&plane_count, 1, MPI_INT, counts, 1, MPI_INT, comm);
+    size_t all_count = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        starts[rank] = (int)all_count;
+        all_count += counts[rank];
+    }
+
+    double *all = malloc((all_count * width + 1) * sizeof *all);
+    if (!all)
+        return FAIL(FAILED, "out of host memory while adding %zu planes", all_count);
+    MPI_Datatype row;
+    MPI_Type_contiguous(width, MPI_DOUBLE, &row);
+    MPI_Type_commit(&row);
+    MPI_Allgatherv(planes, plane_count, row, all, counts, starts, row, comm);
+    MPI_Type_free(&row);
+    combine_rows(all, all_count, sums, maxima, totals);
+    free(all);
+    return OK;
+}

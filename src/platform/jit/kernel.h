@@ -1,0 +1,25 @@
+/* Programs on a GPU. */
+#pragma once
+
+#include "platform/base/device.h"
+#include "platform/jit/program.h"
+
+#include <mpi.h>
+
+typedef struct Kernel Kernel;
+
+/* Collective, and all ranks return the same status. Ranks with the same kind of GPU give the same
+ * programs: the first of them gets the binaries, and sends them to the others. `kernels` start as
+ * NULL, and are to be unloaded whatever the status. */
+Status kernels_load(MPI_Comm comm, const Device *device, const Program *programs, int count,
+                    Kernel **kernels);
+void kernel_unload(Kernel *kernel); /* takes NULL */
+
+typedef struct {
+    int blocks[2], threads[2];
+    size_t shared_bytes;
+} LaunchShape;
+
+/* Queues a kernel, whose one parameter is at `arguments`. With no blocks it does nothing. */
+Status kernel_launch(const Device *device, Kernel *kernel, const LaunchShape *shape,
+                     const void *arguments);

@@ -1,4 +1,0 @@
-add_folder(roundtrip
-  SOURCES roundtrip.c tables.c timing.c verify.c
-  KERNELS roundtrip_kernels.c
-  LINK whorl_run whorl_fft)

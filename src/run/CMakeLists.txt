@@ -1,3 +1,0 @@
-add_folder(run
-  SOURCES stop.c outcome.c run.c
-  LINK whorl_directory whorl_migration)

@@ -1,0 +1,113 @@
+/* The rules that tie formulas to the fields and the parameters. */
+#include "run/case/rule_sets.h"
+
+#include "language/expression/sampler.h"
+
+#include <string.h>
+
+static Status check_formula(const Entry *entry, const char *text, Scope scope)
+{
+    Formula *formula = NULL;
+    if (formula_create(text, scope, &formula) != OK)
+        return REFUSE(entry->value, "%s, %s", full_name(entry->key, entry->item).text,
+                      failure_message());
+    formula_destroy(formula);
+    return OK;
+}
+
+/* A run would meet a time at which it is not finite only after all the work up to there. */
+static Status check_modulation(const Entry *entry, const Case *settings)
+{
+    enum { INTERVALS = 256 };
+    const Scope scope = {"t", settings->parameters};
+    const double until = settings->flow.forcing.until;
+    const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
+    Formula *formula = NULL;
+    TRY(check_formula(entry, settings->forcing.modulation, scope));
+    TRY(formula_create(settings->forcing.modulation, scope, &formula));
+    Status status = OK;
+    for (int i = settings->initial.time == TIME_KEEP ? INTERVALS : 0; i <= INTERVALS; i++) {
+        const double time = end * i / INTERVALS;
+        if (status == OK && !isfinite(formula_at(formula, &time)))
+            status = REFUSE(entry->value, "forcing.modulation, \"%.200s\", is not finite at t = %g",
+                            settings->forcing.modulation, time);
+    }
+    formula_destroy(formula);
+    return status;
+}
+
+static Status check_fields(const Given *given, const char *name, const FieldFormula *formulas,
+                           const Case *settings)
+{
+    const Scope scope = scope_on_grid(&settings->flow.grid, settings->parameters);
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
+        const Entry *entry = given_rival(given, key_named(name), formulas[i].field);
+        if (field_named(&settings->flow.physics, entry->item) < 0) {
+            describe_fields(&settings->flow.physics, entry->item);
+            return REFUSE(entry->value, "%s.%s: %s", name, entry->item, failure_message());
+        }
+        TRY(check_formula(entry, formulas[i].text, scope));
+    }
+    return OK;
+}
+
+static bool is_mentioned(const Case *settings, const char *name)
+{
+    bool mentioned = formula_mentions(settings->forcing.modulation, name);
+    for (int i = 0; i < MAX_FIELDS; i++)
+        mentioned |= formula_mentions(settings->initial.fields[i].text, name) ||
+                     formula_mentions(settings->forcing.fields[i].text, name);
+    return mentioned;
+}
+
+static Status check_parameters(const Given *given, Case *settings)
+{
+    const Key *key = key_named("parameters");
+    for (int i = 0; i < MAX_PARAMETERS && *settings->parameters[i].name; i++) {
+        const Entry *entry = given_rival(given, key, settings->parameters[i].name);
+        if (formula_check_name(entry->item) != OK)
+            return REFUSE(entry->value, "parameters.%s: %s", entry->item, failure_message());
+        if (!is_mentioned(settings, entry->item))
+            note_unused(entry, settings);
+    }
+    return OK;
+}
+
+/* A force on a band takes the place of the velocity's formulas, and leaves the other fields'. */
+static void keep_sources(const Given *given, Case *settings)
+{
+    FieldFormula *formulas = settings->forcing.fields;
+    int kept = 0;
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
+        const FieldFormula formula = formulas[i];
+        formulas[i] = (FieldFormula){0};
+        if (formula.field[1] || !strchr("uvw", *formula.field))
+            formulas[kept++] = formula;
+        else
+            note_unused(given_rival(given, key_named("forcing.fields"), formula.field), settings);
+    }
+    char *modulation = settings->forcing.modulation;
+    if (kept > 0 && !*modulation)
+        *modulation = '1';
+    if (kept == 0 && *modulation) {
+        note_unused(given_entry(given, "forcing.modulation"), settings);
+        memset(modulation, 0, sizeof settings->forcing.modulation);
+    }
+}
+
+Status apply_formula_rules(const Given *given, Case *settings)
+{
+    Forcing *forcing = &settings->flow.forcing;
+    const Physics *physics = &settings->flow.physics;
+    if (has_band(forcing))
+        keep_sources(given, settings);
+    TRY(check_parameters(given, settings));
+    TRY(check_fields(given, "initial.fields", settings->initial.fields, settings));
+    TRY(check_fields(given, "forcing.fields", settings->forcing.fields, settings));
+    for (int field = 0; field < field_count(physics); field++)
+        if (forcing->kind == FILE_FORCE || formula_of(settings->forcing.fields, physics, field))
+            forcing->fields |= BIT(field);
+    const Entry *modulation = given_entry(given, "forcing.modulation");
+    return modulation && *settings->forcing.modulation ? check_modulation(modulation, settings)
+                                                       : OK;
+}

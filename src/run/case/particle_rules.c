@@ -1,0 +1,107 @@
+/* The rules that tie a family of particles together, and to its flow. */
+#include "run/case/particle_keys.h"
+#include "run/case/rule_sets.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* An entry such as particles.drops.count changes a family of the list. */
+static Status amend(const Entry *entry, ParticleFamily *families)
+{
+    const size_t length = strrchr(entry->item, '.') - entry->item;
+    for (int i = 0; i < particle_family_count(families); i++)
+        if (strlen(families[i].name) == length && !strncmp(families[i].name, entry->item, length))
+            return part_read(family_part(entry->item), entry->value, &families[i]);
+    return REFUSE(entry->value, "particles.%s: `particles` lists no family named %.*s", entry->item,
+                  (int)length, entry->item);
+}
+
+/* Also brings a derived quantity's name to lower case. */
+static bool can_record(const Physics *physics, char *name)
+{
+    static const char *const DERIVED[] = {"acceleration", "gradient", "vorticity", "pressure"};
+    if (field_named(physics, name) >= 0)
+        return true;
+    for (int i = 0; i < COUNT_OF(DERIVED); i++)
+        if (strcasecmp(name, DERIVED[i]) == 0) {
+            memcpy(name, DERIVED[i], strlen(name));
+            return true;
+        }
+    return false;
+}
+
+static Status check_record(const Physics *physics, ParticleFamily *family)
+{
+    for (int i = 0; i < family->record.count; i++) {
+        char *name = family->record.names[i];
+        if (!can_record(physics, name)) {
+            describe_fields(physics, name);
+            return FAIL(BAD_INPUT,
+                        "record: %s. It also takes acceleration, gradient, vorticity and pressure",
+                        failure_message());
+        }
+        if (strcmp(name, "position") == 0 || strcmp(name, "fluid_velocity") == 0)
+            return FAIL(BAD_INPUT, "record: the scalar %s has the name of a family's dataset",
+                        name);
+        for (int earlier = 0; earlier < i; earlier++)
+            if (strcmp(name, family->record.names[earlier]) == 0)
+                return FAIL(BAD_INPUT, "record: %s is repeated", name);
+    }
+    return OK;
+}
+
+/* A response time that is given as 0 makes tracers, so that a sweep may include them. */
+static Status settle_motion(ParticleFamily *family)
+{
+    const double *gravity = family->gravity;
+    const bool falls = gravity[X] != 0 || gravity[Y] != 0 || gravity[Z] != 0;
+    if (family->fixed && (falls || family->response_time > 0))
+        return FAIL(BAD_INPUT, "fixed cannot go with a response_time or gravity");
+    if (falls && isnan(family->response_time))
+        return FAIL(BAD_INPUT, "gravity needs a response_time: a tracer does not fall");
+    if (!(family->response_time > 0)) {
+        family->response_time = 0;
+        memset(family->gravity, 0, sizeof family->gravity);
+    }
+    return OK;
+}
+
+/* Its messages lack the family's name and place. */
+static Status check_family(const FlowSettings *flow, ParticleFamily *family)
+{
+    const Grid *grid = &flow->grid;
+    if (family->count == 0 && !*family->path && family->positions.count == 0)
+        return FAIL(BAD_INPUT, "count, path or positions must be given");
+    for (int i = 0; i < family->positions.count; i++)
+        TRY(fit_vector((Node){0}, "positions: each", grid, family->positions.at[i]));
+    TRY(fit_vector((Node){0}, "gravity", grid, family->gravity));
+    for (int axis = X; axis <= last_axis(grid); axis++)
+        if (grid->n[axis] < family->interpolation)
+            return FAIL(BAD_INPUT, "interpolation takes %d points, but grid has only %d along %c",
+                        (int)family->interpolation, grid->n[axis], 'x' + axis);
+    TRY(settle_motion(family));
+    return check_record(&flow->physics, family);
+}
+
+Status apply_particle_rules(const Given *given, Case *settings)
+{
+    const Key *key = key_named("particles");
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++)
+        if (entry->key == key && *entry->item)
+            TRY(amend(entry, settings->particles));
+    const int count = particle_family_count(settings->particles);
+    for (int i = 0; i < count; i++) {
+        ParticleFamily *family = &settings->particles[i];
+        if (check_family(&settings->flow, family) != OK)
+            return REFUSE(node_item(given_rival(given, key, "")->value, i), "particles.%s.%s",
+                          family->name, failure_message());
+        settings->flow.shows_velocity |= !family->fixed;
+    }
+    settings->has_particles = count > 0;
+    const Entry *interval = given_entry(given, "output.particles_every");
+    if (count == 0 && interval)
+        note_unused(interval, settings);
+    if (count == 0)
+        settings->output.particles_every = NEVER;
+    return OK;
+}

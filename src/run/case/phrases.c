@@ -1,0 +1,31 @@
+#include "run/case/phrases.h"
+
+#include <stdio.h>
+
+Phrase name_run(const Case *settings)
+{
+    const int *n = settings->flow.grid.n;
+    const char *problem = settings->problem == PROBLEM_FLOW ? "flow" : "round trip";
+    Phrase name;
+    if (settings->flow.grid.is_2d)
+        snprintf(name.text, sizeof name.text, "%d×%d %s", n[X], n[Y], problem);
+    else if (n[X] == n[Y] && n[Y] == n[Z])
+        snprintf(name.text, sizeof name.text, "%d³ %s", n[X], problem);
+    else
+        snprintf(name.text, sizeof name.text, "%d×%d×%d %s", n[X], n[Y], n[Z], problem);
+    return name;
+}
+
+Phrase name_size(double bytes)
+{
+    const double gib = bytes / GIB;
+    const int decimals = gib > 0 ? 2 - (int)floor(log10(gib)) : 0;
+    Phrase name;
+    snprintf(name.text, sizeof name.text, "%.*f GiB", MAX(decimals, 0), gib);
+    return name;
+}
+
+const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}

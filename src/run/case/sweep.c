@@ -1,0 +1,241 @@
+#include "run/case/sweep.h"
+
+#include "run/case/case_file.h"
+#include "run/case/folder_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int combination; /* counts through the listed ones, and the axes with the last fastest */
+    FolderName folder;
+} Member;
+
+typedef struct {
+    const Key *key;
+    char item[ITEM_NAME_SIZE];
+    FullName name;
+} Column;
+
+struct Sweep {
+    CaseFile input;
+    char directory[PATH_SIZE];
+    Column columns[MAX_ENTRIES];
+    int column_count;
+    Member *runs;
+    int run_count;
+    unsigned problems; /* BIT(problem) of each run */
+};
+
+static Status count_combinations(const CaseFile *input, int *count)
+{
+    const Given *axes = &input->source.axes;
+    double product = MAX(1, node_count(input->source.combinations));
+    for (const Entry *axis = axes->entries; axis < axes->entries + axes->count; axis++) {
+        const FullName name = full_name(axis->key, axis->item);
+        if (!node_is_list(axis->value))
+            return REFUSE(axis->value, "sweep: %s needs a list of values", name.text);
+        if (node_count(axis->value) == 0)
+            return REFUSE(axis->value, "sweep: the list for %s is empty", name.text);
+        product *= node_count(axis->value);
+    }
+    if (product > MAX_RUNS)
+        return FAIL(BAD_INPUT, "%s: the sweep has %.0f runs, but the limit is %d", input->file,
+                    product, MAX_RUNS);
+    *count = (int)product;
+    return OK;
+}
+
+static Status read_listed(Node combination, Given *swept)
+{
+    if (!node_is_map(combination))
+        return REFUSE(combination, "sweep: a combination must be like {grid: 64, time.end: 2}");
+    Source source = {0};
+    TRY(source_add(&source, "", combination, combination));
+    if (source.whole_sweep || source.axes.count > 0)
+        return REFUSE(combination, "sweep: a combination cannot hold another sweep");
+    *swept = source.values;
+    return OK;
+}
+
+/* An override of a swept key takes the place of each of its values. */
+static Status swept_values(const CaseFile *input, int combination, Given *swept, bool *overridden)
+{
+    Given picks = input->source.axes;
+    for (int axis = picks.count - 1; axis >= 0; axis--) {
+        const Node list = picks.entries[axis].value;
+        const div_t place = div(combination, node_count(list));
+        picks.entries[axis].value = node_item(list, place.rem);
+        combination = place.quot;
+    }
+    swept->count = 0;
+    if (node_is_list(input->source.combinations))
+        TRY(read_listed(node_item(input->source.combinations, combination), swept));
+    TRY(given_put_all(swept, &picks));
+
+    *overridden = false;
+    for (Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
+        if (entry->key->flags & PER_LAUNCH)
+            return REFUSE(entry->value, "sweep: %s cannot be swept, as all the runs share it",
+                          entry->key->name);
+        const Entry *override = given_rival(&input->overrides, entry->key, entry->item);
+        *entry = override ? *override : *entry;
+        *overridden |= override != NULL;
+    }
+    return OK;
+}
+
+/* One combination, with the directory of the whole sweep. */
+typedef struct {
+    Given swept, all;
+    bool overridden;
+    Case settings;
+} Resolved;
+
+static Status resolve(const CaseFile *input, int combination, Resolved *run)
+{
+    TRY(swept_values(input, combination, &run->swept, &run->overridden));
+    TRY(case_file_merge(input, &run->swept, &run->all));
+    return given_to_case(&run->all, input->file, &run->settings);
+}
+
+static Status add_columns(Sweep *sweep, const Given *swept)
+{
+    for (const Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
+        Column added = {.key = entry->key, .name = full_name(entry->key, entry->item)};
+        memcpy(added.item, entry->item, sizeof added.item);
+        int column = 0;
+        while (column < sweep->column_count &&
+               strcmp(sweep->columns[column].name.text, added.name.text) != 0)
+            column++;
+        if (column == MAX_ENTRIES)
+            return REFUSE(entry->value, "sweep: it may vary up to %d keys", MAX_ENTRIES);
+        sweep->columns[column] = added;
+        sweep->column_count = MAX(sweep->column_count, column + 1);
+    }
+    return OK;
+}
+
+static Status add_run(Sweep *sweep, int combination)
+{
+    Resolved run;
+    TRY(resolve(&sweep->input, combination, &run));
+    Member *member = &sweep->runs[sweep->run_count];
+    member->combination = combination;
+    TRY(name_folder(&run.swept, &run.settings, &member->folder));
+    for (const Member *earlier = sweep->runs; earlier < member; earlier++) {
+        if (earlier->folder.hash != member->folder.hash)
+            continue;
+        if (run.overridden)
+            return OK;
+        return FAIL(BAD_INPUT, "%s: the sweep has the run %s twice", sweep->input.file,
+                    member->folder.text);
+    }
+    memcpy(sweep->directory, run.settings.output.directory, sizeof sweep->directory);
+    TRY(add_columns(sweep, &run.swept));
+    sweep->problems |= BIT(run.settings.problem);
+    sweep->run_count++;
+    return OK;
+}
+
+static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
+{
+    int count = 0;
+    TRY(case_file_read(path, NULL, overrides, &sweep->input));
+    TRY(count_combinations(&sweep->input, &count));
+    sweep->runs = calloc(count, sizeof *sweep->runs);
+    if (!sweep->runs)
+        return FAIL(FAILED, "out of host memory while reading %s", path);
+    for (int combination = 0; combination < count; combination++)
+        TRY(add_run(sweep, combination));
+    return OK;
+}
+
+Status sweep_read(const char *path, Overrides overrides, Sweep **sweep)
+{
+    *sweep = calloc(1, sizeof **sweep);
+    if (!*sweep)
+        return FAIL(FAILED, "out of host memory while reading %s", path);
+    const Status status = read_runs(*sweep, path, overrides);
+    if (status != OK) {
+        sweep_destroy(*sweep);
+        *sweep = NULL;
+    }
+    return status;
+}
+
+void sweep_destroy(Sweep *sweep)
+{
+    if (!sweep)
+        return;
+    case_file_release(&sweep->input);
+    free(sweep->runs);
+    free(sweep);
+}
+
+bool sweep_is_given(const Sweep *sweep)
+{
+    return case_file_is_sweep(&sweep->input);
+}
+
+bool sweep_overrides(const Sweep *sweep, const char *name)
+{
+    return given_entry(&sweep->input.overrides, name);
+}
+
+int sweep_run_count(const Sweep *sweep)
+{
+    return sweep->run_count;
+}
+
+bool sweep_has_problem(const Sweep *sweep, Problem problem)
+{
+    return sweep->problems & BIT(problem);
+}
+
+const char *sweep_directory(const Sweep *sweep)
+{
+    return sweep->directory;
+}
+
+const char *sweep_run_name(const Sweep *sweep, int run)
+{
+    return sweep->runs[run].folder.text;
+}
+
+Status sweep_case(const Sweep *sweep, int run, Case *settings)
+{
+    Resolved resolved;
+    TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
+    *settings = resolved.settings;
+    const size_t used = strlen(sweep->directory);
+    if (sweep_is_given(sweep))
+        snprintf(settings->output.directory + used, PATH_SIZE - used, "/%s",
+                 sweep_run_name(sweep, run));
+    return OK;
+}
+
+int sweep_key_count(const Sweep *sweep)
+{
+    return sweep->column_count;
+}
+
+const char *sweep_key(const Sweep *sweep, int column)
+{
+    return sweep->columns[column].name.text;
+}
+
+Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE])
+{
+    Resolved resolved;
+    TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
+    const Column *swept = &sweep->columns[column];
+    const Entry *entry = given_rival(&resolved.all, swept->key, swept->item);
+    if (entry && entry->key == swept->key)
+        return format_swept(entry, &resolved.settings, text);
+    const Key *key = key_in_use(&resolved.settings, sweep_key(sweep, column));
+    text[0] = 0;
+    if (key && !*swept->item && key_is_set(key, &resolved.settings))
+        key_format(key, &resolved.settings, text);
+    return OK;
+}

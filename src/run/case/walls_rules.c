@@ -1,0 +1,153 @@
+/* The rules of a flow between walls. */
+#include "run/case/rule_sets.h"
+
+#include <string.h>
+
+enum { FEWEST_POINTS_ACROSS = 10 };
+
+static Status check_periodic(const Given *given, const Case *settings)
+{
+    if (settings->initial.kind == INITIAL_LAMINAR)
+        return REFUSE(where_given(given, "initial.kind"), "initial.kind: laminar needs walls");
+    if (settings->flow.physics.buoyancy.present &&
+        !given_entry(given, "physics.buoyancy.frequency"))
+        return REFUSE(where_given(given, "physics.buoyancy.diffusivity"),
+                      "missing key physics.buoyancy.frequency");
+    return OK;
+}
+
+static bool has_mean_gradient(const Physics *physics)
+{
+    bool has = false;
+    for (int i = 0; i < physics->scalar_count; i++)
+        for (int axis = X; axis <= Z; axis++)
+            has |= physics->scalars[i].gradient[axis] != 0;
+    return has;
+}
+
+static Status check_combinations(const Given *given, const Case *settings)
+{
+    const FlowSettings *flow = &settings->flow;
+    const Physics *physics = &flow->physics;
+    const InitialKind start = settings->initial.kind;
+    const struct {
+        bool is_used;
+        const char *key, *advice;
+    } refusals[] = {
+        {physics->magnetic.present, "physics.magnetic", ""},
+        {physics->les.model != NO_SUBGRID_MODEL, "physics.les", ""},
+        {physics->hyperviscosity.coefficient > 0, "physics.hyperviscosity", ""},
+        {physics->hypoviscosity.coefficient > 0, "physics.hypoviscosity", ""},
+        {physics->drag > 0, "physics.drag", ""},
+        {settings->kmax_eta > 0, "physics.kmax_eta", "; give physics.viscosity"},
+        {physics->buoyancy.frequency > 0, "physics.buoyancy.frequency",
+         "; walls.values.buoyancy sets the stratification"},
+        {has_mean_gradient(physics), "physics.scalars",
+         " if one has a mean gradient; give walls.values"},
+        {particle_family_count(settings->particles) > 0, "particles", ""},
+        {flow->grid.dealias == PHASE_SHIFT, "dealias", " if it is phase-shift"},
+        {settings->output.fields_extra & BIT(EXTRA_PRESSURE), "output.fields_extra",
+         " if it has pressure"},
+        {has_band(&flow->forcing), "forcing.kind",
+         " if it acts on a band; give walls.pressure_gradient, or a formula or a file"},
+        {flow->scheme != RK3, "time.scheme", " if it is rk4; walls take rk3"},
+        {start != INITIAL_LAMINAR && start != INITIAL_FORMULA && start != INITIAL_FILE &&
+             start != INITIAL_CHECKPOINT,
+         "initial.kind", " unless it is laminar, formula, file or checkpoint"},
+        {settings->output.fields_grid[X] > 0, "output.fields_grid", "; give output.fields_region"},
+    };
+    for (int i = 0; i < COUNT_OF(refusals); i++)
+        if (refusals[i].is_used)
+            return REFUSE(where_section(given, refusals[i].key), "%s does not combine with walls%s",
+                          refusals[i].key, refusals[i].advice);
+    return OK;
+}
+
+/* From the command line, physics.convection replaces what a file gives. */
+static Status check_replaceable(Node convection, Node other, const char *name)
+{
+    if (!other.yaml || (!convection.document->file && other.document->file))
+        return OK;
+    return REFUSE(other, "physics.convection and %s are alternatives; give only one", name);
+}
+
+/* Ra = Lx³ / (ν κ) and Pr = ν / κ, for a difference in buoyancy of 1. */
+static Status set_convection(const Given *given, Case *settings)
+{
+    const Node place = where_given(given, "physics.convection.rayleigh");
+    const Entry *values = given_rival(given, key_named("walls.values"), "buoyancy");
+    TRY(check_replaceable(place, where_section(given, "physics.buoyancy"), "physics.buoyancy"));
+    TRY(check_replaceable(place, values ? values->value : (Node){0}, "walls.values.buoyancy"));
+    if (!values)
+        TRY(item_read_text(key_named("walls.values"), "buoyancy", "[1, 0]", settings));
+    for (WallValues *item = settings->wall_values; item < settings->wall_values + MAX_FIELDS;
+         item++)
+        if (strcmp(item->field, "buoyancy") == 0)
+            memcpy(item->values, (double[]){1, 0}, sizeof item->values);
+
+    Physics *physics = &settings->flow.physics;
+    const double prandtl = settings->convection.prandtl > 0 ? settings->convection.prandtl : 1;
+    physics->viscosity =
+        sqrt(prandtl * pow(settings->flow.grid.length[X], 3) / settings->convection.rayleigh);
+    physics->buoyancy = (Buoyancy){.present = true, .diffusivity = physics->viscosity / prandtl};
+    if (!isnormal(physics->viscosity) || !isnormal(physics->buoyancy.diffusivity))
+        return REFUSE(place, "physics.convection gives no usable viscosity and diffusivity");
+    return OK;
+}
+
+static Status set_values(const Given *given, Case *settings)
+{
+    Physics *physics = &settings->flow.physics;
+    for (int i = 0; i < MAX_FIELDS && *settings->wall_values[i].field; i++) {
+        const WallValues *item = &settings->wall_values[i];
+        const int field = field_named(physics, item->field);
+        if (field < 0)
+            describe_fields(physics, item->field);
+        else if (field < buoyancy_field(physics))
+            set_failure_message("it is for the buoyancy and scalars; walls.speed moves the walls");
+        if (field < buoyancy_field(physics))
+            return REFUSE(given_rival(given, key_named("walls.values"), item->field)->value,
+                          "walls.values.%s: %s", item->field, failure_message());
+        const int scalar = field - scalar_field(physics, 0);
+        memcpy(scalar < 0 ? physics->buoyancy.wall_values : physics->scalars[scalar].wall_values,
+               item->values, sizeof item->values);
+    }
+    return OK;
+}
+
+Status apply_wall_rules(const Given *given, Case *settings)
+{
+    FlowSettings *flow = &settings->flow;
+    const Entry *prandtl = given_entry(given, "physics.convection.prandtl");
+    if (prandtl && settings->convection.rayleigh == 0)
+        note_unused(prandtl, settings);
+    if (!flow->grid.has_walls)
+        return check_periodic(given, settings);
+    if (settings->convection.rayleigh > 0)
+        TRY(set_convection(given, settings));
+    TRY(check_combinations(given, settings));
+    if (flow->grid.n[X] < FEWEST_POINTS_ACROSS)
+        return REFUSE(where_given(given, "grid"), "grid must have at least %d points between walls",
+                      FEWEST_POINTS_ACROSS);
+    const Walls *walls = &flow->physics.walls;
+    const bool moves = walls->speed[0] != 0 || walls->speed[1] != 0;
+    const char *drive = moves ? "walls.speed" : "walls.pressure_gradient";
+    if (walls->kind == FREE_SLIP && (moves || walls->pressure_gradient != 0))
+        return REFUSE(where_given(given, drive),
+                      "%s needs no-slip walls: free-slip ones exert no friction", drive);
+    return set_values(given, settings);
+}
+
+Status check_wall_diffusion(const Given *given, const Physics *physics)
+{
+    const char *zero = physics->viscosity == 0 ? "physics.viscosity" : NULL;
+    if (!zero && physics->buoyancy.present && physics->buoyancy.diffusivity == 0)
+        zero = "physics.buoyancy.diffusivity";
+    for (int i = 0; i < physics->scalar_count; i++)
+        if (!zero && physics->scalars[i].diffusivity == 0)
+            zero = "physics.scalars";
+    if (!zero)
+        return OK;
+    return REFUSE(where_given(given, zero),
+                  "%s: between walls every field must diffuse, to meet its conditions there", zero);
+}

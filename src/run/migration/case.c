@@ -1,0 +1,71 @@
+#include "run/case/keys.h"
+#include "run/migration/migration.h"
+
+#include <string.h>
+
+/* The defaults of format 1, but for keys that belong to one launch. A stored case that does not
+ * name a key had the first value here, and one that has any of them is taken to have left it open.
+ * A new key whose default would change an old run takes a row, with the value that does not. */
+static const struct {
+    const char *key, *value;
+} DEFAULTS[] = {
+    {"box", "2pi"},
+    {"precision", "double"},
+    {"dealias", "two-thirds"},
+    {"walls.kind", "no-slip"},
+    {"initial.time", "zero"},
+    {"initial.energy", "0.5"},
+    {"initial.noise", "0"},
+    {"initial.seed", "1"},
+    {"physics.hyperviscosity.fields", "velocity"},
+    {"physics.les.constant", "0.17"},
+    {"physics.les.prandtl", "0.6"},
+    {"forcing.correlation_time", "1"},
+    {"forcing.band", "[1, 2]"},
+    {"time.cfl", "1.2"},
+    {"time.cfl", "0.6"},
+    {"time.cfl", "0.85"},
+    {"time.cfl", "0.45"},
+    {"time.cfl", "0.7"},
+    {"time.scheme", "rk4"},
+    {"time.scheme", "rk3"},
+    {"output.series_every", "step"},
+    {"output.fields_every", "never"},
+    {"output.statistics_every", "ends"},
+    {"output.slices_every", "never"},
+    {"output.particles_every", "ends"},
+    {"output.checkpoint_every", "ends"},
+};
+
+static bool is_first_of_its_key(int row)
+{
+    return row == 0 || strcmp(DEFAULTS[row].key, DEFAULTS[row - 1].key) != 0;
+}
+
+Status migration_case(const char *name, const char *yaml, Case *settings)
+{
+    TRY(case_parse(name, yaml, NO_OVERRIDES, settings));
+    char texts[COUNT_OF(DEFAULTS)][80];
+    char *words[COUNT_OF(DEFAULTS)];
+    int count = 0;
+    for (int row = 0; row < COUNT_OF(DEFAULTS); row++) {
+        const Key *key = key_in_use(settings, DEFAULTS[row].key);
+        if (!key || !settings->defaulted[key - keys] || !key_is_set(key, settings) ||
+            !is_first_of_its_key(row))
+            continue;
+        snprintf(texts[row], sizeof *texts, "%s=%s", key->name, DEFAULTS[row].value);
+        words[count++] = texts[row];
+    }
+    TRY(case_parse(name, yaml, (Overrides){words, count}, settings));
+    for (int row = 0; row < COUNT_OF(DEFAULTS); row++) {
+        const Key *key = key_in_use(settings, DEFAULTS[row].key);
+        if (!key)
+            continue;
+        char value[VALUE_SIZE];
+        key_format(key, settings, value);
+        settings->defaulted[key - keys] |= strcmp(value, DEFAULTS[row].value) == 0;
+    }
+    /* A file's noise was added also where the command line gave another kind of start. */
+    settings->defaulted[key_named("initial.noise") - keys] = true;
+    return OK;
+}

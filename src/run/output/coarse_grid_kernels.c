@@ -1,0 +1,34 @@
+#include "run/output/coarse_grid_kernels.h"
+
+#include "platform/base/loop.h"
+#include "spectral/modes/box.h"
+#include "spectral/modes/vectors.h"
+
+FORMULA Complex *field_of(const CoarseRow *copy)
+{
+    return (Complex *)copy->fields + copy->field * modes_per_field(&copy->stored);
+}
+
+FORMULA Complex *value_at(const CoarseRow *copy, Index at)
+{
+    return (Complex *)copy->values + at.j * copy->coarse.count[Z] + at.k;
+}
+
+FORMULA void take_at(const CoarseRow *copy, Index at)
+{
+    at.i = copy->row;
+    if (is_mode(&copy->coarse, at))
+        load_mode(&copy->stored, field_of(copy), place_in(&copy->stored, &copy->coarse, at), 1,
+                  value_at(copy, at));
+}
+
+FORMULA void put_at(const CoarseRow *copy, Index at)
+{
+    at.i = copy->row;
+    store_mode(&copy->stored, field_of(copy), at, 1, value_at(copy, at));
+}
+
+LOOP(take_row, CoarseRow, take_at)
+LOOP(put_row, CoarseRow, put_at)
+
+const CoarseGridKernels VARIANT(coarse_grid_kernels) = {take_row, put_row};

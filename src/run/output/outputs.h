@@ -1,0 +1,27 @@
+/* Which of a flow's outputs is due when. */
+#pragma once
+
+#include "run/output/writer.h"
+
+/* The memory that they take on the fullest rank. */
+Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks);
+
+/* Outputs with nothing written, for a checkpoint to overrule. */
+void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
+                  const Directory *directory);
+/* Once the state is set: takes memory, and refuses what it must. It changes nothing on disk. */
+Status outputs_prepare(Outputs *outputs, const char *case_text);
+/* Rolls the files back to what is written, and plans the next records. */
+Status outputs_open(Outputs *outputs);
+/* Also takes zeroed ones. It is not collective. */
+void outputs_close(Outputs *outputs);
+
+/* Where the next step must stop short. */
+double outputs_landing(const Outputs *outputs);
+/* Writes what is due at the present time: at the start and at time.end, everything. */
+Status outputs_write_due(Outputs *outputs);
+
+/* The caller has replaced the state, so its checkpoint is out of date. */
+void outputs_forget_state(Outputs *outputs);
+
+void outputs_report(const Outputs *outputs, Report *report);

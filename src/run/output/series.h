@@ -1,0 +1,10 @@
+/* What the series needs beyond its Writer. */
+#pragma once
+
+#include "run/output/writer.h"
+
+/* Collective. Migrates a directory of format 1, between outputs_prepare and outputs_open. */
+Status series_migrate(Outputs *outputs);
+/* Writes the series.csv of a finished run again if it has been changed, and warns if that fails.
+ * One rank calls it. */
+void series_restore(const Directory *directory, Log log);

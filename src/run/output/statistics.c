@@ -1,0 +1,122 @@
+/* statistics.h5 */
+#include "io/formats/ahead.h"
+#include "platform/base/ranks.h"
+#include "run/output/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
+{
+    (void)device;
+    const Basis *basis = settings->flow.basis;
+    Bytes all =
+        basis->statistics_bytes ? basis->statistics_bytes(&settings->flow, ranks) : (Bytes){0};
+    Sample sample;
+    basis->list_statistics(&settings->flow, &sample);
+    all.host += sample.width * sizeof(double) + history_bytes(&sample);
+    return all;
+}
+
+static bool keeps_history(const Outputs *outputs)
+{
+    return rank_of(outputs->comm) == 0;
+}
+
+/* A damaged file is no reason to give up a run, nor to destroy what is left of the file. */
+static Status set_aside(Outputs *outputs, int64_t count)
+{
+    History *history = &outputs->history;
+    FilePath aside = directory_file(outputs->directory, DAMAGED_STATISTICS_FILE);
+    TRY(move_file(history->path.text, &aside));
+    log_line(outputs->log, "warning: %s; it is now %s", failure_message(), aside.text);
+    return history_open(history, count, outputs->flow->now.time);
+}
+
+static void warn_of_lost_rows(const Outputs *outputs, int64_t lost, int64_t count)
+{
+    if (lost > 0)
+        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
+                 outputs->history.path.text, lost, count);
+}
+
+/* Follows anything that may have saved the file. */
+static Status after_save(Outputs *outputs, Status status)
+{
+    History *history = &outputs->history;
+    warn_of_lost_rows(outputs, history->lost, history->saved + history->lost);
+    history->lost = 0;
+    return agree(outputs->comm, status);
+}
+
+static Status open_history(Outputs *outputs, int64_t count)
+{
+    History *history = &outputs->history;
+    *history = (History){.path = directory_file(outputs->directory, STATISTICS_FILE),
+                         .journal_path = directory_file(outputs->directory, STATISTICS_JOURNAL),
+                         .case_text = outputs->case_text,
+                         .log = outputs->log,
+                         .sample = &outputs->sample};
+    const Status status = history_open(history, count, outputs->flow->now.time);
+    TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
+    warn_of_lost_rows(outputs, count - history->saved, count);
+    return OK;
+}
+
+static Status prepare(Outputs *outputs)
+{
+    outputs->flow->basis->list_statistics(&outputs->settings->flow, &outputs->sample);
+    if (outputs->settings->output.statistics_every == NEVER)
+        return OK;
+    outputs->sample.values = calloc(outputs->sample.width, sizeof(double));
+    return agree(outputs->comm,
+                 outputs->sample.values ? OK : FAIL(FAILED, "out of host memory for statistics"));
+}
+
+static Status roll_back(Outputs *outputs, int writer)
+{
+    int64_t *count = &outputs->written[writer].records;
+    MPI_Comm comm = outputs->comm;
+    TRY(agree(comm, keeps_history(outputs) ? open_history(outputs, *count) : OK));
+    *count = outputs->history.saved;
+    MPI_Bcast(count, 1, MPI_INT64_T, 0, comm);
+    return OK;
+}
+
+static Status write_row(Outputs *outputs, int writer)
+{
+    (void)writer;
+    TRY(outputs->flow->basis->measure_statistics(outputs->flow, &outputs->sample));
+    return after_save(outputs, keeps_history(outputs) ? history_append(&outputs->history) : OK);
+}
+
+static Status sync_rows(Outputs *outputs)
+{
+    return agree(outputs->comm, history_sync(&outputs->history));
+}
+
+static Status finish(Outputs *outputs, int writer)
+{
+    (void)writer;
+    TRY(after_save(outputs, history_save(&outputs->history)));
+    return agree(outputs->comm,
+                 keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER
+                     ? ahead_remove(outputs->history.path.text, outputs->flow->now.time)
+                     : OK);
+}
+
+static void close_history(Outputs *outputs)
+{
+    history_close(&outputs->history);
+    free(outputs->sample.values);
+}
+
+const Writer statistics_writer = {.name = "statistics",
+                                  .every = offsetof(Case, output.statistics_every),
+                                  .bytes = bytes,
+                                  .prepare = prepare,
+                                  .roll_back = roll_back,
+                                  .write = write_row,
+                                  .sync = sync_rows,
+                                  .finish = finish,
+                                  .close = close_history};

@@ -1,0 +1,20 @@
+/* What earlier launches have left in a flow's directory. */
+#pragma once
+
+#include "run/launch/run.h"
+
+typedef struct {
+    bool finished; /* at `time`, which is time.end or later */
+    double time;
+    bool has_checkpoint;
+    bool is_format_1; /* and has yet to be migrated */
+    bool is_driven;   /* by a force that a caller of the library gave */
+    char change[160]; /* the first key that would steer the run from here on, in words; or empty */
+} PreviousLaunches;
+
+/* Collective. Refuses the results of another case, or of a newer format. It changes nothing. */
+Status survey_directory(const Run *run, const Directory *directory, PreviousLaunches *before);
+
+/* Collective, and comes before all else. Gives a flow that goes on from earlier launches the
+ * defaults that it began with. It does nothing for any other run. */
+void flow_keep_defaults(const Run *run, Case *settings);

@@ -1,0 +1,108 @@
+#include "run/start/account.h"
+
+#include "platform/base/files.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void list_name(NameList *list, const char *name)
+{
+    const size_t used = strlen(list->text);
+    const size_t room = sizeof list->text - used;
+    if ((size_t)snprintf(list->text + used, room, "%s%s", used ? ", " : "", name) >= room)
+        memcpy(list->text + sizeof list->text - sizeof "...", "...", sizeof "...");
+}
+
+NameList list_fields(const Physics *physics, unsigned fields)
+{
+    NameList list = {0};
+    for (int field = 0; field < field_count(physics); field++)
+        if (fields & 1U << field)
+            list_name(&list, field_name(physics, field));
+    return list;
+}
+
+static const char *or_none(const NameList *list)
+{
+    return list && *list->text ? list->text : "none";
+}
+
+unsigned conducting_fields(const Case *settings)
+{
+    unsigned fields = 0;
+    for (int i = 0; i < MAX_FIELDS && *settings->wall_values[i].field; i++) {
+        const WallValues *item = &settings->wall_values[i];
+        if (item->values[0] != 0 || item->values[1] != 0)
+            fields |= 1U << field_named(&settings->flow.physics, item->field);
+    }
+    return fields;
+}
+
+void say_fields(const Start *start, unsigned given, const NameList *ignored)
+{
+    const Physics *physics = &start->settings->flow.physics;
+    const NameList read = list_fields(physics, given);
+    const unsigned conducting = conducting_fields(start->settings) & ~given;
+    const NameList zeroed = list_fields(physics, ~given & ~conducting);
+    log_line(start->log, "fields read: %s; starting at zero: %s%s%s; ignored: %s", or_none(&read),
+             or_none(&zeroed), conducting ? "; from conduction: " : "",
+             list_fields(physics, conducting).text, or_none(ignored));
+}
+
+static void say_of_vector(const Start *start, const char *what, const char *key, Removed removed)
+{
+    log_line(start->log,
+             "removed from %s: %.3g%% of its energy in modes that are not retained, and "
+             "%.3g%% as divergence%s",
+             what, 100 * removed.unresolved, 100 * removed.divergent,
+             start->settings->flow.grid.has_walls ? " or to meet the wall conditions" : "");
+    report_number(start->report, file_path("%s_unresolved", key).text, removed.unresolved);
+    report_number(start->report, file_path("%s_divergent", key).text, removed.divergent);
+}
+
+static void say_of_scalar(const Start *start, const char *name, Removed removed, bool is_force)
+{
+    log_line(start->log,
+             "removed from %s%s: %.3g%% of its mean square, in modes that are not retained",
+             is_force ? "the source of " : "", name, 100 * removed.unresolved);
+    if (start->settings->flow.grid.has_walls && !is_force)
+        log_line(start->log, "changed in %s, to meet walls.values: %.3g%% of its mean square", name,
+                 100 * removed.divergent);
+}
+
+static Status refuse_emptied(const Start *start, const char *what, Removed removed)
+{
+    if (removed.unresolved > 0.5)
+        return FAIL(BAD_INPUT,
+                    "nothing is left of %s: it lies in modes that the grid does not retain. Raise "
+                    "the grid",
+                    what);
+    return FAIL(BAD_INPUT,
+                "nothing is left of %s once it is made divergence-free%s. Are its components or "
+                "its axes swapped? u is along x, the first axis%s",
+                what, start->settings->flow.grid.has_walls ? " and meets the wall conditions" : "",
+                start->settings->flow.grid.has_walls ? ", which is across the gap" : "");
+}
+
+Status say_removed(const Start *start, unsigned fields, const Removed removed[MAX_FIELDS],
+                   bool is_force)
+{
+    static const struct {
+        const char *what, *key;
+    } VECTORS[2][2] = {{{"the velocity field", "velocity"}, {"the magnetic field", "magnetic"}},
+                       {{"the force", "force"}, {"the magnetic source", "magnetic_source"}}};
+    FOR_EACH_FIELD(field, &start->flow->fields) {
+        const Removed own = removed[field->first];
+        const bool is_vector = field->is_solenoidal;
+        const char *what = is_vector ? VECTORS[is_force][field->first > 0].what : field->name;
+        if (!(fields & components_of(field)) && (is_force || !is_vector))
+            continue;
+        if (own.is_all && !is_force)
+            return refuse_emptied(start, what, own);
+        if (is_vector)
+            say_of_vector(start, what, VECTORS[is_force][field->first > 0].key, own);
+        else
+            say_of_scalar(start, what, own, is_force);
+    }
+    return OK;
+}

@@ -1,0 +1,179 @@
+#include "run/start/fields.h"
+
+#include "platform/base/files.h"
+
+#include "io/hdf/foreign.h"
+#include "platform/base/random.h"
+#include "platform/base/ranks.h"
+#include "run/start/coordinates.h"
+#include "run/start/state.h"
+
+#include <string.h>
+
+/* A field from another solver has far less, and one with swapped axes far more. */
+static const double SUSPECT_DIVERGENCE = 0.01;
+
+static Array field_array(const FlowSettings *settings)
+{
+    return array_on_grid(&settings->grid, REAL_VALUES, settings->precision);
+}
+
+/* A scalar may be named as another file's coordinates are. */
+static bool has_field(const Input *input, const char *name)
+{
+    return input_has(input, name) && !input_is_scale(input, name);
+}
+
+unsigned fields_in_file(const Input *input, const Physics *physics)
+{
+    unsigned fields = 0;
+    for (int field = 0; field < field_count(physics); field++)
+        fields |= (unsigned)has_field(input, field_name(physics, field)) << field;
+    return fields;
+}
+
+typedef struct {
+    const Input *input;
+    NameList list;
+} Contents;
+
+static Status list_with_shape(void *context, const char *name)
+{
+    Contents *contents = context;
+    Array array;
+    if (!input_is_scale(contents->input, name) && input_array(contents->input, name, &array) == OK)
+        list_name(&contents->list, file_path("/%s (%s)", name, shape_text(&array).text).text);
+    return OK;
+}
+
+static Status refuse_missing(const Case *settings, const Input *input, unsigned required,
+                             const char *name)
+{
+    if (input_has(input, "modes"))
+        return FAIL(BAD_INPUT, "%s has no dataset /%s, but modes: %s", input_path(input), name,
+                    required ? "give initial.kind: checkpoint" : "a force needs a snapshot's form");
+    Contents contents = {.input = input};
+    TRY(input_each(input, list_with_shape, &contents));
+    const Array array = field_array(&settings->flow);
+    return FAIL(BAD_INPUT,
+                "%s has no dataset /%s. It holds %s. Save %s of %s as a dataset of that name at "
+                "the root, of shape %s and with x as the first axis",
+                input_path(input), name, *contents.list.text ? contents.list.text : "no numbers",
+                required ? "each" : "any",
+                list_fields(&settings->flow.physics, required ? required : ~0U).text,
+                shape_text(&array).text);
+}
+
+Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *input,
+                            unsigned required, int64_t *fingerprint)
+{
+    const Physics *physics = &settings->flow.physics;
+    const Array array = field_array(&settings->flow);
+    const unsigned present = fields_in_file(input, physics);
+    for (int field = 0; field < field_count(physics); field++)
+        if (!present || required & ~present & 1U << field)
+            return refuse_missing(settings, input, required, field_name(physics, field));
+
+    uint64_t sum = 0;
+    for (int field = 0; field < field_count(physics); field++) {
+        Scan scan = {0};
+        if (present & 1U << field)
+            TRY(input_validate_scan(comm, input, field_name(physics, field), &array, &scan));
+        sum = random_key(sum, scan.checksum);
+    }
+    *fingerprint = (int64_t)(sum >> 1 | 1);
+    return OK;
+}
+
+Status read_file_planes(void *context, int field, Slab planes, void *values)
+{
+    const FileFields *source = context;
+    const Flow *flow = source->flow;
+    const char *name = field_name(&flow->settings.physics, field);
+    const Array array = field_array(&flow->settings);
+    if (!has_field(source->input, name))
+        return device_zero(flow->device, values,
+                           planes.count * array_values(&array) / array.n[X] * value_bytes(&array));
+    const Part part = {
+        .device = flow->device, .values = values, .first = planes.first, .count = planes.count};
+    return foreign_read(source->input, name, &array, &part);
+}
+
+typedef struct {
+    const Start *start;
+    const Input *input;
+    NameList ignored;
+} Review;
+
+/* A snapshot's vorticity and pressure follow from its velocity. */
+static bool looks_like_field(const Review *review, const char *name)
+{
+    const Array wanted = field_array(&review->start->settings->flow);
+    Array array;
+    return strcmp(name, "pressure") != 0 && strncmp(name, "vorticity", strlen("vorticity")) != 0 &&
+           input_array(review->input, name, &array) == OK && same_but_for_ones(&array, &wanted);
+}
+
+static Status review_dataset(void *context, const char *name)
+{
+    Review *review = context;
+    const Physics *physics = &review->start->settings->flow.physics;
+    const char *path = input_path(review->input);
+    if (input_is_scale(review->input, name))
+        return OK;
+    if (field_named(physics, name) >= 0) {
+        if (is_unwritten(review->input, name))
+            log_line(review->start->log, "warning: %s: /%s was never written, so it is zero", path,
+                     name);
+        return OK;
+    }
+    list_name(&review->ignored, file_path("/%s", name).text);
+    if (looks_like_field(review, name)) {
+        describe_fields(physics, name);
+        log_line(review->start->log, "warning: %s: /%s is ignored, since %s", path, name,
+                 failure_message());
+    }
+    return OK;
+}
+
+NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS])
+{
+    Review review = {.start = start, .input = input};
+    input_each(input, review_dataset, &review);
+    warn_of_assumed_points(&start->settings->flow.grid, input, start->log);
+    const int magnetic = magnetic_field(&start->settings->flow.physics);
+    const double divergent = fmax(removed[VELOCITY_FIELD].divergent, removed[magnetic].divergent);
+    /* Between walls, that share also counts what the wall conditions changed. */
+    if (divergent > SUSPECT_DIVERGENCE && !start->settings->flow.grid.has_walls)
+        log_line(start->log,
+                 "warning: %s is far from divergence-free, by %.3g%% of its energy. Is its axis "
+                 "order swapped, or its box another? x must be the first axis; Fortran, Julia and "
+                 "MATLAB store it last",
+                 input_path(input), 100 * divergent);
+    else if (is_from_matlab(input, "u"))
+        log_line(start->log,
+                 "warning: %s is from MATLAB, which stores the axis order reversed: x must be the "
+                 "last index there",
+                 input_path(input));
+    return review.ignored;
+}
+
+Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
+{
+    int64_t fingerprint = 0;
+    const unsigned velocity = (1U << component_count(&settings->flow.physics)) - 1;
+    TRY(check_fields_in_file(comm, settings, input, velocity, &fingerprint));
+    return agree(comm, check_coordinates(&settings->flow.grid, input));
+}
+
+Status start_from_fields(const Start *start, const Input *input)
+{
+    log_line(start->log, "starting at t = 0 from %s", input_path(input));
+    Removed removed[MAX_FIELDS] = {{0}};
+    const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
+                                read_file_planes, &(FileFields){start->flow, input}};
+    TRY(take_state(start, source, removed));
+    const NameList ignored = review_file(start, input, removed);
+    say_fields(start, source.fields, &ignored);
+    return say_removed(start, source.fields, removed, false);
+}

@@ -1,0 +1,122 @@
+#include "run/start/force.h"
+
+#include "io/directory/directory.h"
+#include "platform/base/ranks.h"
+#include "run/start/coordinates.h"
+#include "run/start/fields.h"
+#include "run/start/formula_fit.h"
+#include "run/start/formulas.h"
+
+static Status name_key(Status status)
+{
+    return status == OK ? OK : FAIL(status, "forcing.path: %s", failure_message());
+}
+
+/* Close the input even if this fails. */
+static Status open_force(MPI_Comm comm, const Case *settings, Input **input, int64_t *fingerprint)
+{
+    TRY(name_key(agree(comm, input_open(settings->forcing.path, input))));
+    return name_key(check_fields_in_file(comm, settings, *input, 0, fingerprint));
+}
+
+Status force_check(MPI_Comm comm, const Case *settings)
+{
+    if (settings->flow.forcing.kind != FILE_FORCE)
+        return formulas_check(comm, force_formulas(settings));
+    Input *input = NULL;
+    int64_t fingerprint = 0;
+    const Status status = open_force(comm, settings, &input, &fingerprint);
+    input_close(input);
+    TRY(status);
+    Directory directory;
+    return directory_check(comm, settings->output.directory, FLOW_RESULTS, true,
+                           settings->forcing.path, &directory);
+}
+
+Status force_check_fits(MPI_Comm comm, const Case *settings)
+{
+    if (formula_check_precedence(settings->forcing.modulation) != OK)
+        return FAIL(BAD_INPUT, "forcing.modulation, %s", failure_message());
+    if (settings->flow.forcing.kind != FILE_FORCE)
+        return agree(comm, formulas_check_fit(force_formulas(settings)));
+    Input *input = NULL;
+    Status status = input_open(settings->forcing.path, &input);
+    if (status == OK)
+        status = check_coordinates(&settings->flow.grid, input);
+    input_close(input);
+    return name_key(agree(comm, status));
+}
+
+static double evaluate_modulation(void *formula, double time)
+{
+    return formula_at(formula, &time);
+}
+
+static void release_modulation(void *formula)
+{
+    formula_destroy(formula);
+}
+
+static Status set_force(const Start *start, FieldSource source, Removed removed[MAX_FIELDS])
+{
+    const Case *settings = start->settings;
+    const Physics *physics = &settings->flow.physics;
+    Formula *formula = NULL;
+    const Status status =
+        agree(start->flow->comm, formula_create(settings->forcing.modulation,
+                                                (Scope){"t", settings->parameters}, &formula));
+    if (status != OK) {
+        formula_destroy(formula);
+        return status;
+    }
+    TRY(flow_set_force(start->flow, source,
+                       (Modulation){evaluate_modulation, release_modulation, formula,
+                                    !formula_mentions(settings->forcing.modulation, "t")},
+                       removed));
+
+    log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
+             *settings->forcing.path ? settings->forcing.path : "formulas");
+    return say_removed(start, source.fields, removed, true);
+}
+
+static Status force_from_formulas(const Start *start)
+{
+    FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
+    const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
+    const Status status = set_force(start, source, (Removed[MAX_FIELDS]){{0}});
+    formulas_say_fit(fields.formulas, start->log);
+    formula_fields_close(&fields);
+    return status;
+}
+
+static Status force_from_file(const Start *start, Input **input)
+{
+    Flow *flow = start->flow;
+    int64_t fingerprint = 0;
+    TRY(open_force(flow->comm, start->settings, input, &fingerprint));
+    if (flow->force.fingerprint != 0 && flow->force.fingerprint != fingerprint)
+        return FAIL(BAD_INPUT,
+                    "forcing.path: %s has changed since the run began. Put the old file back, or "
+                    "branch into another output.directory with initial.kind=checkpoint",
+                    input_path(*input));
+    flow->force.fingerprint = fingerprint;
+    Removed removed[MAX_FIELDS] = {{0}};
+    const FieldSource source = {fields_in_file(*input, &flow->settings.physics), read_file_planes,
+                                &(FileFields){flow, *input}};
+    TRY(set_force(start, source, removed));
+    const NameList ignored = review_file(start, *input, removed);
+    if (*ignored.text)
+        log_line(start->log, "ignored in the force's file: %s", ignored.text);
+    return OK;
+}
+
+Status start_force(const Start *start)
+{
+    const Forcing *forcing = &start->settings->flow.forcing;
+    if (forcing->kind != FILE_FORCE)
+        return is_prescribed(forcing) ? force_from_formulas(start) : OK;
+    Input *input = NULL;
+    const Status status = force_from_file(start, &input);
+    input_close(input);
+    return status;
+}

@@ -1,0 +1,179 @@
+#include "run/start/formula_fit.h"
+
+#include <fftw3.h>
+
+/* A few lines may only graze a small shape, so many must bear out a refusal. */
+enum { FEWEST_POINTS = 2048, FEW_LINES = 16, MANY_LINES = 512 };
+
+/* The least loss of variance, and the least jump beside the range, that are worth a note. */
+static const double NOTABLE = 1e-3;
+
+/* Along one axis, as sums over lines. The first five are parts of the mean square. */
+typedef struct {
+    double square;
+    double cut_off; /* in modes that are not retained */
+    double aliased; /* in modes that the grid's points take for others */
+    double finest;  /* in the upper half of the lines' own modes */
+    double variance;
+    double jump, least, most;
+} Survey;
+
+typedef struct {
+    Formula *formula;
+    const Grid *grid;
+    int axis, points;
+    double *values; /* and then their modes */
+    fftw_plan plan;
+} Line;
+
+/* Between walls, x = Lx (1 - cos θ) / 2 makes Chebyshev's degrees the modes of a circle. */
+static bool is_across(const Line *line)
+{
+    return line->axis == X && line->grid->has_walls;
+}
+
+static double value_at(const Line *line, double point[3], double share)
+{
+    point[line->axis] =
+        line->grid->length[line->axis] * (is_across(line) ? pow(sin(PI * share), 2) : share);
+    return formula_at(line->formula, point);
+}
+
+static void add_modes(const Line *line, Survey *survey)
+{
+    const Modes modes = modes_of(line->grid, DOUBLE, 1, 0);
+    const int cut = is_across(line) ? modes.count[X] - 1 : modes.cut[line->axis];
+    const int n = line->grid->n[line->axis] * (is_across(line) ? 2 : 1);
+    for (int m = 0; m < line->points; m++) {
+        const int number = MIN(m, line->points - m);
+        const double square = (m > 0 ? 2 : 1) * pow(line->values[m] / line->points, 2);
+        survey->square += square;
+        survey->cut_off += number > cut ? square : 0;
+        survey->aliased += 2 * number >= n && number > 0 ? square : 0;
+        survey->finest += 4 * number > line->points ? square : 0;
+    }
+}
+
+/* The lines pass through Roberts's (2018) sequence, which is even and shuns every grid's points. */
+static Survey survey_lines(const Line *line, int count)
+{
+    static const double STEPS[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    Survey survey = {.least = INFINITY, .most = -INFINITY};
+    double mean = 0;
+    int taken = 0;
+    for (int number = 1; number <= count; number++) {
+        double point[3];
+        for (int axis = X; axis <= Z; axis++)
+            point[axis] = line->grid->length[axis] * fmod(0.5 + number * STEPS[axis], 1);
+        for (int i = 0; i < line->points; i++) {
+            line->values[i] = value_at(line, point, (i + 0.5) / line->points);
+            survey.least = fmin(survey.least, line->values[i]);
+            survey.most = fmax(survey.most, line->values[i]);
+        }
+        fftw_execute(line->plan);
+        if (!isfinite(line->values[0]))
+            continue;
+        /* Just inside, as mod(y, Ly) is 0 at both ends. */
+        const double jump = value_at(line, point, 1 - 1e-12) - value_at(line, point, 1e-12);
+        survey.jump = fmax(survey.jump, fabs(jump));
+        mean += line->values[0] / line->points;
+        taken++;
+        add_modes(line, &survey);
+    }
+    survey.variance = survey.square - mean * mean / MAX(taken, 1);
+    /* That of a constant is rounding. */
+    return survey.variance > 1e-12 * survey.square ? survey : (Survey){0};
+}
+
+static Status survey_axis(Formulas formulas, int field, int axis, int lines, Survey *survey)
+{
+    const Case *settings = formulas.settings;
+    const char *text = formula_of(formulas.formulas, &settings->flow.physics, field);
+    Line line = {.grid = &settings->flow.grid, .axis = axis};
+    *survey = (Survey){0};
+    if (!text || !formula_mentions(text, (char[]){(char)('x' + axis), 0}))
+        return OK;
+    TRY(formula_create(text, scope_on_grid(line.grid, settings->parameters), &line.formula));
+    line.points = MAX(FEWEST_POINTS, 8 * line.grid->n[axis]);
+    line.values = fftw_alloc_real(line.points);
+    if (line.values)
+        line.plan =
+            fftw_plan_r2r_1d(line.points, line.values, line.values, FFTW_R2HC, FFTW_ESTIMATE);
+    if (line.values && line.plan) {
+        *survey = survey_lines(&line, lines);
+        fftw_destroy_plan(line.plan);
+    }
+    fftw_free(line.values);
+    formula_destroy(line.formula);
+    return line.plan ? OK : FAIL(FAILED, "out of host memory for a formula");
+}
+
+/* White noise, as from a hash of the point, is as white on any grid. */
+static bool is_mostly_aliased(const Survey *survey)
+{
+    const bool is_noise = fabs(survey->finest / survey->aliased - 0.5) < 0.1;
+    return survey->aliased > survey->variance / 2 && !is_noise;
+}
+
+static bool is_unfit(const Survey *survey)
+{
+    return is_mostly_aliased(survey) || survey->cut_off > (1 - 1e-10) * survey->square;
+}
+
+static Status check_axis(Formulas formulas, int field, int axis)
+{
+    const FlowSettings *flow = &formulas.settings->flow;
+    Survey survey;
+    TRY(survey_axis(formulas, field, axis, FEW_LINES, &survey));
+    TRY(is_unfit(&survey) ? survey_axis(formulas, field, axis, MANY_LINES, &survey) : OK);
+    if (!is_unfit(&survey))
+        return OK;
+    if (is_mostly_aliased(&survey))
+        set_failure_message("%.3g%% of its variance would be aliased to longer waves",
+                            100 * survey.aliased / survey.variance);
+    else
+        set_failure_message("nothing of it is left in the modes that dealiasing retains");
+    return FAIL(BAD_INPUT,
+                "%s.%s, \"%.200s\", is too fine for %d points along %c: %s. Raise the grid",
+                formulas.key, field_name(&flow->physics, field),
+                formula_of(formulas.formulas, &flow->physics, field), flow->grid.n[axis],
+                'x' + axis, failure_message());
+}
+
+Status formulas_check_fit(Formulas formulas)
+{
+    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++) {
+        const Physics *physics = &formulas.settings->flow.physics;
+        const char *text = formula_of(formulas.formulas, physics, field);
+        if (text && formula_check_precedence(text) != OK)
+            return FAIL(BAD_INPUT, "%s.%s, %s", formulas.key, field_name(physics, field),
+                        failure_message());
+        for (int axis = X; axis <= Z; axis++)
+            TRY(check_axis(formulas, field, axis));
+    }
+    return OK;
+}
+
+static void say_of_axis(Formulas formulas, int field, int axis, Log log)
+{
+    const char *name = field_name(&formulas.settings->flow.physics, field);
+    Survey survey;
+    if (survey_axis(formulas, field, axis, FEW_LINES, &survey) != OK)
+        return;
+    if (survey.cut_off > NOTABLE * survey.variance)
+        log_line(log,
+                 "note: %s.%s has %.3g%% of its variance beyond the modes retained along %c, and "
+                 "%.3g%% is aliased",
+                 formulas.key, name, 100 * survey.cut_off / survey.variance, 'x' + axis,
+                 100 * survey.aliased / survey.variance);
+    if (survey.jump > NOTABLE * (survey.most - survey.least))
+        log_line(log, "note: %s.%s is not periodic along %c: it jumps by %.3g at the box's edge",
+                 formulas.key, name, 'x' + axis, survey.jump);
+}
+
+void formulas_say_fit(Formulas formulas, Log log)
+{
+    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++)
+        for (int axis = X; axis <= Z; axis++)
+            say_of_axis(formulas, field, axis, log);
+}

@@ -1,0 +1,16 @@
+/* A sweep: groups of ranks take a sweep's runs in turn. */
+#pragma once
+
+#include "run/case/sweep.h"
+#include "run/launch/run.h"
+
+enum { ALL_RUNS = -1 };
+
+typedef struct {
+    int group_size; /* 0 for one group of all the ranks */
+    int index;      /* the only run to do, or ALL_RUNS */
+} SweepOptions;
+
+/* Collective over `launch`, whose case is not used. It is STOPPED if a run stopped early, or else
+ * FAILED if any run failed. */
+Status sweep_launch(const Run *launch, const Sweep *sweep, SweepOptions options);

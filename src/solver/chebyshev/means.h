@@ -1,0 +1,23 @@
+/* Means over the volume between walls. Every call is collective. */
+#pragma once
+
+#include "solver/chebyshev/fields.h"
+
+/* The kinetic energy or a scalar's variance: d(amount)/dt = production + injection - dissipation */
+typedef struct {
+    double amount;
+    double production; /* by the buoyancy, or by diffusion through the walls */
+    double injection;  /* by forces, the pressure gradient and moving walls */
+    double dissipation;
+} WallAccount;
+
+typedef struct {
+    WallAccount accounts[MAX_FIELDS]; /* the velocity's is at VELOCITY_FIELD */
+    MeanProfile profiles[MAX_FIELDS];
+    double normal_square; /* <u²> */
+    double pressure_gradient;
+    double friction_velocity;
+    double divergence;
+} WallMeans;
+
+Status walls_means(Flow *flow, WallMeans *means);

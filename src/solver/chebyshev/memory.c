@@ -1,0 +1,48 @@
+#include "solver/chebyshev/memory.h"
+
+#include "platform/base/points.h"
+#include "solver/chebyshev/stage.h"
+
+/* The solves keep their factors where the terms were. */
+static void allocate(Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    const Modes *modes = &flow->modes;
+    WallMemory *own = flow->own;
+    Pool *pool = &flow->pool;
+    const size_t nx = settings->grid.n[X];
+    const size_t elements = modes_per_field(modes);
+    const int unknowns = FIRST_SCALAR + flow->fields.count - 1;
+    const int terms = flow->system.term_count;
+    const size_t spectrum = nx * MAX(modes->cut[Y] + 1, modes->count[Z]) * sizeof(double);
+    own->integrals = pool_take(pool, modes->count[X] * sizeof(Integrals));
+    own->weights = pool_take(pool, nx * sizeof(double));
+    own->terms = pool_take(pool, elements * MAX(terms * complex_bytes(settings->precision),
+                                                (unknowns + 1) * sizeof(double)));
+    own->unknowns = pool_take(pool, elements * unknowns * complex_bytes(DOUBLE));
+    own->spectrum = pool_take(pool, spectrum);
+    own->spectrum_here = pool_take_host(pool, MAX(spectrum, nx * sizeof(Integrals)));
+    own->series = pool_take_host(pool, modes->count[X] * complex_bytes(DOUBLE));
+}
+
+static Status fill_tables(Flow *flow)
+{
+    const WallMemory *own = flow->own;
+    const int nx = flow->modes.grid.n[X];
+    const int count = flow->modes.count[X];
+    Integrals *rows = (Integrals *)own->spectrum_here;
+    for (int n = 0; n < count; n++)
+        rows[n] = chebyshev_integrals(flow->modes.grid.length[X], n, count);
+    TRY(device_copy_now(flow->device, own->integrals, rows, count * sizeof *rows));
+    double *weights = own->spectrum_here;
+    for (int plane = 0; plane < nx; plane++)
+        weights[plane] = plane_weight(&flow->modes.grid, plane);
+    return device_copy_now(flow->device, own->weights, weights, nx * sizeof *weights);
+}
+
+Status walls_open(Flow *flow)
+{
+    allocate(flow);
+    TRY(flow->pool.status);
+    return flow->device ? fill_tables(flow) : OK;
+}

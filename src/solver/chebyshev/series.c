@@ -1,0 +1,60 @@
+#include "solver/chebyshev/series.h"
+
+#include "solver/flow/diagnostics.h"
+
+/* In a steady state all four agree. */
+static void add_nusselt_numbers(const Flow *flow, const WallMeans *means, NamedMeans *named)
+{
+    const Physics *physics = &flow->settings.physics;
+    const int field = buoyancy_field(physics);
+    const double *values = physics->buoyancy.wall_values;
+    if (values[0] == values[1])
+        return;
+    const double gradient = (values[0] - values[1]) / flow->settings.grid.length[X];
+    const double conducted = physics->buoyancy.diffusivity * gradient;
+    const double *slopes = means->profiles[field].slopes;
+    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    means_add(named, "nusselt", -(slopes[0] + slopes[1]) / (2 * gradient));
+    means_add(named, "nusselt_flux", 1 + energy->production / conducted);
+    means_add(named, "nusselt_viscous", 1 + (energy->dissipation - energy->injection) / conducted);
+    means_add(named, "nusselt_thermal",
+              means->accounts[field].dissipation / (2 * conducted * gradient));
+}
+
+static void add_scalar(const Flow *flow, const Field *field, const WallAccount *account,
+                       NamedMeans *named)
+{
+    means_add_scalar(named, field,
+                     (ScalarBudget){account->amount, account->dissipation, account->production});
+    if (is_prescribed(&flow->settings.forcing))
+        means_add_scalar_term(named, field, SOURCE, "injection", account->injection);
+    else
+        means_add_term(named, field->first, SOURCE, NULL, account->injection);
+}
+
+void name_wall_means(const Flow *flow, const WallMeans *means, NamedMeans *named)
+{
+    const Physics *physics = &flow->settings.physics;
+    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    means_add_clock(named, flow);
+    means_add_term(named, VELOCITY_FIELD, AMOUNT, "energy", energy->amount);
+    /* With no flow through the walls, <ω.ω> is <grad u : grad u>. */
+    means_add(named, "enstrophy", energy->dissipation / (2 * physics->viscosity));
+    means_add_term(named, VELOCITY_FIELD, SINK, "dissipation", energy->dissipation);
+    means_add_steps(named, flow);
+    means_add_term(named, VELOCITY_FIELD, SOURCE, "injection", energy->injection);
+    means_add_term(named, VELOCITY_FIELD, RESIDUAL, "budget_residual", 0);
+    means_add(named, "divergence", means->divergence);
+    means_add(named, "bulk_velocity", means->profiles[Y].mean);
+    means_add(named, "pressure_gradient", means->pressure_gradient);
+    means_add(named, "friction_velocity", means->friction_velocity);
+    means_add(named, "reynolds_tau",
+              means->friction_velocity * flow->settings.grid.length[X] / (2 * physics->viscosity));
+    if (physics->buoyancy.present) {
+        means_add_term(named, VELOCITY_FIELD, SOURCE, "buoyancy_flux", energy->production);
+        add_nusselt_numbers(flow, means, named);
+    }
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (!field->is_solenoidal)
+            add_scalar(flow, field, &means->accounts[field->first], named);
+}

@@ -1,0 +1,45 @@
+/* The update of a flow between walls. For each field it solves
+ *
+ *     y - diffusion × laplacian y + grad p = state + weight × terms + carry × the last stage's
+ * terms
+ *
+ * with the wall conditions, and then sets  state = y + overshoot × (y - state).  That is a
+ * Crank-Nicolson step that needs no explicit Laplacian. With nothing but the state, it projects.
+ *
+ * The unknowns are those of Kim, Moin and Moser (1987), which leave no pressure. */
+#pragma once
+
+#include "solver/chebyshev/chebyshev.h"
+#include "solver/flow/force.h"
+#include "spectral/equations/physics.h"
+
+/* The wall-normal velocity, the wall-normal vorticity, and then the buoyancy and each scalar.
+ * Where ky = kz = 0 the first two vanish. There the second is v + i w instead, and the first is
+ * what a unit of pressure gradient would add to that. */
+enum { NORMAL_VELOCITY, NORMAL_VORTICITY, FIRST_SCALAR, MAX_UNKNOWNS = 3 + MAX_SCALARS };
+
+typedef struct {
+    Modes modes;
+    const Integrals *integrals;
+    int components;
+    Walls walls;
+    double rotation[3];
+    bool has_buoyancy;
+    double diffusion[MAX_UNKNOWNS];
+    /* Without diffusion the biharmonic system has no fourth derivative, and its sweeps overflow. So
+     * the change in u gets this much more of one, in a projection and in a sliver of a step. */
+    double stiffening;
+    double wall_values[MAX_UNKNOWNS][2];
+
+    double weight, carry, overshoot;
+    bool keeps_terms; /* for the next stage */
+    bool is_forced;
+    const void *forces[FORCE_COUNT][MAX_FIELDS]; /* NULL for a field that has none */
+    double gains[FORCE_COUNT];
+
+    void *state;
+    const void *terms; /* the plane engine's, as Chebyshev series */
+    void *rate;        /* by unknown: the last stage's terms */
+    void *unknowns;    /* complex in double */
+    double *factors;   /* two fields for the first unknown, and one for each other */
+} WallStage;

@@ -1,0 +1,198 @@
+#include "solver/chebyshev/stage_kernels.h"
+
+#include "platform/base/loop.h"
+#include "solver/chebyshev/banded.h"
+#include "solver/chebyshev/equations.h"
+
+FORMULA Wide *unknown_at(const WallStage *stage, const WallColumn *column, int unknown, int n)
+{
+    return (Wide *)stage->unknowns + offset_of(column, unknown, n);
+}
+
+FORMULA Wide earlier_terms(const WallStage *stage, const WallColumn *column, int unknown, int n)
+{
+    return widen(coefficient(column, stage->rate, unknown, stage->carry != 0 ? n : -1));
+}
+
+/* Stores a right-hand side at the place where its solver wants it. */
+FORMULA void store_side(const WallStage *stage, const WallColumn *column, int unknown, int n,
+                        int shift, Wide state, Wide terms, Wide earlier)
+{
+    if (n < shift || n + shift >= column->count)
+        return;
+    *unknown_at(stage, column, unknown, n + shift) =
+        wide_add(wide_add(state, stage->weight, terms), stage->carry, earlier);
+    if (stage->keeps_terms)
+        ((Complex *)stage->rate)[offset_of(column, unknown, n)] = narrow(terms);
+}
+
+FORMULA void gather_velocity_at(const WallStage *stage, Index at)
+{
+    const WallColumn column = column_at(&stage->modes, at.i, at.k);
+    if (!column.is_mode)
+        return;
+    const int n = (int)at.j;
+    const Integrals row = stage->integrals[n];
+    const Wide zero = {0, 0};
+    const Triple no_flux = {{{0, 0}, {0, 0}, {0, 0}}};
+    Triple near[5];
+    UNROLLED
+    for (int i = 0; i < 5; i++)
+        near[i] = velocity_at(stage, &column, n - 2 + i);
+    const Wide state[2] = {normal_velocity_side(&column, &row, near, no_flux),
+                           normal_vorticity_side(&column, &row, near, no_flux)};
+    const Wide earlier[2] = {earlier_terms(stage, &column, NORMAL_VELOCITY, n),
+                             earlier_terms(stage, &column, NORMAL_VORTICITY, n)};
+    Wide terms[2] = {zero, zero};
+    if (stage->weight != 0) {
+        UNROLLED
+        for (int i = 0; i < 5; i++)
+            near[i] = momentum_source(stage, &column, n - 2 + i);
+        const Triple flux = momentum_flux(stage, &column, n);
+        terms[0] = normal_velocity_side(&column, &row, near, flux);
+        terms[1] = normal_vorticity_side(&column, &row, near, flux);
+    }
+    if (column.is_mean)
+        store_side(stage, &column, NORMAL_VELOCITY, n, 1, wide_of(n == 1 ? row.once[0] : 0, 0),
+                   zero, zero);
+    else
+        store_side(stage, &column, NORMAL_VELOCITY, n, 2, state[0], terms[0], earlier[0]);
+    store_side(stage, &column, NORMAL_VORTICITY, n, 1, state[1], terms[1], earlier[1]);
+}
+
+FORMULA void gather_scalars_at(const WallStage *stage, Index at)
+{
+    const int scalar = (int)at.i / stage->modes.rows.count;
+    const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);
+    if (!column.is_mode)
+        return;
+    const int n = (int)at.j;
+    const int field = stage->components + scalar;
+    const Integrals *row = &stage->integrals[n];
+    const Wide state =
+        scalar_side(row, widen(coefficient(&column, stage->state, field, n - 1)),
+                    widen(coefficient(&column, stage->state, field, n + 1)), wide_of(0, 0));
+    Wide terms = {0, 0};
+    if (stage->weight != 0)
+        terms =
+            scalar_side(row, scalar_source(stage, &column, scalar, n - 1),
+                        scalar_source(stage, &column, scalar, n + 1),
+                        widen(coefficient(&column, stage->terms, scalar_term(stage, scalar), n)));
+    store_side(stage, &column, FIRST_SCALAR + scalar, n, 1, state, terms,
+               earlier_terms(stage, &column, FIRST_SCALAR + scalar, n));
+}
+
+FORMULA void solve_at(const WallStage *stage, Index at)
+{
+    const int unknown = (int)at.i;
+    const int parity = (int)(at.j % 2);
+    const WallColumn column = column_at(&stage->modes, at.j / 2, at.k);
+    if (!column.is_mode)
+        return;
+    const Banded system = {stage->integrals,
+                           unknown_at(stage, &column, unknown, 0),
+                           {stage->factors + offset_of(&column, unknown + 1, 0),
+                            stage->factors + offset_of(&column, 0, 0)},
+                           column.pitch,
+                           parity,
+                           top_degree(&column, parity),
+                           column.k_squared,
+                           stage->diffusion[unknown],
+                           stage->stiffening,
+                           (const Complex *)stage->state + offset_of(&column, X, 0)};
+    const bool slips = stage->walls.kind == FREE_SLIP && unknown < FIRST_SCALAR;
+    const double *values = stage->wall_values[unknown];
+    const double share = (values[1] + (parity == 0 ? values[0] : -values[0])) / 2;
+    if (unknown == NORMAL_VELOCITY && !column.is_mean)
+        solve_biharmonic(&system, slips ? 2 : 1);
+    else
+        solve_helmholtz(&system, slips ? 1 : 0, column.is_mean ? share : 0);
+}
+
+FORMULA Complex overshot(const WallStage *stage, const WallColumn *column, Wide solved,
+                         Complex state)
+{
+    if (!column->is_mode)
+        return complex_of(0, 0);
+    return narrow(wide_add(solved, stage->overshoot, wide_add(solved, -1, widen(state))));
+}
+
+/* How much of a pressure gradient's response brings the bulk velocity to its value. */
+FORMULA double bulk_correction(const WallStage *stage, const WallColumn *column)
+{
+    double bulk = 0;
+    double response = 0;
+    for (int n = 0; n < column->count; n += 2) {
+        bulk += chebyshev_mean(n) * unknown_at(stage, column, NORMAL_VORTICITY, n)->re;
+        response += chebyshev_mean(n) * unknown_at(stage, column, NORMAL_VELOCITY, n)->re;
+    }
+    return (stage->walls.bulk_velocity - bulk) / response;
+}
+
+FORMULA void update_mean_velocity(const WallStage *stage, const WallColumn *column, int parity)
+{
+    const bool is_held = stage->walls.holds_bulk_velocity && parity == 0;
+    const double correction = is_held ? bulk_correction(stage, column) : 0;
+    Complex *__restrict__ state = (Complex *)stage->state;
+    const Wide *__restrict__ unknowns = (const Wide *)stage->unknowns;
+    for (int n = parity; n < column->count; n += 2) {
+        const Wide mean = wide_add(unknowns[offset_of(column, NORMAL_VORTICITY, n)], correction,
+                                   unknowns[offset_of(column, NORMAL_VELOCITY, n)]);
+        const Triple old = velocity_at(stage, column, n);
+        state[offset_of(column, X, n)] = complex_of(0, 0);
+        UNROLLED
+        for (int axis = Y; axis <= Z; axis++)
+            if (axis < stage->components)
+                state[offset_of(column, axis, n)] =
+                    overshot(stage, column, velocity_along(column, mean, mean, axis), old.at[axis]);
+    }
+}
+
+/* Degree n of v and w takes du/dx, which is a sum over the degrees n + 1, n + 3, ... of u. So a
+ * thread goes down one parity of v and w, and the other of u. */
+FORMULA void update_velocity_at(const WallStage *stage, Index at)
+{
+    const int parity = (int)(at.j % 2);
+    const WallColumn column = column_at(&stage->modes, at.j / 2, at.k);
+    if (column.is_mean) {
+        update_mean_velocity(stage, &column, parity);
+        return;
+    }
+    Complex *state = (Complex *)stage->state;
+    Wide slope = {0, 0};
+    for (int n = top_degree(&column, parity); n >= -1; n -= 2) {
+        const bool has_u = n + 1 < column.count;
+        const Wide u = has_u ? *unknown_at(stage, &column, NORMAL_VELOCITY, n + 1) : wide_of(0, 0);
+        const Wide vorticity = *unknown_at(stage, &column, NORMAL_VORTICITY, MAX(n, 0));
+        const Complex old_u = coefficient(&column, state, X, n + 1);
+        const Triple old = velocity_at(stage, &column, n);
+        if (has_u)
+            state[offset_of(&column, X, n + 1)] = overshot(stage, &column, u, old_u);
+        slope = wide_add(slope, chebyshev_slope(&stage->modes, n + 1), u);
+        const Wide du_dx = wide_scale(n == 0 ? 0.5 : 1, slope);
+        UNROLLED
+        for (int axis = Y; axis <= Z; axis++)
+            if (n >= 0 && axis < stage->components)
+                state[offset_of(&column, axis, n)] = overshot(
+                    stage, &column, velocity_along(&column, du_dx, vorticity, axis), old.at[axis]);
+    }
+}
+
+FORMULA void update_scalars_at(const WallStage *stage, Index at)
+{
+    const int scalar = (int)at.i / stage->modes.rows.count;
+    const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);
+    const int n = (int)at.j;
+    Complex *state = (Complex *)stage->state + offset_of(&column, stage->components + scalar, n);
+    *state =
+        overshot(stage, &column, *unknown_at(stage, &column, FIRST_SCALAR + scalar, n), *state);
+}
+
+LOOP(gather_velocity, WallStage, gather_velocity_at)
+LOOP(gather_scalars, WallStage, gather_scalars_at)
+LOOP(solve, WallStage, solve_at)
+LOOP(update_velocity, WallStage, update_velocity_at)
+LOOP(update_scalars, WallStage, update_scalars_at)
+
+const WallStageKernels VARIANT(wall_stage_kernels) = {gather_velocity, gather_scalars, solve,
+                                                      update_velocity, update_scalars};

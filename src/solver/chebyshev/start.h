@@ -1,0 +1,14 @@
+/* What a flow between walls starts from. Every call is collective. */
+#pragma once
+
+#include "solver/chebyshev/memory.h"
+#include "solver/flow/start.h"
+
+/* The steady profiles: Poiseuille's and Couette's, or with rotation Ekman's, and conduction. */
+Status walls_start_laminar(Flow *flow);
+/* That last one, for those of the components that are scalars. They must be zero. */
+Status walls_start_conduction(Flow *flow, unsigned components);
+
+/* These are a Basis's. The noise meets the wall conditions. */
+Status walls_project(Flow *flow, void *fields, unsigned components, Removed *removed);
+Status walls_add_noise(Flow *flow, double size, int64_t seed);

@@ -1,0 +1,15 @@
+/* The time step between walls. Every call is collective. */
+#pragma once
+
+#include "solver/chebyshev/memory.h"
+
+/* What follows the pipeline's passes in a stage. */
+typedef enum { WALL_SIDES = PASS_COUNT, WALL_SOLVES, WALL_UPDATE, WALL_PASS_COUNT } WallPass;
+
+/* A Basis's. */
+Status walls_update(Flow *flow, int number);
+
+/* Replaces all fields by the nearest that are divergence-free and meet the wall conditions. */
+Status walls_fit(Flow *flow, void *fields);
+/* Likewise for a velocity, with walls at rest, after diffusing it over about `length`. */
+Status walls_smooth(Flow *flow, void *velocity, double length);

@@ -1,0 +1,219 @@
+#include "solver/flow/control.h"
+
+#include "solver/flow/forces.h"
+#include "solver/flow/held_force.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+/* A step stretches by up to this share to reach its goal, rather than leave a sliver of rounding.
+ */
+static const double STRETCH = 1e-6;
+
+/* The first step is this share of the flow's scale of time. The next ones may grow faster than
+ * twofold, as far as an estimate that is hidden by rounding would allow. */
+static const double FIRST_STEP = 0x1p-20, FAST_GROWTH = 128, SAFETY = 0.95;
+
+/* In tolerances: the errors that are worth a warning, and the least that passes the stability
+ * limit. Under that, rounding would grow for many steps before the estimate saw it. */
+static const double LONG_FIXED_STEP = 4, LONG_CHOSEN_STEP = 50, VISIBLE = 0.01;
+
+/* A caller who replaces a whole field shortens the step by this factor. */
+static const double SHOCK = 1000, SHOCK_MEMORY = 0.95;
+
+/* The estimate of an unstable mode is at least 0.4 of it, and between walls 1.5. So this finds one
+ * that adds 1% to the energy in a step, or that has a sixteenth of it. */
+static bool is_ruinous(const Flow *flow, const StepError *error)
+{
+    const double unstable = error->settled / (flow->scheme.order == 2 ? 1.5 : 0.4);
+    return error->growth > 0 && unstable > (error->growth > 0.005 ? 0.11 : 0.25);
+}
+
+/* Of the advection and the waves together. A flow that is speeding up is taken at the step's end.
+ */
+static double stable_step(const Flow *flow, double cfl_rate)
+{
+    const FlowTime *now = &flow->now;
+    const double pace = cfl_rate / stable_cfl(flow) +
+                        wave_frequency(&flow->settings.physics) / flow->scheme.stability_limit;
+    const double rise =
+        now->last_step > 0 ? (cfl_rate - now->last_cfl / now->last_step) / now->last_step : 0;
+    return 2 / (pace + sqrt(pace * pace + 4 * fmax(rise, 0) / stable_cfl(flow)));
+}
+
+/* Between walls the tolerance is loose, and a wave must not lose to it in every one of its many
+ * periods. So its own estimate, (frequency × step)² / 2, is held to a small part of that. */
+static double wave_step(const Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    const Buoyancy *buoyancy = &settings->physics.buoyancy;
+    if (!settings->grid.has_walls)
+        return INFINITY;
+    const double rise = buoyancy->present ? buoyancy->wall_values[1] - buoyancy->wall_values[0] : 0;
+    return sqrt(settings->tolerance / 8) / hypot(wave_frequency(&settings->physics),
+                                                 sqrt(fmax(rise, 0) / settings->grid.length[X]));
+}
+
+static double longest_step(const Flow *flow, double cfl_rate)
+{
+    const double stable = stable_step(flow, cfl_rate);
+    const double error =
+        flow->control.error * pow(stable / flow->now.last_step, flow->scheme.order);
+    const double beyond =
+        flow->settings.grid.dealias == PHASE_SHIFT ? BEYOND_WITH_ALIASES : INFINITY;
+    return fmin(fmin(flow->settings.cfl / cfl_rate, wave_step(flow)),
+                error > VISIBLE * flow->settings.tolerance ? beyond * stable : stable);
+}
+
+static double allowed_step(Flow *flow, double cfl_rate, double remaining)
+{
+    StepControl *control = &flow->control;
+    const double longest = fmin(longest_step(flow, cfl_rate), held_force_step(flow));
+    if (control->step == 0) {
+        control->step = FIRST_STEP * fmin(fmin(longest, remaining), 1);
+        control->is_starting = true;
+    } else if (control->is_starting && control->step > longest / 2) {
+        control->step = fmin(control->step, fmax(longest / 2, 2 * flow->now.last_step));
+        control->is_starting = false;
+    }
+    return fmin(control->step, longest);
+}
+
+static Status choose_by_error(Flow *flow, double cfl_rate, double remaining, double *step)
+{
+    StepControl *control = &flow->control;
+    control->allowed = allowed_step(flow, cfl_rate, remaining);
+    Lookahead ahead = {.step = fmin(control->allowed, remaining)};
+    TRY(forces_look_ahead(flow, &ahead));
+    if (ahead.follows_jump) {
+        control_restart(flow);
+        control->allowed = allowed_step(flow, cfl_rate, remaining);
+        ahead.step = fmin(ahead.step, control->allowed);
+    }
+    if (ahead.step < remaining && ahead.step <= 64 * DBL_EPSILON * flow->now.time + DBL_MIN)
+        return FAIL(FAILED,
+                    "the time step shrinks without end at t = %.9g: it is %.3g, and %s still "
+                    "changes too fast for it",
+                    flow->now.time, ahead.step,
+                    control->subject ? control->subject : flow->fields.at[0].phrase);
+    control->crosses_jump = ahead.crosses_jump;
+    control->nears_pulse = ahead.nears_pulse;
+    /* The steps up to the goal are equal, so that the last is no sliver. */
+    const double count = ceil(remaining / (ahead.step * (1 + STRETCH)));
+    *step = count < 1 / STRETCH && !ahead.crosses_jump ? remaining / count : ahead.step;
+    return OK;
+}
+
+Status control_choose(Flow *flow, double cfl_rate, double until)
+{
+    if (!isfinite(cfl_rate))
+        return fail_as_not_finite(flow);
+    const double remaining = until - flow->now.time;
+    double step = flow->settings.step;
+    if (step == 0)
+        TRY(choose_by_error(flow, cfl_rate, remaining, &step));
+    flow->now.last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
+    flow->now.last_cfl = flow->now.last_step * cfl_rate;
+    return OK;
+}
+
+/* The factor comes in sixteenths of an octave, so that two runs which differ by rounding, as on two
+ * devices, nearly always take the same steps. */
+static double scaled_step(const Flow *flow, double factor)
+{
+    return flow->now.last_step * exp2(floor(16 * log2(factor)) / 16);
+}
+
+static double step_for_error(const Flow *flow, double error)
+{
+    const double excess = error / flow->settings.tolerance;
+    return scaled_step(flow, SAFETY * pow(excess, -1.0 / flow->scheme.order));
+}
+
+/* Decay is exact, but terms that were negligible beside a field come to matter as it falls. So it
+ * may fall by one e-fold in a step. */
+static void plan_next_step(Flow *flow, double error, double decay)
+{
+    StepControl *control = &flow->control;
+    const double taken = flow->now.last_step;
+    double most = fmax(2 * taken, control->allowed);
+    if (control->is_starting)
+        most = fmax(most,
+                    fmin(FAST_GROWTH * taken, step_for_error(flow, fmax(error, control->error) +
+                                                                       estimate_rounding(flow))));
+    const double fitting = fmin(step_for_error(flow, error), scaled_step(flow, 1 / decay));
+    control->is_starting &= fitting > 2 * taken && 2 * taken >= control->allowed;
+    control->step = control->crosses_jump ? 0 : fmin(fmax(fitting, taken / 10), most);
+}
+
+static void warn_of_long_step(Flow *flow, const char *subject, double error)
+{
+    const bool is_fixed = flow->settings.step > 0;
+    const double tolerance = flow->settings.tolerance;
+    if (flow->control.has_warned ||
+        error <= (is_fixed ? LONG_FIXED_STEP : LONG_CHOSEN_STEP) * tolerance)
+        return;
+    flow->control.has_warned = true;
+    log_line(
+        flow->log,
+        "warning: the step to t = %g was too long for %s: its estimated error is %.2g, against "
+        "a time.tolerance of %g. Lower time.%s",
+        flow->now.time, subject, error, tolerance,
+        is_fixed ? "step, or leave it out to have each step chosen" : "cfl or time.tolerance");
+}
+
+/* The error of a field that has just begun to grow from zero falls from step to step, and that of
+ * an instability does not. */
+Status control_judge(Flow *flow, const StepError *error, double particles)
+{
+    StepControl *control = &flow->control;
+    if (!isfinite(error->largest + particles))
+        return fail_as_not_finite(flow);
+    const bool persists = error->largest > 0.7 * control->largest;
+    control->subject = particles > error->largest ? "the particles" : error->subject;
+    control->error = error->with_aliases;
+    control->largest = error->largest;
+    control->shock *= SHOCK_MEMORY;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        control->sizes[field] = error->sizes[field];
+    const bool is_fixed = flow->settings.step > 0;
+    if (is_fixed && persists && is_ruinous(flow, error))
+        return FAIL(
+            FAILED,
+            "the time step is too long, and has ruined %s at t = %g: its estimated error is "
+            "%.0f%% of it. Step %" PRId64 " had a CFL number of %.3g. Run the same case "
+            "again with a time.step below %g, or with none, and it goes on from its last "
+            "checkpoint, if it has one",
+            error->subject, flow->now.time, 100 * error->settled, flow->now.steps,
+            flow->now.last_cfl, flow->settings.step);
+    /* The foot of a pulse errs by much of itself, but by little of what is to come. */
+    if (!control->nears_pulse)
+        warn_of_long_step(flow, control->subject, fmax(persists ? error->settled : 0, particles));
+    if (is_fixed)
+        control_restart(flow);
+    else
+        plan_next_step(flow, fmax(error->largest, particles), error->decay);
+    return OK;
+}
+
+void control_restart(Flow *flow)
+{
+    flow->control.step = 0;
+}
+
+/* The last estimates have seen changes like the recent ones, so only a larger one counts. */
+void control_note_change(Flow *flow, const Sketches *before, const Sketches *after)
+{
+    StepControl *control = &flow->control;
+    double share = 0;
+    FOR_EACH_FIELD(field, &flow->fields) {
+        const double size = fmax(sketch_distance(before, NULL, field->first),
+                                 sketch_distance(after, NULL, field->first));
+        share = fmax(share, sketch_distance(before, after, field->first) / (size + DBL_MIN));
+    }
+    if (share > 2 * control->shock) {
+        control->step /= 1 + SHOCK * (share - 2 * control->shock);
+        control->error = 0;
+    }
+    control->shock = fmax(control->shock, share);
+}

@@ -1,0 +1,18 @@
+/* Chooses each step from the error of the one before, and judges a fixed step by the same estimate.
+ * docs/method.md has the rules. Choosing is collective, and all ranks come to the same end. */
+#pragma once
+
+#include "solver/flow/estimate.h"
+
+/* Sets now.last_step and now.last_cfl, from the largest CFL rate of the state. It is FAILED if that
+ * is not finite, or if the step has shrunk to nothing. */
+Status control_choose(Flow *flow, double cfl_rate, double until);
+
+/* After the step. It is FAILED if the step has ruined the flow. `particles` is their error. */
+Status control_judge(Flow *flow, const StepError *error, double particles);
+
+/* Something has begun that no estimate has seen, so the steps start again from a very short one. */
+void control_restart(Flow *flow);
+
+/* A caller has replaced some fields. The next step shortens in proportion to the change. */
+void control_note_change(Flow *flow, const Sketches *before, const Sketches *after);

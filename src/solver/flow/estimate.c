@@ -1,0 +1,256 @@
+#include "solver/flow/estimate.h"
+
+#include "platform/base/random.h"
+#include "platform/base/ranks.h"
+#include "solver/flow/estimate_kernels.h"
+#include "spectral/modes/shells.h"
+
+#include <float.h>
+
+/* A gradient may err by this many tolerances. */
+static const double GRADIENT_SLACK = 10;
+
+/* Under phase shifts, the aliases above kmax / 2 are under this many times the size that
+ * discount_aliases finds for them, and those below are under this share of those above. Inviscid
+ * noise has the most: 1.2 and 0.08. */
+static const double FINE_ALIASES = 2, LOW_ALIASES = 0.2;
+
+/* The sizes of gamma add up to 14. */
+static const double ROUNDINGS = 16;
+
+static const EstimateKernels *kernels_of(const Flow *flow)
+{
+    return estimate_kernels(flow->device->kind, flow->settings.precision);
+}
+
+/* For the values that have `stages` behind them. */
+static Estimation estimation_of(const Flow *flow, int row, int set, int stages)
+{
+    const double kmax = largest_wavenumber(&flow->modes);
+    /* In a step that is too long for phase shifts, aliases excuse nothing. */
+    const bool has_aliases =
+        flow->modes.grid.dealias == PHASE_SHIFT &&
+        flow->now.last_cfl <= BEYOND_WITH_ALIASES * stable_cfl(flow) * (1 + 1e-5);
+    Estimation work = {.modes = flow->modes,
+                       .set = flow->sample.sets[row][set],
+                       .values = flow_field(flow, flow->state, flow->fields.at[row].first),
+                       .equation = flow->system.equations[row],
+                       .gamma = flow->scheme.gamma[stages],
+                       .key = random_key(SAMPLE_STREAM, flow->now.steps),
+                       .alias_edge = has_aliases ? kmax * kmax / 4 : INFINITY};
+    if (stages > 0) {
+        const double decay_time = flow->modes.grid.has_walls ? 0 : flow->now.last_step;
+        work.stage = scheme_stage(&flow->scheme, stages - 1, decay_time);
+        work.stage.eddy_viscosity = flow->eddy_viscosity;
+    }
+    return work;
+}
+
+static Status queue_stage(Flow *flow, int stages)
+{
+    for (int row = 0; row < flow->fields.count; row++)
+        for (int set = 0; set < flow->sample.set_count; set++) {
+            const Estimation work = estimation_of(flow, row, set, stages);
+            TRY(stages == 0
+                    ? kernels_of(flow)->begin(flow->device, segments_extent(&work.set), &work)
+                    : kernels_of(flow)->add_stage(flow->device, picks_extent(&work.set), &work));
+        }
+    return OK;
+}
+
+Status estimate_begin(Flow *flow)
+{
+    return queue_stage(flow, 0);
+}
+
+/* Root mean squares. */
+typedef struct {
+    struct {
+        double error, start, end;
+    } of[MEASURE_COUNT];
+    bool is_new;
+} Norms;
+
+static Status find_norms(Flow *flow, int row, Norms *norms)
+{
+    double sums[ESTIMATE_SUMS] = {0};
+    for (int set = 0; set < flow->sample.set_count; set++) {
+        const Estimation work = estimation_of(flow, row, set, flow->scheme.stage_count);
+        const Index picks = picks_extent(&work.set);
+        double part[ESTIMATE_SUMS];
+        TRY(kernels_of(flow)->finish(flow->device, picks, &work, flow->planes));
+        TRY(reduce_planes(flow->comm, flow->planes, (int)picks.i, ESTIMATE_SUMS, 0, part));
+        for (int i = 0; i < ESTIMATE_SUMS; i++)
+            sums[i] += part[i];
+    }
+    const double *squares = sums;
+    for (int measure = 0; measure < MEASURE_COUNT; measure++, squares += SUMS_OF_MEASURE) {
+        norms->of[measure].error = sqrt(squares[ERROR_SQUARE]);
+        norms->of[measure].start = sqrt(squares[START_SQUARE]);
+        norms->of[measure].end = sqrt(squares[END_SQUARE]);
+    }
+    norms->is_new = sums[EARLY_SQUARE] == 0;
+    return OK;
+}
+
+/* The solves between walls multiply rounding by up to nx². */
+double estimate_rounding(const Flow *flow)
+{
+    const Grid *grid = &flow->settings.grid;
+    const double growth = grid->has_walls ? fmax(pow(grid->n[X] / 16., 2), 1) : 1;
+    return ROUNDINGS * growth * precision_epsilon(flow->settings.precision);
+}
+
+/* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by
+ * √2 times that. */
+double stable_cfl(const Flow *flow)
+{
+    const bool is_sphere = flow->settings.grid.dealias == PHASE_SHIFT;
+    return flow->scheme.stability_limit / (2 * PI / 3 * (is_sphere ? sqrt(2) : 1));
+}
+
+static double length_of(const double vector[3])
+{
+    return hypot(hypot(vector[X], vector[Y]), vector[Z]);
+}
+
+/* The angle by which a speed turns the finest mode in a step. A flow that has blown up must not
+ * hide behind its own rounding, hence the limit. */
+static double turn(const Flow *flow, double speed)
+{
+    return fmin(flow->now.last_step * sqrt(corner_k_squared(&flow->modes)) * speed, 10);
+}
+
+/* The size of a field, and of what its own terms add in a step before they cancel. One taken from
+ * the other fields would hide a seed magnetic field, and none would stall a fluid in hydrostatic
+ * rest. The velocity's comes first, since its rounding drives the others. */
+static void find_term_sizes(const Flow *flow, const double *sizes, double terms[MAX_FIELDS])
+{
+    const Physics *physics = &flow->settings.physics;
+    const double step = flow->now.last_step;
+    const double mean_field = length_of(physics->magnetic.mean);
+    double *speed = &terms[VELOCITY_FIELD];
+    FOR_EACH_FIELD(field, &flow->fields) {
+        const int first = field->first;
+        terms[first] = sizes[first] * (1 + turn(flow, sizes[VELOCITY_FIELD])) +
+                       step * flow->force.last.size[first];
+    }
+    *speed += step * wave_frequency(physics) * sizes[VELOCITY_FIELD];
+    if (physics->buoyancy.present)
+        *speed += step * sizes[buoyancy_field(physics)];
+    if (physics->magnetic.present) {
+        const double strength = mean_field + sizes[magnetic_field(physics)];
+        *speed += turn(flow, strength) * strength;
+        terms[magnetic_field(physics)] += turn(flow, mean_field) * *speed;
+    }
+    for (int row = 1; row < flow->fields.count; row++)
+        terms[flow->fields.at[row].first] +=
+            step * length_of(flow->system.equations[row].gradient) * *speed;
+}
+
+/* Under phase shifts the stages hold aliases that cancel only at the step's end, and no shorter
+ * step would help them. They come from a field's finest modes and another's gradient, and grow with
+ * the step's first power. So what they may explain is taken off, and what is left near the cut-off
+ * counts with the gradient. */
+static void discount_aliases(const Flow *flow, Norms *norms)
+{
+    const double kmax = largest_wavenumber(&flow->modes);
+    const double step = flow->now.last_step;
+    double strain = 0;
+    double fine_speed = 0;
+    for (int row = 0; row < flow->fields.count && flow->fields.at[row].is_solenoidal; row++) {
+        strain += norms[row].of[GRADIENT].end;
+        fine_speed += norms[row].of[NEAR_CUTOFF].end;
+    }
+    for (Norms *own = norms; own < norms + flow->fields.count; own++) {
+        const double fine = own->of[NEAR_CUTOFF].error;
+        const double size = own->of[NEAR_CUTOFF].end;
+        const double high =
+            FINE_ALIASES * step * (strain * size + fine_speed * own->of[GRADIENT].end);
+        const double low = LOW_ALIASES * (fine + step * kmax * fine_speed * size);
+        own->of[FLUCTUATION].error = larger(0, own->of[FLUCTUATION].error - low);
+        own->of[GRADIENT].error = hypot(larger(0, own->of[GRADIENT].error - low * kmax / 2),
+                                        larger(0, fine - high) * kmax);
+    }
+}
+
+static void judge_field(const Flow *flow, int row, const Norms *all, const double *terms,
+                        StepError *found)
+{
+    const Field *field = &flow->fields.at[row];
+    const Norms *norms = &all[row];
+    const double smallest = flow->settings.precision == SINGLE ? FLT_MIN : sqrt(DBL_MIN);
+    const double rounding = estimate_rounding(flow) * terms[field->first] + smallest / FLT_EPSILON;
+    const double steepest = fmax(sqrt(corner_k_squared(&flow->modes)), shell_width(&flow->modes));
+    for (Measure measure = FLUCTUATION; measure <= MEAN; measure++) {
+        const double slack = measure == GRADIENT ? GRADIENT_SLACK : 1;
+        const double floor = rounding * (measure == GRADIENT ? steepest : 1);
+        const double start = norms->of[measure].start;
+        const double end = norms->of[measure].end;
+        const double error = larger(0, norms->of[measure].error - floor) /
+                             (slack * end + floor / flow->settings.tolerance);
+        const bool is_settled = !norms->is_new || (measure == MEAN && start > 0);
+        if (!(error <= found->largest))
+            found->subject = field->phrase;
+        found->largest = larger(found->largest, error);
+        if (is_settled && error > found->settled) {
+            found->settled = error;
+            found->growth = end / start - 1;
+        }
+        if (measure == FLUCTUATION)
+            found->decay = fmax(found->decay, log((start + 100 * floor) / (end + 100 * floor)));
+    }
+}
+
+static Status finish(Flow *flow, StepError *error)
+{
+    Norms norms[MAX_EQUATIONS];
+    double terms[MAX_FIELDS] = {0};
+    *error = (StepError){.subject = flow->fields.at[0].phrase};
+    for (int row = 0; row < flow->fields.count; row++) {
+        TRY(find_norms(flow, row, &norms[row]));
+        error->sizes[flow->fields.at[row].first] =
+            larger(norms[row].of[MEAN].start, norms[row].of[MEAN].end);
+    }
+    find_term_sizes(flow, error->sizes, terms);
+    StepError with_aliases = {0};
+    for (int row = 0; row < flow->fields.count; row++)
+        judge_field(flow, row, norms, terms, &with_aliases);
+    discount_aliases(flow, norms);
+    for (int row = 0; row < flow->fields.count; row++)
+        judge_field(flow, row, norms, terms, error);
+    error->with_aliases = with_aliases.largest;
+    return OK;
+}
+
+Status estimate_stage(Flow *flow, int number, StepError *error)
+{
+    return number + 1 < flow->scheme.stage_count ? queue_stage(flow, number + 1)
+                                                 : finish(flow, error);
+}
+
+Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sketches)
+{
+    *sketches = (Sketches){0};
+    for (int component = 0; component < flow->system.field_count; component++) {
+        if (!(components >> component & 1))
+            continue;
+        const Sketching work = {flow->modes, flow_field(flow, fields, component),
+                                random_key(SAMPLE_STREAM, component)};
+        double sums[SKETCH_SIZE];
+        TRY(kernels_of(flow)->sketch(flow->device, modes_extent(&flow->modes), &work,
+                                     flow->planes));
+        TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, SKETCH_SIZE, 0, sums));
+        for (int i = 0; i < SKETCH_SIZE; i++)
+            sketches->values[field_with(&flow->fields, component)->first][i] += sums[i];
+    }
+    return OK;
+}
+
+double sketch_distance(const Sketches *a, const Sketches *b, int field)
+{
+    double square = 0;
+    for (int i = 0; i < SKETCH_SIZE; i++)
+        square += pow(a->values[field][i] - (b ? b->values[field][i] : 0), 2);
+    return sqrt(square / SKETCH_SIZE);
+}

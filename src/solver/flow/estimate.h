@@ -1,0 +1,42 @@
+/* A step's error, from the values u₀ to uₛ that its stages leave:
+ *
+ *     e = Σ γᵢ Eᵢ uᵢ,    with Eᵢ the exact decay from that stage to the step's end.
+ *
+ * It needs no further right-hand side, and it is taken on a sample of the modes, so that it needs
+ * no third register either. docs/method.md has the rules. Every call that returns a status is
+ * collective, and no result depends on the rank count. */
+#pragma once
+
+#include "solver/flow/flow.h"
+
+/* Errors are relative, less rounding, and on the tolerance's scale. */
+typedef struct {
+    double largest;
+    const char *subject; /* the field that has it */
+    double with_aliases; /* the same before those of phase shifts are taken off */
+    /* The same without the fields that were still zero after the first stage. Those grow as a high
+     * power of the time, so their first estimate is of their own size however short the step. */
+    double settled;
+    double growth; /* of the measure that has that settled error, as a share */
+    double decay;  /* the most e-folds by which a field fell */
+    double sizes[MAX_FIELDS];
+} StepError;
+
+/* These go around a step's stages. `estimate_stage` follows each, and sets the error after the
+ * last. */
+Status estimate_begin(Flow *flow);
+Status estimate_stage(Flow *flow, int number, StepError *error);
+
+/* The share of a field that rounding may leave in its estimate. */
+double estimate_rounding(const Flow *flow);
+
+/* The CFL number up to which no mode can be unstable. Aliases hide the first growth of one that is,
+ * so under phase shifts the estimate serves only a little beyond it. */
+double stable_cfl(const Flow *flow);
+#define BEYOND_WITH_ALIASES 1.25
+
+/* Sketches each field that has one of these components. The others get zeros. A sketch is linear
+ * in its field, so two of them give the size of the fields' difference, to about a fifth. */
+Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sketches);
+/* `b` may be NULL, for zeros. It is not collective. */
+double sketch_distance(const Sketches *a, const Sketches *b, int field);

@@ -1,0 +1,189 @@
+#include "solver/flow/estimate_kernels.h"
+
+#include "platform/base/loop.h"
+#include "platform/base/random.h"
+#include "spectral/modes/box.h"
+#include "spectral/modes/shells.h"
+#include "spectral/modes/vectors.h"
+
+/* The flow's place for the first mode of a line of the set. Its row is -1 if it is not the set's.
+ */
+FORMULA Index line_at(const Estimation *work, Index at)
+{
+    const LineSet *set = &work->set;
+    const Index own = {at.i, 0, at.k};
+    const int my = mode_number(&set->lines, own, Y);
+    const int mz = mode_number(&set->lines, own, Z);
+    Index line = place_of_mode(&work->modes, 0, my, mz);
+    if (!is_mode(&set->lines, own) || (MAX(my, -my) <= set->skips[Y] && mz <= set->skips[Z]))
+        line.i = -1;
+    return line;
+}
+
+FORMULA int64_t pick_offset(const LineSet *set, Index at)
+{
+    const Index extent = picks_extent(set);
+    return (at.i * extent.j + at.j) * extent.k + at.k;
+}
+
+FORMULA double square_at(const Estimation *work, Index line, int place)
+{
+    const Index at = {line.i, place, line.k};
+    const Complex *values = (const Complex *)work->values + mode_offset(&work->modes, at);
+    const int last = work->equation.field_count - 1;
+    double square = 0;
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        const Complex value = values[MIN(i, last) * modes_per_field(&work->modes)];
+        square += i <= last ? inner(value, value) : 0;
+    }
+    return square;
+}
+
+/* sums = decay × sums + gamma × the mode. Returns the square of that, and leaves it in `sums`. */
+FORMULA double accumulate(const Estimation *work, Index mode, double decay, double *sums)
+{
+    const Complex *values = (const Complex *)work->values + mode_offset(&work->modes, mode);
+    double square = 0;
+    for (int64_t i = 0; i < work->equation.field_count; i++) {
+        const Complex value = values[i * modes_per_field(&work->modes)];
+        const double re = (decay == 0 ? 0 : decay * sums[2 * i]) + work->gamma * value.re;
+        const double im = (decay == 0 ? 0 : decay * sums[2 * i + 1]) + work->gamma * value.im;
+        sums[2 * i] = re;
+        sums[2 * i + 1] = im;
+        square += re * re + im * im;
+    }
+    return square;
+}
+
+FORMULA double *sums_at(const Estimation *work, int64_t offset)
+{
+    return work->set.sums + 2 * offset * work->equation.field_count;
+}
+
+/* One pick goes by the modes' squares, and so finds a field that has few modes. The other is even,
+ * and finds modes that have yet to grow. Their weights are the balance heuristic's (Veach and
+ * Guibas, 1995), so that the sums have no bias. */
+FORMULA void begin_at(const Estimation *work, Index at)
+{
+    const LineSet *set = &work->set;
+    const Index line = line_at(work, at);
+    if (line.i < 0)
+        return;
+    const int first = (int)at.j * set->segment;
+    const int length = MIN(set->segment, work->modes.count[X] - first);
+    const int64_t row = work->modes.rows.first + line.i;
+    uint64_t key = random_key(random_key(random_key(work->key, row), line.k), first);
+    int places[2] = {first, first + (int)(random_uniform(key) * length)};
+    double total = 0;
+    double threshold = 0;
+    for (int batch = 0; batch < length; batch += AHEAD) {
+        double squares[AHEAD];
+        UNROLLED
+        for (int i = 0; i < AHEAD; i++)
+            squares[i] = square_at(work, line, first + MIN(batch + i, length - 1));
+        UNROLLED
+        for (int i = 0; i < AHEAD; i++) {
+            total += batch + i < length ? squares[i] : 0;
+            if (total > threshold) {
+                places[0] = first + batch + i;
+                key = scramble(key);
+                threshold = total / random_uniform(key);
+            }
+        }
+    }
+    const int count = picks_in_segment(set);
+    for (int i = 0; i < count; i++) {
+        const double square = square_at(work, line, places[i]);
+        const double chance = 1.0 / length + (total > 0 ? square / total : 0);
+        const float weight = count == 1 ? 1 : total == 0 && i == 0 ? 0 : (float)(1 / chance);
+        const Pick pick = {places[i], weight, square, 0};
+        const Index slot = {at.i, at.j * count + i, at.k};
+        const Index mode = {line.i, places[i], line.k};
+        set->picks[pick_offset(set, slot)] = pick;
+        accumulate(work, mode, 0, sums_at(work, pick_offset(set, slot)));
+    }
+}
+
+/* Between walls, Chebyshev's degree n has the slope of a wavenumber 2n / Lx in the middle. */
+FORMULA double slope_squared(const Modes *modes, Index at)
+{
+    if (!modes->grid.has_walls)
+        return mode_k_squared(modes, at);
+    const Index line = {at.i, 0, at.k};
+    const double across = 2 * (double)at.j / modes->grid.length[X];
+    return mode_k_squared(modes, line) + across * across;
+}
+
+FORMULA double damping_at(const Estimation *work, Index mode)
+{
+    return stage_damping(&work->equation, &work->stage, mode_k_squared(&work->modes, mode));
+}
+
+FORMULA double add_stage_to(const Estimation *work, Index mode, int64_t offset)
+{
+    const double decay = exp(-damping_at(work, mode) * work->stage.duration);
+    return accumulate(work, mode, decay, sums_at(work, offset));
+}
+
+/* The errors of a mode that is damped within a step do not add up from step to step, so they count
+ * down to a tenth. */
+FORMULA double lasting_share(const Estimation *work, Index mode)
+{
+    return 0.1 + 0.9 * exp(-damping_at(work, mode) * work->stage.step);
+}
+
+FORMULA void add_stage_at(const Estimation *work, Index at)
+{
+    Index mode = line_at(work, at);
+    if (mode.i < 0)
+        return;
+    Pick *pick = &work->set.picks[pick_offset(&work->set, at)];
+    mode.j = pick->place;
+    add_stage_to(work, mode, pick_offset(&work->set, at));
+    if (work->stage.rate_is_zero)
+        pick->early = square_at(work, mode, pick->place);
+}
+
+FORMULA void finish_at(const Estimation *work, Index at, double *totals)
+{
+    Index mode = line_at(work, at);
+    if (mode.i < 0)
+        return;
+    const Pick pick = work->set.picks[pick_offset(&work->set, at)];
+    mode.j = pick.place;
+    const double lasting = lasting_share(work, mode);
+    const double squares[SUMS_OF_MEASURE] = {
+        lasting * lasting * add_stage_to(work, mode, pick_offset(&work->set, at)), pick.start,
+        square_at(work, mode, pick.place)};
+    const double weight = pick.weight * mode_multiplicity(&work->modes, mode);
+    const double k_squared = slope_squared(&work->modes, mode);
+    for (int i = 0; i < SUMS_OF_MEASURE; i++) {
+        const double square = weight * squares[i];
+        const double trusted = i != ERROR_SQUARE || k_squared <= work->alias_edge ? square : 0;
+        totals[FLUCTUATION * SUMS_OF_MEASURE + i] += k_squared > 0 ? trusted : 0;
+        totals[GRADIENT * SUMS_OF_MEASURE + i] += k_squared * trusted;
+        totals[MEAN * SUMS_OF_MEASURE + i] += k_squared == 0 || i != ERROR_SQUARE ? square : 0;
+        totals[NEAR_CUTOFF * SUMS_OF_MEASURE + i] += k_squared > work->alias_edge ? square : 0;
+    }
+    totals[EARLY_SQUARE] += k_squared > 0 ? weight * pick.early : 0;
+}
+
+FORMULA void add_to_sketch(const Sketching *work, Index at, double *totals)
+{
+    Complex value;
+    load_mode(&work->modes, work->values, at, 1, &value);
+    const uint64_t row = work->modes.rows.first + at.i;
+    const uint64_t signs = scramble(work->key ^ (row << 40U | (uint64_t)at.j << 20U | at.k));
+    const double weight = sqrt(mode_multiplicity(&work->modes, at));
+    for (unsigned i = 0; i < SKETCH_SIZE; i++)
+        totals[i] += weight * ((signs >> 2 * i & 1U ? value.re : -value.re) +
+                               (signs >> 2 * i & 2U ? value.im : -value.im));
+}
+
+LOOP(begin, Estimation, begin_at)
+LOOP(add_stage, Estimation, add_stage_at)
+REDUCTION(finish, Estimation, finish_at, ESTIMATE_SUMS, 0)
+REDUCTION(sketch, Sketching, add_to_sketch, SKETCH_SIZE, 0)
+
+const EstimateKernels VARIANT(estimate_kernels) = {begin, add_stage, finish, sketch};

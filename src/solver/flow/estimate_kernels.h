@@ -1,0 +1,42 @@
+/* The pointwise work of estimate.h, on one field and one set of lines along x. */
+#pragma once
+
+#include "platform/base/variants.h"
+#include "solver/flow/mode_sample.h"
+#include "spectral/equations/stage.h"
+
+typedef struct {
+    Modes modes;
+    LineSet set;
+    const void *values; /* the field's, in the state */
+    Equation equation;
+    Stage stage; /* the one that has just ended, for its exact decay */
+    double gamma;
+    uint64_t key;
+    double alias_edge; /* |k|² beyond which aliases swamp the estimate */
+} Estimation;
+
+/* Each measure has a sum of squares of the estimate, and of the field at both ends of the step. The
+ * mean's estimate goes with the whole field. The last measure alone has the estimate of the modes
+ * beyond the alias_edge. */
+typedef enum { FLUCTUATION, GRADIENT, MEAN, NEAR_CUTOFF, MEASURE_COUNT } Measure;
+enum { ERROR_SQUARE, START_SQUARE, END_SQUARE, SUMS_OF_MEASURE };
+enum { EARLY_SQUARE = MEASURE_COUNT * SUMS_OF_MEASURE, ESTIMATE_SUMS };
+
+typedef struct {
+    Modes modes;
+    const void *values;
+    uint64_t key;
+} Sketching;
+
+typedef struct {
+    /* Over the segments. */
+    Status (*begin)(const Device *, Index, const Estimation *);
+    /* Over the picks: after each stage but the last, and after the last. */
+    Status (*add_stage)(const Device *, Index, const Estimation *);
+    Status (*finish)(const Device *, Index, const Estimation *, double *);
+    /* Over the modes of one component. */
+    Status (*sketch)(const Device *, Index, const Sketching *, double *);
+} EstimateKernels;
+
+DECLARE_VARIANTS(EstimateKernels, estimate_kernels)

@@ -1,0 +1,155 @@
+#include "solver/flow/flow.h"
+
+#include "platform/base/ranks.h"
+#include "solver/flow/flow_kernels.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
+{
+    return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
+                              settings->path, &settings->physics,  settings->shows_velocity};
+}
+
+size_t flow_field_bytes(const Flow *flow)
+{
+    return modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
+}
+
+/* With no device in the pool, this only counts. */
+static Status allocate(Flow *flow, int ranks, int rank)
+{
+    const FlowSettings *settings = &flow->settings;
+    flow->basis = settings->basis;
+    flow->fields = field_table(&settings->physics);
+    flow->system = system_of(&settings->physics, &settings->grid);
+    flow->scheme = scheme_of(settings->scheme, &settings->grid);
+    flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
+    flow->diagnostics.means_step = -1;
+    modes_pack(&flow->modes, &flow->pool);
+    flow->state = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
+    flow->rate = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
+    const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
+    flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
+    mode_sample_open(&flow->sample, &flow->modes, &flow->fields, &flow->pool);
+    flow->own = calloc(1, flow->basis->own_bytes + 1);
+    return flow->own ? flow->basis->open(flow) : FAIL(FAILED, "out of host memory");
+}
+
+unsigned whole_vectors(const Physics *physics, unsigned fields)
+{
+    const FieldTable table = field_table(physics);
+    unsigned whole = 0;
+    FOR_EACH_FIELD(field, &table)
+        if (fields & components_of(field))
+            whole |= components_of(field) & (field->is_solenoidal ? ~0U : fields);
+    return whole;
+}
+
+/* The box of a formula's or a file's force is not known until it is read, so this counts all modes.
+ */
+static void count_prescribed(Flow *counter)
+{
+    const unsigned fields =
+        whole_vectors(&counter->settings.physics, counter->settings.forcing.fields);
+    for (int field = 0; field < MAX_FIELDS; field++)
+        if (fields >> field & 1)
+            pool_take(&counter->pool, flow_field_bytes(counter));
+}
+
+Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
+{
+    Flow counter = {.settings = *settings};
+    allocate(&counter, ranks, fullest_rank(&settings->grid, ranks));
+    free(counter.own);
+    count_prescribed(&counter);
+    const PipelineSettings shape = flow_pipeline_settings(settings);
+    const Bytes pipeline = pipeline_bytes(&shape, device, ranks);
+    return (Bytes){counter.pool.bytes.device + pipeline.device,
+                   counter.pool.bytes.host + pipeline.host};
+}
+
+Status flow_check_settings(const FlowSettings *settings, Device *device)
+{
+    const PipelineSettings shape = flow_pipeline_settings(settings);
+    return pipeline_check(&shape, device);
+}
+
+static Status set_up(Flow *flow)
+{
+    const PipelineSettings shape = flow_pipeline_settings(&flow->settings);
+    TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
+    return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
+}
+
+Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow)
+{
+    *flow = malloc(sizeof **flow);
+    if (!*flow)
+        return FAIL(FAILED, "out of host memory");
+    **flow =
+        (Flow){.settings = *settings, .comm = comm, .device = device, .pool = {.device = device}};
+    const Status status = set_up(*flow);
+    if (status != OK) {
+        flow_destroy(*flow);
+        *flow = NULL;
+    }
+    return status;
+}
+
+void flow_destroy(Flow *flow)
+{
+    if (!flow)
+        return;
+    pipeline_destroy(flow->pipeline);
+    pool_release(&flow->pool);
+    pool_release(&flow->force.prescribed.pool);
+    pool_release(&flow->force.added.pool);
+    modulation_release(&flow->force.prescribed.modulation);
+    free(flow->own);
+    free(flow);
+}
+
+void *flow_field(const Flow *flow, void *fields, int field)
+{
+    return (char *)fields + field * flow_field_bytes(flow);
+}
+
+Status flow_zero(Flow *flow, void *fields)
+{
+    return device_zero(flow->device, fields, flow->system.field_count * flow_field_bytes(flow));
+}
+
+Status flow_copy(Flow *flow, void *to, const void *from)
+{
+    return device_copy(flow->device, to, from, flow->system.field_count * flow_field_bytes(flow));
+}
+
+Status make_hermitian(Flow *flow, void *fields, int count)
+{
+    const ModeFields all = {flow->modes, fields, count};
+    const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
+    return flow_kernels(flow->device->kind, flow->settings.precision)
+        ->make_hermitian(flow->device, plane, &all);
+}
+
+Status flow_advection(Flow *flow)
+{
+    return pipeline_advection(flow->pipeline, flow->state, flow->rate);
+}
+
+Status flow_announce(const Flow *flow, Moment moment, StageEvent *event)
+{
+    event->moment = moment;
+    return flow->callback.call ? flow->callback.call(flow->callback.context, event) : OK;
+}
+
+Status fail_as_not_finite(const Flow *flow)
+{
+    return FAIL(FAILED,
+                "the flow is not finite at t = %g, after step %" PRId64 " with a CFL number of "
+                "%.3g. Lower time.%s",
+                flow->now.time, flow->now.steps, flow->now.last_cfl,
+                flow->settings.step > 0 ? "step" : "cfl");
+}

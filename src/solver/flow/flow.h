@@ -1,0 +1,133 @@
+/* An incompressible flow, in a periodic box or between walls: its state and its time step.
+ * Every call that takes a Flow is collective, unless it says otherwise. */
+#pragma once
+
+#include "platform/base/log.h"
+#include "solver/flow/basis.h"
+#include "solver/flow/force.h"
+#include "solver/flow/scheme.h"
+#include "solver/flow/step_state.h"
+#include "spectral/equations/flow_time.h"
+#include "spectral/pipeline/pipeline.h"
+
+struct FlowSettings {
+    const Basis *basis; /* the grid's */
+    Grid grid;
+    Precision precision;
+    ExchangeKind exchange;
+    Path path;
+    Physics physics;
+    Forcing forcing;
+    SchemeKind scheme;
+    double step;         /* a fixed step, or 0 to choose each by its error */
+    double tolerance;    /* of that error */
+    double cfl;          /* the most that a chosen step may have */
+    bool shows_velocity; /* to particles, in every stage */
+    bool finds_residuals;
+};
+
+typedef enum {
+    BEFORE_STEP,     /* it may bring `until` forward */
+    BEFORE_PRODUCTS, /* of a stage */
+    AFTER_PRODUCTS,  /* from the first on, the step's length is in now.last_step */
+    AFTER_STAGES,    /* it sets the `error` of what it moves, on the tolerance's scale */
+    AFTER_STEP,
+    NEW_START /* a caller has replaced the initial velocity */
+} Moment;
+
+typedef struct {
+    Moment moment;
+    int stage;
+    /* Point j of the stage's physical values lies at (j + shift) Δx, with 0 <= shift < 1. */
+    double shift[3];
+    double until, error;
+} StageEvent;
+
+/* For what moves with a flow, as particles do. Only the last two moments allow a visit. */
+typedef struct {
+    Status (*call)(void *context, StageEvent *event);
+    void *context;
+} StageCallback;
+
+struct Flow {
+    FlowSettings settings;
+    const Basis *basis;
+    MPI_Comm comm;
+    Device *device;
+    Log log;
+    Modes modes;
+    FieldTable fields;
+    System system; /* its equations are in the order of the fields */
+    Scheme scheme;
+    Pipeline *pipeline;
+    Pool pool;
+    void *own; /* the basis's */
+
+    /* On the device, each field_count(physics) arrays of modes, one after another. */
+    void *state;
+    void *rate; /* the scheme's second register; between steps, scratch for anyone */
+    /* On the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane. */
+    double *planes;
+
+    Force force;
+    double eddy_viscosity; /* as in a Stage; it is held through a step */
+    StageCallback callback;
+    Stopwatch *stopwatch; /* that times the passes outside the pipeline, or NULL */
+
+    FlowTime now;
+    ModeSample sample;
+    StepControl control;
+    Diagnostics diagnostics;
+};
+
+enum { MAX_FLOW_TOTALS = 32 };
+
+/* What one seed gives independent random numbers for. */
+typedef enum {
+    VELOCITY_STREAM,
+    MAGNETIC_STREAM,
+    FORCE_STREAM,
+    NOISE_STREAM,
+    SHIFT_STREAM,
+    SAMPLE_STREAM
+} Stream;
+
+PipelineSettings flow_pipeline_settings(const FlowSettings *settings);
+
+/* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
+Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
+
+/* Refuses the settings that flow_create would, without allocating. It is not collective. */
+Status flow_check_settings(const FlowSettings *settings, Device *device);
+
+/* A flow at rest, at t = 0. All ranks return the same status. */
+Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow);
+void flow_destroy(Flow *flow); /* takes NULL */
+
+/* Array `field` of the state or of the rate. */
+void *flow_field(const Flow *flow, void *fields, int field);
+size_t flow_field_bytes(const Flow *flow);
+/* A set of components, with the rest of each solenoidal field: projection spreads to those. */
+unsigned whole_vectors(const Physics *physics, unsigned fields);
+/* Clears the state or the rate, or copies one to the other. */
+Status flow_zero(Flow *flow, void *fields);
+Status flow_copy(Flow *flow, void *to, const void *from);
+
+/* Makes `count` arrays real again, as they are but for rounding. Every step ends with this. */
+Status make_hermitian(Flow *flow, void *fields, int count);
+
+/* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
+ * a gradient (see equations/momentum.h). */
+Status flow_advection(Flow *flow);
+
+Status flow_announce(const Flow *flow, Moment moment, StageEvent *event);
+
+/* It is not collective. */
+Status fail_as_not_finite(const Flow *flow);
+
+/* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
+ * FAILED on all ranks if the state is not to be trusted afterwards, or if no step will do. */
+Status flow_step(Flow *flow, double until);
+/* Fixes the steps at the CFL number of the settings, for the present state. Chosen ones would begin
+ * very short, which suits no benchmark and no check. */
+Status flow_fix_step(Flow *flow);

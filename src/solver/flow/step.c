@@ -1,0 +1,76 @@
+/* The time step. */
+#include "platform/base/random.h"
+#include "solver/flow/control.h"
+#include "solver/flow/diagnostics.h"
+#include "solver/flow/forces.h"
+
+#include <stdio.h>
+
+/* The scheme's half cells cancel the aliases within a step, and the random part leaves what
+ * remains of them without a mean. */
+static void find_shift(const Flow *flow, int stage, double cells[3])
+{
+    const FlowSettings *settings = &flow->settings;
+    const uint64_t key =
+        random_key(random_key(settings->forcing.seed, SHIFT_STREAM), flow->now.steps);
+    for (int axis = X; axis <= Z; axis++)
+        cells[axis] =
+            settings->grid.dealias == PHASE_SHIFT && flow->modes.cut[axis] > 0
+                ? fmod(random_uniform(random_key(key, axis)) + flow->scheme.shifts[stage], 1)
+                : 0;
+}
+
+/* The first stage's products give the CFL rate, before any update needs the step's length. */
+static Status take_stage(Flow *flow, int number, double until, BudgetCheck *check)
+{
+    StageEvent event = {.stage = number};
+    find_shift(flow, number, event.shift);
+    pipeline_set_shift(flow->pipeline, event.shift);
+    TRY(flow_announce(flow, BEFORE_PRODUCTS, &event));
+    double cfl_rate = 0;
+    TRY(pipeline_products(flow->pipeline, flow->state, number == 0 ? &cfl_rate : NULL));
+    if (number == 0)
+        TRY(control_choose(flow, cfl_rate, until));
+    TRY(diagnostics_stage(flow, number, check));
+    TRY(flow_announce(flow, AFTER_PRODUCTS, &event));
+    return flow->basis->update(flow, number);
+}
+
+Status flow_step(Flow *flow, double until)
+{
+    BudgetCheck check;
+    StepError error;
+    StageEvent event = {.until = until};
+    TRY(flow_announce(flow, BEFORE_STEP, &event));
+    until = forces_landing(flow, event.until);
+    TRY(diagnostics_begin_step(flow, &check));
+    flow->force.last = (ForceWork){0};
+    TRY(estimate_begin(flow));
+    for (int i = 0; i < flow->scheme.stage_count; i++) {
+        TRY(take_stage(flow, i, until, &check));
+        TRY(estimate_stage(flow, i, &error));
+    }
+    pipeline_set_shift(flow->pipeline, (double[]){0, 0, 0});
+    TRY(flow_announce(flow, AFTER_STAGES, &event));
+    if (flow->basis->end_forces)
+        TRY(flow->basis->end_forces(flow));
+    TRY(make_hermitian(flow, flow->state, flow->system.field_count));
+
+    FlowTime *now = &flow->now;
+    now->time = now->last_step == until - now->time ? until : now->time + now->last_step;
+    now->steps++;
+    const Status verdict = control_judge(flow, &error, event.error);
+    if (verdict != OK)
+        snprintf(flow->diagnostics.fault, sizeof flow->diagnostics.fault, "%s", failure_message());
+    TRY(verdict);
+    TRY(diagnostics_end_step(flow, fmax(error.settled, event.error), &check));
+    return flow_announce(flow, AFTER_STEP, &event);
+}
+
+Status flow_fix_step(Flow *flow)
+{
+    double cfl_rate = 0;
+    TRY(pipeline_products(flow->pipeline, flow->state, &cfl_rate));
+    flow->settings.step = flow->settings.cfl / cfl_rate;
+    return OK;
+}

@@ -1,0 +1,114 @@
+#include "solver/fourier/band_force_kernels.h"
+
+#include "platform/base/loop.h"
+#include "solver/flow/noise.h"
+#include "solver/flow/shell_modes.h"
+
+FORMULA void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
+{
+    load_vector(&work->modes, fields, place_in(&work->modes, &work->band.box, at), values);
+}
+
+/* fields = own × fields + share × added */
+FORMULA void mix_into_flow(const BandWork *work, void *fields, Index at, double own, double share,
+                           const Complex added[3])
+{
+    Complex values[3];
+    load_from_flow(work, fields, at, values);
+    for (int axis = X; axis <= Z; axis++)
+        values[axis] = mix((Real)own, values[axis], (Real)share, added[axis]);
+    store_vector(&work->modes, fields, place_in(&work->modes, &work->band.box, at), values);
+}
+
+FORMULA double band_damping(const BandWork *work, Index at)
+{
+    return stage_damping(&work->momentum, &work->stage, mode_k_squared(&work->band.box, at));
+}
+
+FORMULA double stage_decay(const BandWork *work, Index at)
+{
+    return exp(-band_damping(work, at) * work->stage.duration);
+}
+
+FORMULA void keep_at(const BandWork *work, Index at)
+{
+    if (!is_in_band(&work->band, at))
+        return;
+    Complex u[3];
+    Complex rate[3] = {{0, 0}, {0, 0}, {0, 0}};
+    load_from_flow(work, work->state, at, u);
+    if (!work->stage.rate_is_zero)
+        load_from_flow(work, work->rate, at, rate);
+    store_vector(&work->band.box, work->velocity, at, u);
+    store_vector(&work->band.box, work->earlier_rate, at, rate);
+}
+
+FORMULA void add_band_sums(const BandWork *work, Index at, double *totals)
+{
+    if (!is_in_band(&work->band, at))
+        return;
+    const Modes *box = &work->band.box;
+    const double weight = mode_multiplicity(box, at);
+    const int count = work->momentum.field_count;
+    const double square = weight * fields_inner(box, work->velocity, work->velocity, count, at);
+    totals[BAND_SQUARE] += square;
+    totals[BAND_LOSS] += square * band_damping(work, at);
+    totals[BAND_FORCE] += weight * fields_inner(box, work->velocity, work->force, count, at);
+    /* The share of the rate that the update has stored. Stiff damping leaves none. */
+    const double stored = work->stage.carry * stage_decay(work, at);
+    if (stored == 0)
+        return;
+    Complex u[3];
+    Complex rate[3];
+    load_vector(box, work->velocity, at, u);
+    load_from_flow(work, work->rate, at, rate);
+    totals[BAND_GAINED] +=
+        weight * (vector_inner(u, rate) / stored -
+                  fields_inner(box, work->velocity, work->earlier_rate, count, at));
+}
+
+FORMULA void push_at(const BandWork *work, Index at)
+{
+    if (!is_in_band(&work->band, at))
+        return;
+    Complex force[3];
+    load_vector(&work->band.box, work->force, at, force);
+    const double share = work->gain * stage_decay(work, at);
+    if (work->stage.weight != 0)
+        mix_into_flow(work, work->state, at, 1, share * work->stage.weight, force);
+    if (work->stage.carry != 0)
+        mix_into_flow(work, work->rate, at, 1, share * work->stage.carry, force);
+}
+
+FORMULA void renew_at(const BandWork *work, Index at)
+{
+    if (!is_in_band(&work->band, at))
+        return;
+    Complex force[3];
+    Complex noise[3];
+    load_vector(&work->band.box, work->force, at, force);
+    solenoidal_noise(work->draw.key, &work->band.box, at, noise);
+    if (work->draw.helicity != 0)
+        make_helical(wavevector(&work->band.box, at), work->draw.helicity, noise);
+    if (work->draw.horizontal)
+        make_horizontal(wavevector(&work->band.box, at), noise);
+    for (int axis = X; axis <= Z; axis++)
+        force[axis] =
+            mix((Real)work->draw.memory, force[axis], (Real)work->draw.spread, noise[axis]);
+    store_vector(&work->band.box, work->force, at, force);
+}
+
+FORMULA void rescale_at(const BandWork *work, Index at)
+{
+    const Complex nothing[3] = {{0, 0}, {0, 0}, {0, 0}};
+    if (is_in_band(&work->band, at))
+        mix_into_flow(work, work->state, at, work->gain, 0, nothing);
+}
+
+LOOP(keep, BandWork, keep_at)
+REDUCTION(sum_band, BandWork, add_band_sums, BAND_SUMS, 0)
+LOOP(push, BandWork, push_at)
+LOOP(renew, BandWork, renew_at)
+LOOP(rescale, BandWork, rescale_at)
+
+const BandForceKernels VARIANT(band_force_kernels) = {keep, sum_band, push, renew, rescale};

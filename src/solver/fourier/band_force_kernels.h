@@ -1,0 +1,48 @@
+/* The pointwise work of band_force.h. Every kernel goes over the band's box. */
+#pragma once
+
+#include "platform/base/variants.h"
+#include "solver/flow/band.h"
+#include "spectral/equations/stage.h"
+
+/* The next random force is memory × this one + spread × noise. */
+typedef struct {
+    uint64_t key;
+    double memory, spread;
+    double helicity;
+    bool horizontal;
+} Draw;
+
+typedef struct {
+    Modes modes;
+    Band band;
+    void *state, *rate;            /* the flow's */
+    void *velocity, *earlier_rate; /* the band's, from before the update */
+    void *force;                   /* over the gain: the random force, or else `velocity` */
+    Equation momentum;
+    Stage stage;
+    Draw draw;
+    double gain;
+} BandWork;
+
+/* Sums over the band, with u as it was kept. */
+enum {
+    BAND_SQUARE, /* <u.u> */
+    BAND_FORCE,  /* <u.force> */
+    BAND_GAINED, /* <u.the update's right-hand side>, if the stage has stored its rate */
+    BAND_LOSS,   /* the dissipation */
+    BAND_SUMS
+};
+
+typedef struct {
+    Status (*keep)(const Device *, Index, const BandWork *);
+    Status (*sum)(const Device *, Index, const BandWork *, double *);
+    /* Adds the stage's share of gain × force. */
+    Status (*push)(const Device *, Index, const BandWork *);
+    /* Moves the random force on to the draw. */
+    Status (*renew)(const Device *, Index, const BandWork *);
+    /* Multiplies the band's velocity by the gain. */
+    Status (*rescale)(const Device *, Index, const BandWork *);
+} BandForceKernels;
+
+DECLARE_VARIANTS(BandForceKernels, band_force_kernels)

@@ -1,0 +1,19 @@
+/* A force that is given in space, as by a formula or a file, times a function of time.
+ *
+ * It is kept on the smallest box of modes that holds it, to rounding, and only for the fields that
+ * it acts on. A stage's update adds it (see equations/stage.h). Every call is collective. */
+#pragma once
+
+#include "solver/flow/start.h"
+
+/* A Basis's trim_force. It projects the force as an initial condition is. */
+Status prescribed_trim(Flow *flow, unsigned components, Removed *removed);
+
+typedef struct {
+    double gain;
+    double share; /* of its injection, which is added to the step's */
+    void *rate;   /* if not NULL, gain × the force is added to it */
+} Feed;
+
+/* For the state that a stage starts from. */
+Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed);

@@ -1,0 +1,50 @@
+#include "solver/fourier/prescribed_kernels.h"
+
+#include "platform/base/loop.h"
+#include "solver/flow/shell_modes.h"
+#include "spectral/modes/box.h"
+
+FORMULA void add_trim_sums(const Trimming *work, Index at, double *totals)
+{
+    const Modes *modes = &work->modes;
+    const double square =
+        mode_multiplicity(modes, at) * fields_inner(modes, work->field, work->field, 1, at);
+    for (int axis = X; axis <= Z; axis++)
+        totals[axis] += is_retained(&work->box, axis, mode_number(modes, at, axis)) ? 0 : square;
+    totals[TRIM_SQUARE] += square;
+}
+
+FORMULA void keep_at(const Trimming *work, Index at)
+{
+    Complex value;
+    load_mode(&work->modes, work->field, place_in(&work->modes, &work->box, at), 1, &value);
+    store_mode(&work->box, work->kept, at, 1, &value);
+}
+
+FORMULA void add_power(const Feeding *work, Index at, double *totals)
+{
+    const Modes *box = &work->source.box;
+    if (!is_mode(box, at))
+        return;
+    const double weight = mode_multiplicity(box, at);
+    const bool is_mean = mode_k_squared(box, at) == 0;
+    const int64_t in_box = mode_offset(box, at);
+    const int64_t in_flow = mode_offset(&work->modes, place_in(&work->modes, box, at));
+    for (int field = 0; field < MAX_FIELDS; field++) {
+        if (!work->source.fields[field])
+            continue;
+        const Complex force = ((const Complex *)work->source.fields[field])[in_box];
+        const int64_t place = field * modes_per_field(&work->modes) + in_flow;
+        if (!is_mean || field < work->first_scalar)
+            totals[field] += weight * inner(((const Complex *)work->state)[place], force);
+        Complex *rate = (Complex *)work->rate;
+        if (rate)
+            rate[place] = add(rate[place], scale((Real)work->gain, force));
+    }
+}
+
+REDUCTION(measure, Trimming, add_trim_sums, TRIM_SUMS, 0)
+LOOP(keep, Trimming, keep_at)
+REDUCTION(sum_power, Feeding, add_power, MAX_FIELDS, 0)
+
+const PrescribedKernels VARIANT(prescribed_kernels) = {measure, keep, sum_power};

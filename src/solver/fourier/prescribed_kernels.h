@@ -1,0 +1,35 @@
+/* The pointwise work of prescribed.h. */
+#pragma once
+
+#include "platform/base/variants.h"
+#include "spectral/equations/stage.h"
+
+/* One field of a force, on all the flow's modes, and a box to keep it on. */
+typedef struct {
+    Modes modes, box;
+    const void *field;
+    void *kept;
+} Trimming;
+
+/* The first three are the field's mean square beyond the box's cut, along each axis. */
+enum { TRIM_SQUARE = 3, TRIM_SUMS };
+
+typedef struct {
+    Modes modes;
+    SourceTerms source;
+    const void *state;
+    int first_scalar;
+    void *rate; /* if not NULL, it gains gain × the force */
+    double gain;
+} Feeding;
+
+typedef struct {
+    /* Over the flow's modes. */
+    Status (*measure)(const Device *, Index, const Trimming *, double *);
+    /* These two go over the box. */
+    Status (*keep)(const Device *, Index, const Trimming *);
+    /* For each of MAX_FIELDS fields, <field × its force>, without a scalar's mean. */
+    Status (*sum_power)(const Device *, Index, const Feeding *, double *);
+} PrescribedKernels;
+
+DECLARE_VARIANTS(PrescribedKernels, prescribed_kernels)

@@ -1,0 +1,158 @@
+#include "solver/particles/family.h"
+
+#include <string.h>
+
+FilePath checkpoint_name(const ParticleFamily *settings, const char *item)
+{
+    return file_path("particles/%s/%s", settings->name, item);
+}
+
+bool family_records(const ParticleFamily *settings, const char *word)
+{
+    for (int i = 0; i < settings->record.count; i++)
+        if (strcmp(settings->record.names[i], word) == 0)
+            return true;
+    return false;
+}
+
+Array particle_array(const Grid *grid, int64_t total, int order)
+{
+    Array array = {REAL_VALUES, DOUBLE, 1 + order, {total}};
+    for (int axis = 1; axis <= order; axis++)
+        array.n[axis] = dimension_count(grid);
+    return array;
+}
+
+void family_open(Family *family, const ParticleFamily *settings, int64_t total, const Venue *venue,
+                 Pool *pool)
+{
+    const int64_t width = divide_up(total, venue->ranks);
+    const int64_t first = MIN(width * venue->rank, total);
+    *family = (Family){.settings = settings,
+                       .venue = venue,
+                       .total = total,
+                       .first = first,
+                       .count = MIN(width, total - first)};
+    interpolator_open(&family->interpolator, venue, (int)settings->interpolation, family->count,
+                      pool);
+    const size_t bytes = family->count * dimension_count(&venue->grid) * sizeof(double);
+    family->position = pool_take(pool, bytes);
+    family->fluid_velocity = pool_take(pool, bytes);
+    family->rate = pool_take(pool, bytes);
+    PathSample *sample = &family->sample;
+    sample->stride = MAX(divide_up(total, SAMPLED_PATHS), 1);
+    sample->first = round_up(first, sample->stride) - first;
+    sample->count = divide_up(MAX(family->count - sample->first, 0), sample->stride);
+    sample->errors =
+        pool_take(pool, sample->count * dimension_count(&venue->grid) * sizeof(double));
+    if (is_heavy(settings)) {
+        family->velocity = pool_take(pool, bytes);
+        family->origin = pool_take(pool, bytes);
+        family->integral = pool_take(pool, bytes);
+    }
+    if (family_records(settings, "gradient") || family_records(settings, "acceleration"))
+        family->gradient = pool_take(pool, bytes * dimension_count(&venue->grid));
+}
+
+Part family_rows(const Family *family, double *values)
+{
+    return (Part){.device = family->venue->device,
+                  .values = values,
+                  .first = family->first,
+                  .count = family->count};
+}
+
+const MotionKernels *family_kernels(const Family *family)
+{
+    return motion_kernels(family->venue->device->kind, DOUBLE);
+}
+
+Index family_extent(const Family *family)
+{
+    return (Index){1, family->count, dimension_count(&family->venue->grid)};
+}
+
+/* phi[k] is the sum of (-z)^j / (j + k)! over j, and lack[k] = z phi[k + 1] is 1/k! less that. Each
+ * is found from the end at which nothing cancels. */
+typedef struct {
+    double phi[3], lack[3];
+} Exponentials;
+
+static Exponentials exponentials_of(double z)
+{
+    static const double at_zero[3] = {1, 1, 0.5};
+    Exponentials e;
+    if (z > 1) {
+        for (int k = 0; k < 3; k++) {
+            e.phi[k] = k == 0 ? exp(-z) : e.lack[k - 1] / z;
+            e.lack[k] = at_zero[k] - e.phi[k];
+        }
+        return e;
+    }
+    double series = 1;
+    for (int divisor = 20; divisor > 3; divisor--)
+        series = 1 - z * series / divisor;
+    for (int k = 2; k >= 0; k--) {
+        e.lack[k] = z * (k == 2 ? series / 6 : e.phi[k + 1]);
+        e.phi[k] = at_zero[k] - e.lack[k];
+    }
+    return e;
+}
+
+/* Exponential time differencing, from the step's start to the stage's end. The fluid's velocity
+ * along the path has the mean that the flow's scheme gives it, so that without inertia this is a
+ * tracer's step. In the last stage it also has the slope that takes it through the stage's value.
+ */
+static Status drag(Family *family, Carrying carrying, Stage unit, bool is_last, double step)
+{
+    const double elapsed = unit.time + unit.duration;
+    const double time = elapsed * step;
+    const Exponentials e = exponentials_of(time / family->settings->response_time);
+    Dragging dragging = {.carrying = carrying,
+                         .elapsed = elapsed,
+                         .lever = is_last ? 1 / (unit.time - 0.5) : 0,
+                         .is_last = is_last,
+                         .moved = {time * e.phi[1], time * e.lack[1],
+                                   time * (e.lack[2] - e.lack[1] / 2), time * time * e.phi[2]},
+                         .speed = {e.phi[0], e.lack[0], e.lack[1] - e.lack[0] / 2, time * e.phi[1]},
+                         .origin = family->origin,
+                         .position = family->position,
+                         .velocity = family->velocity};
+    memcpy(dragging.gravity, family->settings->gravity, sizeof dragging.gravity);
+    return family_kernels(family)->drag(family->venue->device, family_extent(family), &dragging);
+}
+
+Status family_move(Family *family, const Scheme *scheme, int stage, double step)
+{
+    const bool heavy = is_heavy(family->settings);
+    const Stage factors = scheme_stage(scheme, stage, heavy ? 1 : step);
+    double later_gammas = 0;
+    for (int i = stage + 1; i <= scheme->stage_count; i++)
+        later_gammas += scheme->gamma[i];
+    const Carrying carrying = {.dimensions = dimension_count(&family->venue->grid),
+                               .is_first = factors.rate_is_zero,
+                               .weight = factors.weight,
+                               .carry = factors.carry,
+                               .fluid_velocity = family->fluid_velocity,
+                               .rate = family->rate,
+                               .integral = heavy ? family->integral : family->position,
+                               .sample = family->sample,
+                               .error_weight = later_gammas * scheme->b[stage] * step};
+    if (heavy)
+        return drag(family, carrying, factors, stage == scheme->stage_count - 1, step);
+    return family_kernels(family)->carry(family->venue->device, family_extent(family), &carrying);
+}
+
+Status family_error(const Family *family, const double scales[3], double *error)
+{
+    const Venue *venue = family->venue;
+    const PathErrors paths = {
+        family->sample, dimension_count(&venue->grid), {scales[X], scales[Y], scales[Z]}};
+    double parts = 0;
+    TRY(family_kernels(family)->sum_errors(venue->device, (Index){1, family->sample.count, 1},
+                                           &paths, &parts));
+    MPI_Allreduce(MPI_IN_PLACE, &parts, 1, MPI_DOUBLE, MPI_SUM, venue->comm);
+    const int64_t count = MAX(divide_up(family->total, family->sample.stride), 1);
+    *error = sqrt(parts / ERROR_PARTS / (double)count);
+    return OK;
+}

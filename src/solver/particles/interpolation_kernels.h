@@ -1,0 +1,65 @@
+/* The pointwise work behind interpolator.h. */
+#pragma once
+
+#include "platform/base/variants.h"
+
+/* A coordinate in cells is an integer with this many bits after the point. That is as fine as a
+ * double is across a box, and all kernels agree on the cell whatever a compiler contracts. */
+enum { FRACTION_BITS = 47 };
+
+/* The points around a particle. */
+typedef struct __attribute__((aligned(16))) {
+    int64_t corner[3]; /* the first point, and the particle's fraction of a cell */
+    int64_t particle;  /* among its home rank's */
+} Stencil;
+
+/* Stencils are sorted by their first x-plane, and then into bands of y, for the cache. */
+typedef struct {
+    Grid grid;
+    int bands;
+    double scale[3];   /* from a length to a coordinate */
+    int64_t offset[3]; /* from a particle's coordinate to its stencil's */
+    const double *positions;
+    uint32_t *counters; /* [x][band] */
+    Stencil *stencils;
+} Sorting;
+
+/* The stencils of one home rank that reach one plane, and where their shares go. */
+typedef struct {
+    const Stencil *stencils;
+    int64_t first, count, period; /* after `period` stencils, they go on from 0 */
+    void *shares;                 /* real [count][dimensions] */
+} Window;
+
+typedef struct {
+    Grid grid;
+    const Window *windows; /* [plane of the batch][home rank] */
+    int ranks;
+    int64_t most; /* stencils in one of them */
+    const void *values;
+    int64_t field_stride;
+    int field_count;
+} Sharing;
+
+typedef struct {
+    Grid grid;
+    const Window *windows; /* this rank's, on every plane of the grid */
+    int field_count;
+    double *results;
+    int result_stride;
+} Summing;
+
+enum { STENCIL_SIZES = 3 }; /* 4, 6 and 8 points */
+
+typedef struct {
+    /* Over (1, 1, particle). The first counts into zeroed counters, and the second takes each one
+     * as its bin's first place. */
+    Status (*count)(const Device *, Index, const Sorting *);
+    Status (*place)(const Device *, Index, const Sorting *);
+    /* Interpolates within some planes. */
+    Status (*share[STENCIL_SIZES])(const Device *, int planes, const Sharing *);
+    /* Interpolates across the planes, over (1, 1, stencil). */
+    Status (*sum[STENCIL_SIZES])(const Device *, Index, const Summing *);
+} InterpolationKernels;
+
+DECLARE_VARIANTS(InterpolationKernels, interpolation_kernels)

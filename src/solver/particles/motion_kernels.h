@@ -1,0 +1,75 @@
+/* Pointwise work on a rank's particles. Vectors are double [particle][dimensions], and every loop
+ * is over (1, particle, axis). */
+#pragma once
+
+#include "platform/base/variants.h"
+
+typedef struct {
+    Grid grid;
+    uint64_t key;
+    int64_t first; /* this rank's first particle */
+    double *position;
+} Scattering;
+
+/* The particles on which a step's error is estimated: every stride-th, from this rank's first-th.
+ */
+typedef struct {
+    int64_t first, stride, count;
+    double *errors; /* on the device, [count][dimensions] */
+} PathSample;
+
+typedef struct {
+    PathSample sample;
+    int dimensions;
+    double scales[3]; /* from an error to its share of the tolerance */
+} PathErrors;
+
+/* A square of such a share is counted in these parts, up to this many. Sums of them are exact, and
+ * so the same however the ranks divide them. */
+#define ERROR_PARTS 0x1p20
+#define MOST_ERROR_PARTS 0x1p40
+enum { SAMPLED_PATHS = 4096 };
+
+/* One stage of the flow's scheme, for the integral of the fluid's velocity along a path. */
+typedef struct {
+    int dimensions;
+    bool is_first;
+    double weight, carry;
+    const double *fluid_velocity;
+    double *rate, *integral;
+    PathSample sample;
+    double error_weight; /* of the stage's increment, in the estimate of the step's error */
+} Carrying;
+
+/* The exact response, over some time, to a fluid velocity that is linear in time. */
+typedef struct {
+    double start, mean, rise, gravity; /* factors of V(0), u's mean and its change, and g */
+} Response;
+
+typedef struct {
+    Carrying carrying; /* its integral counts from the step's start, in units of the step */
+    double elapsed;    /* the share of the step that will have passed */
+    double lever;      /* from u less its mean to its change over that time */
+    bool is_last;
+    Response moved, speed;
+    double gravity[3];
+    double *origin, *position, *velocity; /* `velocity` changes only in the last stage */
+} Dragging;
+
+typedef struct {
+    int dimensions;
+    const double *fluid_velocity, *gradient;
+    double *acceleration;
+} Advecting;
+
+typedef struct {
+    Status (*scatter)(const Device *, Index, const Scattering *);
+    Status (*carry)(const Device *, Index, const Carrying *);
+    Status (*drag)(const Device *, Index, const Dragging *);
+    /* Over (1, sample, 1). */
+    Status (*sum_errors)(const Device *, Index, const PathErrors *, double *);
+    /* Turns du/dt at a fixed point into Du/Dt. */
+    Status (*add_advection)(const Device *, Index, const Advecting *);
+} MotionKernels;
+
+DECLARE_VARIANTS(MotionKernels, motion_kernels)

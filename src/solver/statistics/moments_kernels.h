@@ -1,0 +1,66 @@
+/* The sums and counts behind gradients.c and structure.c. */
+#pragma once
+
+#include "solver/flow/flow_kernels.h"
+
+/* The powers that are summed: 2 to 6. */
+enum { LOWEST_ORDER = 2, ORDERS = 5 };
+
+/* A derivative of the velocity is along its own component, or across it. */
+enum { LONGITUDINAL, TRANSVERSE, GRADIENT_KINDS };
+
+FORMULA int gradient_kind(int component, int axis)
+{
+    return component == axis ? LONGITUDINAL : TRANSVERSE;
+}
+
+/* A histogram's bins are centred on multiples of their width, and the two at its ends take all that
+ * is beyond them. Each has many counters, so that a GPU's threads seldom meet at one. */
+enum { MIDDLE_BIN = 256, BINS = 2 * MIDDLE_BIN + 1, BIN_COUNTERS = 128 };
+
+/* A batch of x-planes: real [field][plane][line][point]. Lines run along the last axis, so in two
+ * dimensions a plane is one line. */
+typedef struct {
+    const void *values;
+    int64_t field_stride;
+    int lines, points;
+} PlaneFields;
+
+/* A plane is summed in this many interleaved sets of lines, so that a few planes fill a GPU. */
+FORMULA int line_sets(const Grid *grid)
+{
+    return grid->is_2d ? 1 : 8;
+}
+
+typedef struct {
+    PlaneFields fields; /* the derivatives of one field */
+    int axes, line_sets;
+    /* The rest is for a component of the velocity. Without counters, nothing is counted. */
+    int component;
+    double bins_per_unit[GRADIENT_KINDS];
+    uint64_t *counters; /* [kind][bin][counter] */
+} Gradients;
+
+enum { MAX_INCREMENTS = 64 };
+
+/* The change of a field over some lines and some points. */
+typedef struct {
+    int field, lines, points;
+} Increment;
+
+typedef struct {
+    PlaneFields fields; /* v and w, or v alone */
+    int count;
+    Increment at[MAX_INCREMENTS];
+} Increments;
+
+typedef struct {
+    /* Over the velocity's modes. Sums the squares of each kind of derivative. */
+    Status (*sum_gradient_squares)(const Device *, Index, const ModeFields *, double *);
+    /* Over ([plane][line set][axis], line of the set, point). Sums the powers, and counts. */
+    Status (*sum_gradient_powers)(const Device *, Index, const Gradients *, double *);
+    /* Over ([plane][increment], line, point). */
+    Status (*sum_increment_powers)(const Device *, Index, const Increments *, double *);
+} MomentsKernels;
+
+DECLARE_VARIANTS(MomentsKernels, moments_kernels)

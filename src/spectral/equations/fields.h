@@ -1,0 +1,33 @@
+/* The table of a flow's fields. Code outside a stage learns what a field is from here alone. */
+#pragma once
+
+#include "spectral/equations/physics.h"
+
+typedef struct {
+    const char *name;   /* as in "buoyancy" */
+    const char *phrase; /* for messages, as in "the velocity" */
+    int first, count;   /* its components, which follow one another in the state */
+    bool is_solenoidal;
+    double diffusivity;
+    double wall_values[2]; /* of a scalar between walls, at x = 0 and x = Lx */
+} Field;
+
+/* The velocity is the first. The names point into the Physics. */
+typedef struct {
+    int count;
+    Field at[MAX_FIELDS];
+} FieldTable;
+
+FieldTable field_table(const Physics *physics);
+
+/* The field that has this component. */
+const Field *field_with(const FieldTable *table, int component);
+
+/* A set of components has a bit for each. */
+static inline unsigned components_of(const Field *field)
+{
+    return ((1U << field->count) - 1) << field->first;
+}
+
+#define FOR_EACH_FIELD(field, table)                                                               \
+    for (const Field *(field) = (table)->at; (field) < (table)->at + (table)->count; (field)++)

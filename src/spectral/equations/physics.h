@@ -1,0 +1,78 @@
+/* The coefficients of the equations, and the fields that they evolve. */
+#pragma once
+
+#include "spectral/equations/walls.h"
+
+enum { MAX_SCALARS = 8, SCALAR_NAME_SIZE = 64, MAX_FIELDS = 7 + MAX_SCALARS };
+
+typedef struct {
+    int order;
+    double coefficient; /* the velocity decays faster by coefficient × |k|^(2 × order) */
+    bool acts_on_all;   /* and so does every other field */
+} Hyperviscosity;
+
+typedef struct {
+    int order;
+    double coefficient; /* the velocity decays faster by coefficient / |k|^(2 × order), k ≠ 0 */
+} Hypoviscosity;
+
+typedef enum { NO_SUBGRID_MODEL, SMAGORINSKY, SPECTRAL_MODEL } SubgridModel;
+
+typedef struct {
+    SubgridModel model;
+    double constant; /* Smagorinsky's */
+    double prandtl;  /* the eddy viscosity over the eddy diffusivity of buoyancy and scalars */
+} Les;
+
+typedef struct {
+    bool present;
+    double frequency, diffusivity;
+    double wall_values[2];
+} Buoyancy;
+
+typedef struct {
+    bool present;
+    double diffusivity;
+    double mean[3]; /* as an Alfvén velocity; it is no part of the stored field */
+} Magnetic;
+
+typedef struct {
+    char name[SCALAR_NAME_SIZE];
+    double diffusivity;
+    double gradient[3];
+    double wall_values[2];
+} Scalar;
+
+typedef struct {
+    double viscosity;
+    Hyperviscosity hyperviscosity;
+    double rotation[3];
+    Buoyancy buoyancy;
+    Magnetic magnetic;
+    int scalar_count;
+    Scalar scalars[MAX_SCALARS];
+    double drag;
+    Hypoviscosity hypoviscosity;
+    Les les;
+    bool is_2d; /* vectors have two components */
+    Walls walls;
+} Physics;
+
+/* Of a vector. */
+int component_count(const Physics *physics);
+
+/* The state holds u, v, w, then whichever are present of bx, by, bz, buoyancy and the scalars.
+ * In two dimensions there is no w and no bz. */
+int field_count(const Physics *physics);
+const char *field_name(const Physics *physics, int field);
+/* The way back, or -1. */
+int field_named(const Physics *physics, const char *name);
+
+/* Where each of those starts, or would start. */
+enum { VELOCITY_FIELD = 0 };
+int magnetic_field(const Physics *physics);
+int buoyancy_field(const Physics *physics);
+int scalar_field(const Physics *physics, int scalar);
+
+/* No inertial or gravity wave has a higher frequency than this. */
+double wave_frequency(const Physics *physics);

@@ -1,0 +1,24 @@
+/* The loops around a library's Fourier transform that make it a cosine transform. */
+#pragma once
+
+#include "platform/base/variants.h"
+#include "spectral/pipeline/cosine_pass.h"
+
+/* Some rows of one field, on their way through a buffer: complex [place][row][mz]. */
+typedef struct {
+    CosinePass pass;
+    int field;
+    int first_row;
+    void *buffer;
+    int64_t place_stride;
+} CosineRows;
+
+/* Each runs over rows, nx places and mz, but the last over the retained degrees. */
+typedef struct {
+    Status (*from_series)(const Device *, Index, const CosineRows *);
+    Status (*to_columns)(const Device *, Index, const CosineRows *);
+    Status (*from_columns)(const Device *, Index, const CosineRows *);
+    Status (*to_series)(const Device *, Index, const CosineRows *);
+} CosineKernels;
+
+DECLARE_VARIANTS(CosineKernels, cosine_kernels)

@@ -1,0 +1,93 @@
+#include "spectral/pipeline/cosine_x.h"
+
+#include "platform/base/points.h"
+#include "spectral/pipeline/cosine_kernels.h"
+
+#include <stdlib.h>
+
+static Status fill_tables(const CosineX *cosine, const Setup *setup, void *host)
+{
+    const Grid *grid = &setup->modes.grid;
+    const int nx = grid->n[X];
+    for (int plane = 0; plane < nx; plane++)
+        ((double *)host)[plane] = 1 / spacing_across(grid, plane);
+    TRY(device_copy_now(setup->device, cosine->inverse_spacing, host, nx * sizeof(double)));
+    for (int part = 0; part < 2 * nx; part++) {
+        const int m = part / 2;
+        const double value = (part % 2 == 0 ? cos : sin)(PI * m / (2 * nx));
+        if (setup->precision == DOUBLE)
+            ((double *)host)[part] = value;
+        else
+            ((float *)host)[part] = (float)value;
+    }
+    return device_copy_now(setup->device, cosine->phases, host,
+                           nx * complex_bytes(setup->precision));
+}
+
+Status cosine_x_open(CosineX *cosine, const UnfusedX *unfused, const FusedX *fused, Pool *pool)
+{
+    const Setup *setup = fused ? fused->setup : unfused->setup;
+    const int nx = setup->modes.grid.n[X];
+    *cosine = (CosineX){.setup = setup, .unfused = unfused, .fused = fused};
+    cosine->phases = pool_take(pool, nx * complex_bytes(setup->precision));
+    cosine->inverse_spacing = pool_take(pool, nx * sizeof(double));
+    if (!setup->device || pool->status != OK)
+        return pool->status;
+    void *host = malloc(nx * complex_bytes(DOUBLE));
+    const Status status =
+        host ? fill_tables(cosine, setup, host) : FAIL(FAILED, "out of host memory");
+    free(host);
+    return status;
+}
+
+static Status transform_rows(const UnfusedX *unfused, int direction, const CosineRows *rows,
+                             int count)
+{
+    const Setup *setup = unfused->setup;
+    const CosineKernels *kernels = cosine_kernels(setup->kind, setup->precision);
+    const Index places = {count, setup->modes.grid.n[X], setup->modes.count[Z]};
+    const Index degrees = {count, setup->modes.count[X], setup->modes.count[Z]};
+    TRY((direction == INVERSE ? kernels->from_series : kernels->from_columns)(setup->device, places,
+                                                                              rows));
+    TRY(local_plan_run(unfused->plans[direction], rows->buffer, rows->buffer, setup->plan_work));
+    return direction == INVERSE ? kernels->to_columns(setup->device, places, rows)
+                                : kernels->to_series(setup->device, degrees, rows);
+}
+
+static Status transform(const CosineX *cosine, int direction, void *fields, int count)
+{
+    const Setup *setup = cosine->setup;
+    const Modes *modes = &setup->modes;
+    const CosinePass pass = {.modes = *modes,
+                             .fields = fields,
+                             .columns = setup->columns,
+                             .phases = cosine->phases,
+                             .scale = forward_scale(&modes->grid),
+                             .roots = cosine->fused ? cosine->fused->roots : NULL};
+    if (cosine->fused)
+        return fused_launch(setup, cosine->fused->kernels,
+                            direction == INVERSE ? X_INVERSE : X_FORWARD,
+                            direction == INVERSE ? 0 : TO_MODES,
+                            (int64_t)modes->rows.count * modes->pitch, count, &pass);
+    const RowGroup *group = &cosine->unfused->group;
+    CosineRows rows = {.pass = pass, .buffer = group->values, .place_stride = group->x_stride};
+    for (rows.field = 0; rows.field < count; rows.field++)
+        for (rows.first_row = 0; rows.first_row < modes->rows.count; rows.first_row += group->width)
+            TRY(transform_rows(cosine->unfused, direction, &rows,
+                               MIN(group->width, modes->rows.count - rows.first_row)));
+    return OK;
+}
+
+/* Between walls a stage's inputs are the fields themselves. */
+static Status inverse(void *self, const void *fields, const StageInput *inputs, int count)
+{
+    (void)inputs;
+    return transform(self, INVERSE, (void *)fields, count);
+}
+
+static Status to_modes(void *self, void *fields, int count)
+{
+    return transform(self, FORWARD, fields, count);
+}
+
+const XPasses cosine_x_passes = {.inverse = inverse, .to_modes = to_modes};

@@ -1,0 +1,68 @@
+/* What the host gives each fused kernel. */
+#pragma once
+
+#include "spectral/equations/stage.h"
+#include "spectral/pipeline/layout.h"
+
+enum { MAX_TILE_THREADS = 512 };
+enum { BANK_BYTES = 128 }; /* of shared memory, that move in one cycle */
+
+/* A line's roots of unity: exp(-pi i t / LENGTH) for each thread t, and then each pass's. A pass
+ * that joins transforms of length `done` has w = exp(-2 pi i k / (done × radix)) for each k below
+ * `done`, and then each w^4 if its radix reaches that. */
+CONSTANT_FORMULA int pass_root_count(int done, int radix)
+{
+    return done == 1 ? 0 : radix > 4 ? 2 * done : done;
+}
+
+typedef struct {
+    Modes modes;
+    const void *fields, *phases;
+    Columns columns;
+    const void *roots;
+    StageInput inputs[MAX_STAGE_INPUTS];
+} XInverse;
+
+typedef struct {
+    Update update;
+    Columns columns;
+    const void *roots;
+} XForward;
+
+typedef struct {
+    Modes modes;
+    void *fields;
+    const void *phases;
+    Columns columns;
+    const void *roots;
+    double scale;
+} XToModes;
+
+/* Terms that share products form a chain, which one block works through. */
+typedef struct {
+    int product, product_count, term;
+} Chain;
+
+typedef struct {
+    Modes modes;
+    Rows rows;
+    int planes;
+    void *batch; /* complex [field][plane][y][mz] */
+    int64_t field_stride;
+    const void *roots;
+    Chain chains[MAX_TERMS]; /* on the way forward */
+} YPass;
+
+typedef struct {
+    ProductGroup group;
+    const void *inputs; /* both complex [field][line][pitch] */
+    void *products;
+    int64_t field_stride;
+    int lines, pitch;
+    const void *roots;
+    double *cfl_rate;
+    const double *x_inverse_spacing; /* by plane, or NULL */
+    int plane_lines;
+    void *velocity; /* real [component][line][point], or NULL; only with SHOWS_VELOCITY */
+    int64_t velocity_stride;
+} ZPass;

@@ -1,0 +1,26 @@
+/* From Chebyshev coefficients to columns along x. */
+#include "spectral/pipeline/cosine.h"
+#include "spectral/pipeline/cosine_pass.h"
+#include "spectral/pipeline/fused/columns.cuh"
+
+COLUMN_KERNEL cosine_inverse(ARGUMENTS(CosinePass) pass)
+{
+    const Modes &modes = pass.modes;
+    const Column column(modes, modes.rows.count, pass.roots, 0);
+    const Complex *series = (const Complex *)pass.fields + blockIdx.y * modes_per_field(&modes) +
+                            (int64_t)column.outer * RETAINED * modes.pitch + column.mz;
+    const auto coefficient = [&](int n) {
+        return n < RETAINED ? series[n * modes.pitch] : complex_of(0, 0);
+    };
+
+    Complex values[POINTS] = {};
+    column.each_place([&](int i, int m) {
+        values[i] = cosine_spectrum(m, ((const Complex *)pass.phases)[m], coefficient(m),
+                                    coefficient(LENGTH - m));
+    });
+    column.inverse(values);
+    column.each_place([&](int i, int place) {
+        ((Complex *)column_row(&pass.columns, blockIdx.y, plane_at(place, LENGTH),
+                               column.outer))[column.mz] = values[i];
+    });
+}

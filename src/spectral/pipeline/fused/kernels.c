@@ -1,0 +1,231 @@
+#include "spectral/pipeline/fused/kernels.h"
+
+#include "platform/base/atomics.h"
+#include "spectral/pipeline/fused/arguments.h"
+#include "spectral/pipeline/fused/line_shape.h"
+#include "spectral/pipeline/fused/sides.h"
+
+#include <assert.h>
+
+/* The build makes this of the kernels and the headers that they include. */
+extern const Sources fused_sources;
+
+static const char *const KERNEL_NAMES[PASS_COUNT] = {"x_inverse", "y_inverse", "z_products",
+                                                     "y_forward", "x_forward"};
+
+static const char *kernel_name(const Setup *setup, Pass pass, int variant)
+{
+    if (setup->modes.grid.has_walls && (pass == X_INVERSE || pass == X_FORWARD))
+        return pass == X_INVERSE ? "cosine_inverse" : "cosine_forward";
+    return variant == TO_MODES ? "x_to_modes" : KERNEL_NAMES[pass];
+}
+
+static FusedKernel kernel_of(const Setup *setup, Pass pass, int variant, int axis, LineShape shape)
+{
+    FusedKernel kernel = {.pass = pass, .variant = variant, .side = setup->modes.grid.n[axis]};
+    Program *program = &kernel.program;
+    *program =
+        program_of(&fused_sources, "spectral/pipeline/fused", kernel_name(setup, pass, variant));
+    if (setup->precision == SINGLE)
+        program_define(program, "WHORL_SINGLE", 1);
+    program_define(program, "MAY_BE_SPHERE", setup->modes.is_packed);
+    program_define(program, "LENGTH", shape.length);
+    program_define(program, "POINTS", shape.points);
+    program_define(program, "WORDS", shape.words);
+    program_define_list(program, "RADICES", shape.radices, shape.pass_count);
+    program_define(program, "CUT", setup->modes.cut[axis]);
+    return kernel;
+}
+
+static int power_of_two_within(int count)
+{
+    return count < 2 ? 1 : 2 * power_of_two_within(count / 2);
+}
+
+/* About 256 threads, if that gives a tile of between 64 and 256 bytes. x_forward has room for few
+ * blocks, so it rounds up, and x_inverse gains from whole cache lines. A sphere's other passes look
+ * their rows up, which small blocks hide. */
+static int tile_width(const Setup *setup, Pass pass, LineShape shape)
+{
+    const int narrowest = 64 / (int)complex_bytes(setup->precision);
+    const int threads = pass == X_FORWARD ? 2 * 256 - 1 : setup->modes.is_packed ? 128 : 256;
+    const bool takes_lines = pass == X_INVERSE && !setup->modes.is_packed;
+    const int width =
+        MIN(MAX(threads / shape.threads, (1 + takes_lines) * narrowest), 4 * narrowest);
+    return power_of_two_within(MIN(width, MAX_TILE_THREADS / shape.threads));
+}
+
+/* Shared memory holds `sets` sets of retained modes, and the transform's words. Those start after
+ * the first `sets_apart`, and lie over the rest. */
+static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int axis, int sets,
+                                 int sets_apart)
+{
+    const LineShape shape = column_shape(setup->modes.grid.n[axis], setup->precision);
+    FusedKernel kernel = kernel_of(setup, pass, variant, axis, shape);
+    const size_t element = complex_bytes(setup->precision);
+    /* A word is 8 bytes. So double trades a part at a time, which leaves room for a second block.
+     */
+    const int banks = BANK_BYTES / sizeof(double);
+    int width = tile_width(setup, pass, shape);
+    int stride = 0;
+    for (;; width /= 2) {
+        /* From one column's words to the next, such that a tile's spread evenly over the banks. */
+        stride = (int)round_up(shape.words, banks) + MAX(banks / width, 1) % banks;
+        const size_t set = element * (2 * setup->modes.cut[axis] + 1) * width;
+        kernel.shared_bytes = MAX(sets * set, sets_apart * set + sizeof(double) * stride * width);
+        if (width == 1 || kernel.shared_bytes <= setup->gpu.shared_bytes)
+            break;
+    }
+    kernel.lines = kernel.threads[0] = width;
+    kernel.threads[1] = shape.threads;
+    /* The bound sets the registers: 128, or 80 and 64 where a sphere's passes can do with them. */
+    const bool is_lean = setup->modes.is_packed && sets == 0 && shape.points * element <= 192;
+    const int lean_bound = pass == Y_INVERSE ? 1024 : 768;
+    program_define(&kernel.program, "THREAD_BOUND", is_lean ? lean_bound : MAX_TILE_THREADS);
+    program_define(&kernel.program, "WIDTH", width);
+    program_define(&kernel.program, "WORD_STRIDE", stride);
+    return kernel;
+}
+
+static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
+{
+    const Grid *grid = &setup->modes.grid;
+    const LineShape shape = real_line_shape(line_points(grid));
+    FusedKernel kernel = kernel_of(setup, Z_PRODUCTS, coupling, last_axis(grid), shape);
+    const int element = (int)complex_bytes(setup->precision);
+    /* As few lines as fill whole warps, so that a barrier holds up little. A plain flow's lines
+     * of one warp are quicker in pairs. */
+    const bool is_paired = shape.threads == WARP && input_count(coupling) <= 3;
+    kernel.lines = is_paired ? 2 : WARP / MIN(shape.threads & -shape.threads, WARP);
+    kernel.threads[0] = kernel.lines * shape.threads;
+    kernel.threads[1] = 1;
+    /* Three inputs stay in registers, or five where the strain would fill the shared memory. There
+     * are as many blocks as leave each thread those, a product, and 36 registers to work with. Each
+     * of a multiprocessor's four schedulers has 512 for a lane. */
+    const int held = MIN(has_strain(coupling) && shape.points <= 8 ? 5 : 3, input_count(coupling));
+    const int registers = (held + 1) * shape.points * element / 4 + 36;
+    const int slots = (input_count(coupling) - held) * shape.length;
+    kernel.shared_bytes = (size_t)element * kernel.lines * (shape.words + slots);
+    const int blocks = MIN(4 * (512 / registers) * WARP / kernel.threads[0], 16);
+    const size_t fitting = setup->gpu.shared_bytes / (kernel.shared_bytes + 1024);
+    program_define(&kernel.program, "COUPLING", coupling);
+    program_define(&kernel.program, "LINES", kernel.lines);
+    program_define(&kernel.program, "HELD", held);
+    if (setup->shows_velocity && coupling == setup->system.groups[0].coupling)
+        program_define(&kernel.program, "SHOWS_VELOCITY", 1);
+    program_define(&kernel.program, "BLOCKS", (int)MAX(MIN((size_t)blocks, fitting), 1));
+    return kernel;
+}
+
+static const FusedKernel *find(const FusedKernels *kernels, Pass pass, int variant)
+{
+    for (int i = 0; i < kernels->count; i++)
+        if (kernels->at[i].pass == pass && kernels->at[i].variant == variant)
+            return &kernels->at[i];
+    return NULL;
+}
+
+static void add(FusedKernels *kernels, FusedKernel kernel)
+{
+    if (find(kernels, kernel.pass, kernel.variant))
+        return;
+    assert(kernels->count < MAX_FUSED_KERNELS);
+    kernels->at[kernels->count++] = kernel;
+}
+
+/* The slowest to compile come first. */
+static void list_kernels(const Setup *setup, FusedKernels *kernels)
+{
+    const System *system = &setup->system;
+    const bool is_2d = setup->modes.grid.is_2d;
+    kernels->count = 0;
+    for (int i = 0; i < system->group_count; i++)
+        add(kernels, z_kernel(setup, system->groups[i].coupling));
+    for (int i = 0; i < system->equation_count && !setup->modes.grid.has_walls; i++) {
+        const Equation *equation = &system->equations[i];
+        FusedKernel forward = column_kernel(setup, X_FORWARD, equation->law, X,
+                                            equation->term_count, equation->term_count - 1);
+        program_define(&forward.program, "LAW", equation->law);
+        program_define(&forward.program, "IS_2D", is_2d);
+        add(kernels, forward);
+    }
+    FusedKernel inverse = column_kernel(setup, X_INVERSE, 0, X, 0, 0);
+    program_define(&inverse.program, "HAS_DERIVATIVES", system->input_count > system->field_count);
+    add(kernels, inverse);
+    add(kernels, column_kernel(setup, X_FORWARD, TO_MODES, X, 0, 0));
+    if (is_2d)
+        return;
+    add(kernels, column_kernel(setup, Y_INVERSE, 0, Y, 0, 0));
+    add(kernels, column_kernel(setup, Y_FORWARD, 0, Y, 1, 1));
+}
+
+static Status refuse_side(int n)
+{
+    const int below = next_fast_side(n, -1);
+    const int above = next_fast_side(n, 1);
+    set_failure_message("takes sides of 2^a times 1, 3, 5 or 9, from %d to %d, not %d; the nearest",
+                        SHORTEST_FAST_SIDE, LONGEST_FAST_SIDE, n);
+    if (below && above)
+        return FAIL(BAD_INPUT, "%s are %d and %d", failure_message(), below, above);
+    return FAIL(BAD_INPUT, "%s is %d", failure_message(), below + above);
+}
+
+Status fused_serves(const Setup *setup)
+{
+    const Grid *grid = &setup->modes.grid;
+    if (setup->kind != GPU)
+        return FAIL(BAD_INPUT, "needs a GPU");
+    for (int axis = X; axis <= last_axis(grid); axis++)
+        if (!is_fast_side(grid->n[axis]))
+            return refuse_side(grid->n[axis]);
+    FusedKernels kernels;
+    list_kernels(setup, &kernels);
+    for (const FusedKernel *kernel = kernels.at; kernel < kernels.at + kernels.count; kernel++)
+        if (kernel->shared_bytes > setup->gpu.shared_bytes)
+            return FAIL(BAD_INPUT,
+                        "needs %zu KiB of shared memory for a side of %d, but a GPU of compute "
+                        "capability %d.%d has %zu",
+                        (size_t)divide_up((int64_t)kernel->shared_bytes, 1024), kernel->side,
+                        setup->gpu.architecture / 10, setup->gpu.architecture % 10,
+                        setup->gpu.shared_bytes / 1024);
+    return OK;
+}
+
+int fused_programs(const Setup *setup, Program *programs)
+{
+    FusedKernels kernels;
+    list_kernels(setup, &kernels);
+    for (int i = 0; i < kernels.count; i++)
+        programs[i] = kernels.at[i].program;
+    return kernels.count;
+}
+
+Status fused_kernels_load(MPI_Comm comm, const Setup *setup, FusedKernels *kernels)
+{
+    Program programs[MAX_FUSED_KERNELS];
+    Kernel *loaded[MAX_FUSED_KERNELS] = {0};
+    list_kernels(setup, kernels);
+    const Status status =
+        kernels_load(comm, setup->device, programs, fused_programs(setup, programs), loaded);
+    for (int i = 0; i < kernels->count; i++)
+        kernels->at[i].kernel = loaded[i];
+    return status == OK ? OK
+                        : FAIL(status, "%s\n  pipeline=library runs without these kernels.",
+                               failure_message());
+}
+
+void fused_kernels_unload(FusedKernels *kernels)
+{
+    for (int i = 0; i < kernels->count; i++)
+        kernel_unload(kernels->at[i].kernel);
+}
+
+Status fused_launch(const Setup *setup, const FusedKernels *kernels, Pass pass, int variant,
+                    int64_t lines, int fields, const void *arguments)
+{
+    const FusedKernel *kernel = find(kernels, pass, variant);
+    const LaunchShape shape = {{(int)divide_up(lines, kernel->lines), fields},
+                               {kernel->threads[0], kernel->threads[1]},
+                               kernel->shared_bytes};
+    return kernel_launch(setup->device, kernel->kernel, &shape, arguments);
+}

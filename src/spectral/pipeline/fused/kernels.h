@@ -1,0 +1,40 @@
+/* The fused path's kernels: one for each pass, compiled for a setup's sides, cuts and couplings and
+ * for its GPU. Nothing that a sweep would vary, such as a viscosity, is compiled in. */
+#pragma once
+
+#include "platform/jit/kernel.h"
+#include "spectral/pipeline/passes.h"
+
+/* The variant of the forward x pass that has no update. */
+enum { TO_MODES = -1 };
+
+typedef struct {
+    Pass pass;
+    int variant; /* the Law of x_forward, or the Coupling of z_products */
+    int side;
+    Program program;
+    int lines;      /* that a block takes */
+    int threads[2]; /* of a block */
+    size_t shared_bytes;
+    Kernel *kernel; /* once loaded */
+} FusedKernel;
+
+enum { MAX_FUSED_KERNELS = 9 };
+
+typedef struct {
+    int count;
+    FusedKernel at[MAX_FUSED_KERNELS];
+} FusedKernels;
+
+/* BAD_INPUT if the kernels cannot serve this setup. The reason reads on from "the fused path". */
+Status fused_serves(const Setup *setup);
+/* Returns their count. */
+int fused_programs(const Setup *setup, Program *programs);
+
+/* Collective, and all ranks return the same status. Unload them whatever that is. */
+Status fused_kernels_load(MPI_Comm comm, const Setup *setup, FusedKernels *kernels);
+void fused_kernels_unload(FusedKernels *kernels);
+
+/* Queues a pass over some lines, for each of `fields`. */
+Status fused_launch(const Setup *setup, const FusedKernels *kernels, Pass pass, int variant,
+                    int64_t lines, int fields, const void *arguments);

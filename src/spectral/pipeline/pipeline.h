@@ -1,0 +1,92 @@
+/* The way from retained modes to physical space and back, a batch of x-planes at a time: an x
+ * solver at both ends of a plane engine. No whole physical field ever exists.
+ * Every call that takes a Pipeline is collective. */
+#pragma once
+
+#include "platform/exchange/exchange.h"
+#include "platform/jit/program.h"
+#include "spectral/pipeline/passes.h"
+#include "spectral/pipeline/visit.h"
+
+typedef enum {
+    PATH_AUTO,    /* fused where it serves the device and the grid, or else unfused */
+    PATH_FUSED,   /* Whorl's own GPU kernels */
+    PATH_LIBRARY, /* unfused: cuFFT's or FFTW's plans, with loops between them */
+} Path;
+
+typedef struct {
+    Grid grid;
+    Precision precision;
+    ExchangeKind exchange;
+    Path path;
+    const Physics *physics;
+    bool shows_velocity; /* see pipeline_show_velocity */
+} PipelineSettings;
+
+typedef struct Pipeline Pipeline;
+
+/* What the fullest rank takes. It needs neither the device nor MPI, and takes `auto` to be fused
+ * wherever the sides allow it. */
+Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ranks);
+
+/* BAD_INPUT, with the reason, unless the fused path serves these settings on such a GPU. */
+Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu);
+/* The kernels that it would then compile. Returns their count. */
+enum { MAX_PIPELINE_PROGRAMS = 9 };
+int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs);
+
+/* Refuses a path that does not serve this device or grid. */
+Status pipeline_check(const PipelineSettings *settings, Device *device);
+
+/* All ranks return the same status. */
+Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
+                       Pipeline **pipeline);
+void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
+
+/* Under phase shifts, the stages to come form their products at x + cells × Δx. */
+void pipeline_set_shift(Pipeline *pipeline, const double cells[3]);
+
+/* A stage, in two halves. The first takes the state to physical space, and its products most of the
+ * way back. If `cfl_rate` is not NULL, it receives the largest local_cfl_rate in the box. */
+Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
+/* The second finishes their transform and updates the modes. No visit may come between the two. */
+Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
+
+/* Between walls the second half only gives the terms, as fields of modes. */
+Status pipeline_terms(Pipeline *pipeline, void *terms);
+/* Takes no more fields than a visit as far as the columns. It is not collective. */
+Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns);
+
+/* The next first half shows a visitor the velocity on this rank's planes, in order. It must leave
+ * the values alone, and cannot be collective. This needs the settings' shows_velocity. */
+void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context);
+
+/* After either half: what Smagorinsky's model takes from the energy of the state that the first was
+ * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
+Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS]);
+
+/* Sets the rate to the state's nonlinear terms, without aliases and without any subgrid model. */
+Status pipeline_advection(Pipeline *pipeline, void *state, void *rate);
+/* The same as if the state had no magnetic field. */
+Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate);
+
+/* Shows a visitor all of this rank's planes, slab_of(nx, ranks, rank), in order. If a visitor
+ * fails on one rank, all return its status. */
+Status pipeline_visit(Pipeline *pipeline, const Visit *visit);
+
+/* The choices that were made: never auto. */
+Path pipeline_path(const Pipeline *pipeline);
+ExchangeKind pipeline_exchange(const Pipeline *pipeline);
+/* Why `auto` did not take the fused path on a GPU, or NULL. */
+const char *pipeline_slow_reason(const Pipeline *pipeline);
+
+/* ---- What a benchmark needs to take a stage apart ---- */
+
+/* Times each Pass on this stopwatch from now on, or with NULL no longer. */
+void pipeline_time_passes(Pipeline *pipeline, Stopwatch *stopwatch);
+/* Without overlap, a chunk travels only while the device is idle. */
+void pipeline_set_overlap(Pipeline *pipeline, bool overlaps);
+/* A stage's messages, without its work. */
+Status pipeline_exchange_only(Pipeline *pipeline);
+/* By this rank to others, so far. */
+size_t pipeline_bytes_sent(const Pipeline *pipeline);

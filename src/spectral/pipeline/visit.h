@@ -1,0 +1,28 @@
+/* Fields in physical space, a batch of x-planes at a time. */
+#pragma once
+
+#include "platform/base/status.h"
+#include "platform/exchange/slab.h"
+
+/* Some fields on some of this rank's x-planes. */
+typedef struct {
+    void *values;         /* on the device: real [field][plane][ny][nz] */
+    int64_t field_stride; /* in reals */
+    Slab planes;          /* global x; may be empty */
+} Batch;
+
+/* Every rank calls its visitor equally often, so a visitor may be collective. */
+typedef Status (*Visitor)(void *context, const Batch *batch);
+
+/* A visit takes no more fields than this, nor than the state has. */
+enum { MAX_VISITED = 3 };
+
+typedef struct {
+    const void *from; /* fields of modes, one after another, that the batches hold on arrival */
+    int from_count;
+    void *to;     /* receives the retained modes of what the visitor leaves in the first fields */
+    int to_count; /* `to` may be `from` */
+    Visitor visitor;
+    void *context;
+    double shift; /* under phase shifts: the cells by which the points are moved along each axis */
+} Visit;

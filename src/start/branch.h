@@ -1,9 +1,0 @@
-/* `initial.kind: checkpoint`: a branch from another run, on any grid and in either precision.
- * Modes and fields that the checkpoint lacks are zero. */
-#pragma once
-
-#include "hdf/input.h"
-#include "start/context.h"
-
-Status branch_check(MPI_Comm comm, const Case *settings, const Input *input);
-Status start_from_checkpoint(const Start *start, const Input *input, unsigned *read);

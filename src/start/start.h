@@ -1,9 +1,0 @@
-/* The initial condition, as `initial` gives it. Every call in this folder is collective, and all
- * ranks return the same status. */
-#pragma once
-
-#include "start/context.h"
-
-/* Finds what is wrong with the formulas or the files that a new run would start from. */
-Status start_check(MPI_Comm comm, const Case *settings);
-Status start_flow(const Start *start);

@@ -1,6 +1,0 @@
-/* Chebyshev series across the gap between two walls, and Fourier series along them. */
-#pragma once
-
-#include "flow/basis.h"
-
-extern const Basis chebyshev_basis;

@@ -1,6 +1,0 @@
-/* The columns of series.csv between walls. */
-#pragma once
-
-#include "walls/means.h"
-
-void name_wall_means(const Flow *flow, const WallMeans *means, NamedMeans *named);
