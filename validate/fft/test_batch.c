@@ -33,7 +33,7 @@ size_t local_plan_work_bytes(const LocalPlan *plan)
     return MAX((size_t)plan->count * WORK_EACH, least_work);
 }
 
-/* Counts a visit in each transform's first value. */
+/* Counts a plane loop in each transform's first value. */
 Status local_plan_run(const LocalPlan *plan, void *in, void *out, void *work)
 {
     (void)work;

@@ -71,7 +71,7 @@ static inline Status read_force(void *context, int field, Slab planes, void *val
 static inline void set_force(Flow *flow, PointValue value, const void *context,
                              Modulation modulation)
 {
-    Removed removed[MAX_FIELDS];
+    ProjectionLoss removed[MAX_FIELDS];
     assert_ok(flow_set_force(
         flow, (FieldSource){~0U, read_force, &(ForceFormula){&flow->settings, value, context}},
         modulation, removed));

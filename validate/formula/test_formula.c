@@ -37,12 +37,12 @@ static void formulas_mean_what_they_do_on_paper(void **state)
         {"(y == 2) + (y != 2) + sign(z)", 0},
     };
     for (int i = 0; i < COUNT_OF(formulas); i++) {
-        Formula *formula = NULL;
-        assert_ok(formula_create(formulas[i].text, IN_SPACE, &formula));
-        const double value = formula_at(formula, (double[]){x, y, -1});
+        Expression *formula = NULL;
+        assert_ok(expression_create(formulas[i].text, IN_SPACE, &formula));
+        const double value = expression_at(formula, (double[]){x, y, -1});
         if (!(fabs(value - formulas[i].value) <= 1e-15 * fabs(formulas[i].value)))
             fail_msg("%s is %.17g", formulas[i].text, value);
-        formula_destroy(formula);
+        expression_destroy(formula);
     }
 }
 
@@ -79,7 +79,7 @@ static void mistakes_are_named_with_their_position(void **state)
     for (int i = 0; i < COUNT_OF(faults); i++) {
         char position[32];
         snprintf(position, sizeof position, "at position %d of", faults[i].position);
-        assert_fails(formula_create(faults[i].text, IN_SPACE, &(Formula *){NULL}), BAD_INPUT,
+        assert_fails(expression_create(faults[i].text, IN_SPACE, &(Expression *){NULL}), BAD_INPUT,
                      faults[i].cause);
         if (!strstr(failure_message(), position))
             fail_msg("%s", failure_message());
@@ -92,9 +92,9 @@ static Status create_nested(int depth)
     memset(text, '(', depth);
     text[depth] = 'x';
     memset(text + depth + 1, ')', depth);
-    Formula *formula = NULL;
-    const Status status = formula_create(text, IN_SPACE, &formula);
-    formula_destroy(formula);
+    Expression *formula = NULL;
+    const Status status = expression_create(text, IN_SPACE, &formula);
+    expression_destroy(formula);
     return status;
 }
 

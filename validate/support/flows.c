@@ -130,9 +130,9 @@ void advance_to(Flow *flow, double time)
 void step_with_residuals(Flow *flow, double until, double residuals[MAX_FIELDS])
 {
     flow->settings.finds_residuals = true;
-    flow->diagnostics.shortest_audit = DBL_MIN;
+    flow->diagnostics.shortest_check = DBL_MIN;
     assert_ok(flow_step(flow, until));
-    assert_near(flow->diagnostics.shortest_audit, 0, 0);
+    assert_near(flow->diagnostics.shortest_check, 0, 0);
     memcpy(residuals, flow->diagnostics.residuals, sizeof flow->diagnostics.residuals);
 }
 
@@ -175,11 +175,11 @@ double *physical_fields(Flow *flow, void *fields)
     double *values = calloc(physical_count(settings), sizeof *values);
     for (int field = 0; field < field_count(&settings->physics); field++) {
         Gathering gathering = {settings, values + field * grid_points(&settings->grid)};
-        const Visit visit = {.from = flow_field(flow, fields, field),
-                             .from_count = 1,
-                             .visitor = gather,
-                             .context = &gathering};
-        assert_ok(pipeline_visit(flow->pipeline, &visit));
+        const PlaneLoop loop = {.from = flow_field(flow, fields, field),
+                                .from_count = 1,
+                                .callback = gather,
+                                .context = &gathering};
+        assert_ok(pipeline_each_plane(flow->pipeline, &loop));
     }
     MPI_Allreduce(MPI_IN_PLACE, values, (int)physical_count(settings), MPI_UINT64_T, MPI_BOR,
                   flow->comm);

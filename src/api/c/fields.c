@@ -88,7 +88,7 @@ static Status visit_wanted(void *context, const FieldGroup *group)
     for (int i = 0; i < group->count; i++) {
         const FieldGroup one = {(const char *)group->modes + i * bytes, 1, {group->names[i]}};
         if (strcmp(group->names[i], arrays->wanted) == 0)
-            TRY(visit_group(flow, &one, copy_out, arrays));
+            TRY(group_each_plane(flow, &one, copy_out, arrays));
     }
     return OK;
 }

@@ -38,7 +38,7 @@ Scope scope_on_grid(const Grid *grid, const Parameter *parameters)
 /* It fills some lines along the grid's last axis, which are counted through the whole grid. */
 typedef struct {
     const Sampler *sampler;
-    Formula *formula;
+    Expression *formula;
     pthread_t thread;
     bool has_thread;
     int64_t first, end;
@@ -60,14 +60,15 @@ Status sampler_create(const Sampling *sampling, Sampler **created)
         return FAIL(FAILED, "out of host memory for a formula");
     sampler->sampling = *sampling;
     for (int axis = X; axis <= Z; axis++)
-        sampler->varies[axis] = formula_mentions(sampling->text, (char[]){(char)('x' + axis), 0});
+        sampler->varies[axis] =
+            expression_mentions(sampling->text, (char[]){(char)('x' + axis), 0});
     return OK;
 }
 
 void sampler_destroy(Sampler *sampler)
 {
     for (int i = 0; sampler && i < sampler->sampling.threads; i++)
-        formula_destroy(sampler->workers[i].formula);
+        expression_destroy(sampler->workers[i].formula);
     free(sampler);
 }
 
@@ -101,7 +102,7 @@ static void fill_line(Worker *worker, int64_t line, void *values)
     for (int i = 0; i < grid->n[along]; i++) {
         if (i == 0 || worker->sampler->varies[along]) {
             point[along] = coordinate(grid, along, i);
-            value = formula_at(worker->formula, point);
+            value = expression_at(worker->formula, point);
         }
         if (!(fabs(value) <= limit)) {
             worker->failed = true;
@@ -161,8 +162,8 @@ Status sampler_fill(Sampler *sampler, int first, int count, void *values)
                               .end = skipped + lines * (i + 1) / busy,
                               .values = (char *)values + lines * i / busy * line_bytes(sampling)};
         if (!workers[i].formula)
-            TRY(formula_create(sampling->text, scope_on_grid(grid, sampling->parameters),
-                               &workers[i].formula));
+            TRY(expression_create(sampling->text, scope_on_grid(grid, sampling->parameters),
+                                  &workers[i].formula));
     }
     for (int i = 1; i < busy; i++)
         workers[i].has_thread = !pthread_create(&workers[i].thread, NULL, fill_lines, &workers[i]);

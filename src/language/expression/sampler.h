@@ -2,7 +2,7 @@
  * point alone, so not on the threads or the ranks. */
 #pragma once
 
-#include "language/expression/formula.h"
+#include "language/expression/expression.h"
 #include "platform/base/grid.h"
 
 #include <mpi.h>

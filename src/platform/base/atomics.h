@@ -6,7 +6,7 @@
 
 enum { WARP = 32 };
 
-FORMULA void count_one(uint64_t *counter)
+POINTWISE void count_one(uint64_t *counter)
 {
 #ifdef __CUDA_ARCH__
     atomicAdd((unsigned long long *)counter, 1ULL);
@@ -15,7 +15,7 @@ FORMULA void count_one(uint64_t *counter)
 #endif
 }
 
-FORMULA void raise_to(double *maximum, double value)
+POINTWISE void raise_to(double *maximum, double value)
 {
 #ifdef __CUDA_ARCH__
     /* Without their sign, doubles sort as their bits do, with NaN on top. */

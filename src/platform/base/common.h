@@ -9,14 +9,14 @@
 #define BEGIN_C extern "C" {
 #define END_C }
 /* A function that host code, a CPU loop and a GPU kernel may all call. */
-#define FORMULA static __host__ __device__ __forceinline__
+#define POINTWISE static __host__ __device__ __forceinline__
 /* One whose result may also size a kernel's arrays. */
-#define CONSTANT_FORMULA FORMULA constexpr
+#define CONSTANT_POINTWISE POINTWISE constexpr
 #else
 #define BEGIN_C
 #define END_C
-#define FORMULA static inline
-#define CONSTANT_FORMULA FORMULA
+#define POINTWISE static inline
+#define CONSTANT_POINTWISE POINTWISE
 #endif
 
 /* A kernel's parameter, whose address a formula may take without a copy being made. */
@@ -34,18 +34,18 @@
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
 
-FORMULA int64_t divide_up(int64_t count, int64_t unit)
+POINTWISE int64_t divide_up(int64_t count, int64_t unit)
 {
     return (count + unit - 1) / unit;
 }
 
-FORMULA int64_t round_up(int64_t count, int64_t unit)
+POINTWISE int64_t round_up(int64_t count, int64_t unit)
 {
     return divide_up(count, unit) * unit;
 }
 
 /* Unlike fmax, this keeps a NaN, so that a maximum cannot hide one. */
-FORMULA double larger(double a, double b)
+POINTWISE double larger(double a, double b)
 {
     return a > b || a != a ? a : b;
 }

@@ -24,35 +24,35 @@ typedef struct {
     int64_t i, j, k;
 } Index;
 
-FORMULA int64_t grid_points(const Grid *grid)
+POINTWISE int64_t grid_points(const Grid *grid)
 {
     return (int64_t)grid->n[X] * grid->n[Y] * grid->n[Z];
 }
 
 /* The axis whose points lie side by side. */
-FORMULA int last_axis(const Grid *grid)
+POINTWISE int last_axis(const Grid *grid)
 {
     return grid->is_2d ? Y : Z;
 }
 
 /* A product has no aliases in its mean over this many grids, shifted evenly across a cell. */
-FORMULA int alias_free_grids(const Grid *grid)
+POINTWISE int alias_free_grids(const Grid *grid)
 {
     return grid->dealias == PHASE_SHIFT ? 2 : 1;
 }
 
-FORMULA size_t real_bytes(Precision precision)
+POINTWISE size_t real_bytes(Precision precision)
 {
     return precision == DOUBLE ? sizeof(double) : sizeof(float);
 }
 
-FORMULA size_t complex_bytes(Precision precision)
+POINTWISE size_t complex_bytes(Precision precision)
 {
     return 2 * real_bytes(precision);
 }
 
 /* The gap between 1 and the next number. */
-FORMULA double precision_epsilon(Precision precision)
+POINTWISE double precision_epsilon(Precision precision)
 {
     return precision == DOUBLE ? 0x1p-52 : 0x1p-23;
 }

@@ -1,16 +1,16 @@
 /* Turns a pointwise formula into a CPU loop or a GPU kernel, whichever is being compiled.
  *
  * LOOP(name, Arguments, formula) takes
- *     FORMULA void formula(const Arguments *arguments, Index at);
+ *     POINTWISE void formula(const Arguments *arguments, Index at);
  * and defines a function that queues it for every place in an extent:
  *     static Status name(const Device *device, Index extent, const Arguments *arguments);
  *
  * LINE_LOOP is the same for a formula that takes the places from `at` up to k = end, so that a CPU
  * finds what they share only once. A GPU gives it one place at a time.
- *     FORMULA void formula(const Arguments *arguments, Index at, int64_t end);
+ *     POINTWISE void formula(const Arguments *arguments, Index at, int64_t end);
  *
  * REDUCTION(name, Arguments, formula, sums, maxima) takes
- *     FORMULA void formula(const Arguments *arguments, Index at, double *totals);
+ *     POINTWISE void formula(const Arguments *arguments, Index at, double *totals);
  * which adds to the first `sums` totals and raises the next `maxima`, and defines
  *     static Status name(const Device *device, Index extent, const Arguments *arguments,
  *                        double *planes);

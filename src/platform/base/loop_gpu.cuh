@@ -96,7 +96,7 @@ Status launch_reduction(const Device *device, Index extent, const Arguments *arg
 #define LOOP(name, Arguments, formula) static constexpr auto name = launch_loop<Arguments, formula>;
 
 #define LINE_LOOP(name, Arguments, formula)                                                        \
-    FORMULA void name##_place(const Arguments *arguments, Index at)                                \
+    POINTWISE void name##_place(const Arguments *arguments, Index at)                              \
     {                                                                                              \
         formula(arguments, at, at.k + 1);                                                          \
     }                                                                                              \

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-FORMULA double point_position(const Grid *grid, int axis, int64_t i)
+POINTWISE double point_position(const Grid *grid, int axis, int64_t i)
 {
     if (axis != X || !grid->has_walls)
         return grid->length[axis] * (double)i / grid->n[axis];
@@ -14,7 +14,7 @@ FORMULA double point_position(const Grid *grid, int axis, int64_t i)
 }
 
 /* Between walls, the distance from point to point at this one. */
-FORMULA double spacing_across(const Grid *grid, int i)
+POINTWISE double spacing_across(const Grid *grid, int i)
 {
     return grid->length[X] / 2 * sin(PI * (i + 0.5) / grid->n[X]) * PI / grid->n[X];
 }

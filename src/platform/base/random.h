@@ -4,7 +4,7 @@
 #include "platform/base/common.h"
 
 /* Scrambles all 64 bits, one to one, with the constants of Vigna's SplitMix64. */
-FORMULA uint64_t scramble(uint64_t bits)
+POINTWISE uint64_t scramble(uint64_t bits)
 {
     bits += 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
@@ -13,13 +13,13 @@ FORMULA uint64_t scramble(uint64_t bits)
 }
 
 /* Narrows a key down, as in random_key(random_key(seed, step), index). */
-FORMULA uint64_t random_key(uint64_t key, int64_t counter)
+POINTWISE uint64_t random_key(uint64_t key, int64_t counter)
 {
     return scramble(scramble(key) + (uint64_t)counter);
 }
 
 /* Uniform in (0, 1). */
-FORMULA double random_uniform(uint64_t key)
+POINTWISE double random_uniform(uint64_t key)
 {
     return ((double)(key >> 12U) + 0.5) * 0x1p-52;
 }

@@ -22,55 +22,55 @@ typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
     Real re, im;
 } Complex;
 
-FORMULA Complex complex_of(Real re, Real im)
+POINTWISE Complex complex_of(Real re, Real im)
 {
     const Complex z = {re, im};
     return z;
 }
 
-FORMULA Complex add(Complex a, Complex b)
+POINTWISE Complex add(Complex a, Complex b)
 {
     return complex_of(a.re + b.re, a.im + b.im);
 }
 
-FORMULA Complex subtract(Complex a, Complex b)
+POINTWISE Complex subtract(Complex a, Complex b)
 {
     return complex_of(a.re - b.re, a.im - b.im);
 }
 
-FORMULA Complex multiply(Complex a, Complex b)
+POINTWISE Complex multiply(Complex a, Complex b)
 {
     return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
 
-FORMULA Complex scale(Real factor, Complex z)
+POINTWISE Complex scale(Real factor, Complex z)
 {
     return complex_of(factor * z.re, factor * z.im);
 }
 
 /* a x + b y */
-FORMULA Complex mix(Real a, Complex x, Real b, Complex y)
+POINTWISE Complex mix(Real a, Complex x, Real b, Complex y)
 {
     return add(scale(a, x), scale(b, y));
 }
 
-FORMULA Complex conjugate(Complex z)
+POINTWISE Complex conjugate(Complex z)
 {
     return complex_of(z.re, -z.im);
 }
 
-FORMULA Complex times_i(Complex z)
+POINTWISE Complex times_i(Complex z)
 {
     return complex_of(-z.im, z.re);
 }
 
-FORMULA Complex times_minus_i(Complex z)
+POINTWISE Complex times_minus_i(Complex z)
 {
     return complex_of(z.im, -z.re);
 }
 
 /* Re(a conj(b)), in double because it goes into sums. */
-FORMULA double inner(Complex a, Complex b)
+POINTWISE double inner(Complex a, Complex b)
 {
     return (double)a.re * b.re + (double)a.im * b.im;
 }

@@ -3,14 +3,14 @@
 
 #include "platform/base/common.h"
 
-FORMULA double combine(double a, double b, bool is_sum)
+POINTWISE double combine(double a, double b, bool is_sum)
 {
     return is_sum ? a + b : larger(a, b);
 }
 
 /* Combines rows into one, first to last. */
-FORMULA void combine_rows(const double *rows, size_t row_count, int sums, int maxima,
-                          double *totals)
+POINTWISE void combine_rows(const double *rows, size_t row_count, int sums, int maxima,
+                            double *totals)
 {
     const int width = sums + maxima;
     for (int i = 0; i < width; i++)

@@ -8,20 +8,20 @@ typedef struct {
 } Slab;
 
 /* The planes that each rank takes until none are left: a multiple of `unit`. */
-FORMULA int slab_width(int planes, int ranks, int unit)
+POINTWISE int slab_width(int planes, int ranks, int unit)
 {
     return (int)round_up(divide_up(planes, ranks), unit);
 }
 
 /* Piece `number` of a slab that is cut into pieces of `width`. The last may be short or empty. */
-FORMULA Slab slab_piece(Slab whole, int width, int number)
+POINTWISE Slab slab_piece(Slab whole, int width, int number)
 {
     const int skipped = (int)MIN((int64_t)width * number, whole.count);
     const Slab piece = {whole.first + skipped, MIN(width, whole.count - skipped)};
     return piece;
 }
 
-FORMULA Slab slab_of(int planes, int ranks, int rank)
+POINTWISE Slab slab_of(int planes, int ranks, int rank)
 {
     const Slab all = {0, planes};
     return slab_piece(all, slab_width(planes, ranks, 1), rank);

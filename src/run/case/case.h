@@ -1,7 +1,7 @@
 /* A case: every setting of one run. The table in keys.c says which key fills which member. */
 #pragma once
 
-#include "language/expression/formula.h"
+#include "language/expression/expression.h"
 #include "solver/fourier/spectrum.h"
 #include "solver/particles/settings.h"
 #include "solver/statistics/derived.h"

@@ -7,11 +7,11 @@
 
 static Status check_formula(const Entry *entry, const char *text, Scope scope)
 {
-    Formula *formula = NULL;
-    if (formula_create(text, scope, &formula) != OK)
+    Expression *formula = NULL;
+    if (expression_create(text, scope, &formula) != OK)
         return REFUSE(entry->value, "%s, %s", full_name(entry->key, entry->item).text,
                       failure_message());
-    formula_destroy(formula);
+    expression_destroy(formula);
     return OK;
 }
 
@@ -22,17 +22,17 @@ static Status check_modulation(const Entry *entry, const Case *settings)
     const Scope scope = {"t", settings->parameters};
     const double until = settings->flow.forcing.until;
     const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
-    Formula *formula = NULL;
+    Expression *formula = NULL;
     TRY(check_formula(entry, settings->forcing.modulation, scope));
-    TRY(formula_create(settings->forcing.modulation, scope, &formula));
+    TRY(expression_create(settings->forcing.modulation, scope, &formula));
     Status status = OK;
     for (int i = settings->initial.time == TIME_KEEP ? INTERVALS : 0; i <= INTERVALS; i++) {
         const double time = end * i / INTERVALS;
-        if (status == OK && !isfinite(formula_at(formula, &time)))
+        if (status == OK && !isfinite(expression_at(formula, &time)))
             status = REFUSE(entry->value, "forcing.modulation, \"%.200s\", is not finite at t = %g",
                             settings->forcing.modulation, time);
     }
-    formula_destroy(formula);
+    expression_destroy(formula);
     return status;
 }
 
@@ -53,10 +53,10 @@ static Status check_fields(const Given *given, const char *name, const FieldForm
 
 static bool is_mentioned(const Case *settings, const char *name)
 {
-    bool mentioned = formula_mentions(settings->forcing.modulation, name);
+    bool mentioned = expression_mentions(settings->forcing.modulation, name);
     for (int i = 0; i < MAX_FIELDS; i++)
-        mentioned |= formula_mentions(settings->initial.fields[i].text, name) ||
-                     formula_mentions(settings->forcing.fields[i].text, name);
+        mentioned |= expression_mentions(settings->initial.fields[i].text, name) ||
+                     expression_mentions(settings->forcing.fields[i].text, name);
     return mentioned;
 }
 
@@ -65,7 +65,7 @@ static Status check_parameters(const Given *given, Case *settings)
     const Key *key = key_named("parameters");
     for (int i = 0; i < MAX_PARAMETERS && *settings->parameters[i].name; i++) {
         const Entry *entry = given_rival(given, key, settings->parameters[i].name);
-        if (formula_check_name(entry->item) != OK)
+        if (expression_check_name(entry->item) != OK)
             return REFUSE(entry->value, "parameters.%s: %s", entry->item, failure_message());
         if (!is_mentioned(settings, entry->item))
             note_unused(entry, settings);

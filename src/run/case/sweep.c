@@ -15,12 +15,12 @@ typedef struct {
     const Key *key;
     char item[ITEM_NAME_SIZE];
     FullName name;
-} Column;
+} SweptKey;
 
 struct Sweep {
     CaseFile input;
     char directory[PATH_SIZE];
-    Column columns[MAX_ENTRIES];
+    SweptKey columns[MAX_ENTRIES];
     int column_count;
     Member *runs;
     int run_count;
@@ -102,7 +102,7 @@ static Status resolve(const CaseFile *input, int combination, Resolved *run)
 static Status add_columns(Sweep *sweep, const Given *swept)
 {
     for (const Entry *entry = swept->entries; entry < swept->entries + swept->count; entry++) {
-        Column added = {.key = entry->key, .name = full_name(entry->key, entry->item)};
+        SweptKey added = {.key = entry->key, .name = full_name(entry->key, entry->item)};
         memcpy(added.item, entry->item, sizeof added.item);
         int column = 0;
         while (column < sweep->column_count &&
@@ -229,7 +229,7 @@ Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE
 {
     Resolved resolved;
     TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
-    const Column *swept = &sweep->columns[column];
+    const SweptKey *swept = &sweep->columns[column];
     const Entry *entry = given_rival(&resolved.all, swept->key, swept->item);
     if (entry && entry->key == swept->key)
         return format_swept(entry, &resolved.settings, text);

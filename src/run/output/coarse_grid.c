@@ -8,11 +8,11 @@
 
 struct CoarseGrid {
     const Flow *flow;
-    Physics physics; /* the least that lets the pipeline visit MAX_VISITED fields */
+    Physics physics; /* the least that lets the pipeline loop over MAX_LOOP_FIELDS fields */
     Modes modes;
     Pipeline *pipeline;
     Pool pool;
-    void *fields;  /* on the device: MAX_VISITED fields of modes */
+    void *fields;  /* on the device: MAX_LOOP_FIELDS fields of modes */
     void *row;     /* and one of their rows */
     void *message; /* the same on the host, on its way between ranks */
 };
@@ -35,12 +35,12 @@ static void lay_out(CoarseGrid *coarse, const FlowSettings *flow, const Grid *gr
                     int rank)
 {
     coarse->physics = (Physics){.is_2d = grid->is_2d};
-    coarse->physics.scalar_count = MAX_VISITED - field_count(&coarse->physics);
+    coarse->physics.scalar_count = MAX_LOOP_FIELDS - field_count(&coarse->physics);
     coarse->modes = modes_of(grid, flow->precision, ranks, rank);
     modes_pack(&coarse->modes, &coarse->pool);
     const size_t bytes = row_bytes(&coarse->modes, flow->precision);
     const size_t field = modes_per_field(&coarse->modes) * complex_bytes(flow->precision);
-    coarse->fields = pool_take(&coarse->pool, MAX_VISITED * field);
+    coarse->fields = pool_take(&coarse->pool, MAX_LOOP_FIELDS * field);
     coarse->row = pool_take(&coarse->pool, bytes);
     coarse->message = pool_take_host(&coarse->pool, bytes);
 }
@@ -117,7 +117,7 @@ static Status move_row(const CoarseGrid *coarse, const void *fields, int field, 
     return rank == receiver ? kernels->put(flow->device, places, &in) : OK;
 }
 
-Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor visitor,
+Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, PlaneCallback callback,
                          void *context)
 {
     Status status = OK;
@@ -126,7 +126,9 @@ Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor vi
             if (move_row(coarse, group->modes, field, row) != OK)
                 status = FAILED;
     TRY(agree(coarse->flow->comm, status));
-    const Visit visit = {
-        .from = coarse->fields, .from_count = group->count, .visitor = visitor, .context = context};
-    return pipeline_visit(coarse->pipeline, &visit);
+    const PlaneLoop loop = {.from = coarse->fields,
+                            .from_count = group->count,
+                            .callback = callback,
+                            .context = context};
+    return pipeline_each_plane(coarse->pipeline, &loop);
 }

@@ -13,5 +13,5 @@ Status coarse_grid_create(const Flow *flow, const Grid *grid, CoarseGrid **creat
 void coarse_grid_destroy(CoarseGrid *coarse); /* takes NULL */
 
 /* Collective. Like the flow's visit_fields, with the coarse grid's planes. */
-Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, Visitor visitor,
+Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, PlaneCallback callback,
                          void *context);

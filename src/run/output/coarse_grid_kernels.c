@@ -4,17 +4,17 @@
 #include "spectral/modes/box.h"
 #include "spectral/modes/vectors.h"
 
-FORMULA Complex *field_of(const CoarseRow *copy)
+POINTWISE Complex *field_of(const CoarseRow *copy)
 {
     return (Complex *)copy->fields + copy->field * modes_per_field(&copy->stored);
 }
 
-FORMULA Complex *value_at(const CoarseRow *copy, Index at)
+POINTWISE Complex *value_at(const CoarseRow *copy, Index at)
 {
     return (Complex *)copy->values + at.j * copy->coarse.count[Z] + at.k;
 }
 
-FORMULA void take_at(const CoarseRow *copy, Index at)
+POINTWISE void take_at(const CoarseRow *copy, Index at)
 {
     at.i = copy->row;
     if (is_mode(&copy->coarse, at))
@@ -22,7 +22,7 @@ FORMULA void take_at(const CoarseRow *copy, Index at)
                   value_at(copy, at));
 }
 
-FORMULA void put_at(const CoarseRow *copy, Index at)
+POINTWISE void put_at(const CoarseRow *copy, Index at)
 {
     at.i = copy->row;
     store_mode(&copy->stored, field_of(copy), at, 1, value_at(copy, at));

@@ -33,7 +33,7 @@ static void list_diagnostics(Flow *flow, CheckpointContents *contents)
     Diagnostics *diagnostics = &flow->diagnostics;
     RowMeans *row = &diagnostics->row;
     contents_add_array(contents, "residuals", by_field(flow), diagnostics->residuals);
-    contents_add_real(contents, "shortest_audit", &diagnostics->shortest_audit);
+    contents_add_real(contents, "shortest_audit", &diagnostics->shortest_check);
     contents_add_integer(contents, "row/steps", &row->steps);
     contents_add_real(contents, "row/time_step", &row->time_step);
     contents_add_real(contents, "row/cfl", &row->cfl);
@@ -60,7 +60,7 @@ static void list_particles(Particles *particles, CheckpointContents *contents)
 {
     for (int i = 0; particles && i < particles->count; i++) {
         Family *family = &particles->families[i];
-        const Array array = particle_array(&particles->venue.grid, family->total, 1);
+        const Array array = particle_array(&particles->context.grid, family->total, 1);
         contents_add_integer(contents, checkpoint_name(family->settings, "released").text,
                              &family->released);
         contents_add_rows(contents, checkpoint_name(family->settings, "position").text, array,

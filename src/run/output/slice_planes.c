@@ -9,7 +9,7 @@ typedef struct {
     Flow *flow;
     int field_count;
     Slab slab;
-    char *values[MAX_VISITED][3];
+    char *values[MAX_LOOP_FIELDS][3];
 } Cuts;
 
 static bool holds_plane(Slab slab, int plane)
@@ -66,7 +66,7 @@ static Status cut_group(Cuts *cuts, const FieldGroup *group, Pool *pool)
             cuts->values[i][axis] = pool_take_host(pool, bytes);
     }
     TRY(agree(flow->comm, pool->status));
-    TRY(visit_group(flow, group, cut_batch, cuts));
+    TRY(group_each_plane(flow, group, cut_batch, cuts));
     return agree(flow->comm, device_wait(flow->device));
 }
 

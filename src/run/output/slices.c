@@ -12,7 +12,7 @@ static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
     const int64_t across_x = flow->grid.is_2d ? 0 : (int64_t)n[Y] * n[Z];
     const int64_t shared =
         (slice_points(&flow->grid) - across_x) / n[X] * slab_width(n[X], ranks, 1);
-    return (Bytes){.host = MAX_VISITED * (across_x + shared) * real_bytes(flow->precision)};
+    return (Bytes){.host = MAX_LOOP_FIELDS * (across_x + shared) * real_bytes(flow->precision)};
 }
 
 typedef struct {

@@ -92,7 +92,7 @@ static Status write_group(void *context, const FieldGroup *group)
         return OK;
     if (outputs->coarse)
         return coarse_grid_visit(outputs->coarse, group, write_batch, snapshot);
-    return visit_group(outputs->flow, group, write_batch, snapshot);
+    return group_each_plane(outputs->flow, group, write_batch, snapshot);
 }
 
 static Status write_fields(const Outputs *outputs, Output *output)

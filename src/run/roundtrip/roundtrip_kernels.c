@@ -3,18 +3,18 @@
 #include "platform/base/loop.h"
 #include "platform/base/random.h"
 
-FORMULA int64_t place_of(const Region *region, Index at)
+POINTWISE int64_t place_of(const Region *region, Index at)
 {
     return (at.i * region->extent.j + at.j) * region->extent.k + at.k;
 }
 
-FORMULA Factor product(Factor a, Factor b)
+POINTWISE Factor product(Factor a, Factor b)
 {
     const Factor ab = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
     return ab;
 }
 
-FORMULA Factor separable_at(const Region *region, Index at)
+POINTWISE Factor separable_at(const Region *region, Index at)
 {
     const Factor *const *along = region->separable.along;
     return product(product(along[X][region->first.i + at.i], along[Y][region->first.j + at.j]),
@@ -22,7 +22,7 @@ FORMULA Factor separable_at(const Region *region, Index at)
 }
 
 /* Both parts are uniform in (-1, 1), and depend on the seed and the global index alone. */
-FORMULA Complex noise_at(const Region *region, Index at)
+POINTWISE Complex noise_at(const Region *region, Index at)
 {
     const uint64_t plane = random_key(region->seed, region->first.i + at.i);
     const uint64_t key = random_key(plane, (region->first.j + at.j) * MAX_SIDE + at.k);
@@ -30,7 +30,7 @@ FORMULA Complex noise_at(const Region *region, Index at)
                       (Real)(2 * random_uniform(scramble(key)) - 1));
 }
 
-FORMULA Complex expected_at(const Region *region, Index at)
+POINTWISE Complex expected_at(const Region *region, Index at)
 {
     if (region->stored)
         return ((const Complex *)region->stored)[place_of(region, at)];
@@ -40,12 +40,12 @@ FORMULA Complex expected_at(const Region *region, Index at)
     return complex_of((Real)value.re, (Real)value.im);
 }
 
-FORMULA void fill_value(const Region *region, Index at)
+POINTWISE void fill_value(const Region *region, Index at)
 {
     ((Complex *)region->values)[place_of(region, at)] = expected_at(region, at);
 }
 
-FORMULA void measure_value(const Region *region, Index at, double *totals)
+POINTWISE void measure_value(const Region *region, Index at, double *totals)
 {
     const Complex value = ((const Complex *)region->values)[place_of(region, at)];
     const Factor scaled = {region->unit * value.re, region->unit * value.im};
@@ -57,7 +57,7 @@ FORMULA void measure_value(const Region *region, Index at, double *totals)
         larger(totals[LARGEST_PART], larger(real_abs(value.re), real_abs(value.im)));
 }
 
-FORMULA void compare_value(const Region *region, Index at, double *totals)
+POINTWISE void compare_value(const Region *region, Index at, double *totals)
 {
     Complex *value = (Complex *)region->values + place_of(region, at);
     *value = scale((Real)region->factor, *value);

@@ -41,9 +41,9 @@ static void direct_dft(int n, const Factor *points, Factor *roots, Factor *modes
     }
 }
 
-typedef Factor (*Formula)(int axis, int point, int n);
+typedef Factor (*AxisFactor)(int axis, int point, int n);
 
-static Status create_pair(Pool *pool, const Grid *grid, Formula formula, Separable *field,
+static Status create_pair(Pool *pool, const Grid *grid, AxisFactor formula, Separable *field,
                           Separable *spectrum)
 {
     for (int axis = X; axis <= Z; axis++) {

@@ -2,7 +2,7 @@
 
 #include "io/formats/checkpoint.h"
 #include "platform/base/ranks.h"
-#include "run/start/account.h"
+#include "run/start/summary.h"
 #include "spectral/modes/box.h"
 #include "spectral/modes/sphere.h"
 

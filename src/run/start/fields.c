@@ -136,7 +136,8 @@ static Status review_dataset(void *context, const char *name)
     return OK;
 }
 
-NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS])
+NameList review_file(const Start *start, const Input *input,
+                     const ProjectionLoss removed[MAX_FIELDS])
 {
     Review review = {.start = start, .input = input};
     input_each(input, review_dataset, &review);
@@ -169,7 +170,7 @@ Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
 Status start_from_fields(const Start *start, const Input *input)
 {
     log_line(start->log, "starting at t = 0 from %s", input_path(input));
-    Removed removed[MAX_FIELDS] = {{0}};
+    ProjectionLoss removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
                                 read_file_planes, &(FileFields){start->flow, input}};
     TRY(take_state(start, source, removed));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/hdf/input.h"
-#include "run/start/account.h"
+#include "run/start/summary.h"
 
 /* A bit for each of the flow's fields that the file has. */
 unsigned fields_in_file(const Input *input, const Physics *physics);
@@ -21,7 +21,8 @@ typedef struct {
 Status read_file_planes(void *context, int field, Slab planes, void *values);
 
 /* Warns of all that suggests a misreading, and lists the datasets that were not read. */
-NameList review_file(const Start *start, const Input *input, const Removed removed[MAX_FIELDS]);
+NameList review_file(const Start *start, const Input *input,
+                     const ProjectionLoss removed[MAX_FIELDS]);
 
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input);
 Status start_from_fields(const Start *start, const Input *input);

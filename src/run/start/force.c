@@ -35,7 +35,7 @@ Status force_check(MPI_Comm comm, const Case *settings)
 
 Status force_check_fits(MPI_Comm comm, const Case *settings)
 {
-    if (formula_check_precedence(settings->forcing.modulation) != OK)
+    if (expression_check_precedence(settings->forcing.modulation) != OK)
         return FAIL(BAD_INPUT, "forcing.modulation, %s", failure_message());
     if (settings->flow.forcing.kind != FILE_FORCE)
         return agree(comm, formulas_check_fit(force_formulas(settings)));
@@ -49,29 +49,29 @@ Status force_check_fits(MPI_Comm comm, const Case *settings)
 
 static double evaluate_modulation(void *formula, double time)
 {
-    return formula_at(formula, &time);
+    return expression_at(formula, &time);
 }
 
 static void release_modulation(void *formula)
 {
-    formula_destroy(formula);
+    expression_destroy(formula);
 }
 
-static Status set_force(const Start *start, FieldSource source, Removed removed[MAX_FIELDS])
+static Status set_force(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
 {
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
-    Formula *formula = NULL;
+    Expression *formula = NULL;
     const Status status =
-        agree(start->flow->comm, formula_create(settings->forcing.modulation,
-                                                (Scope){"t", settings->parameters}, &formula));
+        agree(start->flow->comm, expression_create(settings->forcing.modulation,
+                                                   (Scope){"t", settings->parameters}, &formula));
     if (status != OK) {
-        formula_destroy(formula);
+        expression_destroy(formula);
         return status;
     }
     TRY(flow_set_force(start->flow, source,
                        (Modulation){evaluate_modulation, release_modulation, formula,
-                                    !formula_mentions(settings->forcing.modulation, "t")},
+                                    !expression_mentions(settings->forcing.modulation, "t")},
                        removed));
 
     log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
@@ -83,7 +83,7 @@ static Status force_from_formulas(const Start *start)
 {
     FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
-    const Status status = set_force(start, source, (Removed[MAX_FIELDS]){{0}});
+    const Status status = set_force(start, source, (ProjectionLoss[MAX_FIELDS]){{0}});
     formulas_say_fit(fields.formulas, start->log);
     formula_fields_close(&fields);
     return status;
@@ -100,7 +100,7 @@ static Status force_from_file(const Start *start, Input **input)
                     "branch into another output.directory with initial.kind=checkpoint",
                     input_path(*input));
     flow->force.fingerprint = fingerprint;
-    Removed removed[MAX_FIELDS] = {{0}};
+    ProjectionLoss removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(*input, &flow->settings.physics), read_file_planes,
                                 &(FileFields){flow, *input}};
     TRY(set_force(start, source, removed));

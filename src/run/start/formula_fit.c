@@ -19,7 +19,7 @@ typedef struct {
 } Survey;
 
 typedef struct {
-    Formula *formula;
+    Expression *formula;
     const Grid *grid;
     int axis, points;
     double *values; /* and then their modes */
@@ -36,7 +36,7 @@ static double value_at(const Line *line, double point[3], double share)
 {
     point[line->axis] =
         line->grid->length[line->axis] * (is_across(line) ? pow(sin(PI * share), 2) : share);
-    return formula_at(line->formula, point);
+    return expression_at(line->formula, point);
 }
 
 static void add_modes(const Line *line, Survey *survey)
@@ -91,9 +91,9 @@ static Status survey_axis(Formulas formulas, int field, int axis, int lines, Sur
     const char *text = formula_of(formulas.formulas, &settings->flow.physics, field);
     Line line = {.grid = &settings->flow.grid, .axis = axis};
     *survey = (Survey){0};
-    if (!text || !formula_mentions(text, (char[]){(char)('x' + axis), 0}))
+    if (!text || !expression_mentions(text, (char[]){(char)('x' + axis), 0}))
         return OK;
-    TRY(formula_create(text, scope_on_grid(line.grid, settings->parameters), &line.formula));
+    TRY(expression_create(text, scope_on_grid(line.grid, settings->parameters), &line.formula));
     line.points = MAX(FEWEST_POINTS, 8 * line.grid->n[axis]);
     line.values = fftw_alloc_real(line.points);
     if (line.values)
@@ -104,7 +104,7 @@ static Status survey_axis(Formulas formulas, int field, int axis, int lines, Sur
         fftw_destroy_plan(line.plan);
     }
     fftw_free(line.values);
-    formula_destroy(line.formula);
+    expression_destroy(line.formula);
     return line.plan ? OK : FAIL(FAILED, "out of host memory for a formula");
 }
 
@@ -145,7 +145,7 @@ Status formulas_check_fit(Formulas formulas)
     for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++) {
         const Physics *physics = &formulas.settings->flow.physics;
         const char *text = formula_of(formulas.formulas, physics, field);
-        if (text && formula_check_precedence(text) != OK)
+        if (text && expression_check_precedence(text) != OK)
             return FAIL(BAD_INPUT, "%s.%s, %s", formulas.key, field_name(physics, field),
                         failure_message());
         for (int axis = X; axis <= Z; axis++)

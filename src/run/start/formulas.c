@@ -76,7 +76,7 @@ static Status fill_planes(const FormulaFields *fields, int first, int count)
 static Grid thinned(Grid grid, const char *text)
 {
     for (int axis = X; axis <= Z; axis++)
-        if (!formula_mentions(text, (char[]){(char)('x' + axis), 0}))
+        if (!expression_mentions(text, (char[]){(char)('x' + axis), 0}))
             grid.n[axis] = 1;
     while (grid_points(&grid) > POINTS_CHECKED) {
         int *longest = &grid.n[grid.n[X] >= grid.n[Y] && !grid.has_walls ? X : Y];
@@ -125,7 +125,7 @@ Status read_formula_planes(void *context, int field, Slab planes, void *values)
     const size_t bytes = plane_bytes(&settings->grid, settings->precision);
     if (!text)
         return device_zero(fields->device, values, planes.count * bytes);
-    const bool planes_differ = formula_mentions(text, "x");
+    const bool planes_differ = expression_mentions(text, "x");
     if (!fields->sampler || fields->field != field) {
         TRY(begin_field(fields, field, &settings->grid));
         TRY(planes_differ ? OK : fill_planes(fields, 0, 1));
@@ -145,7 +145,7 @@ Status start_from_formulas(const Start *start)
     FormulaFields fields = formula_fields_open(start->flow, start_formulas(start->settings));
     log_line(start->log, "starting at t = 0 from formulas, with %d thread%s on the first rank",
              fields.threads, plural(fields.threads));
-    Removed removed[MAX_FIELDS] = {{0}};
+    ProjectionLoss removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
     const Status status = take_state(start, source, removed);
     formula_fields_close(&fields);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "language/expression/sampler.h"
-#include "run/start/account.h"
+#include "run/start/summary.h"
 
 typedef struct {
     const Case *settings;

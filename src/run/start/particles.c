@@ -68,7 +68,7 @@ static Status open_parent(const Case *settings, Input **parent)
     return input_open(settings->initial.path, parent);
 }
 
-static bool is_heir(const Case *settings, const Input *parent, const ParticleFamily *family)
+static bool is_inherited(const Case *settings, const Input *parent, const ParticleFamily *family)
 {
     double time = 0;
     if (parent && settings->initial.time == TIME_KEEP)
@@ -83,8 +83,8 @@ Status particles_check_start(MPI_Comm comm, const Case *settings)
     Status status = agree(comm, open_parent(settings, &parent));
     for (int i = 0; i < particle_family_count(settings->particles) && status == OK; i++) {
         const ParticleFamily *family = &settings->particles[i];
-        status = is_heir(settings, parent, family)
-                     ? agree(comm, family_check_heir(parent, grid, family))
+        status = is_inherited(settings, parent, family)
+                     ? agree(comm, family_check_inherited(parent, grid, family))
                      : family_check_file(comm, grid, family);
     }
     input_close(parent);
@@ -102,7 +102,7 @@ Status particles_create(const Case *settings, Flow *flow, Particles **particles)
 
 static Status place(const Case *settings, Log log, const Input *parent, Family *family)
 {
-    if (!is_heir(settings, parent, family->settings))
+    if (!is_inherited(settings, parent, family->settings))
         return family_place(family, settings->initial.seed);
     log_line(log, "particles: %s go on from %s", family->settings->name, input_path(parent));
     return family_inherit(family, parent);
@@ -117,6 +117,6 @@ Status particles_start(const Case *settings, Particles *particles)
     for (int i = 0; i < particles->count && status == OK; i++)
         status = place(settings, particles->flow->log, parent, &particles->families[i]);
     input_close(parent);
-    TRY(agree(particles->venue.comm, status));
+    TRY(agree(particles->context.comm, status));
     return particles_release(particles);
 }

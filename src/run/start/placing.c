@@ -89,7 +89,7 @@ Status family_check_file(MPI_Comm comm, const Grid *grid, const ParticleFamily *
 static Status read_vectors(const Family *family, const Input *input, const char *name,
                            double *values)
 {
-    const Array array = particle_array(&family->venue->grid, family->total, 1);
+    const Array array = particle_array(&family->context->grid, family->total, 1);
     const Part rows = family_rows(family, values);
     return foreign_read(input, name, &array, &rows);
 }
@@ -107,18 +107,18 @@ static Status place_from_file(Family *family)
 /* `rows` is on the host, and has every particle's position, `pitch` values apart. */
 static Status place_from_rows(Family *family, const double *rows, int pitch)
 {
-    const Venue *venue = family->venue;
-    const size_t bytes = dimension_count(&venue->grid) * sizeof(double);
+    const ParticleContext *context = family->context;
+    const size_t bytes = dimension_count(&context->grid) * sizeof(double);
     if (family->count == 0)
         return OK;
-    TRY(device_copy_rows(venue->device, family->position, bytes, rows + family->first * pitch,
+    TRY(device_copy_rows(context->device, family->position, bytes, rows + family->first * pitch,
                          pitch * sizeof(double), bytes, family->count));
-    return device_wait(venue->device);
+    return device_wait(context->device);
 }
 
 static Status place_from_table(Family *family)
 {
-    const Grid *grid = &family->venue->grid;
+    const Grid *grid = &family->context->grid;
     int64_t total = 0;
     double *positions = NULL;
     Status status = position_table_read(family->settings->path, grid, &total, &positions);
@@ -133,10 +133,10 @@ static Status place_from_table(Family *family)
 /* A particle's place depends on the seed, its family's name and its number, and on nothing else. */
 static Status place_at_random(Family *family, int64_t seed)
 {
-    Scattering scattering = {family->venue->grid, seed, family->first, family->position};
+    Scattering scattering = {family->context->grid, seed, family->first, family->position};
     for (const char *letter = family->settings->name; *letter; letter++)
         scattering.key = random_key(scattering.key, (unsigned char)*letter);
-    return family_kernels(family)->scatter(family->venue->device, family_extent(family),
+    return family_kernels(family)->scatter(family->context->device, family_extent(family),
                                            &scattering);
 }
 
@@ -185,7 +185,8 @@ bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings)
            released && !has_new_places(checkpoint, settings);
 }
 
-Status family_check_heir(const Input *checkpoint, const Grid *grid, const ParticleFamily *settings)
+Status family_check_inherited(const Input *checkpoint, const Grid *grid,
+                              const ParticleFamily *settings)
 {
     int64_t total = 0;
     Array stored;

@@ -19,6 +19,7 @@ Status family_place(Family *family, int64_t seed);
  */
 bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings);
 /* Refuses one of another size. */
-Status family_check_heir(const Input *checkpoint, const Grid *grid, const ParticleFamily *settings);
+Status family_check_inherited(const Input *checkpoint, const Grid *grid,
+                              const ParticleFamily *settings);
 /* It counts as released, unless it is heavy and the checkpoint has no velocity for it. */
 Status family_inherit(Family *family, const Input *checkpoint);

@@ -37,7 +37,7 @@ Status start_check(MPI_Comm comm, const Case *settings)
 static Status start_branch(const Start *start, const Input *input)
 {
     unsigned given = 0;
-    Removed removed[MAX_FIELDS] = {{0}};
+    ProjectionLoss removed[MAX_FIELDS] = {{0}};
     TRY(start_from_checkpoint(start, input, &given));
     if (!start->flow->modes.grid.has_walls)
         return OK;

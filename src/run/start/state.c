@@ -15,7 +15,7 @@ static bool has_condition(const Case *settings, const char *name)
     return false;
 }
 
-Status complete_state(const Start *start, unsigned given, Removed removed[MAX_FIELDS])
+Status complete_state(const Start *start, unsigned given, ProjectionLoss removed[MAX_FIELDS])
 {
     Flow *flow = start->flow;
     if (flow->modes.grid.has_walls)
@@ -32,7 +32,7 @@ Status complete_state(const Start *start, unsigned given, Removed removed[MAX_FI
     return OK;
 }
 
-Status take_state(const Start *start, FieldSource source, Removed removed[MAX_FIELDS])
+Status take_state(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
 {
     TRY(flow_read_state(start->flow, source, removed));
     return complete_state(start, source.fields, removed);

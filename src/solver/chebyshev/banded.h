@@ -31,7 +31,7 @@ typedef struct {
     double own, next;
 } WallSum;
 
-FORMULA void load_downward(const Banded *system, int n, Wide values[AHEAD])
+POINTWISE void load_downward(const Banded *system, int n, Wide values[AHEAD])
 {
     UNROLLED
     for (int i = 0; i < AHEAD; i++)
@@ -40,8 +40,8 @@ FORMULA void load_downward(const Banded *system, int n, Wide values[AHEAD])
 
 /* Given y_(first - 2) and y_(first - 4), finds the rest. It returns what they add to the solution
  * and to a derivative of it at the wall. */
-FORMULA void sweep_up(const Banded *system, int first, Wide near, Wide far, int bands, int order,
-                      Wide sums[2])
+POINTWISE void sweep_up(const Banded *system, int first, Wide near, Wide far, int bands, int order,
+                        Wide sums[2])
 {
     for (int n = first; n <= system->top; n += 2 * AHEAD) {
         Eliminated rows[AHEAD];
@@ -68,7 +68,7 @@ FORMULA void sweep_up(const Banded *system, int first, Wide near, Wide far, int 
 
 /* y - diffusion × laplacian y = f, where place n + 1 holds degree n of I f. At the wall x = Lx this
  * parity's share of y, or of its slope for an `order` of 1, is `at_wall`. */
-FORMULA void solve_helmholtz(const Banded *system, int order, double at_wall)
+POINTWISE void solve_helmholtz(const Banded *system, int order, double at_wall)
 {
     const double mass = 1 + system->diffusion * system->k_squared;
     Eliminated above = {{0, 0}, 0, 0};
@@ -104,8 +104,8 @@ FORMULA void solve_helmholtz(const Banded *system, int order, double at_wall)
 
 /* Row n of the biharmonic system, given the two rows above it. `sides` are at n, n + 2 and n + 4.
  */
-FORMULA Eliminated eliminate_row(const Banded *system, int n, const Wide sides[3],
-                                 const Eliminated above[2])
+POINTWISE Eliminated eliminate_row(const Banded *system, int n, const Wide sides[3],
+                                   const Eliminated above[2])
 {
     const Integrals *row = &system->integrals[n];
     const double damping = system->diffusion * system->k_squared;
@@ -134,7 +134,7 @@ FORMULA Eliminated eliminate_row(const Banded *system, int n, const Wide sides[3
     return own;
 }
 
-FORMULA WallSum carry_down(WallSum sum, Eliminated row, double weight_of_far)
+POINTWISE WallSum carry_down(WallSum sum, Eliminated row, double weight_of_far)
 {
     const WallSum lower = {wide_add(sum.rest, sum.own, row.rest), sum.next + sum.own * row.near,
                            weight_of_far + sum.own * row.far};
@@ -142,7 +142,7 @@ FORMULA WallSum carry_down(WallSum sum, Eliminated row, double weight_of_far)
 }
 
 /* The two values that bring both sums to zero: y_n, and then y_(n-2). */
-FORMULA void meet_conditions(const WallSum sums[2], Wide values[2])
+POINTWISE void meet_conditions(const WallSum sums[2], Wide values[2])
 {
     const double inverse = 1 / (sums[0].own * sums[1].next - sums[1].own * sums[0].next);
     values[0] =
@@ -152,7 +152,7 @@ FORMULA void meet_conditions(const WallSum sums[2], Wide values[2])
 
 /* With little diffusion the last row's pivot is small, and magnifies the rounding of the highest
  * coefficient. So that one and the lowest take up what the wall conditions still miss. */
-FORMULA void finish_biharmonic(const Banded *system, int order, const Wide lowest[2])
+POINTWISE void finish_biharmonic(const Banded *system, int order, const Wide lowest[2])
 {
     const int parity = system->parity;
     const double low = chebyshev_at_wall(parity, order);
@@ -171,7 +171,7 @@ FORMULA void finish_biharmonic(const Banded *system, int order, const Wide lowes
 
 /* laplacian(y - diffusion × laplacian y) = f, where place n + 2 holds degree n of I² f. At the
  * walls y vanishes, and so does its derivative of this order. */
-FORMULA void solve_biharmonic(const Banded *system, int order)
+POINTWISE void solve_biharmonic(const Banded *system, int order)
 {
     const int top = system->top;
     Eliminated above[2] = {{{0, 0}, 0, 0}, {{0, 0}, 0, 0}};

@@ -18,20 +18,20 @@ typedef struct {
 } Integrals;
 
 /* The mean of T_n over the gap. */
-FORMULA double chebyshev_mean(int n)
+POINTWISE double chebyshev_mean(int n)
 {
     return n % 2 == 0 ? 1 / (1 - (double)n * n) : 0;
 }
 
 /* A derivative of T_n at 1, of order 0, 1 or 2. */
-FORMULA double chebyshev_at_wall(int n, int order)
+POINTWISE double chebyshev_at_wall(int n, int order)
 {
     const double square = (double)n * n;
     return order == 0 ? 1 : order == 1 ? square : square * (square - 1) * (1.0 / 3);
 }
 
 /* What f_n adds to the derivative's coefficients n - 1, n - 3 and so on; half of it to the 0th. */
-FORMULA double chebyshev_slope(const Modes *modes, int n)
+POINTWISE double chebyshev_slope(const Modes *modes, int n)
 {
     return n * (4 / modes->grid.length[X]);
 }

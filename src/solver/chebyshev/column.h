@@ -15,7 +15,7 @@ typedef struct {
     int64_t first, field_stride;
 } WallColumn;
 
-FORMULA WallColumn column_at(const Modes *modes, int64_t row, int64_t k)
+POINTWISE WallColumn column_at(const Modes *modes, int64_t row, int64_t k)
 {
     const Index at = {row, 0, k};
     WallColumn column;
@@ -31,25 +31,25 @@ FORMULA WallColumn column_at(const Modes *modes, int64_t row, int64_t k)
     return column;
 }
 
-FORMULA int64_t offset_of(const WallColumn *column, int field, int n)
+POINTWISE int64_t offset_of(const WallColumn *column, int field, int n)
 {
     return field * column->field_stride + column->first + (int64_t)n * column->pitch;
 }
 
 /* Zero outside the series. */
-FORMULA Complex coefficient(const WallColumn *column, const void *fields, int field, int n)
+POINTWISE Complex coefficient(const WallColumn *column, const void *fields, int field, int n)
 {
     return n >= 0 && n < column->count ? ((const Complex *)fields)[offset_of(column, field, n)]
                                        : complex_of(0, 0);
 }
 
 /* The highest degree of a parity. */
-FORMULA int top_degree(const WallColumn *column, int parity)
+POINTWISE int top_degree(const WallColumn *column, int parity)
 {
     return column->count - 1 - (column->count - 1 + parity) % 2;
 }
 
-FORMULA Vector along_walls(const WallColumn *column)
+POINTWISE Vector along_walls(const WallColumn *column)
 {
     const double k[3] = {0, column->ky, column->kz};
     return vector_of(k);

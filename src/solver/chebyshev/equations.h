@@ -21,12 +21,12 @@ typedef struct {
     Complex at[3];
 } Triple;
 
-FORMULA Wide divergence_along(const WallColumn *column, Triple f)
+POINTWISE Wide divergence_along(const WallColumn *column, Triple f)
 {
     return wide_times_i(wide_mix(column->ky, widen(f.at[Y]), column->kz, widen(f.at[Z])));
 }
 
-FORMULA Wide curl_along(const WallColumn *column, Triple f)
+POINTWISE Wide curl_along(const WallColumn *column, Triple f)
 {
     if (column->is_mean)
         return wide_of(f.at[Y].re, f.at[Z].re);
@@ -34,7 +34,7 @@ FORMULA Wide curl_along(const WallColumn *column, Triple f)
 }
 
 /* The way back, for a flow without divergence: component Y or Z. */
-FORMULA Wide velocity_along(const WallColumn *column, Wide du_dx, Wide vorticity, int axis)
+POINTWISE Wide velocity_along(const WallColumn *column, Wide du_dx, Wide vorticity, int axis)
 {
     if (column->is_mean)
         return wide_of(axis == Y ? vorticity.re : vorticity.im, 0);
@@ -45,8 +45,8 @@ FORMULA Wide velocity_along(const WallColumn *column, Wide du_dx, Wide vorticity
 }
 
 /* Degree n of the integrated right-hand sides. `source` has the degrees n - 2 to n + 2. */
-FORMULA Wide normal_velocity_side(const WallColumn *column, const Integrals *row,
-                                  const Triple source[5], Triple flux)
+POINTWISE Wide normal_velocity_side(const WallColumn *column, const Integrals *row,
+                                    const Triple source[5], Triple flux)
 {
     Wide sum = divergence_along(column, flux);
     sum = wide_add(sum, -row->once[0], divergence_along(column, source[1]));
@@ -56,19 +56,19 @@ FORMULA Wide normal_velocity_side(const WallColumn *column, const Integrals *row
     return wide_add(sum, -column->k_squared * row->twice[2], widen(source[4].at[X]));
 }
 
-FORMULA Wide scalar_side(const Integrals *row, Wide source_below, Wide source_above, Wide flux)
+POINTWISE Wide scalar_side(const Integrals *row, Wide source_below, Wide source_above, Wide flux)
 {
     return wide_add(wide_mix(row->once[0], source_below, row->once[1], source_above), -1, flux);
 }
 
-FORMULA Wide normal_vorticity_side(const WallColumn *column, const Integrals *row,
-                                   const Triple source[5], Triple flux)
+POINTWISE Wide normal_vorticity_side(const WallColumn *column, const Integrals *row,
+                                     const Triple source[5], Triple flux)
 {
     return scalar_side(row, curl_along(column, source[1]), curl_along(column, source[3]),
                        curl_along(column, flux));
 }
 
-FORMULA Triple velocity_at(const WallStage *stage, const WallColumn *column, int n)
+POINTWISE Triple velocity_at(const WallStage *stage, const WallColumn *column, int n)
 {
     const Triple u = {{coefficient(column, stage->state, X, n),
                        coefficient(column, stage->state, Y, n),
@@ -76,7 +76,7 @@ FORMULA Triple velocity_at(const WallStage *stage, const WallColumn *column, int
     return u;
 }
 
-FORMULA Complex force_at(const WallStage *stage, const WallColumn *column, int field, int n)
+POINTWISE Complex force_at(const WallStage *stage, const WallColumn *column, int field, int n)
 {
     Complex sum = complex_of(0, 0);
     for (int i = 0; i < FORCE_COUNT; i++)
@@ -87,14 +87,14 @@ FORMULA Complex force_at(const WallStage *stage, const WallColumn *column, int f
 }
 
 /* uv and uw. */
-FORMULA Triple momentum_flux(const WallStage *stage, const WallColumn *column, int n)
+POINTWISE Triple momentum_flux(const WallStage *stage, const WallColumn *column, int n)
 {
     const Triple flux = {{complex_of(0, 0), coefficient(column, stage->terms, 0, n),
                           coefficient(column, stage->terms, 1, stage->components == 3 ? n : -1)}};
     return flux;
 }
 
-FORMULA Triple momentum_source(const WallStage *stage, const WallColumn *column, int n)
+POINTWISE Triple momentum_source(const WallStage *stage, const WallColumn *column, int n)
 {
     const bool is_3d = stage->components == 3;
     const Complex terms[4] = {coefficient(column, stage->terms, 0, n),
@@ -126,12 +126,12 @@ FORMULA Triple momentum_source(const WallStage *stage, const WallColumn *column,
 }
 
 /* Of a scalar's two terms. The first is its flux. */
-FORMULA int scalar_term(const WallStage *stage, int scalar)
+POINTWISE int scalar_term(const WallStage *stage, int scalar)
 {
     return 2 * (stage->components - 1 + scalar);
 }
 
-FORMULA Wide scalar_source(const WallStage *stage, const WallColumn *column, int scalar, int n)
+POINTWISE Wide scalar_source(const WallStage *stage, const WallColumn *column, int scalar, int n)
 {
     const Complex terms[2] = {complex_of(0, 0),
                               coefficient(column, stage->terms, scalar_term(stage, scalar) + 1, n)};

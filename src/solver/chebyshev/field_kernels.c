@@ -7,7 +7,7 @@
 /* Noise has no more degrees than this, and wavenumbers up to about this many over the gap. */
 enum { NOISE_DEGREES = 8, NOISE_REACH = 12 };
 
-FORMULA void differentiate_at(const WallFields *work, Index at)
+POINTWISE void differentiate_at(const WallFields *work, Index at)
 {
     const WallColumn column = column_at(&work->modes, at.j / 2, at.k);
     Wide slope = {0, 0};
@@ -27,7 +27,7 @@ FORMULA void differentiate_at(const WallFields *work, Index at)
     }
 }
 
-FORMULA void add_at(const WallFields *work, Index at)
+POINTWISE void add_at(const WallFields *work, Index at)
 {
     const WallColumn column = column_at(&work->modes, at.i, at.k);
     for (int field = 0; field < work->count; field++) {
@@ -38,7 +38,7 @@ FORMULA void add_at(const WallFields *work, Index at)
 }
 
 /* It depends on a mode's numbers and not on its place, so it is the same on every grid and rank. */
-FORMULA void fill_noise_at(const WallFields *work, Index at)
+POINTWISE void fill_noise_at(const WallFields *work, Index at)
 {
     const Modes *modes = &work->modes;
     const WallColumn column = column_at(modes, at.i, at.k);
@@ -55,7 +55,7 @@ FORMULA void fill_noise_at(const WallFields *work, Index at)
             is_drawn ? complex_normal(random_key(key, field)) : complex_of(0, 0);
 }
 
-FORMULA void vorticity_at(const WallFields *work, Index at)
+POINTWISE void vorticity_at(const WallFields *work, Index at)
 {
     const WallColumn column = column_at(&work->modes, at.i, at.k);
     const int n = (int)at.j;
@@ -74,7 +74,7 @@ FORMULA void vorticity_at(const WallFields *work, Index at)
         subtract(curl(k, u, Y), coefficient(&column, work->slopes, 1, n));
 }
 
-FORMULA void raise_divergence(const WallFields *work, Index at, double *largest)
+POINTWISE void raise_divergence(const WallFields *work, Index at, double *largest)
 {
     const WallColumn column = column_at(&work->modes, at.i, at.k);
     const int n = (int)at.j;
@@ -85,12 +85,12 @@ FORMULA void raise_divergence(const WallFields *work, Index at, double *largest)
     *largest = larger(*largest, sqrt(inner(divergence, divergence)));
 }
 
-FORMULA Complex pair_value(const WallPair *pair, int field, int64_t plane, Index mode)
+POINTWISE Complex pair_value(const WallPair *pair, int field, int64_t plane, Index mode)
 {
     return ((const Complex *)column_row(&pair->columns, field, (int)plane, (int)mode.i))[mode.k];
 }
 
-FORMULA void add_pair(const WallPair *pair, Index at, double *sums)
+POINTWISE void add_pair(const WallPair *pair, Index at, double *sums)
 {
     const WallColumn column = column_at(&pair->modes, at.i, at.k);
     if (!column.is_mode)
@@ -107,7 +107,7 @@ FORMULA void add_pair(const WallPair *pair, Index at, double *sums)
 }
 
 /* Zero for the plane averages, and for another rank's mode. */
-FORMULA double fluctuation_product(const WallPair *pair, int64_t plane, int my, int mz)
+POINTWISE double fluctuation_product(const WallPair *pair, int64_t plane, int my, int mz)
 {
     const Modes *modes = &pair->modes;
     const Index mode = place_of_mode(modes, 0, my, mz);
@@ -117,7 +117,7 @@ FORMULA double fluctuation_product(const WallPair *pair, int64_t plane, int my, 
            inner(pair_value(pair, 0, plane, mode), pair_value(pair, pair->second, plane, mode));
 }
 
-FORMULA void add_y_spectrum_at(const WallPair *pair, Index at)
+POINTWISE void add_y_spectrum_at(const WallPair *pair, Index at)
 {
     const Modes *modes = &pair->modes;
     const int my = (int)at.k;
@@ -130,7 +130,7 @@ FORMULA void add_y_spectrum_at(const WallPair *pair, Index at)
     pair->spectrum[at.j * (modes->cut[Y] + 1) + my] += sum;
 }
 
-FORMULA void add_z_spectrum_at(const WallPair *pair, Index at)
+POINTWISE void add_z_spectrum_at(const WallPair *pair, Index at)
 {
     const Modes *modes = &pair->modes;
     double *sum = &pair->spectrum[at.j * (modes->cut[Z] + 1) + at.k];

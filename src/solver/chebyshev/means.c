@@ -43,7 +43,7 @@ static void add_drive(const Flow *flow, double push, WallMeans *means)
     const double balance = -physics->viscosity * through_walls(flow, &stream, 1, 1) - push -
                            2 * physics->rotation[X] * span.mean;
     means->pressure_gradient = drive->holds_bulk_velocity ? balance : drive->pressure_gradient;
-    means->accounts[VELOCITY_FIELD].injection +=
+    means->budgets[VELOCITY_FIELD].injection +=
         means->pressure_gradient * stream.mean +
         physics->viscosity * through_walls(flow, &stream, drive->speed[0], drive->speed[1]);
     const double shear =
@@ -54,16 +54,16 @@ static void add_drive(const Flow *flow, double push, WallMeans *means)
 static Status measure_velocity(Flow *flow, WallMeans *means)
 {
     const Physics *physics = &flow->settings.physics;
-    WallAccount *account = &means->accounts[VELOCITY_FIELD];
+    WallBudget *budget = &means->budgets[VELOCITY_FIELD];
     Push pushes[3] = {{0}};
     double sums[PAIR_SUMS];
     for (int axis = X; axis < component_count(physics); axis++) {
         TRY(walls_mean_profile(flow, state_field(flow, axis), &means->profiles[axis]));
         TRY(walls_pair_means(flow, state_field(flow, axis), NULL, 0, sums));
         TRY(find_push(flow, axis, 0, &pushes[axis]));
-        account->amount += sums[PAIR_AA] / 2;
-        account->dissipation += physics->viscosity * (sums[PAIR_ALONG_WALLS] + sums[PAIR_BB]);
-        account->injection += pushes[axis].power;
+        budget->amount += sums[PAIR_AA] / 2;
+        budget->dissipation += physics->viscosity * (sums[PAIR_ALONG_WALLS] + sums[PAIR_BB]);
+        budget->injection += pushes[axis].power;
         if (axis == X)
             means->normal_square = sums[PAIR_AA];
     }
@@ -72,7 +72,7 @@ static Status measure_velocity(Flow *flow, WallMeans *means)
         return OK;
     TRY(walls_pair_means(flow, state_field(flow, X), state_field(flow, buoyancy_field(physics)), 0,
                          sums));
-    account->production = sums[PAIR_AB];
+    budget->production = sums[PAIR_AB];
     return OK;
 }
 
@@ -88,12 +88,12 @@ static Status measure_scalar(Flow *flow, const Field *scalar, WallMeans *means)
     const double mean = profile->mean;
     TRY(walls_pair_means(flow, state_field(flow, field), NULL, mean, sums));
     TRY(find_push(flow, field, mean, &push));
-    means->accounts[field] = (WallAccount){
-        .amount = sums[PAIR_AA],
-        .production =
-            2 * diffusivity * through_walls(flow, profile, values[0] - mean, values[1] - mean),
-        .injection = 2 * push.power,
-        .dissipation = 2 * diffusivity * (sums[PAIR_ALONG_WALLS] + sums[PAIR_BB])};
+    means->budgets[field] =
+        (WallBudget){.amount = sums[PAIR_AA],
+                     .production = 2 * diffusivity *
+                                   through_walls(flow, profile, values[0] - mean, values[1] - mean),
+                     .injection = 2 * push.power,
+                     .dissipation = 2 * diffusivity * (sums[PAIR_ALONG_WALLS] + sums[PAIR_BB])};
     return OK;
 }
 

@@ -9,10 +9,10 @@ typedef struct {
     double production; /* by the buoyancy, or by diffusion through the walls */
     double injection;  /* by forces, the pressure gradient and moving walls */
     double dissipation;
-} WallAccount;
+} WallBudget;
 
 typedef struct {
-    WallAccount accounts[MAX_FIELDS]; /* the velocity's is at VELOCITY_FIELD */
+    WallBudget budgets[MAX_FIELDS]; /* the velocity's is at VELOCITY_FIELD */
     MeanProfile profiles[MAX_FIELDS];
     double normal_square; /* <u²> */
     double pressure_gradient;

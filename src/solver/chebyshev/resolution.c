@@ -212,7 +212,7 @@ static bool check_wall_units(const Flow *flow, const WallMeans *means, int field
 static bool check_convection(const Flow *flow, const WallMeans *means, int field, Log log)
 {
     const Physics *physics = &flow->settings.physics;
-    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    const WallBudget *energy = &means->budgets[VELOCITY_FIELD];
     if (!physics->buoyancy.present || energy->production <= energy->injection)
         return false;
     const double resolution = convective_resolution(&flow->settings, energy->dissipation, field);

@@ -13,29 +13,29 @@ static void add_nusselt_numbers(const Flow *flow, const WallMeans *means, NamedM
     const double gradient = (values[0] - values[1]) / flow->settings.grid.length[X];
     const double conducted = physics->buoyancy.diffusivity * gradient;
     const double *slopes = means->profiles[field].slopes;
-    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    const WallBudget *energy = &means->budgets[VELOCITY_FIELD];
     means_add(named, "nusselt", -(slopes[0] + slopes[1]) / (2 * gradient));
     means_add(named, "nusselt_flux", 1 + energy->production / conducted);
     means_add(named, "nusselt_viscous", 1 + (energy->dissipation - energy->injection) / conducted);
     means_add(named, "nusselt_thermal",
-              means->accounts[field].dissipation / (2 * conducted * gradient));
+              means->budgets[field].dissipation / (2 * conducted * gradient));
 }
 
-static void add_scalar(const Flow *flow, const Field *field, const WallAccount *account,
+static void add_scalar(const Flow *flow, const Field *field, const WallBudget *budget,
                        NamedMeans *named)
 {
     means_add_scalar(named, field,
-                     (ScalarBudget){account->amount, account->dissipation, account->production});
+                     (ScalarBudget){budget->amount, budget->dissipation, budget->production});
     if (is_prescribed(&flow->settings.forcing))
-        means_add_scalar_term(named, field, SOURCE, "injection", account->injection);
+        means_add_scalar_term(named, field, SOURCE, "injection", budget->injection);
     else
-        means_add_term(named, field->first, SOURCE, NULL, account->injection);
+        means_add_term(named, field->first, SOURCE, NULL, budget->injection);
 }
 
 void name_wall_means(const Flow *flow, const WallMeans *means, NamedMeans *named)
 {
     const Physics *physics = &flow->settings.physics;
-    const WallAccount *energy = &means->accounts[VELOCITY_FIELD];
+    const WallBudget *energy = &means->budgets[VELOCITY_FIELD];
     means_add_clock(named, flow);
     means_add_term(named, VELOCITY_FIELD, AMOUNT, "energy", energy->amount);
     /* With no flow through the walls, <ω.ω> is <grad u : grad u>. */
@@ -56,5 +56,5 @@ void name_wall_means(const Flow *flow, const WallMeans *means, NamedMeans *named
     }
     FOR_EACH_FIELD(field, &flow->fields)
         if (!field->is_solenoidal)
-            add_scalar(flow, field, &means->accounts[field->first], named);
+            add_scalar(flow, field, &means->budgets[field->first], named);
 }

@@ -4,19 +4,19 @@
 #include "solver/chebyshev/banded.h"
 #include "solver/chebyshev/equations.h"
 
-FORMULA Wide *unknown_at(const WallStage *stage, const WallColumn *column, int unknown, int n)
+POINTWISE Wide *unknown_at(const WallStage *stage, const WallColumn *column, int unknown, int n)
 {
     return (Wide *)stage->unknowns + offset_of(column, unknown, n);
 }
 
-FORMULA Wide earlier_terms(const WallStage *stage, const WallColumn *column, int unknown, int n)
+POINTWISE Wide earlier_terms(const WallStage *stage, const WallColumn *column, int unknown, int n)
 {
     return widen(coefficient(column, stage->rate, unknown, stage->carry != 0 ? n : -1));
 }
 
 /* Stores a right-hand side at the place where its solver wants it. */
-FORMULA void store_side(const WallStage *stage, const WallColumn *column, int unknown, int n,
-                        int shift, Wide state, Wide terms, Wide earlier)
+POINTWISE void store_side(const WallStage *stage, const WallColumn *column, int unknown, int n,
+                          int shift, Wide state, Wide terms, Wide earlier)
 {
     if (n < shift || n + shift >= column->count)
         return;
@@ -26,7 +26,7 @@ FORMULA void store_side(const WallStage *stage, const WallColumn *column, int un
         ((Complex *)stage->rate)[offset_of(column, unknown, n)] = narrow(terms);
 }
 
-FORMULA void gather_velocity_at(const WallStage *stage, Index at)
+POINTWISE void gather_velocity_at(const WallStage *stage, Index at)
 {
     const WallColumn column = column_at(&stage->modes, at.i, at.k);
     if (!column.is_mode)
@@ -60,7 +60,7 @@ FORMULA void gather_velocity_at(const WallStage *stage, Index at)
     store_side(stage, &column, NORMAL_VORTICITY, n, 1, state[1], terms[1], earlier[1]);
 }
 
-FORMULA void gather_scalars_at(const WallStage *stage, Index at)
+POINTWISE void gather_scalars_at(const WallStage *stage, Index at)
 {
     const int scalar = (int)at.i / stage->modes.rows.count;
     const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);
@@ -82,7 +82,7 @@ FORMULA void gather_scalars_at(const WallStage *stage, Index at)
                earlier_terms(stage, &column, FIRST_SCALAR + scalar, n));
 }
 
-FORMULA void solve_at(const WallStage *stage, Index at)
+POINTWISE void solve_at(const WallStage *stage, Index at)
 {
     const int unknown = (int)at.i;
     const int parity = (int)(at.j % 2);
@@ -109,8 +109,8 @@ FORMULA void solve_at(const WallStage *stage, Index at)
         solve_helmholtz(&system, slips ? 1 : 0, column.is_mean ? share : 0);
 }
 
-FORMULA Complex overshot(const WallStage *stage, const WallColumn *column, Wide solved,
-                         Complex state)
+POINTWISE Complex overshot(const WallStage *stage, const WallColumn *column, Wide solved,
+                           Complex state)
 {
     if (!column->is_mode)
         return complex_of(0, 0);
@@ -118,7 +118,7 @@ FORMULA Complex overshot(const WallStage *stage, const WallColumn *column, Wide 
 }
 
 /* How much of a pressure gradient's response brings the bulk velocity to its value. */
-FORMULA double bulk_correction(const WallStage *stage, const WallColumn *column)
+POINTWISE double bulk_correction(const WallStage *stage, const WallColumn *column)
 {
     double bulk = 0;
     double response = 0;
@@ -129,7 +129,7 @@ FORMULA double bulk_correction(const WallStage *stage, const WallColumn *column)
     return (stage->walls.bulk_velocity - bulk) / response;
 }
 
-FORMULA void update_mean_velocity(const WallStage *stage, const WallColumn *column, int parity)
+POINTWISE void update_mean_velocity(const WallStage *stage, const WallColumn *column, int parity)
 {
     const bool is_held = stage->walls.holds_bulk_velocity && parity == 0;
     const double correction = is_held ? bulk_correction(stage, column) : 0;
@@ -150,7 +150,7 @@ FORMULA void update_mean_velocity(const WallStage *stage, const WallColumn *colu
 
 /* Degree n of v and w takes du/dx, which is a sum over the degrees n + 1, n + 3, ... of u. So a
  * thread goes down one parity of v and w, and the other of u. */
-FORMULA void update_velocity_at(const WallStage *stage, Index at)
+POINTWISE void update_velocity_at(const WallStage *stage, Index at)
 {
     const int parity = (int)(at.j % 2);
     const WallColumn column = column_at(&stage->modes, at.j / 2, at.k);
@@ -178,7 +178,7 @@ FORMULA void update_velocity_at(const WallStage *stage, Index at)
     }
 }
 
-FORMULA void update_scalars_at(const WallStage *stage, Index at)
+POINTWISE void update_scalars_at(const WallStage *stage, Index at)
 {
     const int scalar = (int)at.i / stage->modes.rows.count;
     const WallColumn column = column_at(&stage->modes, (int)at.i % stage->modes.rows.count, at.k);

@@ -114,7 +114,7 @@ static Status square_at_walls(Flow *flow, const void *field, double *square)
 }
 
 /* The rate holds a field as it was, and the state as it is. */
-static Status find_change(Flow *flow, const Field *whole, Removed *removed)
+static Status find_change(Flow *flow, const Field *whole, ProjectionLoss *removed)
 {
     const int field = whole->first;
     const int count = whole->count;
@@ -136,7 +136,7 @@ static Status find_change(Flow *flow, const Field *whole, Removed *removed)
     return OK;
 }
 
-Status walls_project(Flow *flow, void *fields, unsigned components, Removed *removed)
+Status walls_project(Flow *flow, void *fields, unsigned components, ProjectionLoss *removed)
 {
     (void)components;
     if (!removed)

@@ -10,5 +10,5 @@ Status walls_start_laminar(Flow *flow);
 Status walls_start_conduction(Flow *flow, unsigned components);
 
 /* These are a Basis's. The noise meets the wall conditions. */
-Status walls_project(Flow *flow, void *fields, unsigned components, Removed *removed);
+Status walls_project(Flow *flow, void *fields, unsigned components, ProjectionLoss *removed);
 Status walls_add_noise(Flow *flow, double size, int64_t seed);

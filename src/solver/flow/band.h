@@ -18,7 +18,7 @@ int64_t band_mode_count(const Band *band);
 bool band_is_empty(const Band *band);
 
 /* `at` is a place in the box. */
-FORMULA bool is_in_band(const Band *band, Index at)
+POINTWISE bool is_in_band(const Band *band, Index at)
 {
     const double k_squared = mode_k_squared(&band->box, at);
     return is_mode(&band->box, at) && k_squared > 0 && k_squared >= band->low_squared &&

@@ -20,7 +20,7 @@ typedef struct {
     double divergent;  /* between walls, all that meeting their conditions changed */
     double missed;     /* how far it was from its wall values, over its root mean square */
     bool is_all;       /* it was not zero, and only rounding is left */
-} Removed;
+} ProjectionLoss;
 
 static inline bool is_rounding(double share, Precision precision)
 {
@@ -37,13 +37,13 @@ typedef struct {
     Status (*update)(Flow *flow, int stage);
     /* Makes the fields that have these components divergence-free, and meet any wall conditions.
      * Between walls, `removed` needs them to be the state's. It may be NULL. */
-    Status (*project)(Flow *flow, void *fields, unsigned components, Removed *removed);
+    Status (*project)(Flow *flow, void *fields, unsigned components, ProjectionLoss *removed);
     /* Adds smooth random eddies to the velocity, with this root mean square. */
     Status (*add_noise)(Flow *flow, double size, int64_t seed);
 
     /* The calls for forces may be NULL. This one keeps the case's, which has just been read into
      * the rate, on fewer than all modes. */
-    Status (*trim_force)(Flow *flow, unsigned components, Removed *removed);
+    Status (*trim_force)(Flow *flow, unsigned components, ProjectionLoss *removed);
     /* These follow the initial condition, a caller's replacement of it, and each step's stages. The
      * first is BAD_INPUT if a force cannot act on that state. */
     Status (*start_forces)(Flow *flow);

@@ -34,11 +34,11 @@ static bool is_ruinous(const Flow *flow, const StepError *error)
 static double stable_step(const Flow *flow, double cfl_rate)
 {
     const FlowTime *now = &flow->now;
-    const double pace = cfl_rate / stable_cfl(flow) +
+    const double rate = cfl_rate / stable_cfl(flow) +
                         wave_frequency(&flow->settings.physics) / flow->scheme.stability_limit;
     const double rise =
         now->last_step > 0 ? (cfl_rate - now->last_cfl / now->last_step) / now->last_step : 0;
-    return 2 / (pace + sqrt(pace * pace + 4 * fmax(rise, 0) / stable_cfl(flow)));
+    return 2 / (rate + sqrt(rate * rate + 4 * fmax(rise, 0) / stable_cfl(flow)));
 }
 
 /* Between walls the tolerance is loose, and a wave must not lose to it in every one of its many

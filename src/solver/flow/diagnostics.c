@@ -138,10 +138,10 @@ Status diagnostics_begin_step(Flow *flow, BudgetCheck *check)
     *check = (BudgetCheck){.was_forced = prescribed_is_on(flow)};
     if (*diagnostics->fault)
         return FAIL(FAILED, "%s", diagnostics->fault);
-    if (!flow->settings.finds_residuals || (!is_due && diagnostics->shortest_audit == 0))
+    if (!flow->settings.finds_residuals || (!is_due && diagnostics->shortest_check == 0))
         return OK;
     if (is_due)
-        diagnostics->shortest_audit = fmax(SLIVER * flow->now.last_step, DBL_MIN);
+        diagnostics->shortest_check = fmax(SLIVER * flow->now.last_step, DBL_MIN);
     check->is_wanted = true;
     TRY(flow_measure(flow));
     add_point(flow, &diagnostics->means.totals, 0, -1, check);
@@ -151,7 +151,7 @@ Status diagnostics_begin_step(Flow *flow, BudgetCheck *check)
 Status diagnostics_stage(Flow *flow, int stage, BudgetCheck *check)
 {
     if (stage == 0)
-        check->is_wanted &= flow->now.last_step >= flow->diagnostics.shortest_audit &&
+        check->is_wanted &= flow->now.last_step >= flow->diagnostics.shortest_check &&
                             !(flow->settings.step == 0 && flow->control.is_starting);
     if (stage == 0 || !check->is_wanted || flow->scheme.shares[stage] == 0)
         return OK;
@@ -178,7 +178,7 @@ Status diagnostics_end_step(Flow *flow, double error, BudgetCheck *check)
         check->rates[budget_of(field)] += flow->force.last.injection[field->first];
     for (int field = 0; field < MAX_FIELDS; field++)
         diagnostics->residuals[field] = check->amounts[field] / step - check->rates[field];
-    diagnostics->shortest_audit = 0;
+    diagnostics->shortest_check = 0;
     fill_residuals(flow, &diagnostics->means);
     return OK;
 }

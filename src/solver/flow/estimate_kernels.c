@@ -8,7 +8,7 @@
 
 /* The flow's place for the first mode of a line of the set. Its row is -1 if it is not the set's.
  */
-FORMULA Index line_at(const Estimation *work, Index at)
+POINTWISE Index line_at(const Estimation *work, Index at)
 {
     const LineSet *set = &work->set;
     const Index own = {at.i, 0, at.k};
@@ -20,13 +20,13 @@ FORMULA Index line_at(const Estimation *work, Index at)
     return line;
 }
 
-FORMULA int64_t pick_offset(const LineSet *set, Index at)
+POINTWISE int64_t pick_offset(const LineSet *set, Index at)
 {
     const Index extent = picks_extent(set);
     return (at.i * extent.j + at.j) * extent.k + at.k;
 }
 
-FORMULA double square_at(const Estimation *work, Index line, int place)
+POINTWISE double square_at(const Estimation *work, Index line, int place)
 {
     const Index at = {line.i, place, line.k};
     const Complex *values = (const Complex *)work->values + mode_offset(&work->modes, at);
@@ -41,7 +41,7 @@ FORMULA double square_at(const Estimation *work, Index line, int place)
 }
 
 /* sums = decay × sums + gamma × the mode. Returns the square of that, and leaves it in `sums`. */
-FORMULA double accumulate(const Estimation *work, Index mode, double decay, double *sums)
+POINTWISE double accumulate(const Estimation *work, Index mode, double decay, double *sums)
 {
     const Complex *values = (const Complex *)work->values + mode_offset(&work->modes, mode);
     double square = 0;
@@ -56,7 +56,7 @@ FORMULA double accumulate(const Estimation *work, Index mode, double decay, doub
     return square;
 }
 
-FORMULA double *sums_at(const Estimation *work, int64_t offset)
+POINTWISE double *sums_at(const Estimation *work, int64_t offset)
 {
     return work->set.sums + 2 * offset * work->equation.field_count;
 }
@@ -64,7 +64,7 @@ FORMULA double *sums_at(const Estimation *work, int64_t offset)
 /* One pick goes by the modes' squares, and so finds a field that has few modes. The other is even,
  * and finds modes that have yet to grow. Their weights are the balance heuristic's (Veach and
  * Guibas, 1995), so that the sums have no bias. */
-FORMULA void begin_at(const Estimation *work, Index at)
+POINTWISE void begin_at(const Estimation *work, Index at)
 {
     const LineSet *set = &work->set;
     const Index line = line_at(work, at);
@@ -106,7 +106,7 @@ FORMULA void begin_at(const Estimation *work, Index at)
 }
 
 /* Between walls, Chebyshev's degree n has the slope of a wavenumber 2n / Lx in the middle. */
-FORMULA double slope_squared(const Modes *modes, Index at)
+POINTWISE double slope_squared(const Modes *modes, Index at)
 {
     if (!modes->grid.has_walls)
         return mode_k_squared(modes, at);
@@ -115,12 +115,12 @@ FORMULA double slope_squared(const Modes *modes, Index at)
     return mode_k_squared(modes, line) + across * across;
 }
 
-FORMULA double damping_at(const Estimation *work, Index mode)
+POINTWISE double damping_at(const Estimation *work, Index mode)
 {
     return stage_damping(&work->equation, &work->stage, mode_k_squared(&work->modes, mode));
 }
 
-FORMULA double add_stage_to(const Estimation *work, Index mode, int64_t offset)
+POINTWISE double add_stage_to(const Estimation *work, Index mode, int64_t offset)
 {
     const double decay = exp(-damping_at(work, mode) * work->stage.duration);
     return accumulate(work, mode, decay, sums_at(work, offset));
@@ -128,12 +128,12 @@ FORMULA double add_stage_to(const Estimation *work, Index mode, int64_t offset)
 
 /* The errors of a mode that is damped within a step do not add up from step to step, so they count
  * down to a tenth. */
-FORMULA double lasting_share(const Estimation *work, Index mode)
+POINTWISE double lasting_share(const Estimation *work, Index mode)
 {
     return 0.1 + 0.9 * exp(-damping_at(work, mode) * work->stage.step);
 }
 
-FORMULA void add_stage_at(const Estimation *work, Index at)
+POINTWISE void add_stage_at(const Estimation *work, Index at)
 {
     Index mode = line_at(work, at);
     if (mode.i < 0)
@@ -145,7 +145,7 @@ FORMULA void add_stage_at(const Estimation *work, Index at)
         pick->early = square_at(work, mode, pick->place);
 }
 
-FORMULA void finish_at(const Estimation *work, Index at, double *totals)
+POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
 {
     Index mode = line_at(work, at);
     if (mode.i < 0)
@@ -169,7 +169,7 @@ FORMULA void finish_at(const Estimation *work, Index at, double *totals)
     totals[EARLY_SQUARE] += k_squared > 0 ? weight * pick.early : 0;
 }
 
-FORMULA void add_to_sketch(const Sketching *work, Index at, double *totals)
+POINTWISE void add_to_sketch(const Sketching *work, Index at, double *totals)
 {
     Complex value;
     load_mode(&work->modes, work->values, at, 1, &value);

@@ -26,9 +26,9 @@ FieldGroup extra_group(const Physics *physics, int extra)
 Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *context)
 {
     const Physics *physics = &flow->settings.physics;
-    for (int first = 0; first < field_count(physics); first += MAX_VISITED) {
+    for (int first = 0; first < field_count(physics); first += MAX_LOOP_FIELDS) {
         FieldGroup group = {.modes = flow_field(flow, flow->state, first),
-                            .count = MIN(MAX_VISITED, field_count(physics) - first)};
+                            .count = MIN(MAX_LOOP_FIELDS, field_count(physics) - first)};
         for (int i = 0; i < group.count; i++)
             group.names[i] = field_name(physics, first + i);
         TRY(act(context, &group));
@@ -44,11 +44,12 @@ Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *cont
     return OK;
 }
 
-Status visit_group(const Flow *flow, const FieldGroup *group, Visitor visitor, void *context)
+Status group_each_plane(const Flow *flow, const FieldGroup *group, PlaneCallback callback,
+                        void *context)
 {
-    const Visit visit = {
-        .from = group->modes, .from_count = group->count, .visitor = visitor, .context = context};
-    return pipeline_visit(flow->pipeline, &visit);
+    const PlaneLoop loop = {
+        .from = group->modes, .from_count = group->count, .callback = callback, .context = context};
+    return pipeline_each_plane(flow->pipeline, &loop);
 }
 
 int field_count_with(const Physics *physics, unsigned extras)

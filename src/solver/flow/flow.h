@@ -43,7 +43,7 @@ typedef struct {
     double until, error;
 } StageEvent;
 
-/* For what moves with a flow, as particles do. Only the last two moments allow a visit. */
+/* For what moves with a flow, as particles do. Only the last two moments allow a plane loop. */
 typedef struct {
     Status (*call)(void *context, StageEvent *event);
     void *context;

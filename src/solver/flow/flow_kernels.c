@@ -6,7 +6,7 @@
 
 /* Where the last axis's number is 0, k and -k are both stored, and rounding parts them. A force
  * would amplify that. */
-FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
+POINTWISE void make_hermitian_at(const ModeFields *flow, Index at)
 {
     const Modes *modes = &flow->modes;
     const bool has_walls = modes->grid.has_walls; /* then a degree is its own opposite */
@@ -26,7 +26,7 @@ FORMULA void make_hermitian_at(const ModeFields *flow, Index at)
     }
 }
 
-FORMULA void project_at(const ModeFields *flow, Index at)
+POINTWISE void project_at(const ModeFields *flow, Index at)
 {
     Complex u[3];
     load_vector(&flow->modes, flow->fields, at, u);
@@ -34,25 +34,25 @@ FORMULA void project_at(const ModeFields *flow, Index at)
     store_vector(&flow->modes, flow->fields, at, u);
 }
 
-FORMULA void add_mode_square(const ModeFields *flow, Index at, double *total)
+POINTWISE void add_mode_square(const ModeFields *flow, Index at, double *total)
 {
     *total += mode_multiplicity(&flow->modes, at) *
               fields_inner(&flow->modes, flow->fields, flow->fields, flow->count, at);
 }
 
-FORMULA double taylor_green(int component, const double x[3])
+POINTWISE double taylor_green(int component, const double x[3])
 {
     if (component == X)
         return sin(x[X]) * cos(x[Y]) * cos(x[Z]);
     return component == Y ? -cos(x[X]) * sin(x[Y]) * cos(x[Z]) : 0;
 }
 
-FORMULA double abc(int component, const double x[3])
+POINTWISE double abc(int component, const double x[3])
 {
     return component <= Z ? sin(x[(component + 2) % 3]) + cos(x[(component + 1) % 3]) : 0;
 }
 
-FORMULA double orszag_tang(int component, const double x[3])
+POINTWISE double orszag_tang(int component, const double x[3])
 {
     const double values[6] = {-2 * sin(x[Y]),
                               2 * sin(x[X]),
@@ -63,12 +63,12 @@ FORMULA double orszag_tang(int component, const double x[3])
     return values[component];
 }
 
-FORMULA double orszag_tang_2d(int component, const double x[3])
+POINTWISE double orszag_tang_2d(int component, const double x[3])
 {
     return component % 3 == X ? -sin(x[Y]) : sin((component == Y ? 1 : 2) * x[X]);
 }
 
-FORMULA double named_value(const PlaneField *field, const double x[3])
+POINTWISE double named_value(const PlaneField *field, const double x[3])
 {
     if (field->start == TAYLOR_GREEN)
         return taylor_green(field->component, x);
@@ -78,12 +78,12 @@ FORMULA double named_value(const PlaneField *field, const double x[3])
                              : orszag_tang(field->component, x);
 }
 
-FORMULA Real *point_of(const PlaneField *field, Index at)
+POINTWISE Real *point_of(const PlaneField *field, Index at)
 {
     return (Real *)field->values + (at.i * field->grid.n[Y] + at.j) * field->grid.n[Z] + at.k;
 }
 
-FORMULA void fill_named_at(const PlaneField *field, Index at)
+POINTWISE void fill_named_at(const PlaneField *field, Index at)
 {
     const int *n = field->grid.n;
     const double x[3] = {2 * PI * (double)(field->first_plane + at.i) / n[X],
@@ -91,19 +91,19 @@ FORMULA void fill_named_at(const PlaneField *field, Index at)
     *point_of(field, at) = (Real)named_value(field, x);
 }
 
-FORMULA void add_point_square(const PlaneField *field, Index at, double *total)
+POINTWISE void add_point_square(const PlaneField *field, Index at, double *total)
 {
     const double value = *point_of(field, at);
     *total += value * value;
 }
 
-FORMULA void scale_vector(double factor, Complex v[3])
+POINTWISE void scale_vector(double factor, Complex v[3])
 {
     for (int axis = X; axis <= Z; axis++)
         v[axis] = scale((Real)factor, v[axis]);
 }
 
-FORMULA void fill_unit_noise_at(const RandomField *field, Index at)
+POINTWISE void fill_unit_noise_at(const RandomField *field, Index at)
 {
     Complex v[3];
     solenoidal_noise(field->key, &field->modes, at, v);
@@ -112,7 +112,7 @@ FORMULA void fill_unit_noise_at(const RandomField *field, Index at)
     store_vector(&field->modes, field->values, at, v);
 }
 
-FORMULA void scale_shells_at(const RandomField *field, Index at)
+POINTWISE void scale_shells_at(const RandomField *field, Index at)
 {
     if (!is_mode(&field->modes, at))
         return;

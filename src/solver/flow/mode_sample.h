@@ -23,19 +23,19 @@ typedef struct {
     double *sums; /* likewise, with a complex number for each component: the estimate so far */
 } LineSet;
 
-FORMULA int picks_in_segment(const LineSet *set)
+POINTWISE int picks_in_segment(const LineSet *set)
 {
     return set->segment == 1 ? 1 : 2;
 }
 
-FORMULA Index segments_extent(const LineSet *set)
+POINTWISE Index segments_extent(const LineSet *set)
 {
     Index extent = modes_extent(&set->lines);
     extent.j = divide_up(extent.j, set->segment);
     return extent;
 }
 
-FORMULA Index picks_extent(const LineSet *set)
+POINTWISE Index picks_extent(const LineSet *set)
 {
     Index extent = segments_extent(set);
     extent.j *= picks_in_segment(set);

@@ -5,7 +5,7 @@
 #include "spectral/modes/vectors.h"
 
 /* Normally distributed, with a mean square of 1 (Box and Muller). */
-FORMULA Complex complex_normal(uint64_t key)
+POINTWISE Complex complex_normal(uint64_t key)
 {
     const double radius = sqrt(-log(random_uniform(random_key(key, 0))));
     const double angle = 2 * PI * random_uniform(random_key(key, 1));
@@ -14,7 +14,7 @@ FORMULA Complex complex_normal(uint64_t key)
 
 /* A normally distributed vector across k, with a mean square of 1, for k other than 0. It depends
  * on the mode's numbers and not on its place, so it is the same on every grid and rank. */
-FORMULA void solenoidal_noise(uint64_t key, const Modes *modes, Index at, Complex noise[3])
+POINTWISE void solenoidal_noise(uint64_t key, const Modes *modes, Index at, Complex noise[3])
 {
     const int mx = mode_number(modes, at, X);
     const int my = mode_number(modes, at, Y);
@@ -34,7 +34,7 @@ FORMULA void solenoidal_noise(uint64_t key, const Modes *modes, Index at, Comple
 
 /* Such noise is half right-handed and half left-handed. This gives the halves the shares
  * (1 ± helicity) / 2. They are the eigenvectors of curl / |k|, with the eigenvalues ±1. */
-FORMULA void make_helical(Vector k, double helicity, Complex noise[3])
+POINTWISE void make_helical(Vector k, double helicity, Complex noise[3])
 {
     const double right = sqrt(1 + helicity);
     const double left = sqrt(1 - helicity);
@@ -45,7 +45,7 @@ FORMULA void make_helical(Vector k, double helicity, Complex noise[3])
 }
 
 /* Keeps its part along z × k, which is half of it, or all of it if k is vertical. */
-FORMULA void make_horizontal(Vector k, Complex noise[3])
+POINTWISE void make_horizontal(Vector k, Complex noise[3])
 {
     k.at[Z] = 0;
     noise[Z] = complex_of(0, 0);

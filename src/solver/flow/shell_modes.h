@@ -5,7 +5,7 @@
 #include "spectral/modes/vectors.h"
 
 /* Re(a.conj(b)), over `count` consecutive fields of each. */
-FORMULA double fields_inner(const Modes *modes, const void *a, const void *b, int count, Index at)
+POINTWISE double fields_inner(const Modes *modes, const void *a, const void *b, int count, Index at)
 {
     double sum = 0;
     for (int field = 0; field < count; field++) {
@@ -17,7 +17,7 @@ FORMULA double fields_inner(const Modes *modes, const void *a, const void *b, in
 
 /* Along an axis from a mode whose number on it is 0, a shell is one run of modes. This is the run's
  * first number, or one or two before it. */
-FORMULA int64_t start_of_run(const Modes *modes, Index from, int axis, int shell)
+POINTWISE int64_t start_of_run(const Modes *modes, Index from, int axis, int shell)
 {
     const double edge = MAX(shell - 0.5, 0.0) * shell_width(modes);
     const double left = edge * edge - mode_k_squared(modes, from);

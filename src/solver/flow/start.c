@@ -45,8 +45,9 @@ static Status read_batch(void *context, const Batch *batch)
 static Status read_component(Reading reading, void *modes, double *read, double *retained)
 {
     Flow *flow = reading.flow;
-    const Visit visit = {.to = modes, .to_count = 1, .visitor = read_batch, .context = &reading};
-    TRY(pipeline_visit(flow->pipeline, &visit));
+    const PlaneLoop loop = {
+        .to = modes, .to_count = 1, .callback = read_batch, .context = &reading};
+    TRY(pipeline_each_plane(flow->pipeline, &loop));
     if (reading.measures)
         TRY(reduce_planes(flow->comm, flow->planes, reading.planes_read, 1, 0, read));
     TRY(make_hermitian(flow, modes, 1));
@@ -60,7 +61,7 @@ static Status read_component(Reading reading, void *modes, double *read, double 
 /* Replaces the source's components in the state or the rate. `sizes` gets each field's root mean
  * square. With `removed` NULL, a GPU is spared a wait for every batch. */
 static Status read_fields(Flow *flow, FieldSource source, void *fields, double sizes[MAX_FIELDS],
-                          Removed *removed)
+                          ProjectionLoss *removed)
 {
     FOR_EACH_FIELD(field, &flow->fields) {
         double whole = 0;
@@ -78,14 +79,14 @@ static Status read_fields(Flow *flow, FieldSource source, void *fields, double s
         const double share = whole > 0 ? kept / whole : 1;
         if (removed)
             removed[field->first] =
-                (Removed){.square = whole,
-                          .unresolved = fmax(1 - share, 0),
-                          .is_all = is_rounding(share, flow->settings.precision)};
+                (ProjectionLoss){.square = whole,
+                                 .unresolved = fmax(1 - share, 0),
+                                 .is_all = is_rounding(share, flow->settings.precision)};
     }
     return OK;
 }
 
-Status flow_read_state(Flow *flow, FieldSource source, Removed removed[MAX_FIELDS])
+Status flow_read_state(Flow *flow, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
 {
     TRY(flow_zero(flow, flow->state));
     return read_fields(flow, source, flow->state, (double[MAX_FIELDS]){0}, removed);
@@ -164,7 +165,7 @@ static Status keep_whole(Flow *flow, unsigned components, Prescribed *force)
 }
 
 Status flow_set_force(Flow *flow, FieldSource source, Modulation modulation,
-                      Removed removed[MAX_FIELDS])
+                      ProjectionLoss removed[MAX_FIELDS])
 {
     Prescribed *force = &flow->force.prescribed;
     modulation_release(&force->modulation);

@@ -6,7 +6,7 @@
 #include "solver/flow/flow_kernels.h"
 
 /* Fills `values`, real [plane][ny][nz] on the device, with one component on some planes. It is
- * called as a Visitor is. */
+ * called as a PlaneCallback is. */
 typedef Status (*FieldReader)(void *context, int field, Slab planes, void *values);
 
 typedef struct {
@@ -17,14 +17,14 @@ typedef struct {
 
 /* Sets the state to the source's retained modes, and the other components to zero. The basis's
  * `project` must follow. */
-Status flow_read_state(Flow *flow, FieldSource source, Removed removed[MAX_FIELDS]);
+Status flow_read_state(Flow *flow, FieldSource source, ProjectionLoss removed[MAX_FIELDS]);
 /* Both of those. */
 Status flow_start_from(Flow *flow, FieldSource source);
 Status flow_start_named(Flow *flow, NamedStart start);
 
 /* Replaces the case's force. The flow owns the modulation from here on, even after a failure. */
 Status flow_set_force(Flow *flow, FieldSource source, Modulation modulation,
-                      Removed removed[MAX_FIELDS]);
+                      ProjectionLoss removed[MAX_FIELDS]);
 
 /* These two are for a caller, between steps, and change nothing if they fail. The first replaces
  * some components, keeps the others, and projects. */

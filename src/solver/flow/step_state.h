@@ -58,5 +58,5 @@ typedef struct {
     /* The rest goes through checkpoints. */
     RowMeans row;
     double residuals[MAX_FIELDS]; /* the velocity's is for the magnetic energy too */
-    double shortest_audit; /* while the residuals wait for a step at least this long; otherwise 0 */
+    double shortest_check; /* while the residuals wait for a step at least this long; otherwise 0 */
 } Diagnostics;

@@ -4,14 +4,14 @@
 #include "solver/flow/noise.h"
 #include "solver/flow/shell_modes.h"
 
-FORMULA void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
+POINTWISE void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
 {
     load_vector(&work->modes, fields, place_in(&work->modes, &work->band.box, at), values);
 }
 
 /* fields = own × fields + share × added */
-FORMULA void mix_into_flow(const BandWork *work, void *fields, Index at, double own, double share,
-                           const Complex added[3])
+POINTWISE void mix_into_flow(const BandWork *work, void *fields, Index at, double own, double share,
+                             const Complex added[3])
 {
     Complex values[3];
     load_from_flow(work, fields, at, values);
@@ -20,17 +20,17 @@ FORMULA void mix_into_flow(const BandWork *work, void *fields, Index at, double 
     store_vector(&work->modes, fields, place_in(&work->modes, &work->band.box, at), values);
 }
 
-FORMULA double band_damping(const BandWork *work, Index at)
+POINTWISE double band_damping(const BandWork *work, Index at)
 {
     return stage_damping(&work->momentum, &work->stage, mode_k_squared(&work->band.box, at));
 }
 
-FORMULA double stage_decay(const BandWork *work, Index at)
+POINTWISE double stage_decay(const BandWork *work, Index at)
 {
     return exp(-band_damping(work, at) * work->stage.duration);
 }
 
-FORMULA void keep_at(const BandWork *work, Index at)
+POINTWISE void keep_at(const BandWork *work, Index at)
 {
     if (!is_in_band(&work->band, at))
         return;
@@ -43,7 +43,7 @@ FORMULA void keep_at(const BandWork *work, Index at)
     store_vector(&work->band.box, work->earlier_rate, at, rate);
 }
 
-FORMULA void add_band_sums(const BandWork *work, Index at, double *totals)
+POINTWISE void add_band_sums(const BandWork *work, Index at, double *totals)
 {
     if (!is_in_band(&work->band, at))
         return;
@@ -67,7 +67,7 @@ FORMULA void add_band_sums(const BandWork *work, Index at, double *totals)
                   fields_inner(box, work->velocity, work->earlier_rate, count, at));
 }
 
-FORMULA void push_at(const BandWork *work, Index at)
+POINTWISE void push_at(const BandWork *work, Index at)
 {
     if (!is_in_band(&work->band, at))
         return;
@@ -80,7 +80,7 @@ FORMULA void push_at(const BandWork *work, Index at)
         mix_into_flow(work, work->rate, at, 1, share * work->stage.carry, force);
 }
 
-FORMULA void renew_at(const BandWork *work, Index at)
+POINTWISE void renew_at(const BandWork *work, Index at)
 {
     if (!is_in_band(&work->band, at))
         return;
@@ -98,7 +98,7 @@ FORMULA void renew_at(const BandWork *work, Index at)
     store_vector(&work->band.box, work->force, at, force);
 }
 
-FORMULA void rescale_at(const BandWork *work, Index at)
+POINTWISE void rescale_at(const BandWork *work, Index at)
 {
     const Complex nothing[3] = {{0, 0}, {0, 0}, {0, 0}};
     if (is_in_band(&work->band, at))

@@ -6,7 +6,7 @@
 #include "spectral/equations/scalar.h"
 
 /* What the velocity and the magnetic field have in common. Returns the mode's v.curl v. */
-FORMULA double add_vector(Vector k, const Complex v[3], double weight, double *totals)
+POINTWISE double add_vector(Vector k, const Complex v[3], double weight, double *totals)
 {
     const Complex twist[3] = {curl(k, v, X), curl(k, v, Y), curl(k, v, Z)};
     const Complex divergence = dot(k, v);
@@ -18,7 +18,7 @@ FORMULA double add_vector(Vector k, const Complex v[3], double weight, double *t
     return weight * vector_inner(v, twist);
 }
 
-FORMULA void add_velocity(const MeansWork *work, Index at, double *totals)
+POINTWISE void add_velocity(const MeansWork *work, Index at, double *totals)
 {
     const Vector k = wavevector(&work->modes, at);
     const double k_squared = length_squared(k);
@@ -38,7 +38,7 @@ FORMULA void add_velocity(const MeansWork *work, Index at, double *totals)
     totals[VELOCITY_HYPERVISCOUS_CURL] += hyperviscous * k_squared * square;
 }
 
-FORMULA void add_magnetic(const MeansWork *work, Index at, double *totals)
+POINTWISE void add_magnetic(const MeansWork *work, Index at, double *totals)
 {
     const Vector k = wavevector(&work->modes, at);
     const double k_squared = length_squared(k);
@@ -54,7 +54,7 @@ FORMULA void add_magnetic(const MeansWork *work, Index at, double *totals)
                                    mode_multiplicity(&work->modes, at) * vector_inner(b, b);
 }
 
-FORMULA void add_scalar(const MeansWork *work, Index at, double *totals)
+POINTWISE void add_scalar(const MeansWork *work, Index at, double *totals)
 {
     const Equation *equation = &work->equation;
     const double k_squared = length_squared(wavevector(&work->modes, at));

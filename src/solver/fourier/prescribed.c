@@ -79,7 +79,7 @@ static Status keep_on_box(Flow *flow, int field)
     return kernels_of(flow)->keep(flow->device, modes_extent(box), &work);
 }
 
-Status prescribed_trim(Flow *flow, unsigned components, Removed *removed)
+Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed)
 {
     Prescribed *force = &flow->force.prescribed;
     int cut[3] = {0};
@@ -95,11 +95,11 @@ Status prescribed_trim(Flow *flow, unsigned components, Removed *removed)
     return OK;
 }
 
-Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed)
+Status prescribed_add_source(Flow *flow, const Prescribed *force, Source source)
 {
     const Physics *physics = &flow->settings.physics;
-    const Feeding work = {flow->modes, force->source, flow->state, buoyancy_field(physics),
-                          feed.rate,   feed.gain};
+    const SourceWork work = {flow->modes, force->source, flow->state, buoyancy_field(physics),
+                             source.rate, source.gain};
     const Index box = modes_extent(&force->source.box);
     double powers[MAX_FIELDS];
     TRY(kernels_of(flow)->sum_power(flow->device, box, &work, flow->planes));
@@ -108,7 +108,7 @@ Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed)
     for (int field = 0; field < field_count(physics); field++) {
         const Field *whole = field_with(&flow->fields, field);
         done->injection[whole->first] +=
-            feed.share * feed.gain * (whole->is_solenoidal ? 1 : 2) * powers[field];
+            source.share * source.gain * (whole->is_solenoidal ? 1 : 2) * powers[field];
     }
     return OK;
 }

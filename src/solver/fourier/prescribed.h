@@ -7,13 +7,13 @@
 #include "solver/flow/start.h"
 
 /* A Basis's trim_force. It projects the force as an initial condition is. */
-Status prescribed_trim(Flow *flow, unsigned components, Removed *removed);
+Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed);
 
 typedef struct {
     double gain;
     double share; /* of its injection, which is added to the step's */
     void *rate;   /* if not NULL, gain × the force is added to it */
-} Feed;
+} Source;
 
 /* For the state that a stage starts from. */
-Status prescribed_feed(Flow *flow, const Prescribed *force, Feed feed);
+Status prescribed_add_source(Flow *flow, const Prescribed *force, Source source);

@@ -4,7 +4,7 @@
 #include "solver/flow/shell_modes.h"
 #include "spectral/modes/box.h"
 
-FORMULA void add_trim_sums(const Trimming *work, Index at, double *totals)
+POINTWISE void add_trim_sums(const Trimming *work, Index at, double *totals)
 {
     const Modes *modes = &work->modes;
     const double square =
@@ -14,14 +14,14 @@ FORMULA void add_trim_sums(const Trimming *work, Index at, double *totals)
     totals[TRIM_SQUARE] += square;
 }
 
-FORMULA void keep_at(const Trimming *work, Index at)
+POINTWISE void keep_at(const Trimming *work, Index at)
 {
     Complex value;
     load_mode(&work->modes, work->field, place_in(&work->modes, &work->box, at), 1, &value);
     store_mode(&work->box, work->kept, at, 1, &value);
 }
 
-FORMULA void add_power(const Feeding *work, Index at, double *totals)
+POINTWISE void add_power(const SourceWork *work, Index at, double *totals)
 {
     const Modes *box = &work->source.box;
     if (!is_mode(box, at))
@@ -45,6 +45,6 @@ FORMULA void add_power(const Feeding *work, Index at, double *totals)
 
 REDUCTION(measure, Trimming, add_trim_sums, TRIM_SUMS, 0)
 LOOP(keep, Trimming, keep_at)
-REDUCTION(sum_power, Feeding, add_power, MAX_FIELDS, 0)
+REDUCTION(sum_power, SourceWork, add_power, MAX_FIELDS, 0)
 
 const PrescribedKernels VARIANT(prescribed_kernels) = {measure, keep, sum_power};

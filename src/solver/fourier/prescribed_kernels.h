@@ -21,7 +21,7 @@ typedef struct {
     int first_scalar;
     void *rate; /* if not NULL, it gains gain × the force */
     double gain;
-} Feeding;
+} SourceWork;
 
 typedef struct {
     /* Over the flow's modes. */
@@ -29,7 +29,7 @@ typedef struct {
     /* These two go over the box. */
     Status (*keep)(const Device *, Index, const Trimming *);
     /* For each of MAX_FIELDS fields, <field × its force>, without a scalar's mean. */
-    Status (*sum_power)(const Device *, Index, const Feeding *, double *);
+    Status (*sum_power)(const Device *, Index, const SourceWork *, double *);
 } PrescribedKernels;
 
 DECLARE_VARIANTS(PrescribedKernels, prescribed_kernels)

@@ -4,7 +4,7 @@
 #include "spectral/equations/buoyancy.h"
 #include "spectral/equations/rotation.h"
 
-FORMULA void add_body_forces_at(const Tendency *work, Index at)
+POINTWISE void add_body_forces_at(const Tendency *work, Index at)
 {
     Complex u[3];
     Complex rate[3];
@@ -21,7 +21,7 @@ FORMULA void add_body_forces_at(const Tendency *work, Index at)
     store_vector(&work->modes, work->rate, at, rate);
 }
 
-FORMULA void damp_and_project_at(const Tendency *work, Index at)
+POINTWISE void damp_and_project_at(const Tendency *work, Index at)
 {
     const Vector k = wavevector(&work->modes, at);
     const Real damping = (Real)stage_damping(&work->momentum, &work->stage, length_squared(k));

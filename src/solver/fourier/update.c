@@ -29,7 +29,7 @@ static Status forced_update(Flow *flow, Stage stage, double share)
     if (prescribed_is_on(flow)) {
         stage.source = &force->prescribed.source;
         TRY(force_gain(flow, &force->prescribed, stage.time, &stage.gain));
-        TRY(prescribed_feed(flow, &force->prescribed, (Feed){stage.gain, share, NULL}));
+        TRY(prescribed_add_source(flow, &force->prescribed, (Source){stage.gain, share, NULL}));
     }
     if (force->added.acts && stage.rate_is_zero) {
         TRY(flow_zero(flow, flow->rate));
@@ -38,7 +38,7 @@ static Status forced_update(Flow *flow, Stage stage, double share)
     if (band_is_on(flow))
         TRY(band_force_before_update(flow, &stage));
     if (force->added.acts)
-        TRY(prescribed_feed(flow, &force->added, (Feed){1, share, flow->rate}));
+        TRY(prescribed_add_source(flow, &force->added, (Source){1, share, flow->rate}));
     TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
     if (!band_is_on(flow))
         return OK;
@@ -80,10 +80,10 @@ Status forces_add_to_rate(Flow *flow, Stage stage)
     const Force *force = &flow->force;
     if (prescribed_is_on(flow)) {
         TRY(modulation_at(&force->prescribed.modulation, stage.time, &stage.gain));
-        TRY(prescribed_feed(flow, &force->prescribed, (Feed){stage.gain, 0, flow->rate}));
+        TRY(prescribed_add_source(flow, &force->prescribed, (Source){stage.gain, 0, flow->rate}));
     }
     if (force->added.acts)
-        TRY(prescribed_feed(flow, &force->added, (Feed){1, 0, flow->rate}));
+        TRY(prescribed_add_source(flow, &force->added, (Source){1, 0, flow->rate}));
     if (!band_is_on(flow))
         return OK;
     double power = 0;
@@ -101,7 +101,7 @@ Status fourier_mean_square(Flow *flow, const void *fields, int count, double *me
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
 }
 
-static Status project_field(Flow *flow, const ModeFields *field, Removed *removed)
+static Status project_field(Flow *flow, const ModeFields *field, ProjectionLoss *removed)
 {
     double left = 0;
     TRY(flow_kernels(flow->device->kind, flow->settings.precision)
@@ -114,7 +114,7 @@ static Status project_field(Flow *flow, const ModeFields *field, Removed *remove
     return OK;
 }
 
-Status fourier_project(Flow *flow, void *fields, unsigned components, Removed *removed)
+Status fourier_project(Flow *flow, void *fields, unsigned components, ProjectionLoss *removed)
 {
     FOR_EACH_FIELD(field, &flow->fields) {
         const ModeFields own = {flow->modes, flow_field(flow, fields, field->first), field->count};

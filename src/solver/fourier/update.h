@@ -6,7 +6,7 @@
 
 /* These are a Basis's. */
 Status fourier_update(Flow *flow, int number);
-Status fourier_project(Flow *flow, void *fields, unsigned components, Removed *removed);
+Status fourier_project(Flow *flow, void *fields, unsigned components, ProjectionLoss *removed);
 Status fourier_start_forces(Flow *flow);
 Status fourier_end_forces(Flow *flow);
 Status fourier_mean_square(Flow *flow, const void *fields, int count, double *mean_square);

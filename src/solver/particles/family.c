@@ -23,19 +23,19 @@ Array particle_array(const Grid *grid, int64_t total, int order)
     return array;
 }
 
-void family_open(Family *family, const ParticleFamily *settings, int64_t total, const Venue *venue,
-                 Pool *pool)
+void family_open(Family *family, const ParticleFamily *settings, int64_t total,
+                 const ParticleContext *context, Pool *pool)
 {
-    const int64_t width = divide_up(total, venue->ranks);
-    const int64_t first = MIN(width * venue->rank, total);
+    const int64_t width = divide_up(total, context->ranks);
+    const int64_t first = MIN(width * context->rank, total);
     *family = (Family){.settings = settings,
-                       .venue = venue,
+                       .context = context,
                        .total = total,
                        .first = first,
                        .count = MIN(width, total - first)};
-    interpolator_open(&family->interpolator, venue, (int)settings->interpolation, family->count,
+    interpolator_open(&family->interpolator, context, (int)settings->interpolation, family->count,
                       pool);
-    const size_t bytes = family->count * dimension_count(&venue->grid) * sizeof(double);
+    const size_t bytes = family->count * dimension_count(&context->grid) * sizeof(double);
     family->position = pool_take(pool, bytes);
     family->fluid_velocity = pool_take(pool, bytes);
     family->rate = pool_take(pool, bytes);
@@ -44,19 +44,19 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total, 
     sample->first = round_up(first, sample->stride) - first;
     sample->count = divide_up(MAX(family->count - sample->first, 0), sample->stride);
     sample->errors =
-        pool_take(pool, sample->count * dimension_count(&venue->grid) * sizeof(double));
+        pool_take(pool, sample->count * dimension_count(&context->grid) * sizeof(double));
     if (is_heavy(settings)) {
         family->velocity = pool_take(pool, bytes);
         family->origin = pool_take(pool, bytes);
         family->integral = pool_take(pool, bytes);
     }
     if (family_records(settings, "gradient") || family_records(settings, "acceleration"))
-        family->gradient = pool_take(pool, bytes * dimension_count(&venue->grid));
+        family->gradient = pool_take(pool, bytes * dimension_count(&context->grid));
 }
 
 Part family_rows(const Family *family, double *values)
 {
-    return (Part){.device = family->venue->device,
+    return (Part){.device = family->context->device,
                   .values = values,
                   .first = family->first,
                   .count = family->count};
@@ -64,12 +64,12 @@ Part family_rows(const Family *family, double *values)
 
 const MotionKernels *family_kernels(const Family *family)
 {
-    return motion_kernels(family->venue->device->kind, DOUBLE);
+    return motion_kernels(family->context->device->kind, DOUBLE);
 }
 
 Index family_extent(const Family *family)
 {
-    return (Index){1, family->count, dimension_count(&family->venue->grid)};
+    return (Index){1, family->count, dimension_count(&family->context->grid)};
 }
 
 /* phi[k] is the sum of (-z)^j / (j + k)! over j, and lack[k] = z phi[k + 1] is 1/k! less that. Each
@@ -119,7 +119,7 @@ static Status drag(Family *family, Carrying carrying, Stage unit, bool is_last, 
                          .position = family->position,
                          .velocity = family->velocity};
     memcpy(dragging.gravity, family->settings->gravity, sizeof dragging.gravity);
-    return family_kernels(family)->drag(family->venue->device, family_extent(family), &dragging);
+    return family_kernels(family)->drag(family->context->device, family_extent(family), &dragging);
 }
 
 Status family_move(Family *family, const Scheme *scheme, int stage, double step)
@@ -129,7 +129,7 @@ Status family_move(Family *family, const Scheme *scheme, int stage, double step)
     double later_gammas = 0;
     for (int i = stage + 1; i <= scheme->stage_count; i++)
         later_gammas += scheme->gamma[i];
-    const Carrying carrying = {.dimensions = dimension_count(&family->venue->grid),
+    const Carrying carrying = {.dimensions = dimension_count(&family->context->grid),
                                .is_first = factors.rate_is_zero,
                                .weight = factors.weight,
                                .carry = factors.carry,
@@ -140,18 +140,18 @@ Status family_move(Family *family, const Scheme *scheme, int stage, double step)
                                .error_weight = later_gammas * scheme->b[stage] * step};
     if (heavy)
         return drag(family, carrying, factors, stage == scheme->stage_count - 1, step);
-    return family_kernels(family)->carry(family->venue->device, family_extent(family), &carrying);
+    return family_kernels(family)->carry(family->context->device, family_extent(family), &carrying);
 }
 
 Status family_error(const Family *family, const double scales[3], double *error)
 {
-    const Venue *venue = family->venue;
+    const ParticleContext *context = family->context;
     const PathErrors paths = {
-        family->sample, dimension_count(&venue->grid), {scales[X], scales[Y], scales[Z]}};
+        family->sample, dimension_count(&context->grid), {scales[X], scales[Y], scales[Z]}};
     double parts = 0;
-    TRY(family_kernels(family)->sum_errors(venue->device, (Index){1, family->sample.count, 1},
+    TRY(family_kernels(family)->sum_errors(context->device, (Index){1, family->sample.count, 1},
                                            &paths, &parts));
-    MPI_Allreduce(MPI_IN_PLACE, &parts, 1, MPI_DOUBLE, MPI_SUM, venue->comm);
+    MPI_Allreduce(MPI_IN_PLACE, &parts, 1, MPI_DOUBLE, MPI_SUM, context->comm);
     const int64_t count = MAX(divide_up(family->total, family->sample.stride), 1);
     *error = sqrt(parts / ERROR_PARTS / (double)count);
     return OK;

@@ -1,4 +1,4 @@
-/* One family's particles on a rank. A rank is home to a fixed range of them, in the order of the
+/* One family's particles on a rank. A rank owns a fixed range of them, in the order of the
  * start, wherever they go. */
 #pragma once
 
@@ -11,7 +11,7 @@
 
 typedef struct {
     const ParticleFamily *settings;
-    const Venue *venue;
+    const ParticleContext *context;
     int64_t total;        /* on all ranks */
     int64_t first, count; /* this rank's */
     int64_t released;     /* 1 once its `from` has come */
@@ -43,8 +43,8 @@ bool family_records(const ParticleFamily *settings, const char *word);
 /* Doubles, with a number (order 0), a vector (1) or a matrix (2) for each particle. */
 Array particle_array(const Grid *grid, int64_t total, int order);
 
-void family_open(Family *family, const ParticleFamily *settings, int64_t total, const Venue *venue,
-                 Pool *pool);
+void family_open(Family *family, const ParticleFamily *settings, int64_t total,
+                 const ParticleContext *context, Pool *pool);
 
 /* This rank's rows of such an array. */
 Part family_rows(const Family *family, double *values);

@@ -8,12 +8,12 @@ enum { MAX_POINTS = 8 };
 /* The stencils that a GPU's block takes. */
 enum { RUN = 32 };
 
-FORMULA int dimensions_of(const Grid *grid)
+POINTWISE int dimensions_of(const Grid *grid)
 {
     return last_axis(grid) + 1;
 }
 
-FORMULA int64_t corner_of(const Sorting *sorting, int64_t particle, int axis)
+POINTWISE int64_t corner_of(const Sorting *sorting, int64_t particle, int axis)
 {
     const Grid *grid = &sorting->grid;
     const double position = sorting->positions[particle * dimensions_of(grid) + axis];
@@ -25,28 +25,28 @@ FORMULA int64_t corner_of(const Sorting *sorting, int64_t particle, int axis)
     return corner < period ? corner : corner - period;
 }
 
-FORMULA int first_point(int64_t corner)
+POINTWISE int first_point(int64_t corner)
 {
     return (int)(corner >> FRACTION_BITS);
 }
 
-FORMULA int wrapped(int point, int n)
+POINTWISE int wrapped(int point, int n)
 {
     return point < n ? point : point - n;
 }
 
-FORMULA uint32_t *counter_of(const Sorting *sorting, int64_t x, int64_t y)
+POINTWISE uint32_t *counter_of(const Sorting *sorting, int64_t x, int64_t y)
 {
     const int band = first_point(y) * sorting->bands / sorting->grid.n[Y];
     return &sorting->counters[first_point(x) * sorting->bands + band];
 }
 
-FORMULA void count_at(const Sorting *sorting, Index at)
+POINTWISE void count_at(const Sorting *sorting, Index at)
 {
     take_number(counter_of(sorting, corner_of(sorting, at.k, X), corner_of(sorting, at.k, Y)));
 }
 
-FORMULA void place_at(const Sorting *sorting, Index at)
+POINTWISE void place_at(const Sorting *sorting, Index at)
 {
     const Stencil stencil = {{corner_of(sorting, at.k, X), corner_of(sorting, at.k, Y),
                               sorting->grid.is_2d ? 0 : corner_of(sorting, at.k, Z)},
@@ -56,7 +56,7 @@ FORMULA void place_at(const Sorting *sorting, Index at)
 }
 
 /* Lagrange's weights, for a particle between the two middle points. */
-FORMULA void find_weights(int points, int64_t corner, Real *weights)
+POINTWISE void find_weights(int points, int64_t corner, Real *weights)
 {
     const int64_t cell = (int64_t)1 << FRACTION_BITS;
     const Real fraction = (Real)(corner & (cell - 1)) * (1 / (Real)cell);
@@ -80,7 +80,7 @@ FORMULA void find_weights(int points, int64_t corner, Real *weights)
 }
 
 /* A GPU keeps an array in registers only if its indices are constants. */
-FORMULA Real weight_at(int points, const Real *weights, int point)
+POINTWISE Real weight_at(int points, const Real *weights, int point)
 {
     Real weight = 0;
     UNROLLED
@@ -90,8 +90,8 @@ FORMULA Real weight_at(int points, const Real *weights, int point)
 }
 
 /* A lane's part of the interpolation within a plane of `rows` lines: `points`, or 1 in 2D. */
-FORMULA void add_lane(int points, int rows, const Sharing *sharing, const Real *plane,
-                      const Stencil *stencil, int lane, Real sums[3])
+POINTWISE void add_lane(int points, int rows, const Sharing *sharing, const Real *plane,
+                        const Stencil *stencil, int lane, Real sums[3])
 {
     const int axis = rows == 1 ? Y : Z;
     const int *n = sharing->grid.n;
@@ -126,7 +126,7 @@ FORMULA void add_lane(int points, int rows, const Sharing *sharing, const Real *
 
 /* Over (window, stencil, lane). A window is `points` lists, one from each first plane, and each in
  * the order of y. Runs are taken from them in turn, so that a plane is swept only once. */
-FORMULA void share_at(int points, const Sharing *sharing, Index at)
+POINTWISE void share_at(int points, const Sharing *sharing, Index at)
 {
     const Window window = sharing->windows[at.i];
     const uint32_t runs = ((uint32_t)window.count + points * RUN - 1) / (points * RUN);
@@ -154,7 +154,7 @@ FORMULA void share_at(int points, const Sharing *sharing, Index at)
 }
 
 /* The order of the sum is the stencil's, whichever ranks the shares came from. */
-FORMULA void sum_at(int points, const Summing *summing, Index at)
+POINTWISE void sum_at(int points, const Summing *summing, Index at)
 {
     const Stencil stencil = summing->windows->stencils[at.k];
     Real weights[MAX_POINTS];
@@ -180,11 +180,11 @@ LOOP(count_stencils, Sorting, count_at)
 LOOP(place_stencils, Sorting, place_at)
 
 #define ON_POINTS(points)                                                                          \
-    FORMULA void share_at_##points(const Sharing *sharing, Index at)                               \
+    POINTWISE void share_at_##points(const Sharing *sharing, Index at)                             \
     {                                                                                              \
         share_at(points, sharing, at);                                                             \
     }                                                                                              \
-    FORMULA void sum_at_##points(const Summing *summing, Index at)                                 \
+    POINTWISE void sum_at_##points(const Summing *summing, Index at)                               \
     {                                                                                              \
         sum_at(points, summing, at);                                                               \
     }                                                                                              \

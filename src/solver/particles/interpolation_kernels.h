@@ -10,7 +10,7 @@ enum { FRACTION_BITS = 47 };
 /* The points around a particle. */
 typedef struct __attribute__((aligned(16))) {
     int64_t corner[3]; /* the first point, and the particle's fraction of a cell */
-    int64_t particle;  /* among its home rank's */
+    int64_t particle;  /* among its owner's */
 } Stencil;
 
 /* Stencils are sorted by their first x-plane, and then into bands of y, for the cache. */
@@ -24,7 +24,7 @@ typedef struct {
     Stencil *stencils;
 } Sorting;
 
-/* The stencils of one home rank that reach one plane, and where their shares go. */
+/* The stencils of one owner that reach one plane, and where their shares go. */
 typedef struct {
     const Stencil *stencils;
     int64_t first, count, period; /* after `period` stencils, they go on from 0 */
@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     Grid grid;
-    const Window *windows; /* [plane of the batch][home rank] */
+    const Window *windows; /* [plane of the batch][owner] */
     int ranks;
     int64_t most; /* stencils in one of them */
     const void *values;

@@ -8,7 +8,8 @@ enum { BANDS = 16 };
 
 static const InterpolationKernels *kernels(const Interpolator *interpolator)
 {
-    return interpolation_kernels(interpolator->venue->device->kind, interpolator->venue->precision);
+    return interpolation_kernels(interpolator->context->device->kind,
+                                 interpolator->context->precision);
 }
 
 static int band_count(const Grid *grid)
@@ -16,20 +17,20 @@ static int band_count(const Grid *grid)
     return grid->is_2d ? 1 : BANDS;
 }
 
-static int64_t share_bytes(const Venue *venue)
+static int64_t share_bytes(const ParticleContext *context)
 {
-    return (last_axis(&venue->grid) + 1) * (int64_t)real_bytes(venue->precision);
+    return (last_axis(&context->grid) + 1) * (int64_t)real_bytes(context->precision);
 }
 
-static Slab planes_of(const Venue *venue, int rank)
+static Slab planes_of(const ParticleContext *context, int rank)
 {
-    return slab_of(venue->grid.n[X], venue->ranks, rank);
+    return slab_of(context->grid.n[X], context->ranks, rank);
 }
 
 /* The planes at which a stencil can begin that reaches a full slab. */
 static int reach(const Interpolator *interpolator)
 {
-    return planes_of(interpolator->venue, 0).count + interpolator->points - 1;
+    return planes_of(interpolator->context, 0).count + interpolator->points - 1;
 }
 
 static Mirror take_mirror(Pool *pool, size_t bytes)
@@ -39,58 +40,60 @@ static Mirror take_mirror(Pool *pool, size_t bytes)
 
 static Status upload(const Interpolator *interpolator, const Mirror *mirror)
 {
-    return device_copy(interpolator->venue->device, mirror->device, mirror->host, mirror->bytes);
+    return device_copy(interpolator->context->device, mirror->device, mirror->host, mirror->bytes);
 }
 
 /* With a quarter to spare. */
-static void take_guest_room(Interpolator *interpolator, int64_t guests, int64_t shares)
+static void take_remote_room(Interpolator *interpolator, int64_t remote, int64_t shares)
 {
-    Pool *pool = &interpolator->guest_pool;
-    interpolator->guest_room = MAX(interpolator->guest_room, guests + guests / 4);
+    Pool *pool = &interpolator->remote_pool;
+    interpolator->remote_room = MAX(interpolator->remote_room, remote + remote / 4);
     interpolator->share_room = MAX(interpolator->share_room, shares + shares / 4);
     pool_release(pool);
-    interpolator->guests = pool_take(pool, interpolator->guest_room * sizeof(Stencil));
-    interpolator->guest_shares =
-        pool_take(pool, interpolator->share_room * share_bytes(interpolator->venue));
+    interpolator->remote = pool_take(pool, interpolator->remote_room * sizeof(Stencil));
+    interpolator->remote_shares =
+        pool_take(pool, interpolator->share_room * share_bytes(interpolator->context));
 }
 
-static void open_to_guests(Interpolator *interpolator, Pool *pool)
+static void open_remote(Interpolator *interpolator, Pool *pool)
 {
-    const Venue *venue = interpolator->venue;
-    const size_t ranks = venue->ranks;
+    const ParticleContext *context = interpolator->context;
+    const size_t ranks = context->ranks;
     interpolator->sent = pool_take_host(pool, ranks * reach(interpolator) * sizeof(int));
     interpolator->received = pool_take_host(pool, ranks * reach(interpolator) * sizeof(int));
     interpolator->requests = pool_take_host(pool, 2 * ranks * sizeof(Transfer));
     interpolator->replies = pool_take_host(pool, ranks * sizeof(Transfer));
-    const int64_t others = interpolator->count * (venue->ranks - 1);
-    const int nx = venue->grid.n[X];
-    take_guest_room(interpolator, others * reach(interpolator) / nx,
-                    others * planes_of(venue, 0).count * interpolator->points / nx);
-    pool->bytes.device += interpolator->guest_pool.bytes.device;
+    const int64_t others = interpolator->count * (context->ranks - 1);
+    const int nx = context->grid.n[X];
+    take_remote_room(interpolator, others * reach(interpolator) / nx,
+                     others * planes_of(context, 0).count * interpolator->points / nx);
+    pool->bytes.device += interpolator->remote_pool.bytes.device;
     if (pool->status == OK)
-        pool->status = interpolator->guest_pool.status;
+        pool->status = interpolator->remote_pool.status;
 }
 
-void interpolator_open(Interpolator *interpolator, const Venue *venue, int points, int64_t count,
-                       Pool *pool)
+void interpolator_open(Interpolator *interpolator, const ParticleContext *context, int points,
+                       int64_t count, Pool *pool)
 {
-    const size_t nx = venue->grid.n[X];
-    *interpolator = (Interpolator){
-        .venue = venue, .points = points, .count = count, .guest_pool = {.device = venue->device}};
+    const size_t nx = context->grid.n[X];
+    *interpolator = (Interpolator){.context = context,
+                                   .points = points,
+                                   .count = count,
+                                   .remote_pool = {.device = context->device}};
     interpolator->stencils = pool_take(pool, count * sizeof(Stencil));
-    interpolator->shares = pool_take(pool, count * points * share_bytes(venue));
+    interpolator->shares = pool_take(pool, count * points * share_bytes(context));
     interpolator->starts = pool_take_host(pool, (nx + 1) * sizeof(int64_t));
-    interpolator->counters = take_mirror(pool, nx * band_count(&venue->grid) * sizeof(uint32_t));
+    interpolator->counters = take_mirror(pool, nx * band_count(&context->grid) * sizeof(uint32_t));
     interpolator->own_windows = take_mirror(pool, nx * sizeof(Window));
     interpolator->windows =
-        take_mirror(pool, sizeof(Window) * planes_of(venue, 0).count * venue->ranks);
-    if (venue->ranks > 1)
-        open_to_guests(interpolator, pool);
+        take_mirror(pool, sizeof(Window) * planes_of(context, 0).count * context->ranks);
+    if (context->ranks > 1)
+        open_remote(interpolator, pool);
 }
 
 void interpolator_close(Interpolator *interpolator)
 {
-    pool_release(&interpolator->guest_pool);
+    pool_release(&interpolator->remote_pool);
 }
 
 /* ---- This rank's own stencils ---- */
@@ -98,7 +101,7 @@ void interpolator_close(Interpolator *interpolator)
 /* Turns each bin's count into its first place. */
 static void find_starts(Interpolator *interpolator)
 {
-    const Grid *grid = &interpolator->venue->grid;
+    const Grid *grid = &interpolator->context->grid;
     uint32_t *counter = interpolator->counters.host;
     uint32_t before = 0;
     for (int x = 0; x < grid->n[X]; x++) {
@@ -114,8 +117,8 @@ static void find_starts(Interpolator *interpolator)
 static Status sort_stencils(Interpolator *interpolator, const double *positions,
                             const double shift[3])
 {
-    const Device *device = interpolator->venue->device;
-    const Grid *grid = &interpolator->venue->grid;
+    const Device *device = interpolator->context->device;
+    const Grid *grid = &interpolator->context->grid;
     const Mirror *counters = &interpolator->counters;
     Sorting sorting = {.grid = *grid,
                        .bands = band_count(grid),
@@ -139,8 +142,9 @@ static Status sort_stencils(Interpolator *interpolator, const double *positions,
 /* The stencils that begin before a plane. Before plane 0 they are the last ones, and count down. */
 static int64_t start_of(const Interpolator *interpolator, int x)
 {
-    return x >= 0 ? interpolator->starts[x]
-                  : interpolator->starts[x + interpolator->venue->grid.n[X]] - interpolator->count;
+    return x >= 0
+               ? interpolator->starts[x]
+               : interpolator->starts[x + interpolator->context->grid.n[X]] - interpolator->count;
 }
 
 static Stencil *stencils_from(const Interpolator *interpolator, int x)
@@ -150,39 +154,39 @@ static Stencil *stencils_from(const Interpolator *interpolator, int x)
 
 static void list_own_windows(Interpolator *interpolator)
 {
-    const Venue *venue = interpolator->venue;
-    const Slab mine = planes_of(venue, venue->rank);
+    const ParticleContext *context = interpolator->context;
+    const Slab mine = planes_of(context, context->rank);
     Window *own = interpolator->own_windows.host;
     char *shares = interpolator->shares;
-    for (int x = 0; x < venue->grid.n[X]; x++) {
+    for (int x = 0; x < context->grid.n[X]; x++) {
         const int first = x + 1 - interpolator->points;
         own[x] = (Window){.stencils = interpolator->stencils,
                           .first = stencils_from(interpolator, first) - interpolator->stencils,
                           .count = start_of(interpolator, x + 1) - start_of(interpolator, first),
                           .period = interpolator->count,
                           .shares = shares};
-        shares += own[x].count * share_bytes(venue);
+        shares += own[x].count * share_bytes(context);
     }
     Window *windows = interpolator->windows.host;
     for (int i = 0; i < mine.count; i++)
-        windows[i * venue->ranks + venue->rank] = own[mine.first + i];
+        windows[i * context->ranks + context->rank] = own[mine.first + i];
 }
 
-/* ---- Guests ---- */
+/* ---- Remote stencils ---- */
 
 /* The planes at which a stencil can begin that reaches a rank's. The first may be negative. */
 static Slab reach_of(const Interpolator *interpolator, int rank)
 {
-    const Slab planes = planes_of(interpolator->venue, rank);
+    const Slab planes = planes_of(interpolator->context, rank);
     const int before = interpolator->points - 1;
     return planes.count > 0 ? (Slab){planes.first - before, planes.count + before} : (Slab){0, 0};
 }
 
 static void trade_counts(Interpolator *interpolator)
 {
-    const Venue *venue = interpolator->venue;
+    const ParticleContext *context = interpolator->context;
     const int width = reach(interpolator);
-    for (int peer = 0; peer < venue->ranks; peer++) {
+    for (int peer = 0; peer < context->ranks; peer++) {
         const Slab planes = reach_of(interpolator, peer);
         for (int i = 0; i < planes.count; i++)
             interpolator->sent[peer * width + i] =
@@ -190,38 +194,38 @@ static void trade_counts(Interpolator *interpolator)
                       start_of(interpolator, planes.first + i));
     }
     MPI_Alltoall(interpolator->sent, width, MPI_INT, interpolator->received, width, MPI_INT,
-                 venue->comm);
+                 context->comm);
 }
 
 /* A peer's stencils that begin at some planes, which are counted within this rank's reach. */
-static int64_t guests_in(const Interpolator *interpolator, int peer, int first, int count)
+static int64_t remote_in(const Interpolator *interpolator, int peer, int first, int count)
 {
     const int *received = interpolator->received + (int64_t)peer * reach(interpolator);
-    int64_t guests = 0;
+    int64_t remote = 0;
     for (int i = first; i < first + count; i++)
-        guests += received[i];
-    return guests;
+        remote += received[i];
+    return remote;
 }
 
 static Status make_room(Interpolator *interpolator)
 {
-    const Venue *venue = interpolator->venue;
-    int64_t guests = 0;
+    const ParticleContext *context = interpolator->context;
+    int64_t remote = 0;
     int64_t shares = 0;
-    for (int peer = 0; peer < venue->ranks; peer++) {
-        if (peer == venue->rank)
+    for (int peer = 0; peer < context->ranks; peer++) {
+        if (peer == context->rank)
             continue;
-        guests += guests_in(interpolator, peer, 0, reach(interpolator));
-        for (int i = 0; i < planes_of(venue, venue->rank).count; i++)
-            shares += guests_in(interpolator, peer, i, interpolator->points);
+        remote += remote_in(interpolator, peer, 0, reach(interpolator));
+        for (int i = 0; i < planes_of(context, context->rank).count; i++)
+            shares += remote_in(interpolator, peer, i, interpolator->points);
     }
-    if (guests <= interpolator->guest_room && shares <= interpolator->share_room)
+    if (remote <= interpolator->remote_room && shares <= interpolator->share_room)
         return OK;
-    take_guest_room(interpolator, guests, shares);
-    if (interpolator->guest_pool.status == OK)
+    take_remote_room(interpolator, remote, shares);
+    if (interpolator->remote_pool.status == OK)
         return OK;
-    return FAIL(FAILED, "%ld particles have crowded into the planes of rank %d: %s", (long)guests,
-                venue->rank, failure_message());
+    return FAIL(FAILED, "%ld particles have crowded into the planes of rank %d: %s", (long)remote,
+                context->rank, failure_message());
 }
 
 /* The part of a reach before plane 0, or the rest. The stencils of each are consecutive. */
@@ -232,63 +236,63 @@ static Slab side_of(Slab planes, int side)
                      : (Slab){planes.first + before, planes.count - before};
 }
 
-/* Returns the end of the peer's guests. */
-static Stencil *list_requests(const Interpolator *interpolator, int peer, Stencil *guests,
+/* Returns the end of the peer's stencils. */
+static Stencil *list_requests(const Interpolator *interpolator, int peer, Stencil *remote,
                               Transfer requests[2])
 {
-    const Slab mine = reach_of(interpolator, interpolator->venue->rank);
+    const Slab mine = reach_of(interpolator, interpolator->context->rank);
     for (int side = 0; side < 2; side++) {
         const Slab out = side_of(reach_of(interpolator, peer), side);
         const Slab in = side_of(mine, side);
         const int64_t leaving =
             start_of(interpolator, out.first + out.count) - start_of(interpolator, out.first);
-        const int64_t coming = guests_in(interpolator, peer, in.first - mine.first, in.count);
+        const int64_t coming = remote_in(interpolator, peer, in.first - mine.first, in.count);
         requests[side] = (Transfer){peer, stencils_from(interpolator, out.first),
-                                    leaving * sizeof(Stencil), guests, coming * sizeof(Stencil)};
-        guests += coming;
+                                    leaving * sizeof(Stencil), remote, coming * sizeof(Stencil)};
+        remote += coming;
     }
-    return guests;
+    return remote;
 }
 
 /* Lists the peer's windows, and returns the transfer of their shares and of this rank's there. */
-static Transfer list_reply(Interpolator *interpolator, int peer, const Stencil *guests,
+static Transfer list_reply(Interpolator *interpolator, int peer, const Stencil *remote,
                            char *shares)
 {
-    const Venue *venue = interpolator->venue;
+    const ParticleContext *context = interpolator->context;
     Transfer reply = {.peer = peer, .send = shares};
     Window *windows = interpolator->windows.host;
-    for (int i = 0; i < planes_of(venue, venue->rank).count; i++) {
-        const int64_t count = guests_in(interpolator, peer, i, interpolator->points);
-        windows[i * venue->ranks + peer] = (Window){.stencils = guests,
-                                                    .count = count,
-                                                    .period = count,
-                                                    .shares = shares + reply.send_bytes};
-        guests += guests_in(interpolator, peer, i, 1);
-        reply.send_bytes += count * share_bytes(venue);
+    for (int i = 0; i < planes_of(context, context->rank).count; i++) {
+        const int64_t count = remote_in(interpolator, peer, i, interpolator->points);
+        windows[i * context->ranks + peer] = (Window){.stencils = remote,
+                                                      .count = count,
+                                                      .period = count,
+                                                      .shares = shares + reply.send_bytes};
+        remote += remote_in(interpolator, peer, i, 1);
+        reply.send_bytes += count * share_bytes(context);
     }
-    const Slab theirs = planes_of(venue, peer);
+    const Slab theirs = planes_of(context, peer);
     const Window *own = (const Window *)interpolator->own_windows.host + theirs.first;
     reply.receive = theirs.count > 0 ? own->shares : interpolator->shares;
     for (int i = 0; i < theirs.count; i++)
-        reply.receive_bytes += own[i].count * share_bytes(venue);
+        reply.receive_bytes += own[i].count * share_bytes(context);
     return reply;
 }
 
-static Status receive_guests(Interpolator *interpolator)
+static Status receive_remote(Interpolator *interpolator)
 {
-    const Venue *venue = interpolator->venue;
+    const ParticleContext *context = interpolator->context;
     trade_counts(interpolator);
-    TRY(agree(venue->comm, make_room(interpolator)));
-    Stencil *guests = interpolator->guests;
-    char *shares = interpolator->guest_shares;
-    for (int64_t i = 0; i < venue->ranks - 1; i++) {
-        const int peer = (int)((venue->rank + 1 + i) % venue->ranks);
-        interpolator->replies[i] = list_reply(interpolator, peer, guests, shares);
+    TRY(agree(context->comm, make_room(interpolator)));
+    Stencil *remote = interpolator->remote;
+    char *shares = interpolator->remote_shares;
+    for (int64_t i = 0; i < context->ranks - 1; i++) {
+        const int peer = (int)((context->rank + 1 + i) % context->ranks);
+        interpolator->replies[i] = list_reply(interpolator, peer, remote, shares);
         shares += interpolator->replies[i].send_bytes;
-        guests = list_requests(interpolator, peer, guests, &interpolator->requests[2 * i]);
+        remote = list_requests(interpolator, peer, remote, &interpolator->requests[2 * i]);
     }
-    TRY(device_wait(venue->device));
-    return exchange_run(venue->exchange, interpolator->requests, 2 * (venue->ranks - 1));
+    TRY(device_wait(context->device));
+    return exchange_run(context->exchange, interpolator->requests, 2 * (context->ranks - 1));
 }
 
 /* ---- A pass ---- */
@@ -298,8 +302,8 @@ Status interpolator_locate(Interpolator *interpolator, const double *positions,
 {
     TRY(sort_stencils(interpolator, positions, shift));
     list_own_windows(interpolator);
-    if (interpolator->venue->ranks > 1)
-        TRY(receive_guests(interpolator));
+    if (interpolator->context->ranks > 1)
+        TRY(receive_remote(interpolator));
     TRY(upload(interpolator, &interpolator->own_windows));
     return upload(interpolator, &interpolator->windows);
 }
@@ -311,33 +315,34 @@ static int size_number(const Interpolator *interpolator)
 
 Status interpolator_take(Interpolator *interpolator, const Batch *batch, int field_count)
 {
-    const Venue *venue = interpolator->venue;
+    const ParticleContext *context = interpolator->context;
     if (batch->planes.count == 0)
         return OK;
-    const int first = (batch->planes.first - planes_of(venue, venue->rank).first) * venue->ranks;
-    Sharing sharing = {.grid = venue->grid,
+    const int first =
+        (batch->planes.first - planes_of(context, context->rank).first) * context->ranks;
+    Sharing sharing = {.grid = context->grid,
                        .windows = (const Window *)interpolator->windows.device + first,
-                       .ranks = venue->ranks,
+                       .ranks = context->ranks,
                        .values = batch->values,
                        .field_stride = batch->field_stride,
                        .field_count = field_count};
     const Window *windows = (const Window *)interpolator->windows.host + first;
-    for (int i = 0; i < batch->planes.count * venue->ranks; i++)
+    for (int i = 0; i < batch->planes.count * context->ranks; i++)
         sharing.most = MAX(sharing.most, windows[i].count);
     return kernels(interpolator)
-        ->share[size_number(interpolator)](venue->device, batch->planes.count, &sharing);
+        ->share[size_number(interpolator)](context->device, batch->planes.count, &sharing);
 }
 
 Status interpolator_finish(Interpolator *interpolator, int field_count, double *results, int stride)
 {
-    const Venue *venue = interpolator->venue;
-    if (venue->ranks > 1) {
-        TRY(device_wait(venue->device));
-        TRY(exchange_run(venue->exchange, interpolator->replies, venue->ranks - 1));
+    const ParticleContext *context = interpolator->context;
+    if (context->ranks > 1) {
+        TRY(device_wait(context->device));
+        TRY(exchange_run(context->exchange, interpolator->replies, context->ranks - 1));
     }
-    Summing summing = {venue->grid, interpolator->own_windows.device, field_count, NULL, stride};
+    Summing summing = {context->grid, interpolator->own_windows.device, field_count, NULL, stride};
     summing.results = results;
     return kernels(interpolator)
-        ->sum[size_number(interpolator)](venue->device, (Index){1, 1, interpolator->count},
+        ->sum[size_number(interpolator)](context->device, (Index){1, 1, interpolator->count},
                                          &summing);
 }

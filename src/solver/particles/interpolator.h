@@ -1,13 +1,13 @@
 /* Lagrange interpolation from fields that only ever exist a batch of x-planes at a time.
  *
- * A point has a home rank, wherever it lies. Its stencil goes as a guest to the ranks whose planes
- * it reaches. They interpolate within each plane, and the home sums the planes' shares. So there is
- * no halo, and the bits do not depend on the ranks. */
+ * A point has an owner, a rank, wherever it lies. Its stencil goes to the ranks whose planes
+ * it reaches. They interpolate within each plane, and the owner sums the planes' shares. So there
+ * is no halo, and the bits do not depend on the ranks. */
 #pragma once
 
 #include "platform/exchange/exchange.h"
 #include "solver/particles/interpolation_kernels.h"
-#include "spectral/pipeline/visit.h"
+#include "spectral/pipeline/plane_loop.h"
 
 /* A kernel has eight lanes for each. */
 enum { MAX_POINTS_ON_RANK = 250000000 };
@@ -20,7 +20,7 @@ typedef struct {
     MPI_Comm comm;
     Device *device;     /* NULL while only counting memory */
     Exchange *exchange; /* if there are several ranks */
-} Venue;
+} ParticleContext;
 
 /* An array that the host fills and the device reads, or the other way round. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } Mirror;
 
 typedef struct {
-    const Venue *venue;
+    const ParticleContext *context;
     int points;    /* on each axis */
     int64_t count; /* of this rank's own */
 
@@ -38,20 +38,20 @@ typedef struct {
     int64_t *starts;   /* on the host: the stencils that begin before each plane, and all */
     Mirror counters;
     Mirror own_windows; /* [plane of the grid] */
-    Mirror windows;     /* [plane of this rank][home rank] */
+    Mirror windows;     /* [plane of this rank][owner] */
 
     /* On the host, [rank][plane]: the stencils that begin at each plane within reach of a slab. */
     int *sent, *received;
     Transfer *requests, *replies;
-    Pool guest_pool; /* it grows if the points crowd into this rank's planes */
-    int64_t guest_room, share_room;
-    Stencil *guests;
-    char *guest_shares;
+    Pool remote_pool; /* it grows if the points crowd into this rank's planes */
+    int64_t remote_room, share_room;
+    Stencil *remote;
+    char *remote_shares;
 } Interpolator;
 
-/* Takes memory from the pool, but for the guests', which the pool only counts. */
-void interpolator_open(Interpolator *interpolator, const Venue *venue, int points, int64_t count,
-                       Pool *pool);
+/* Takes memory from the pool, but for the remote stencils', which the pool only counts. */
+void interpolator_open(Interpolator *interpolator, const ParticleContext *context, int points,
+                       int64_t count, Pool *pool);
 void interpolator_close(Interpolator *interpolator);
 
 /* Collective. `positions` is [count][dimensions], on the device. In the batches to come, point j of

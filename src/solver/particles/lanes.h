@@ -19,7 +19,7 @@
 #endif
 
 /* The first lane gets the sum. */
-FORMULA Real sum_of_lanes(Real value, int lanes)
+POINTWISE Real sum_of_lanes(Real value, int lanes)
 {
     for (int distance = lanes / 2; distance > 0; distance /= 2) {
 #ifdef __CUDA_ARCH__
@@ -30,7 +30,7 @@ FORMULA Real sum_of_lanes(Real value, int lanes)
 }
 
 /* Returns the counter's value, and raises it. Who gets which number is a matter of chance. */
-FORMULA uint32_t take_number(uint32_t *counter)
+POINTWISE uint32_t take_number(uint32_t *counter)
 {
 #ifdef __CUDA_ARCH__
     return atomicAdd(counter, 1U);

@@ -3,7 +3,7 @@
 #include "platform/base/loop.h"
 #include "platform/base/random.h"
 
-FORMULA void scatter_at(const Scattering *scattering, Index at)
+POINTWISE void scatter_at(const Scattering *scattering, Index at)
 {
     const uint64_t key = random_key(random_key(scattering->key, scattering->first + at.j), at.k);
     scattering->position[at.j * (last_axis(&scattering->grid) + 1) + at.k] =
@@ -11,7 +11,7 @@ FORMULA void scatter_at(const Scattering *scattering, Index at)
 }
 
 /* Returns what the stage adds to the integral. */
-FORMULA double increment(const Carrying *carrying, Index at)
+POINTWISE double increment(const Carrying *carrying, Index at)
 {
     const int64_t i = at.j * carrying->dimensions + at.k;
     const double rate = (carrying->is_first ? 0 : carrying->rate[i]) + carrying->fluid_velocity[i];
@@ -24,7 +24,7 @@ FORMULA double increment(const Carrying *carrying, Index at)
     return carrying->weight * rate;
 }
 
-FORMULA void add_error(const PathErrors *paths, Index at, double *total)
+POINTWISE void add_error(const PathErrors *paths, Index at, double *total)
 {
     double square = 0;
     for (int axis = X; axis < paths->dimensions; axis++) {
@@ -35,19 +35,19 @@ FORMULA void add_error(const PathErrors *paths, Index at, double *total)
     *total += fmin(floor(square * ERROR_PARTS), MOST_ERROR_PARTS);
 }
 
-FORMULA void carry_at(const Carrying *carrying, Index at)
+POINTWISE void carry_at(const Carrying *carrying, Index at)
 {
     const int64_t i = at.j * carrying->dimensions + at.k;
     carrying->integral[i] += increment(carrying, at);
 }
 
-FORMULA double respond(const Response *response, const Response *to)
+POINTWISE double respond(const Response *response, const Response *to)
 {
     return response->start * to->start + response->mean * to->mean + response->rise * to->rise +
            response->gravity * to->gravity;
 }
 
-FORMULA void drag_at(const Dragging *dragging, Index at)
+POINTWISE void drag_at(const Dragging *dragging, Index at)
 {
     const Carrying *carrying = &dragging->carrying;
     const int64_t i = at.j * carrying->dimensions + at.k;
@@ -65,7 +65,7 @@ FORMULA void drag_at(const Dragging *dragging, Index at)
         dragging->velocity[i] = respond(&dragging->speed, &causes);
 }
 
-FORMULA void add_advection_at(const Advecting *advecting, Index at)
+POINTWISE void add_advection_at(const Advecting *advecting, Index at)
 {
     const int dimensions = advecting->dimensions;
     const int64_t i = at.j * dimensions + at.k;

@@ -7,23 +7,23 @@
 
 /* ---- Memory ---- */
 
-static Venue venue_of(const FlowSettings *flow, int ranks)
+static ParticleContext context_of(const FlowSettings *flow, int ranks)
 {
-    return (Venue){.grid = flow->grid, .precision = flow->precision, .ranks = ranks};
+    return (ParticleContext){.grid = flow->grid, .precision = flow->precision, .ranks = ranks};
 }
 
 static void allocate(Particles *particles, const ParticleFamily *families, const int64_t *totals)
 {
     particles->count = particle_family_count(families);
     for (int i = 0; i < particles->count; i++)
-        family_open(&particles->families[i], &families[i], totals[i], &particles->venue,
+        family_open(&particles->families[i], &families[i], totals[i], &particles->context,
                     &particles->pool);
 }
 
 Bytes particles_memory(const FlowSettings *flow, const ParticleFamily *families,
                        const int64_t *totals, DeviceKind device, int ranks)
 {
-    Particles counter = {.venue = venue_of(flow, ranks)};
+    Particles counter = {.context = context_of(flow, ranks)};
     allocate(&counter, families, totals);
     if (counter.count == 0 || ranks == 1)
         return counter.pool.bytes;
@@ -39,7 +39,7 @@ typedef bool (*Choice)(const Family *family);
 static ParticleSampling choose(Particles *particles, Choice is_chosen)
 {
     ParticleSampling sampling = {.flow = particles->flow,
-                                 .field_count = dimension_count(&particles->venue.grid)};
+                                 .field_count = dimension_count(&particles->context.grid)};
     for (int i = 0; i < particles->count; i++)
         if (is_chosen(&particles->families[i]))
             sampling.families[sampling.count++] = &particles->families[i];
@@ -163,16 +163,16 @@ static Status follow_flow(void *particles, StageEvent *event)
 
 static Status set_up(Particles *particles, const ParticleFamily *families, const int64_t *totals)
 {
-    Venue *venue = &particles->venue;
-    venue->comm = particles->flow->comm;
-    venue->rank = rank_of(venue->comm);
-    venue->device = particles->flow->device;
+    ParticleContext *context = &particles->context;
+    context->comm = particles->flow->comm;
+    context->rank = rank_of(context->comm);
+    context->device = particles->flow->device;
     allocate(particles, families, totals);
-    if (agree(venue->comm, particles->pool.status) != OK)
+    if (agree(context->comm, particles->pool.status) != OK)
         return FAIL(BAD_INPUT, "particles: %s", failure_message());
-    if (venue->ranks > 1)
-        TRY(exchange_create(venue->comm, venue->device, particles->flow->settings.exchange,
-                            &venue->exchange));
+    if (context->ranks > 1)
+        TRY(exchange_create(context->comm, context->device, particles->flow->settings.exchange,
+                            &context->exchange));
     particles->flow->callback = (StageCallback){follow_flow, particles};
     return OK;
 }
@@ -187,7 +187,7 @@ Status particles_open(Flow *flow, const ParticleFamily *families, const int64_t 
     if (!made)
         return FAIL(FAILED, "out of host memory");
     *made = (Particles){.flow = flow,
-                        .venue = venue_of(&flow->settings, rank_count(flow->comm)),
+                        .context = context_of(&flow->settings, rank_count(flow->comm)),
                         .pool = {.device = flow->device}};
     const Status status = set_up(made, families, totals);
     if (status == OK)
@@ -204,7 +204,7 @@ void particles_destroy(Particles *particles)
     particles->flow->callback = (StageCallback){0};
     for (int i = 0; i < particles->count; i++)
         interpolator_close(&particles->families[i].interpolator);
-    exchange_destroy(particles->venue.exchange);
+    exchange_destroy(particles->context.exchange);
     pool_release(&particles->pool);
     free(particles);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     Flow *flow;
-    Venue venue;
+    ParticleContext context;
     Pool pool;
     int count;
     Family families[MAX_PARTICLE_FAMILIES];

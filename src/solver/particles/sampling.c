@@ -37,18 +37,18 @@ Status sampling_finish_velocity(const ParticleSampling *sampling)
     return OK;
 }
 
-static Status visit(ParticleSampling *sampling, const void *modes, int field_count)
+static Status pass_over_planes(ParticleSampling *sampling, const void *modes, int field_count)
 {
     sampling->field_count = field_count;
-    const Visit visit = {
-        .from = modes, .from_count = field_count, .visitor = sampling_take, .context = sampling};
-    return pipeline_visit(sampling->flow->pipeline, &visit);
+    const PlaneLoop loop = {
+        .from = modes, .from_count = field_count, .callback = sampling_take, .context = sampling};
+    return pipeline_each_plane(sampling->flow->pipeline, &loop);
 }
 
 Status sample_velocity(ParticleSampling *sampling)
 {
     TRY(sampling_locate(sampling, (const double[3]){0}));
-    TRY(visit(sampling, sampling->flow->state, dimensions(sampling)));
+    TRY(pass_over_planes(sampling, sampling->flow->state, dimensions(sampling)));
     return sampling_finish_velocity(sampling);
 }
 
@@ -64,7 +64,7 @@ static Status record(const Recording *recording, const Family *family, const cha
                      double *values)
 {
     const ParticleQuantity quantity =
-        particle_quantity(&family->venue->grid, name, family->total, order);
+        particle_quantity(&family->context->grid, name, family->total, order);
     return recording->act(recording->context, family->settings, &quantity,
                           family_rows(family, values));
 }
@@ -107,7 +107,7 @@ static Status record_motion(const Recording *recording, const Family *family)
     if (!family->settings->fixed)
         return record(recording, family, "velocity", 1,
                       family->velocity ? family->velocity : family->fluid_velocity);
-    TRY(device_zero(family->venue->device, family->rate,
+    TRY(device_zero(family->context->device, family->rate,
                     family->count * dimensions(recording->all) * sizeof(double)));
     return record(recording, family, "velocity", 1, family->rate);
 }
@@ -118,7 +118,7 @@ static Status record_gradients(const Recording *recording)
     const int count = dimensions(&some);
     for (int64_t axis = X; axis < count && some.count > 0; axis++) {
         TRY(derive_gradient(some.flow, VELOCITY_FIELD + (int)axis));
-        TRY(visit(&some, some.flow->rate, count));
+        TRY(pass_over_planes(&some, some.flow->rate, count));
         for (int i = 0; i < some.count; i++)
             TRY(interpolator_finish(&some.families[i]->interpolator, count,
                                     some.families[i]->gradient + axis * count, count * count));
@@ -138,7 +138,7 @@ static Status record_accelerations(const Recording *recording)
     if (some.count == 0)
         return OK;
     TRY(flow_tendency(some.flow));
-    TRY(visit(&some, some.flow->rate, count));
+    TRY(pass_over_planes(&some, some.flow->rate, count));
     for (int i = 0; i < some.count; i++) {
         Family *family = some.families[i];
         const Advecting advecting = {count, family->fluid_velocity, family->gradient, family->rate};
@@ -154,7 +154,7 @@ static Status record_field(const Recording *recording, ParticleSampling some, co
                            const char *name)
 {
     if (some.count > 0)
-        TRY(visit(&some, modes, 1));
+        TRY(pass_over_planes(&some, modes, 1));
     for (int i = 0; i < some.count; i++) {
         Family *family = some.families[i];
         TRY(interpolator_finish(&family->interpolator, 1, family->rate, 1));

@@ -12,12 +12,12 @@ typedef struct {
     int field_count; /* of the pass */
 } ParticleSampling;
 
-/* A pass is these three. The second is a Visitor, and the third sets each fluid_velocity. */
+/* A pass is these three. The second is a PlaneCallback, and the third sets each fluid_velocity. */
 Status sampling_locate(const ParticleSampling *sampling, const double shift[3]);
 Status sampling_take(void *sampling, const Batch *batch);
 Status sampling_finish_velocity(const ParticleSampling *sampling);
 
-/* Between steps: a visit that sets each fluid_velocity. */
+/* Between steps: a plane loop that sets each fluid_velocity. */
 Status sample_velocity(ParticleSampling *sampling);
 /* Between steps: all of list_quantities. It uses the flow's rate. */
 Status sample_quantities(ParticleSampling *sampling, QuantityAction act, void *context);

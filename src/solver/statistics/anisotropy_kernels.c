@@ -3,14 +3,14 @@
 #include "platform/base/loop.h"
 #include "solver/flow/shell_modes.h"
 
-FORMULA double square_at(const ModeFields *fields, int64_t row, int mx, int64_t mz)
+POINTWISE double square_at(const ModeFields *fields, int64_t row, int mx, int64_t mz)
 {
     const Index at = {row, place_of(mx, fields->modes.count[X]), mz};
     return mode_multiplicity(&fields->modes, at) *
            fields_inner(&fields->modes, fields->fields, fields->fields, fields->count, at);
 }
 
-FORMULA double term_of_row(const ModeFields *fields, int row, int ring, int64_t mz)
+POINTWISE double term_of_row(const ModeFields *fields, int row, int ring, int64_t mz)
 {
     const Modes rings = rings_of(fields->modes);
     double term = 0;
@@ -26,7 +26,7 @@ FORMULA double term_of_row(const ModeFields *fields, int row, int ring, int64_t 
     return term;
 }
 
-FORMULA void find_largest_at(const RingSquares *squares, Index place)
+POINTWISE void find_largest_at(const RingSquares *squares, Index place)
 {
     const Modes *modes = &squares->fields.modes;
     double largest = 0;
@@ -35,7 +35,7 @@ FORMULA void find_largest_at(const RingSquares *squares, Index place)
     squares->largest[place.j * modes->count[Z] + place.k] = largest;
 }
 
-FORMULA void count_units_at(const RingSquares *squares, Index place)
+POINTWISE void count_units_at(const RingSquares *squares, Index place)
 {
     const Modes *modes = &squares->fields.modes;
     const int64_t entry = place.j * modes->count[Z] + place.k;

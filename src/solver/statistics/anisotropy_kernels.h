@@ -6,7 +6,7 @@
 
 /* Modes whose shells are the rings about z: those of the plane mz = 0, with a width that x and y
  * alone set. */
-FORMULA Modes rings_of(Modes modes)
+POINTWISE Modes rings_of(Modes modes)
 {
     modes.cut[Z] = 0;
     modes.unit[Z] = modes.unit[X];
@@ -16,7 +16,7 @@ FORMULA Modes rings_of(Modes modes)
 /* Each row of modes gives a term to each entry of the table [ring][mz]. The terms are added as
  * integers, so their order is of no account. An entry's largest term counts this many units, which
  * leaves the sum as exact as one in double. */
-FORMULA double units_in_largest(const Modes *modes)
+POINTWISE double units_in_largest(const Modes *modes)
 {
     return 0x1p63 / modes->count[Y];
 }

@@ -55,14 +55,14 @@ static Status add_square(Flow *flow, int field, double mean, double sign)
     Derivation derivation = derivation_of(flow);
     derivation.sign = sign / grids;
     for (int i = 0; i < grids; i++) {
-        const Visit visit = {.from = flow_field(flow, flow->state, field),
-                             .from_count = 1,
-                             .to = flow_field(flow, flow->rate, 1),
-                             .to_count = 1,
-                             .visitor = square_batch,
-                             .context = &(Squaring){flow, mean},
-                             .shift = (double)i / grids};
-        TRY(pipeline_visit(flow->pipeline, &visit));
+        const PlaneLoop loop = {.from = flow_field(flow, flow->state, field),
+                                .from_count = 1,
+                                .to = flow_field(flow, flow->rate, 1),
+                                .to_count = 1,
+                                .callback = square_batch,
+                                .context = &(Squaring){flow, mean},
+                                .shift = (double)i / grids};
+        TRY(pipeline_each_plane(flow->pipeline, &loop));
         TRY(kernels(flow)->add_second(flow->device, modes_extent(&flow->modes), &derivation));
     }
     return OK;

@@ -4,7 +4,7 @@
 #include "spectral/equations/buoyancy.h"
 #include "spectral/equations/rotation.h"
 
-FORMULA void gradient_at(const Derivation *derivation, Index at)
+POINTWISE void gradient_at(const Derivation *derivation, Index at)
 {
     const Modes *modes = &derivation->modes;
     const Vector k = wavevector(modes, at);
@@ -16,7 +16,7 @@ FORMULA void gradient_at(const Derivation *derivation, Index at)
     store_vector(modes, derivation->rate, at, gradient);
 }
 
-FORMULA void vorticity_at(const Derivation *derivation, Index at)
+POINTWISE void vorticity_at(const Derivation *derivation, Index at)
 {
     const Vector k = wavevector(&derivation->modes, at);
     Complex u[3];
@@ -29,7 +29,7 @@ FORMULA void vorticity_at(const Derivation *derivation, Index at)
 }
 
 /* laplacian p = div force. Viscosity and the forcing have no divergence. */
-FORMULA void balance_at(const Derivation *derivation, Index at)
+POINTWISE void balance_at(const Derivation *derivation, Index at)
 {
     const Modes *modes = &derivation->modes;
     Complex u[3];
@@ -50,7 +50,7 @@ FORMULA void balance_at(const Derivation *derivation, Index at)
     store_mode(modes, derivation->rate, at, 1, &pressure);
 }
 
-FORMULA void add_second_at(const Derivation *derivation, Index at)
+POINTWISE void add_second_at(const Derivation *derivation, Index at)
 {
     if (length_squared(wavevector(&derivation->modes, at)) == 0)
         return;
@@ -60,7 +60,7 @@ FORMULA void add_second_at(const Derivation *derivation, Index at)
     store_mode(&derivation->modes, derivation->rate, at, 1, &sum);
 }
 
-FORMULA void square_at(const Squares *squares, Index at)
+POINTWISE void square_at(const Squares *squares, Index at)
 {
     Real *value = (Real *)squares->values + at.i * squares->plane_points + at.k;
     const Real whole = *value + (Real)squares->mean;

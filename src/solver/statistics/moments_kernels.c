@@ -3,7 +3,7 @@
 #include "platform/base/loop.h"
 #include "spectral/modes/vectors.h"
 
-FORMULA void add_gradient_squares(const ModeFields *flow, Index at, double *totals)
+POINTWISE void add_gradient_squares(const ModeFields *flow, Index at, double *totals)
 {
     Complex u[3];
     load_vector(&flow->modes, flow->fields, at, u);
@@ -15,13 +15,13 @@ FORMULA void add_gradient_squares(const ModeFields *flow, Index at, double *tota
         }
 }
 
-FORMULA double value_at(const PlaneFields *fields, int field, int plane, int line, int point)
+POINTWISE double value_at(const PlaneFields *fields, int field, int plane, int line, int point)
 {
     const Real *values = (const Real *)fields->values + field * fields->field_stride;
     return values[((int64_t)plane * fields->lines + line) * fields->points + point];
 }
 
-FORMULA void add_powers(double value, double *totals)
+POINTWISE void add_powers(double value, double *totals)
 {
     double power = value;
     for (int i = 0; i < ORDERS; i++) {
@@ -31,13 +31,13 @@ FORMULA void add_powers(double value, double *totals)
 }
 
 /* `place` is in widths from zero. A NaN lands in the first bin. */
-FORMULA int bin_at(double place)
+POINTWISE int bin_at(double place)
 {
     const double from_edge = place + (MIDDLE_BIN + 0.5);
     return from_edge > 0 ? (int)MIN(from_edge, BINS - 1.0) : 0;
 }
 
-FORMULA void add_gradient_powers(const Gradients *gradients, Index at, double *totals)
+POINTWISE void add_gradient_powers(const Gradients *gradients, Index at, double *totals)
 {
     const int axis = (int)at.i % gradients->axes;
     const int set = (int)at.i / gradients->axes;
@@ -54,12 +54,12 @@ FORMULA void add_gradient_powers(const Gradients *gradients, Index at, double *t
     count_one(gradients->counters + bin * BIN_COUNTERS + at.k % BIN_COUNTERS);
 }
 
-FORMULA int ahead(int place, int distance, int n)
+POINTWISE int ahead(int place, int distance, int n)
 {
     return place + distance < n ? place + distance : place + distance - n;
 }
 
-FORMULA void add_increment_powers(const Increments *increments, Index at, double *totals)
+POINTWISE void add_increment_powers(const Increments *increments, Index at, double *totals)
 {
     const PlaneFields *fields = &increments->fields;
     const Increment increment = increments->at[(int)at.i % increments->count];

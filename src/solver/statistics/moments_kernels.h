@@ -9,7 +9,7 @@ enum { LOWEST_ORDER = 2, ORDERS = 5 };
 /* A derivative of the velocity is along its own component, or across it. */
 enum { LONGITUDINAL, TRANSVERSE, GRADIENT_KINDS };
 
-FORMULA int gradient_kind(int component, int axis)
+POINTWISE int gradient_kind(int component, int axis)
 {
     return component == axis ? LONGITUDINAL : TRANSVERSE;
 }
@@ -27,7 +27,7 @@ typedef struct {
 } PlaneFields;
 
 /* A plane is summed in this many interleaved sets of lines, so that a few planes fill a GPU. */
-FORMULA int line_sets(const Grid *grid)
+POINTWISE int line_sets(const Grid *grid)
 {
     return grid->is_2d ? 1 : 8;
 }

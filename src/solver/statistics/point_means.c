@@ -26,11 +26,11 @@ static Status sum_batch(void *context, const Batch *batch)
 static Status sum_and_divide(Flow *flow, PointSumming *summing, double *means)
 {
     const PointSums *sums = summing->sums;
-    const Visit visit = {.from = sums->modes,
-                         .from_count = sums->field_count,
-                         .visitor = sum_batch,
-                         .context = summing};
-    TRY(pipeline_visit(flow->pipeline, &visit));
+    const PlaneLoop loop = {.from = sums->modes,
+                            .from_count = sums->field_count,
+                            .callback = sum_batch,
+                            .context = summing};
+    TRY(pipeline_each_plane(flow->pipeline, &loop));
     TRY(reduce_planes(flow->comm, summing->rows, summing->row_count, sums->width, 0, means));
     for (int i = 0; i < sums->width; i++)
         means[i] /= (double)grid_points(&flow->settings.grid);

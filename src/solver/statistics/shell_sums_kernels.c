@@ -4,15 +4,15 @@
 #include "solver/flow/shell_modes.h"
 #include "spectral/modes/shells.h"
 
-FORMULA void add_mode(const ShellProducts *products, Index at, double *sum)
+POINTWISE void add_mode(const ShellProducts *products, Index at, double *sum)
 {
     *sum += mode_multiplicity(&products->modes, at) *
             fields_inner(&products->modes, products->a, products->b, products->count, at);
 }
 
 /* Adds a shell's modes on one of a row's lines (see lines_in_row). */
-FORMULA void add_line(const ShellProducts *products, int64_t row, int64_t line, int shell,
-                      double *sum)
+POINTWISE void add_line(const ShellProducts *products, int64_t row, int64_t line, int shell,
+                        double *sum)
 {
     const Modes *modes = &products->modes;
     const bool is_2d = modes->grid.is_2d;
@@ -38,7 +38,7 @@ FORMULA void add_line(const ShellProducts *products, int64_t row, int64_t line, 
 }
 
 /* Each place gathers its own modes, since scattering them would add in no fixed order. */
-FORMULA void gather_shell(const ShellProducts *products, Index place)
+POINTWISE void gather_shell(const ShellProducts *products, Index place)
 {
     double sum = 0;
     for (int line = 0; line < lines_in_row(&products->modes); line++)
@@ -46,7 +46,7 @@ FORMULA void gather_shell(const ShellProducts *products, Index place)
     products->sums[place.j * products->shells + place.k] = sum;
 }
 
-FORMULA void add_last_shell(const ShellProducts *products, Index place, double *total)
+POINTWISE void add_last_shell(const ShellProducts *products, Index place, double *total)
 {
     add_line(products, place.i, place.j, products->shells - 1, total);
 }

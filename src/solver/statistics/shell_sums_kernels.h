@@ -13,7 +13,7 @@ typedef struct {
 } ShellProducts;
 
 /* A row is this many lines along z, or in two dimensions along x. */
-FORMULA int lines_in_row(const Modes *modes)
+POINTWISE int lines_in_row(const Modes *modes)
 {
     return modes->count[modes->grid.is_2d ? Z : X];
 }

@@ -4,7 +4,7 @@
 #include "solver/flow/shell_modes.h"
 
 /* The toroidal part is horizontal and across k. A mode with kx = ky = 0 has none. */
-FORMULA void add_toroidal_and_poloidal(Vector k, const Complex u[3], double weight, double *sums)
+POINTWISE void add_toroidal_and_poloidal(Vector k, const Complex u[3], double weight, double *sums)
 {
     const double horizontal = (double)k.at[X] * k.at[X] + (double)k.at[Y] * k.at[Y];
     if (horizontal == 0) {
@@ -18,7 +18,7 @@ FORMULA void add_toroidal_and_poloidal(Vector k, const Complex u[3], double weig
     sums[SHELL_POLOIDAL] += share * inner(along, along) + weight * inner(u[Z], u[Z]);
 }
 
-FORMULA void add_mode(SpectraKind kind, const ShellGathering *work, Index at, double *sums)
+POINTWISE void add_mode(SpectraKind kind, const ShellGathering *work, Index at, double *sums)
 {
     const Modes *modes = &work->modes;
     const int count = kind == OF_PLAIN ? work->count : kind == OF_VELOCITY_2D ? 2 : 3;
@@ -45,8 +45,8 @@ FORMULA void add_mode(SpectraKind kind, const ShellGathering *work, Index at, do
 }
 
 /* The shell's modes in a row are a run along z for each mx. */
-FORMULA void add_row(SpectraKind kind, const ShellGathering *work, int64_t row, int shell,
-                     double *sums)
+POINTWISE void add_row(SpectraKind kind, const ShellGathering *work, int64_t row, int shell,
+                       double *sums)
 {
     const Modes *modes = &work->modes;
     for (int column = 0; column < modes->count[X]; column++) {
@@ -62,8 +62,8 @@ FORMULA void add_row(SpectraKind kind, const ShellGathering *work, int64_t row, 
 }
 
 /* In two dimensions they are a run along x, and its mirror image, for each my. */
-FORMULA void add_row_2d(SpectraKind kind, const ShellGathering *work, int64_t row, int shell,
-                        double *sums)
+POINTWISE void add_row_2d(SpectraKind kind, const ShellGathering *work, int64_t row, int shell,
+                          double *sums)
 {
     const Modes *modes = &work->modes;
     for (int place = 0; place < modes->count[Z]; place++) {
@@ -84,7 +84,7 @@ FORMULA void add_row_2d(SpectraKind kind, const ShellGathering *work, int64_t ro
 }
 
 /* Each place gathers its own modes, since scattering them would add in no fixed order. */
-FORMULA void gather(SpectraKind kind, const ShellGathering *work, Index place)
+POINTWISE void gather(SpectraKind kind, const ShellGathering *work, Index place)
 {
     double sums[MAX_SHELL_SUMS] = {0};
     if (kind == OF_VELOCITY_2D || (kind == OF_PLAIN && work->modes.grid.is_2d))
@@ -97,7 +97,7 @@ FORMULA void gather(SpectraKind kind, const ShellGathering *work, Index place)
 
 /* With the kind a constant, each of these keeps its sums in registers. */
 #define GATHERING(name, kind)                                                                      \
-    FORMULA void name##_at(const ShellGathering *work, Index place)                                \
+    POINTWISE void name##_at(const ShellGathering *work, Index place)                              \
     {                                                                                              \
         gather(kind, work, place);                                                                 \
     }                                                                                              \

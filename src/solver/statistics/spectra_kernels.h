@@ -20,7 +20,7 @@ enum {
 
 typedef enum { OF_PLAIN, OF_VELOCITY_2D, OF_VELOCITY, OF_MAGNETIC, SPECTRA_KINDS } SpectraKind;
 
-FORMULA int shell_sum_count(SpectraKind kind)
+POINTWISE int shell_sum_count(SpectraKind kind)
 {
     return kind == OF_PLAIN ? PLAIN_SUMS : kind == OF_VELOCITY ? MAX_SHELL_SUMS : PLAIN_SUMS + 1;
 }

@@ -6,17 +6,17 @@
 #include "spectral/modes/vectors.h"
 
 /* z, or y in two dimensions. */
-FORMULA int upward_axis(const Grid *grid)
+POINTWISE int upward_axis(const Grid *grid)
 {
     return last_axis(grid);
 }
 
-FORMULA double buoyancy_gradient(double frequency)
+POINTWISE double buoyancy_gradient(double frequency)
 {
     return frequency * frequency;
 }
 
-FORMULA Complex buoyancy_force(Complex buoyancy)
+POINTWISE Complex buoyancy_force(Complex buoyancy)
 {
     return buoyancy;
 }

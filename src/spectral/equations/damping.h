@@ -5,20 +5,20 @@
 
 #include <math.h>
 
-FORMULA double times_power(double factor, double base, int exponent)
+POINTWISE double times_power(double factor, double base, int exponent)
 {
     for (int i = 0; i < exponent; i++)
         factor *= base;
     return factor;
 }
 
-FORMULA double hyperviscous_rate(const Equation *equation, double k_squared)
+POINTWISE double hyperviscous_rate(const Equation *equation, double k_squared)
 {
     const Hyperviscosity *hyper = &equation->hyperviscosity;
     return times_power(hyper->coefficient, k_squared, hyper->order);
 }
 
-FORMULA double hypoviscous_rate(const Equation *equation, double k_squared)
+POINTWISE double hypoviscous_rate(const Equation *equation, double k_squared)
 {
     const Hypoviscosity *hypo = &equation->hypoviscosity;
     if (hypo->coefficient == 0 || k_squared == 0)
@@ -27,7 +27,7 @@ FORMULA double hypoviscous_rate(const Equation *equation, double k_squared)
 }
 
 /* All that does not change with time. */
-FORMULA double damping_rate(const Equation *equation, double k_squared)
+POINTWISE double damping_rate(const Equation *equation, double k_squared)
 {
     return equation->diffusivity * k_squared + hyperviscous_rate(equation, k_squared) +
            hypoviscous_rate(equation, k_squared) + equation->drag;
@@ -35,7 +35,7 @@ FORMULA double damping_rate(const Equation *equation, double k_squared)
 
 /* The spectral model of Chollet and Lesieur: a plateau, and a cusp toward kmax. `scale` is
  * √(E(kmax) / kmax). */
-FORMULA double eddy_damping_rate(const Equation *equation, double scale, double k_squared)
+POINTWISE double eddy_damping_rate(const Equation *equation, double scale, double k_squared)
 {
     if (equation->eddy_share == 0 || k_squared == 0)
         return 0;

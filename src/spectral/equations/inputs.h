@@ -4,13 +4,13 @@
 #include "spectral/equations/system.h"
 #include "spectral/modes/shift.h"
 
-FORMULA Complex derivative(Vector k, int axis, Complex value)
+POINTWISE Complex derivative(Vector k, int axis, Complex value)
 {
     return times_i(scale(axis == X ? k.at[X] : axis == Y ? k.at[Y] : k.at[Z], value));
 }
 
 /* `first` is the mode in the first field. */
-FORMULA Complex input_mode(const Modes *modes, const Complex *first, StageInput input, Index at)
+POINTWISE Complex input_mode(const Modes *modes, const Complex *first, StageInput input, Index at)
 {
     const int64_t stride = modes_per_field(modes);
     const Complex *field = first + input.field * stride;

@@ -8,7 +8,7 @@
 
 enum { UV, UW, VV_MINUS_UU, VW, WW_MINUS_UU, MOMENTUM_PRODUCTS };
 
-FORMULA Real momentum_product(int product, const Real u[3])
+POINTWISE Real momentum_product(int product, const Real u[3])
 {
     switch (product) {
     case UV:
@@ -25,7 +25,7 @@ FORMULA Real momentum_product(int product, const Real u[3])
 }
 
 /* The terms are uv, uw, ky (vv - uu) + kz vw, and ky vw + kz (ww - uu). */
-FORMULA void momentum_advection(Vector k, const Complex terms[4], Complex rate[3])
+POINTWISE void momentum_advection(Vector k, const Complex terms[4], Complex rate[3])
 {
     rate[X] = times_minus_i(mix(k.at[Y], terms[0], k.at[Z], terms[1]));
     rate[Y] = times_minus_i(add(scale(k.at[X], terms[0]), terms[2]));
@@ -33,12 +33,12 @@ FORMULA void momentum_advection(Vector k, const Complex terms[4], Complex rate[3
 }
 
 /* In two dimensions the products, which are also the terms, are uv and vv - uu. */
-FORMULA int momentum_product_2d(int product)
+POINTWISE int momentum_product_2d(int product)
 {
     return product == 0 ? UV : VV_MINUS_UU;
 }
 
-FORMULA void momentum_advection_2d(Vector k, const Complex terms[2], Complex rate[3])
+POINTWISE void momentum_advection_2d(Vector k, const Complex terms[2], Complex rate[3])
 {
     const Complex all[4] = {terms[0], {0, 0}, scale(k.at[Y], terms[1]), {0, 0}};
     momentum_advection(k, all, rate);

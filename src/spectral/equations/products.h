@@ -7,19 +7,19 @@
 #include "spectral/equations/smagorinsky.h"
 #include "spectral/equations/system.h"
 
-CONSTANT_FORMULA int velocity_inputs(Coupling coupling)
+CONSTANT_POINTWISE int velocity_inputs(Coupling coupling)
 {
     const bool is_2d =
         coupling == VELOCITY_ALONE_2D || coupling == WITH_MAGNETIC_2D || coupling == WITH_SCALAR_2D;
     return is_2d ? 2 : 3;
 }
 
-CONSTANT_FORMULA bool has_magnetic(Coupling coupling)
+CONSTANT_POINTWISE bool has_magnetic(Coupling coupling)
 {
     return coupling == WITH_MAGNETIC || coupling == WITH_MAGNETIC_2D;
 }
 
-CONSTANT_FORMULA bool has_scalar(Coupling coupling)
+CONSTANT_POINTWISE bool has_scalar(Coupling coupling)
 {
     return coupling == WITH_SCALAR || coupling == WITH_SCALAR_2D ||
            coupling == WITH_STRAIN_AND_SCALAR;
@@ -31,7 +31,7 @@ typedef struct {
     const Real *strain, *gradient;
 } Point;
 
-FORMULA Point point_of_inputs(Coupling coupling, const Real *inputs)
+POINTWISE Point point_of_inputs(Coupling coupling, const Real *inputs)
 {
     const int components = velocity_inputs(coupling);
     const Real *strain = inputs + components;
@@ -45,7 +45,7 @@ FORMULA Point point_of_inputs(Coupling coupling, const Real *inputs)
 }
 
 /* An input from what was transformed, which lacks the mean magnetic field. */
-FORMULA Real input_value(Coupling coupling, const ProductGroup *group, int input, Real value)
+POINTWISE Real input_value(Coupling coupling, const ProductGroup *group, int input, Real value)
 {
     if (has_magnetic(coupling) && input >= velocity_inputs(coupling))
         return value + (Real)group->mean[input - velocity_inputs(coupling)];
@@ -53,8 +53,8 @@ FORMULA Real input_value(Coupling coupling, const ProductGroup *group, int input
 }
 
 /* The model's dissipation follows the other products. */
-FORMULA Real smagorinsky_product(Coupling coupling, const ProductGroup *group, int product,
-                                 const Point *p)
+POINTWISE Real smagorinsky_product(Coupling coupling, const ProductGroup *group, int product,
+                                   const Point *p)
 {
     const Real eddy = eddy_viscosity((Real)group->mixing_length_squared, p->strain);
     if (product == product_count(coupling) - 1)
@@ -66,8 +66,8 @@ FORMULA Real smagorinsky_product(Coupling coupling, const ProductGroup *group, i
     return momentum_product(product, p->u) + subgrid_stress(product, eddy, p->strain);
 }
 
-FORMULA Real product_value(Coupling coupling, const ProductGroup *group, int product,
-                           const Real *inputs)
+POINTWISE Real product_value(Coupling coupling, const ProductGroup *group, int product,
+                             const Real *inputs)
 {
     const Point p = point_of_inputs(coupling, inputs);
     if (has_strain(coupling))
@@ -82,7 +82,7 @@ FORMULA Real product_value(Coupling coupling, const ProductGroup *group, int pro
                                   : momentum_product(stress, p.u);
 }
 
-FORMULA Real cells_crossed(const Real per_length[3], const Real v[3])
+POINTWISE Real cells_crossed(const Real per_length[3], const Real v[3])
 {
     const Vector cells = {{v[X] * per_length[X], v[Y] * per_length[Y], v[Z] * per_length[Z]}};
     return real_sqrt(length_squared(cells));
@@ -90,8 +90,8 @@ FORMULA Real cells_crossed(const Real per_length[3], const Real v[3])
 
 /* The cells that a signal crosses in unit time. Times the step, its maximum is the CFL number.
  * `per_x` is 1 / Δx, which between walls is each plane's own. */
-FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, double per_x,
-                            const Real *inputs)
+POINTWISE Real local_cfl_rate(Coupling coupling, const ProductGroup *group, double per_x,
+                              const Real *inputs)
 {
     const Point p = point_of_inputs(coupling, inputs);
     const Real per_length[3] = {(Real)per_x, (Real)group->inverse_spacing[Y],
@@ -107,7 +107,7 @@ FORMULA Real local_cfl_rate(Coupling coupling, const ProductGroup *group, double
 }
 
 /* See Term, in system.h. */
-FORMULA Complex paired_term(Real ky, Complex before, Real kz, Complex last)
+POINTWISE Complex paired_term(Real ky, Complex before, Real kz, Complex last)
 {
     return mix(ky, before, kz, last);
 }

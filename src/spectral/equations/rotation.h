@@ -3,7 +3,7 @@
 
 #include "spectral/modes/vectors.h"
 
-FORMULA Complex coriolis_force(Vector rotation, const Complex u[3], int axis)
+POINTWISE Complex coriolis_force(Vector rotation, const Complex u[3], int axis)
 {
     return scale(-2, cross(rotation, u, axis));
 }

@@ -43,7 +43,7 @@ typedef struct {
 } Update;
 
 /* The rate at which a stage damps a mode. */
-FORMULA double stage_damping(const Equation *equation, const Stage *stage, double k_squared)
+POINTWISE double stage_damping(const Equation *equation, const Stage *stage, double k_squared)
 {
     return damping_rate(equation, k_squared) +
            eddy_damping_rate(equation, stage->eddy_viscosity, k_squared);

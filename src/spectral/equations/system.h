@@ -49,19 +49,19 @@ typedef enum { EACH_COUPLING(COUPLING_NAME) COUPLING_COUNT } Coupling;
 
 enum { MAX_GROUP_INPUTS = 12, MAX_GROUP_PRODUCTS = 8 };
 
-CONSTANT_FORMULA int input_count(Coupling coupling)
+CONSTANT_POINTWISE int input_count(Coupling coupling)
 {
 #define INPUTS_IF(name, inputs, products) +(coupling == (name)) * (inputs) // NOLINT: a term
     return 0 EACH_COUPLING(INPUTS_IF);
 }
 
-CONSTANT_FORMULA int product_count(Coupling coupling)
+CONSTANT_POINTWISE int product_count(Coupling coupling)
 {
 #define PRODUCTS_IF(name, inputs, products) +(coupling == (name)) * (products) // NOLINT: a term
     return 0 EACH_COUPLING(PRODUCTS_IF);
 }
 
-CONSTANT_FORMULA bool has_strain(Coupling coupling)
+CONSTANT_POINTWISE bool has_strain(Coupling coupling)
 {
     return coupling == WITH_STRAIN || coupling == WITH_STRAIN_AND_SCALAR;
 }

@@ -9,12 +9,12 @@
 #include "spectral/modes/box.h"
 #include "spectral/modes/shift.h"
 
-FORMULA Complex *field_of(const Update *update, void *fields, int field)
+POINTWISE Complex *field_of(const Update *update, void *fields, int field)
 {
     return (Complex *)fields + field * modes_per_field(&update->modes);
 }
 
-FORMULA void advection_terms(Law law, bool is_2d, Vector k, const Complex *terms, Complex *rate)
+POINTWISE void advection_terms(Law law, bool is_2d, Vector k, const Complex *terms, Complex *rate)
 {
     if (law == MOMENTUM && is_2d)
         momentum_advection_2d(k, terms, rate);
@@ -29,8 +29,8 @@ FORMULA void advection_terms(Law law, bool is_2d, Vector k, const Complex *terms
 }
 
 /* A scalar reads the velocity, which is therefore updated last. */
-FORMULA void add_linear_terms(Law law, const Update *update, int64_t offset, const Complex *state,
-                              Complex *rate)
+POINTWISE void add_linear_terms(Law law, const Update *update, int64_t offset, const Complex *state,
+                                Complex *rate)
 {
     const Equation *equation = &update->equation;
     if (law == MOMENTUM)
@@ -47,7 +47,7 @@ FORMULA void add_linear_terms(Law law, const Update *update, int64_t offset, con
     *rate = add(*rate, gradient_source(vector_of(equation->gradient), u));
 }
 
-FORMULA void add_sources(int count, const Update *update, Index at, Complex *rate)
+POINTWISE void add_sources(int count, const Update *update, Index at, Complex *rate)
 {
     const Modes *box = &update->source_box;
     if (update->stage.gain == 0 || !is_also_in(box, &update->modes, at))
@@ -61,8 +61,8 @@ FORMULA void add_sources(int count, const Update *update, Index at, Complex *rat
 
 /* For a place that is a mode, and its retained_offset. `terms` points at the equation's first term
  * at this mode; the others follow `stride` apart. */
-FORMULA void update_mode(Law law, bool is_2d, const Update *update, Index at, int64_t offset,
-                         const Complex *terms, int64_t stride)
+POINTWISE void update_mode(Law law, bool is_2d, const Update *update, Index at, int64_t offset,
+                           const Complex *terms, int64_t stride)
 {
     const int count = law == SCALAR ? 1 : is_2d ? 2 : 3;
     const Modes *modes = &update->modes;

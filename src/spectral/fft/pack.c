@@ -2,12 +2,12 @@
 
 #include "platform/base/loop.h"
 
-FORMULA Complex *in_chunk(const Packing *packing, Index at)
+POINTWISE Complex *in_chunk(const Packing *packing, Index at)
 {
     return (Complex *)packing->chunk + (at.i * packing->ny + at.j) * packing->row + at.k;
 }
 
-FORMULA Complex *when_sorted(const Packing *packing, Index at)
+POINTWISE Complex *when_sorted(const Packing *packing, Index at)
 {
     const int first = (int)at.j / packing->width * packing->width;
     const Slab theirs = {first, MIN(packing->width, packing->ny - first)};
@@ -18,17 +18,17 @@ FORMULA Complex *when_sorted(const Packing *packing, Index at)
            at.k;
 }
 
-FORMULA void pack_value(const Packing *packing, Index at)
+POINTWISE void pack_value(const Packing *packing, Index at)
 {
     *when_sorted(packing, at) = *in_chunk(packing, at);
 }
 
-FORMULA void unpack_value(const Packing *packing, Index at)
+POINTWISE void unpack_value(const Packing *packing, Index at)
 {
     *in_chunk(packing, at) = scale((Real)packing->factor, *when_sorted(packing, at));
 }
 
-FORMULA void rescale_value(const Packing *packing, Index at)
+POINTWISE void rescale_value(const Packing *packing, Index at)
 {
     *in_chunk(packing, at) = scale((Real)packing->factor, *in_chunk(packing, at));
 }

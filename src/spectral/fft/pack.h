@@ -15,7 +15,7 @@ typedef struct {
 } Packing;
 
 /* The rows in the packed buffer before those of another rank's slab. */
-FORMULA int64_t packed_rows_before(const Packing *packing, Slab theirs)
+POINTWISE int64_t packed_rows_before(const Packing *packing, Slab theirs)
 {
     const int own_before = theirs.first > packing->own.first ? packing->own.count : 0;
     return (int64_t)packing->planes * (theirs.first - own_before);

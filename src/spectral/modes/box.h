@@ -5,7 +5,7 @@
 #include "spectral/modes/modes.h"
 
 /* No `cut` may be above the flow's. A box is never packed, though it keeps to the flow's sphere. */
-FORMULA Modes modes_box(const Modes *modes, const int cut[3])
+POINTWISE Modes modes_box(const Modes *modes, const int cut[3])
 {
     Modes box = modes_within(&modes->grid, cut, DOUBLE, 1, 0);
     box.is_packed = false;
@@ -20,7 +20,7 @@ FORMULA Modes modes_box(const Modes *modes, const int cut[3])
 }
 
 /* Whether `other` retains the mode at a place of `modes`. */
-FORMULA bool is_also_in(const Modes *other, const Modes *modes, Index at)
+POINTWISE bool is_also_in(const Modes *other, const Modes *modes, Index at)
 {
     return is_retained(other, X, mode_number(modes, at, X)) &&
            is_retained(other, Y, mode_number(modes, at, Y)) &&
@@ -30,7 +30,7 @@ FORMULA bool is_also_in(const Modes *other, const Modes *modes, Index at)
 }
 
 /* Where `other` has it. */
-FORMULA Index place_in(const Modes *other, const Modes *modes, Index at)
+POINTWISE Index place_in(const Modes *other, const Modes *modes, Index at)
 {
     return place_of_mode(other, mode_number(modes, at, X), mode_number(modes, at, Y),
                          mode_number(modes, at, Z));

@@ -50,7 +50,7 @@ enum { TILE = 4 }; /* and on this */
 
 /* A mode on the sphere itself, whose double alias would be retained, stays out however it rounds.
  */
-FORMULA bool is_in_sphere(const Modes *modes, int mx, int my, int mz)
+POINTWISE bool is_in_sphere(const Modes *modes, int mx, int my, int mz)
 {
     const double *weight = modes->sphere;
     return !MAY_BE_SPHERE || modes->grid.dealias != PHASE_SHIFT ||
@@ -58,7 +58,7 @@ FORMULA bool is_in_sphere(const Modes *modes, int mx, int my, int mz)
 }
 
 /* The largest retained |m| along an axis, from a mode whose number on it is 0; or -1 for none. */
-FORMULA int reach_along(const Modes *modes, int axis, int mx, int my, int mz)
+POINTWISE int reach_along(const Modes *modes, int axis, int mx, int my, int mz)
 {
     if (!MAY_BE_SPHERE || modes->grid.dealias != PHASE_SHIFT)
         return modes->cut[axis];
@@ -68,8 +68,8 @@ FORMULA int reach_along(const Modes *modes, int axis, int mx, int my, int mz)
     return m - !is_in_sphere(modes, axis == X ? m : mx, axis == Y ? m : my, axis == Z ? m : mz);
 }
 
-FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precision, int ranks,
-                           int rank)
+POINTWISE Modes modes_within(const Grid *grid, const int cut[3], Precision precision, int ranks,
+                             int rank)
 {
     Modes modes;
     modes.grid = *grid;
@@ -96,7 +96,7 @@ FORMULA Modes modes_within(const Grid *grid, const int cut[3], Precision precisi
 
 /* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode; or
  * the sphere of radius √2 n / 3, which has only single aliases. */
-FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
+POINTWISE Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
 {
     int cut[3];
     for (int axis = X; axis <= Z; axis++)
@@ -108,25 +108,25 @@ FORMULA Modes modes_of(const Grid *grid, Precision precision, int ranks, int ran
 }
 
 /* 1 / Δx, or 0 for a flat axis, along which nothing varies and so nothing is carried. */
-FORMULA double inverse_spacing(const Modes *modes, int axis)
+POINTWISE double inverse_spacing(const Modes *modes, int axis)
 {
     return modes->cut[axis] > 0 ? modes->grid.n[axis] / modes->grid.length[axis] : 0;
 }
 
-FORMULA int longest_cut(const Modes *modes)
+POINTWISE int longest_cut(const Modes *modes)
 {
     return MAX(modes->cut[X], MAX(modes->cut[Y], modes->cut[Z]));
 }
 
 /* This rank's modes, for a loop. */
-FORMULA Index modes_extent(const Modes *modes)
+POINTWISE Index modes_extent(const Modes *modes)
 {
     const Index extent = {modes->rows.count, modes->count[X], modes->count[Z]};
     return extent;
 }
 
 /* The elements from one field to the next. */
-FORMULA int64_t modes_per_field(const Modes *modes)
+POINTWISE int64_t modes_per_field(const Modes *modes)
 {
     if (MAY_BE_SPHERE && modes->is_packed)
         return modes->packed_elements;
@@ -134,18 +134,18 @@ FORMULA int64_t modes_per_field(const Modes *modes)
 }
 
 /* The mode number at a place among n that are in a transform's order, and the way back. */
-FORMULA int number_at(int place, int n)
+POINTWISE int number_at(int place, int n)
 {
     return 2 * place < n ? place : place - n;
 }
 
-FORMULA int place_of(int number, int n)
+POINTWISE int place_of(int number, int n)
 {
     return number >= 0 ? number : number + n;
 }
 
 /* In three dimensions, the my of a global row, and the way back. */
-FORMULA int number_in_row(const Modes *modes, int row)
+POINTWISE int number_in_row(const Modes *modes, int row)
 {
     if (row == 2 * modes->cut[Y])
         return 0;
@@ -156,7 +156,7 @@ FORMULA int number_in_row(const Modes *modes, int row)
     return row % 2 == 0 ? size : -size;
 }
 
-FORMULA int row_of(const Modes *modes, int my)
+POINTWISE int row_of(const Modes *modes, int my)
 {
     if (my == 0)
         return 2 * modes->cut[Y];
@@ -168,12 +168,12 @@ FORMULA int row_of(const Modes *modes, int my)
     return 2 * pair + (my < 0);
 }
 
-FORMULA bool is_retained(const Modes *modes, int axis, int number)
+POINTWISE bool is_retained(const Modes *modes, int axis, int number)
 {
     return number >= -modes->cut[axis] && number <= modes->cut[axis];
 }
 
-FORMULA int mode_number(const Modes *modes, Index at, int axis)
+POINTWISE int mode_number(const Modes *modes, Index at, int axis)
 {
     if (axis == X)
         return number_at((int)at.j, modes->count[X]);
@@ -184,7 +184,7 @@ FORMULA int mode_number(const Modes *modes, Index at, int axis)
 }
 
 /* The way back, for a mode of the stored half. Its row may be another rank's. */
-FORMULA Index place_of_mode(const Modes *modes, int mx, int my, int mz)
+POINTWISE Index place_of_mode(const Modes *modes, int mx, int my, int mz)
 {
     const bool is_2d = modes->grid.is_2d;
     const Index at = {(is_2d ? my / FOLD : row_of(modes, my)) - modes->rows.first,
@@ -193,7 +193,7 @@ FORMULA Index place_of_mode(const Modes *modes, int mx, int my, int mz)
 }
 
 /* False for a place of modes_extent that only pads, or that is outside the sphere. */
-FORMULA bool is_mode(const Modes *modes, Index at)
+POINTWISE bool is_mode(const Modes *modes, Index at)
 {
     const int my = mode_number(modes, at, Y);
     return (!modes->grid.is_2d || my <= modes->cut[Y]) &&
@@ -201,7 +201,7 @@ FORMULA bool is_mode(const Modes *modes, Index at)
 }
 
 /* For a place that is a mode. */
-FORMULA int64_t retained_offset(const Modes *modes, Index at)
+POINTWISE int64_t retained_offset(const Modes *modes, Index at)
 {
     if (!MAY_BE_SPHERE || !modes->is_packed)
         return (at.i * modes->count[X] + at.j) * modes->pitch + at.k;
@@ -211,20 +211,20 @@ FORMULA int64_t retained_offset(const Modes *modes, Index at)
 }
 
 /* For any place of modes_extent. One that is no mode holds a zero, and must keep it. */
-FORMULA int64_t mode_offset(const Modes *modes, Index at)
+POINTWISE int64_t mode_offset(const Modes *modes, Index at)
 {
     if (MAY_BE_SPHERE && modes->is_packed && !is_mode(modes, at))
         return modes->packed_elements - 1;
     return retained_offset(modes, at);
 }
 
-FORMULA double wavenumber(const Modes *modes, Index at, int axis)
+POINTWISE double wavenumber(const Modes *modes, Index at, int axis)
 {
     return modes->unit[axis] * mode_number(modes, at, axis);
 }
 
 /* How often a stored mode counts in a sum over all modes: most stand for -k too. */
-FORMULA double mode_multiplicity(const Modes *modes, Index at)
+POINTWISE double mode_multiplicity(const Modes *modes, Index at)
 {
     return mode_number(modes, at, last_axis(&modes->grid)) == 0 ? 1 : 2;
 }

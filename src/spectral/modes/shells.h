@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-FORMULA double shell_width(const Modes *modes)
+POINTWISE double shell_width(const Modes *modes)
 {
     return fmin(modes->unit[X], fmin(modes->unit[Y], modes->unit[last_axis(&modes->grid)]));
 }
@@ -16,31 +16,31 @@ FORMULA double shell_width(const Modes *modes)
 #define EDGE_SLACK 1e-12
 
 /* |k|² of the mode with these numbers, in double whatever the flow's precision. */
-FORMULA double numbers_k_squared(const Modes *modes, int mx, int my, int mz)
+POINTWISE double numbers_k_squared(const Modes *modes, int mx, int my, int mz)
 {
     const double k[3] = {modes->unit[X] * mx, modes->unit[Y] * my, modes->unit[Z] * mz};
     return k[X] * k[X] + k[Y] * k[Y] + k[Z] * k[Z];
 }
 
-FORMULA double mode_k_squared(const Modes *modes, Index at)
+POINTWISE double mode_k_squared(const Modes *modes, Index at)
 {
     return numbers_k_squared(modes, mode_number(modes, at, X), mode_number(modes, at, Y),
                              mode_number(modes, at, Z));
 }
 
 /* The shell that holds a wavenumber. */
-FORMULA int shell_at(const Modes *modes, double k)
+POINTWISE int shell_at(const Modes *modes, double k)
 {
     return (int)(k * (1 + EDGE_SLACK) / shell_width(modes) + 0.5);
 }
 
-FORMULA int shell_of(const Modes *modes, Index at)
+POINTWISE int shell_of(const Modes *modes, Index at)
 {
     return shell_at(modes, sqrt(mode_k_squared(modes, at)));
 }
 
 /* No retained mode has a larger |k|². */
-FORMULA double corner_k_squared(const Modes *modes)
+POINTWISE double corner_k_squared(const Modes *modes)
 {
     const int *cut = modes->cut;
     double sphere = 0;
@@ -52,13 +52,13 @@ FORMULA double corner_k_squared(const Modes *modes)
     return modes->grid.dealias == PHASE_SHIFT ? fmin(box, sphere) : box;
 }
 
-FORMULA int shell_count(const Modes *modes)
+POINTWISE int shell_count(const Modes *modes)
 {
     return shell_at(modes, sqrt(corner_k_squared(modes))) + 1;
 }
 
 /* kmax: the smallest of the cut-offs. A flat axis, which retains only its mean, has none. */
-FORMULA double largest_wavenumber(const Modes *modes)
+POINTWISE double largest_wavenumber(const Modes *modes)
 {
     double kmax = 0;
     for (int axis = X; axis <= Z; axis++) {

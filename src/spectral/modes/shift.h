@@ -5,18 +5,18 @@
 #include "spectral/modes/vectors.h"
 
 /* The factors are kept by axis, in a table of [axis][m + longest_cut]. */
-FORMULA int phase_place(const Modes *modes, int axis, int number)
+POINTWISE int phase_place(const Modes *modes, int axis, int number)
 {
     return axis * (2 * longest_cut(modes) + 1) + longest_cut(modes) + number;
 }
 
-FORMULA Complex axis_phase(const Modes *modes, int axis, int number, double cells)
+POINTWISE Complex axis_phase(const Modes *modes, int axis, int number, double cells)
 {
     const double angle = 2 * PI * number * cells / modes->grid.n[axis];
     return complex_of((Real)cos(angle), (Real)sin(angle));
 }
 
-FORMULA Complex mode_phase(const Modes *modes, const void *phases, Index at)
+POINTWISE Complex mode_phase(const Modes *modes, const void *phases, Index at)
 {
     Complex along[3];
     for (int axis = X; axis <= Z; axis++)
@@ -26,12 +26,12 @@ FORMULA Complex mode_phase(const Modes *modes, const void *phases, Index at)
 }
 
 /* Both take NULL for no shift. */
-FORMULA Complex shifted(const Modes *modes, const void *phases, Index at, Complex value)
+POINTWISE Complex shifted(const Modes *modes, const void *phases, Index at, Complex value)
 {
     return MAY_BE_SPHERE && phases ? multiply(value, mode_phase(modes, phases, at)) : value;
 }
 
-FORMULA Complex shifted_back(const Modes *modes, const void *phases, Index at, Complex value)
+POINTWISE Complex shifted_back(const Modes *modes, const void *phases, Index at, Complex value)
 {
     return conjugate(shifted(modes, phases, at, conjugate(value)));
 }

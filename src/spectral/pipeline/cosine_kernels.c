@@ -3,13 +3,13 @@
 #include "platform/base/loop.h"
 #include "spectral/pipeline/cosine.h"
 
-FORMULA Complex *in_buffer(const CosineRows *rows, Index at, int64_t place)
+POINTWISE Complex *in_buffer(const CosineRows *rows, Index at, int64_t place)
 {
     return (Complex *)rows->buffer + place * rows->place_stride + at.i * rows->pass.modes.pitch +
            at.k;
 }
 
-FORMULA Complex *in_columns(const CosineRows *rows, Index at)
+POINTWISE Complex *in_columns(const CosineRows *rows, Index at)
 {
     const int plane = plane_at((int)at.j, rows->pass.modes.grid.n[X]);
     return (Complex *)column_row(&rows->pass.columns, rows->field, plane,
@@ -17,19 +17,19 @@ FORMULA Complex *in_columns(const CosineRows *rows, Index at)
            at.k;
 }
 
-FORMULA Complex *in_series(const CosineRows *rows, Index at, int64_t degree)
+POINTWISE Complex *in_series(const CosineRows *rows, Index at, int64_t degree)
 {
     const Modes *modes = &rows->pass.modes;
     return (Complex *)rows->pass.fields + rows->field * modes_per_field(modes) +
            ((rows->first_row + at.i) * modes->count[X] + degree) * modes->pitch + at.k;
 }
 
-FORMULA Complex padded(const CosineRows *rows, Index at, int64_t degree)
+POINTWISE Complex padded(const CosineRows *rows, Index at, int64_t degree)
 {
     return degree < rows->pass.modes.count[X] ? *in_series(rows, at, degree) : complex_of(0, 0);
 }
 
-FORMULA void from_series_at(const CosineRows *rows, Index at)
+POINTWISE void from_series_at(const CosineRows *rows, Index at)
 {
     const int64_t mirror = rows->pass.modes.grid.n[X] - at.j;
     *in_buffer(rows, at, at.j) =
@@ -37,17 +37,17 @@ FORMULA void from_series_at(const CosineRows *rows, Index at)
                         padded(rows, at, at.j), padded(rows, at, mirror));
 }
 
-FORMULA void to_columns_at(const CosineRows *rows, Index at)
+POINTWISE void to_columns_at(const CosineRows *rows, Index at)
 {
     *in_columns(rows, at) = *in_buffer(rows, at, at.j);
 }
 
-FORMULA void from_columns_at(const CosineRows *rows, Index at)
+POINTWISE void from_columns_at(const CosineRows *rows, Index at)
 {
     *in_buffer(rows, at, at.j) = *in_columns(rows, at);
 }
 
-FORMULA void to_series_at(const CosineRows *rows, Index at)
+POINTWISE void to_series_at(const CosineRows *rows, Index at)
 {
     const int64_t mirror = at.j == 0 ? 0 : rows->pass.modes.grid.n[X] - at.j;
     *in_series(rows, at, at.j) =

@@ -2,24 +2,24 @@
 
 #include "platform/base/loop.h"
 
-FORMULA Complex *in_rows(const FoldCopy *copy, Index at)
+POINTWISE Complex *in_rows(const FoldCopy *copy, Index at)
 {
     const int my = (int)at.k;
     return (Complex *)find_row(&copy->rows, copy->field + (int)at.i, (int)at.j, my / FOLD) +
            my % FOLD;
 }
 
-FORMULA Complex *in_line(const FoldCopy *copy, Index at)
+POINTWISE Complex *in_line(const FoldCopy *copy, Index at)
 {
     return (Complex *)copy->lines + at.i * copy->field_stride + at.j * copy->pitch + at.k;
 }
 
-FORMULA void unfold_at(const FoldCopy *copy, Index at)
+POINTWISE void unfold_at(const FoldCopy *copy, Index at)
 {
     *in_line(copy, at) = at.k <= copy->cut ? *in_rows(copy, at) : complex_of(0, 0);
 }
 
-FORMULA void fold_at(const FoldCopy *copy, Index at)
+POINTWISE void fold_at(const FoldCopy *copy, Index at)
 {
     *in_rows(copy, at) = *in_line(copy, at);
 }

@@ -26,12 +26,12 @@ typedef struct {
     const RowPlace *places; /* by my, of either sign; NULL if rows are alike */
 } Columns;
 
-FORMULA char *column_plane(const Columns *columns, int field, int x)
+POINTWISE char *column_plane(const Columns *columns, int field, int x)
 {
     return columns->values + field * columns->field_stride + x * columns->plane_stride;
 }
 
-FORMULA void *column_row(const Columns *columns, int field, int x, int row)
+POINTWISE void *column_row(const Columns *columns, int field, int x, int row)
 {
     return column_plane(columns, field, x) + (int64_t)row * columns->row_stride;
 }
@@ -45,19 +45,19 @@ typedef struct {
     uint32_t inverse_width; /* 2^31 / width, rounded up: a GPU divides slowly */
 } Rows;
 
-FORMULA int mailbox_block(int rank, int peer)
+POINTWISE int mailbox_block(int rank, int peer)
 {
     return peer - (peer > rank);
 }
 
-FORMULA char *peer_block(const Rows *rows, int field, int peer)
+POINTWISE char *peer_block(const Rows *rows, int field, int peer)
 {
     return column_plane(&rows->mailbox, field, 0) +
            mailbox_block(rows->rank, peer) * rows->peer_stride;
 }
 
 /* Where rows are alike. */
-FORMULA void *find_row(const Rows *rows, int field, int plane, int row)
+POINTWISE void *find_row(const Rows *rows, int field, int plane, int row)
 {
     const int owner = (int)(((uint64_t)(uint32_t)row * rows->inverse_width) >> 31U);
     char *block =
@@ -67,8 +67,8 @@ FORMULA void *find_row(const Rows *rows, int field, int plane, int row)
 }
 
 /* In three dimensions, the row of a retained my; or NULL if it ends before mz. */
-FORMULA void *find_row_of(const Modes *modes, const Rows *rows, int field, int plane, int my,
-                          int mz)
+POINTWISE void *find_row_of(const Modes *modes, const Rows *rows, int field, int plane, int my,
+                            int mz)
 {
     if (!MAY_BE_SPHERE || !modes->is_packed)
         return find_row(rows, field, plane, row_of(modes, my));
@@ -81,7 +81,7 @@ FORMULA void *find_row_of(const Modes *modes, const Rows *rows, int field, int p
 }
 
 /* The same for the x pass, and one of this rank's rows. */
-FORMULA void *own_row(const Modes *modes, const Columns *columns, int field, int row)
+POINTWISE void *own_row(const Modes *modes, const Columns *columns, int field, int row)
 {
     if (!MAY_BE_SPHERE || !columns->places)
         return column_row(columns, field, 0, row);
@@ -90,7 +90,7 @@ FORMULA void *own_row(const Modes *modes, const Columns *columns, int field, int
 }
 
 /* The same rows, from a later plane on. */
-FORMULA Rows rows_from(Rows rows, int plane)
+POINTWISE Rows rows_from(Rows rows, int plane)
 {
     rows.first_plane += plane;
     return rows;

@@ -6,8 +6,8 @@
 #include "spectral/equations/stage.h"
 #include "spectral/modes/sphere.h"
 #include "spectral/pipeline/layout.h"
+#include "spectral/pipeline/plane_loop.h"
 #include "spectral/pipeline/stopwatch.h"
-#include "spectral/pipeline/visit.h"
 
 typedef enum { X_INVERSE, Y_INVERSE, Z_PRODUCTS, Y_FORWARD, X_FORWARD, PASS_COUNT } Pass;
 

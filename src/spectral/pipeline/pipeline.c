@@ -152,9 +152,9 @@ Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate
     return plane_engine_multiply(&pipeline->engine, &pipeline->setup.system, cfl_rate);
 }
 
-void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context)
+void pipeline_show_velocity(Pipeline *pipeline, PlaneCallback callback, void *context)
 {
-    pipeline->engine.viewer = (Viewer){visitor, context};
+    pipeline->engine.viewer = (Viewer){callback, context};
 }
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)
@@ -222,12 +222,12 @@ Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate)
     return advect(pipeline, state, rate, false);
 }
 
-Status pipeline_visit(Pipeline *pipeline, const Visit *visit)
+Status pipeline_each_plane(Pipeline *pipeline, const PlaneLoop *loop)
 {
-    TRY(shift_evenly(pipeline, visit->shift));
-    TRY(x_solver_to_columns(&pipeline->x_solver, visit->from, visit->from_count));
-    TRY(plane_engine_visit(&pipeline->engine, visit));
-    return x_solver_to_modes(&pipeline->x_solver, visit->to, visit->to_count);
+    TRY(shift_evenly(pipeline, loop->shift));
+    TRY(x_solver_to_columns(&pipeline->x_solver, loop->from, loop->from_count));
+    TRY(plane_engine_each_plane(&pipeline->engine, loop));
+    return x_solver_to_modes(&pipeline->x_solver, loop->to, loop->to_count);
 }
 
 Path pipeline_path(const Pipeline *pipeline)

@@ -6,7 +6,7 @@
 #include "platform/exchange/exchange.h"
 #include "platform/jit/program.h"
 #include "spectral/pipeline/passes.h"
-#include "spectral/pipeline/visit.h"
+#include "spectral/pipeline/plane_loop.h"
 
 typedef enum {
     PATH_AUTO,    /* fused where it serves the device and the grid, or else unfused */
@@ -49,17 +49,18 @@ void pipeline_set_shift(Pipeline *pipeline, const double cells[3]);
 /* A stage, in two halves. The first takes the state to physical space, and its products most of the
  * way back. If `cfl_rate` is not NULL, it receives the largest local_cfl_rate in the box. */
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
-/* The second finishes their transform and updates the modes. No visit may come between the two. */
+/* The second finishes their transform and updates the modes. No plane loop may come between the
+ * two. */
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate);
 
 /* Between walls the second half only gives the terms, as fields of modes. */
 Status pipeline_terms(Pipeline *pipeline, void *terms);
-/* Takes no more fields than a visit as far as the columns. It is not collective. */
+/* Takes no more fields than a plane loop as far as the columns. It is not collective. */
 Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns);
 
-/* The next first half shows a visitor the velocity on this rank's planes, in order. It must leave
+/* The next first half shows a callback the velocity on this rank's planes, in order. It must leave
  * the values alone, and cannot be collective. This needs the settings' shows_velocity. */
-void pipeline_show_velocity(Pipeline *pipeline, Visitor visitor, void *context);
+void pipeline_show_velocity(Pipeline *pipeline, PlaneCallback callback, void *context);
 
 /* After either half: what Smagorinsky's model takes from the energy of the state that the first was
  * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
@@ -70,9 +71,9 @@ Status pipeline_advection(Pipeline *pipeline, void *state, void *rate);
 /* The same as if the state had no magnetic field. */
 Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate);
 
-/* Shows a visitor all of this rank's planes, slab_of(nx, ranks, rank), in order. If a visitor
+/* Shows a callback all of this rank's planes, slab_of(nx, ranks, rank), in order. If a callback
  * fails on one rank, all return its status. */
-Status pipeline_visit(Pipeline *pipeline, const Visit *visit);
+Status pipeline_each_plane(Pipeline *pipeline, const PlaneLoop *loop);
 
 /* The choices that were made: never auto. */
 Path pipeline_path(const Pipeline *pipeline);

@@ -70,9 +70,9 @@ static Status multiply_chunk(void *context, const Chunk *chunk)
                    passes->y_inverse(engine->self, &in, planes, work->system->input_count));
         TIMED_PASS(engine->setup, Z_PRODUCTS,
                    passes->z_products(engine->self, work->system, planes, cfl,
-                                      work->viewer.visitor ? &velocity : NULL));
-        if (work->viewer.visitor)
-            TRY(work->viewer.visitor(work->viewer.context, &velocity));
+                                      work->viewer.callback ? &velocity : NULL));
+        if (work->viewer.callback)
+            TRY(work->viewer.callback(work->viewer.context, &velocity));
         TIMED_PASS(engine->setup, Y_FORWARD, passes->y_forward(engine->self, &out, planes));
     }
     return OK;
@@ -98,13 +98,13 @@ Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *
 
 typedef struct {
     PlaneEngine *engine;
-    const Visit *visit;
-} Visiting;
+    const PlaneLoop *loop;
+} Looping;
 
-static Status visit_chunk(void *context, const Chunk *chunk)
+static Status loop_chunk(void *context, const Chunk *chunk)
 {
-    PlaneEngine *engine = ((Visiting *)context)->engine;
-    const Visit *visit = ((Visiting *)context)->visit;
+    PlaneEngine *engine = ((Looping *)context)->engine;
+    const PlaneLoop *loop = ((Looping *)context)->loop;
     UnfusedPlanes *unfused = &engine->unfused;
     for (int number = 0; number * unfused->batch_planes < chunk->longest; number++) {
         const Batch batch = {.values = unfused->reals,
@@ -112,17 +112,17 @@ static Status visit_chunk(void *context, const Chunk *chunk)
                              .planes = slab_piece(chunk->planes, unfused->batch_planes, number)};
         const Rows in = rows_from(chunk->in, batch.planes.first - chunk->planes.first);
         const Rows out = rows_from(chunk->out, batch.planes.first - chunk->planes.first);
-        TRY(unfused_to_physical(unfused, &in, batch.planes.count, visit->from_count));
-        TRY(agree(engine->comm, visit->visitor(visit->context, &batch)));
-        TRY(unfused_from_physical(unfused, &out, batch.planes.count, visit->to_count));
+        TRY(unfused_to_physical(unfused, &in, batch.planes.count, loop->from_count));
+        TRY(agree(engine->comm, loop->callback(loop->context, &batch)));
+        TRY(unfused_from_physical(unfused, &out, batch.planes.count, loop->to_count));
     }
     return OK;
 }
 
-Status plane_engine_visit(PlaneEngine *engine, const Visit *visit)
+Status plane_engine_each_plane(PlaneEngine *engine, const PlaneLoop *loop)
 {
-    return transpose_through(&engine->transpose, visit->from_count, visit->to_count, visit_chunk,
-                             &(Visiting){engine, visit});
+    return transpose_through(&engine->transpose, loop->from_count, loop->to_count, loop_chunk,
+                             &(Looping){engine, loop});
 }
 
 static Status skip_chunk(void *context, const Chunk *chunk)

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "spectral/pipeline/fused/planes.h"
+#include "spectral/pipeline/plane_loop.h"
 #include "spectral/pipeline/transpose.h"
 #include "spectral/pipeline/unfused/planes.h"
-#include "spectral/pipeline/visit.h"
 
 typedef struct {
-    Visitor visitor;
+    PlaneCallback callback;
     void *context;
 } Viewer;
 
@@ -16,7 +16,7 @@ typedef struct {
     const Setup *setup;
     MPI_Comm comm;
     Transpose transpose;
-    UnfusedPlanes unfused; /* it serves visits on either path */
+    UnfusedPlanes unfused; /* it serves plane loops on either path */
     FusedPlanes fused;
 
     const PlanePasses *passes; /* the path's, with its state and its batch */
@@ -41,7 +41,7 @@ Status plane_engine_connect(PlaneEngine *engine, MPI_Comm comm, ExchangeKind exc
 
 /* `system` has the setup's shape. If `cfl_rate` is not NULL, it receives the largest local one. */
 Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *cfl_rate);
-/* The part of a visit between its x transforms. */
-Status plane_engine_visit(PlaneEngine *engine, const Visit *visit);
+/* The part of a plane loop between its x transforms. */
+Status plane_engine_each_plane(PlaneEngine *engine, const PlaneLoop *loop);
 /* A stage's messages, without its work. */
 Status plane_engine_exchange(PlaneEngine *engine);

@@ -1,6 +1,6 @@
 #include "spectral/pipeline/x_solver.h"
 
-#include "spectral/pipeline/visit.h"
+#include "spectral/pipeline/plane_loop.h"
 
 static int phases_per_axis(const Setup *setup)
 {
@@ -94,8 +94,8 @@ Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *r
 
 Status x_solver_to_columns(XSolver *solver, const void *fields, int count)
 {
-    StageInput inputs[MAX_VISITED];
-    for (int field = 0; field < MAX_VISITED; field++)
+    StageInput inputs[MAX_LOOP_FIELDS];
+    for (int field = 0; field < MAX_LOOP_FIELDS; field++)
         inputs[field] = (StageInput){.kind = FIELD_INPUT, .field = field};
     return solver->passes->inverse(solver->self, fields, inputs, count);
 }

@@ -4,28 +4,28 @@
 #include "platform/base/random.h"
 #include "spectral/modes/vectors.h"
 
-FORMULA Real signed_uniform(uint64_t key)
+POINTWISE Real signed_uniform(uint64_t key)
 {
     return (Real)(2 * random_uniform(key) - 1);
 }
 
-FORMULA Real *point_of(const PointNoise *noise, Index at)
+POINTWISE Real *point_of(const PointNoise *noise, Index at)
 {
     return (Real *)noise->values + (at.i * noise->lines + at.j) * noise->pitch + at.k;
 }
 
-FORMULA Real noise_at_point(const PointNoise *noise, Index at)
+POINTWISE Real noise_at_point(const PointNoise *noise, Index at)
 {
     return signed_uniform(
         scramble(((noise->first_plane + at.i) * noise->lines + at.j) * noise->pitch + at.k));
 }
 
-FORMULA void fill_point(const PointNoise *noise, Index at)
+POINTWISE void fill_point(const PointNoise *noise, Index at)
 {
     *point_of(noise, at) = noise_at_point(noise, at);
 }
 
-FORMULA void compare_point(const PointNoise *noise, Index at, double *totals)
+POINTWISE void compare_point(const PointNoise *noise, Index at, double *totals)
 {
     const double expected = noise->gain * noise_at_point(noise, at);
     const double error = *point_of(noise, at) - expected;
@@ -34,7 +34,7 @@ FORMULA void compare_point(const PointNoise *noise, Index at, double *totals)
 }
 
 /* The key of the mode, or with a sign of -1 of its opposite. */
-FORMULA uint64_t mode_key(const Modes *modes, Index at, int sign)
+POINTWISE uint64_t mode_key(const Modes *modes, Index at, int sign)
 {
     int64_t number = 0;
     for (int axis = X; axis <= Z; axis++)
@@ -42,13 +42,13 @@ FORMULA uint64_t mode_key(const Modes *modes, Index at, int sign)
     return scramble((uint64_t)(sign * number));
 }
 
-FORMULA Complex *mode_of(const Spectra *spectra, void *fields, int field, Index at)
+POINTWISE Complex *mode_of(const Spectra *spectra, void *fields, int field, Index at)
 {
     return (Complex *)fields + field * spectra->field_stride + spectra_offset(spectra, at);
 }
 
 /* Where mz = 0, a mode is the conjugate of its opposite. The mean is zero. */
-FORMULA Complex noise_at_mode(const Modes *modes, int field, Index at)
+POINTWISE Complex noise_at_mode(const Modes *modes, int field, Index at)
 {
     const int mx = mode_number(modes, at, X);
     const int my = mode_number(modes, at, Y);
@@ -60,7 +60,7 @@ FORMULA Complex noise_at_mode(const Modes *modes, int field, Index at)
                  complex_of(signed_uniform(key), (Real)sign * signed_uniform(scramble(key))));
 }
 
-FORMULA void fill_mode(const Spectra *spectra, Index at)
+POINTWISE void fill_mode(const Spectra *spectra, Index at)
 {
     const Modes *modes = &spectra->modes;
     const int components = last_axis(&modes->grid) + 1;
@@ -79,7 +79,7 @@ FORMULA void fill_mode(const Spectra *spectra, Index at)
         *mode_of(spectra, spectra->state, field, at) = noise_at_mode(modes, field, at);
 }
 
-FORMULA void add_budget(const Spectra *spectra, Index at, double *totals)
+POINTWISE void add_budget(const Spectra *spectra, Index at, double *totals)
 {
     for (int field = 0; field < spectra->field_count; field++) {
         const Complex state = *mode_of(spectra, spectra->state, field, at);
@@ -90,7 +90,7 @@ FORMULA void add_budget(const Spectra *spectra, Index at, double *totals)
     }
 }
 
-FORMULA void add_probes(const Spectra *spectra, Index at, double *totals)
+POINTWISE void add_probes(const Spectra *spectra, Index at, double *totals)
 {
     if (!is_mode(&spectra->modes, at))
         return;

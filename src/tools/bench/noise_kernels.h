@@ -22,7 +22,7 @@ typedef struct {
     void *state, *rate;
 } Spectra;
 
-FORMULA int64_t spectra_offset(const Spectra *spectra, Index at)
+POINTWISE int64_t spectra_offset(const Spectra *spectra, Index at)
 {
     const Modes *modes = &spectra->modes;
     if (!spectra->is_full)

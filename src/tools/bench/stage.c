@@ -76,7 +76,7 @@ static Status check_divergence(Flow *flow, Accuracy *check)
     double cells = 0;
     for (int axis = X; axis <= Z; axis++)
         cells += inverse_spacing(&flow->modes, axis);
-    const double speed = sqrt(2 * means.accounts[VELOCITY_FIELD].amount);
+    const double speed = sqrt(2 * means.budgets[VELOCITY_FIELD].amount);
     *check = (Accuracy){.error = means.divergence / (speed * cells),
                         .bound = transform_bound(&flow->settings.grid, flow->settings.precision)};
     return OK;

@@ -5,12 +5,12 @@
 #include "platform/base/loop.h"
 #include "spectral/modes/vectors.h"
 
-FORMULA int64_t row_start(const Grid *grid, Index at)
+POINTWISE int64_t row_start(const Grid *grid, Index at)
 {
     return (at.i * grid->n[Y] + at.j) * (grid->n[Z] / 2 + 1);
 }
 
-FORMULA void take_curl_at(const TextbookFields *fields, Index at)
+POINTWISE void take_curl_at(const TextbookFields *fields, Index at)
 {
     const Modes *modes = &fields->velocity.modes;
     const int64_t stride = fields->velocity.field_stride;
@@ -28,7 +28,7 @@ FORMULA void take_curl_at(const TextbookFields *fields, Index at)
     }
 }
 
-FORMULA void multiply_at(const TextbookFields *fields, Index at)
+POINTWISE void multiply_at(const TextbookFields *fields, Index at)
 {
     const int64_t stride = 2 * fields->velocity.field_stride;
     Real *point = (Real *)fields->work + 2 * row_start(&fields->velocity.modes.grid, at) + at.k;
@@ -40,7 +40,7 @@ FORMULA void multiply_at(const TextbookFields *fields, Index at)
 }
 
 /* The other modes stay zero, which is the dealiasing. */
-FORMULA void update_at(const TextbookFields *fields, Index at)
+POINTWISE void update_at(const TextbookFields *fields, Index at)
 {
     const Spectra *velocity = &fields->velocity;
     const Stage *stage = &fields->stage;

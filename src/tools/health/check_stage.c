@@ -91,9 +91,9 @@ static Status advance(Solution *solution, Finding *finding)
         finding->figures[SECONDS] =
             (clock_seconds() - began) / scheme_stage_count(flow->settings.scheme);
     }
-    const Visit visit = {
-        .from = flow->state, .from_count = 3, .visitor = compare_planes, .context = solution};
-    TRY(pipeline_visit(flow->pipeline, &visit));
+    const PlaneLoop loop = {
+        .from = flow->state, .from_count = 3, .callback = compare_planes, .context = solution};
+    TRY(pipeline_each_plane(flow->pipeline, &loop));
 
     /* Values up to 3 are rounded in each of the log2(points) levels of two transforms, and in each
      * of ten stages. */

@@ -2,12 +2,12 @@
 
 #include "platform/base/loop.h"
 
-FORMULA Real squared(double value)
+POINTWISE Real squared(double value)
 {
     return (Real)(value * value);
 }
 
-FORMULA void fill_pair(const Vectors *vectors, Index at)
+POINTWISE void fill_pair(const Vectors *vectors, Index at)
 {
     const int64_t pair = at.i * vectors->row_pairs + at.k;
     const double first = PI * random_entry(0, 2 * pair);
@@ -16,24 +16,24 @@ FORMULA void fill_pair(const Vectors *vectors, Index at)
     ((Complex *)vectors->b)[pair] = complex_of(squared(cos(first)), squared(cos(second)));
 }
 
-FORMULA void add_pair(const Vectors *vectors, Index at)
+POINTWISE void add_pair(const Vectors *vectors, Index at)
 {
     const int64_t pair = at.i * vectors->row_pairs + at.k;
     ((Complex *)vectors->sum)[pair] =
         add(((const Complex *)vectors->a)[pair], ((const Complex *)vectors->b)[pair]);
 }
 
-FORMULA Real *entry(const Matrix *matrix, int64_t row, int64_t column)
+POINTWISE Real *entry(const Matrix *matrix, int64_t row, int64_t column)
 {
     return (Real *)matrix->values + column * matrix->rows + row;
 }
 
-FORMULA void fill_entry(const Matrix *matrix, Index at)
+POINTWISE void fill_entry(const Matrix *matrix, Index at)
 {
     *entry(matrix, at.k, at.i) = (Real)random_entry(matrix->seed, at.i * matrix->rows + at.k);
 }
 
-FORMULA void multiply_entry(const Product *product, Index at)
+POINTWISE void multiply_entry(const Product *product, Index at)
 {
     Real sum = 0;
     for (int64_t term = 0; term < product->a.columns; term++)

@@ -23,12 +23,12 @@ typedef struct {
 } Product;
 
 /* Uniform in (-1, 1). No step rounds, so every device gets the same bits. */
-FORMULA double random_entry(uint64_t seed, int64_t place)
+POINTWISE double random_entry(uint64_t seed, int64_t place)
 {
     return 2 * random_uniform(random_key(seed, place)) - 1;
 }
 
-FORMULA Index matrix_extent(const Matrix *matrix)
+POINTWISE Index matrix_extent(const Matrix *matrix)
 {
     const Index extent = {matrix->columns, 1, matrix->rows};
     return extent;

@@ -10,7 +10,7 @@ enum { BANK_BYTES = 128 }; /* of shared memory, that move in one cycle */
 /* A line's roots of unity: exp(-pi i t / LENGTH) for each thread t, and then each pass's. A pass
  * that joins transforms of length `done` has w = exp(-2 pi i k / (done × radix)) for each k below
  * `done`, and then each w^4 if its radix reaches that. */
-CONSTANT_FORMULA int pass_root_count(int done, int radix)
+CONSTANT_POINTWISE int pass_root_count(int done, int radix)
 {
     return done == 1 ? 0 : radix > 4 ? 2 * done : done;
 }

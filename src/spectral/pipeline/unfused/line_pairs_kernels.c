@@ -2,23 +2,23 @@
 
 #include "platform/base/loop.h"
 
-FORMULA int64_t first_of_pair(const PairCopy *copy, Index at)
+POINTWISE int64_t first_of_pair(const PairCopy *copy, Index at)
 {
     return 2 * at.j * copy->pitch + at.k;
 }
 
-FORMULA int64_t second_of_pair(const PairCopy *copy, Index at)
+POINTWISE int64_t second_of_pair(const PairCopy *copy, Index at)
 {
     return MIN(2 * at.j + 1, copy->line_count - 1) * copy->pitch + at.k;
 }
 
-FORMULA Complex *pair_of(const PairCopy *copy, Index at)
+POINTWISE Complex *pair_of(const PairCopy *copy, Index at)
 {
     return (Complex *)copy->pairs + at.j * copy->nz;
 }
 
 /* A real line's mode -mz is the conjugate of its mode mz, and its mean is real. */
-FORMULA void join_spectra_at(const PairCopy *copy, Index at)
+POINTWISE void join_spectra_at(const PairCopy *copy, Index at)
 {
     const Complex a = ((const Complex *)copy->lines)[first_of_pair(copy, at)];
     const Complex b = ((const Complex *)copy->lines)[second_of_pair(copy, at)];
@@ -31,7 +31,7 @@ FORMULA void join_spectra_at(const PairCopy *copy, Index at)
     pair[copy->nz - at.k] = conjugate(subtract(a, times_i(b)));
 }
 
-FORMULA void part_spectra_at(const PairCopy *copy, Index at)
+POINTWISE void part_spectra_at(const PairCopy *copy, Index at)
 {
     const Complex *pair = pair_of(copy, at);
     const Complex here = scale((Real)0.5, pair[at.k]);
@@ -41,14 +41,14 @@ FORMULA void part_spectra_at(const PairCopy *copy, Index at)
     lines[first_of_pair(copy, at)] = add(here, opposite);
 }
 
-FORMULA void zip_points_at(const PairCopy *copy, Index at)
+POINTWISE void zip_points_at(const PairCopy *copy, Index at)
 {
     const Real *lines = (const Real *)copy->lines;
     pair_of(copy, at)[at.k] =
         complex_of(lines[first_of_pair(copy, at)], lines[second_of_pair(copy, at)]);
 }
 
-FORMULA void unzip_points_at(const PairCopy *copy, Index at)
+POINTWISE void unzip_points_at(const PairCopy *copy, Index at)
 {
     const Complex both = pair_of(copy, at)[at.k];
     Real *lines = (Real *)copy->lines;

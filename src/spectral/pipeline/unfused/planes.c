@@ -1,7 +1,7 @@
 #include "spectral/pipeline/unfused/planes.h"
 
 #include "spectral/pipeline/fold_kernels.h"
-#include "spectral/pipeline/visit.h"
+#include "spectral/pipeline/plane_loop.h"
 
 static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
 {
@@ -18,8 +18,8 @@ static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
     unfused->real_stride = round_up(lines * line_points(grid), ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
     const System *system = &setup->system;
     const int spectra =
-        visits_alone ? MAX_VISITED : MAX(system->input_count, system->product_count);
-    const int reals = visits_alone ? MAX_VISITED : slot_count(system);
+        visits_alone ? MAX_LOOP_FIELDS : MAX(system->input_count, system->product_count);
+    const int reals = visits_alone ? MAX_LOOP_FIELDS : slot_count(system);
     unfused->spectra = pool_take(pool, spectra * unfused->spectrum_stride * element);
     unfused->reals = pool_take(pool, reals * unfused->real_stride * element / 2);
 }

@@ -27,7 +27,7 @@ typedef struct {
 
 extern const PlanePasses unfused_plane_passes;
 
-/* One that serves visits alone takes less memory. It is to be closed whatever the status. */
+/* One that serves plane loops alone takes less memory. It is to be closed whatever the status. */
 Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visits_alone,
                            Pool *pool);
 void unfused_planes_close(UnfusedPlanes *unfused);

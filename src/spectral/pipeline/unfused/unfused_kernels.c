@@ -6,13 +6,13 @@
 #include "spectral/equations/products.h"
 #include "spectral/equations/update.h"
 
-FORMULA Complex *group_value(const RowGroup *group, int64_t x, int64_t row, int64_t mz)
+POINTWISE Complex *group_value(const RowGroup *group, int64_t x, int64_t row, int64_t mz)
 {
     return (Complex *)group->values + x * group->x_stride + row * group->modes.pitch + mz;
 }
 
 /* A line's modes come before its other places. This is where they end, from `at` up to `end`. */
-FORMULA int64_t end_of_modes(const Modes *modes, Index at, int64_t end)
+POINTWISE int64_t end_of_modes(const Modes *modes, Index at, int64_t end)
 {
     for (int64_t tried = end - 1; at.k < end; tried = (at.k + end) / 2) {
         const Index place = {at.i, at.j, tried};
@@ -25,7 +25,7 @@ FORMULA int64_t end_of_modes(const Modes *modes, Index at, int64_t end)
 }
 
 /* Over (row of the group, x, mz). */
-FORMULA void pad_row(const RowInput *copy, Index at, int64_t end)
+POINTWISE void pad_row(const RowInput *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->group.modes;
     const int mx = number_at((int)at.j, modes->grid.n[X]);
@@ -42,7 +42,7 @@ FORMULA void pad_row(const RowInput *copy, Index at, int64_t end)
 }
 
 /* The next two are over the group's modes. */
-FORMULA Index mode_of(const RowGroup *group, Index at, const Complex **value)
+POINTWISE Index mode_of(const RowGroup *group, Index at, const Complex **value)
 {
     const Modes *modes = &group->modes;
     *value = group_value(group, place_of(mode_number(modes, at, X), modes->grid.n[X]), at.i, at.k);
@@ -50,7 +50,7 @@ FORMULA Index mode_of(const RowGroup *group, Index at, const Complex **value)
     return at;
 }
 
-FORMULA void cut_row_at(const RowCopy *copy, Index at)
+POINTWISE void cut_row_at(const RowCopy *copy, Index at)
 {
     const Complex *value = NULL;
     const Index mode = mode_of(&copy->group, at, &value);
@@ -60,7 +60,7 @@ FORMULA void cut_row_at(const RowCopy *copy, Index at)
             scale((Real)copy->scale, shifted_back(modes, copy->phases, mode, *value));
 }
 
-FORMULA void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, int64_t end)
+POINTWISE void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, int64_t end)
 {
     const Complex *terms = NULL;
     Index mode = mode_of(&rows->group, at, &terms);
@@ -69,7 +69,7 @@ FORMULA void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, in
                     terms++, rows->group.field_stride);
 }
 
-FORMULA void add_lift_at(const Update *update, Index at)
+POINTWISE void add_lift_at(const Update *update, Index at)
 {
     const Modes *modes = &update->modes;
     if (!is_mode(modes, at))
@@ -83,7 +83,7 @@ FORMULA void add_lift_at(const Update *update, Index at)
         add(*rate, buoyancy_force(field_of(update, update->state, update->equation.field)[offset]));
 }
 
-FORMULA void fill_phase_at(const PhaseTable *table, Index at)
+POINTWISE void fill_phase_at(const PhaseTable *table, Index at)
 {
     const Modes *modes = &table->modes;
     const int axis = (int)at.j;
@@ -92,13 +92,13 @@ FORMULA void fill_phase_at(const PhaseTable *table, Index at)
         axis_phase(modes, axis, number, table->cells[axis]);
 }
 
-FORMULA int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y, int64_t mz)
+POINTWISE int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y, int64_t mz)
 {
     return (plane * copy->modes.grid.n[Y] + y) * copy->pitch + mz;
 }
 
 /* Likewise for the global row at.j, at mx = 0. */
-FORMULA int64_t end_of_row(const Modes *modes, Index at, int64_t end)
+POINTWISE int64_t end_of_row(const Modes *modes, Index at, int64_t end)
 {
     const Index mode = {at.j - modes->rows.first, 0, at.k};
     return end_of_modes(modes, mode, MIN(end, modes->count[Z]));
@@ -106,7 +106,7 @@ FORMULA int64_t end_of_row(const Modes *modes, Index at, int64_t end)
 
 /* Over the spectra, but with the rows in their stored order, which a CPU reads faster, and the rows
  * of zeros last. */
-FORMULA void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
+POINTWISE void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const bool is_stored = at.j < modes->count[Y];
@@ -124,7 +124,7 @@ FORMULA void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
 }
 
 /* Over (plane, global row, mz). */
-FORMULA void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
+POINTWISE void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
@@ -140,7 +140,7 @@ FORMULA void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
 }
 
 /* The rest are over (0, line, z). */
-FORMULA void load_inputs(Coupling coupling, const LineProducts *lines, Index at, Real *inputs)
+POINTWISE void load_inputs(Coupling coupling, const LineProducts *lines, Index at, Real *inputs)
 {
     const Real *point = (const Real *)lines->fields + at.j * lines->line_length + at.k;
     for (int i = 0; i < input_count(coupling); i++)
@@ -148,7 +148,7 @@ FORMULA void load_inputs(Coupling coupling, const LineProducts *lines, Index at,
                                 point[lines->group.inputs[i] * lines->field_stride]);
 }
 
-FORMULA void products_at(Coupling coupling, const LineProducts *lines, Index at)
+POINTWISE void products_at(Coupling coupling, const LineProducts *lines, Index at)
 {
     Real inputs[MAX_GROUP_INPUTS];
     load_inputs(coupling, lines, at, inputs);
@@ -158,7 +158,7 @@ FORMULA void products_at(Coupling coupling, const LineProducts *lines, Index at)
             product_value(coupling, &lines->group, i, inputs);
 }
 
-FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
+POINTWISE void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 {
     Real inputs[MAX_GROUP_INPUTS];
     load_inputs(coupling, lines, at, inputs);
@@ -170,11 +170,11 @@ FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 
 /* Loops for which the coupling, or the law and the dimensions, are constants. */
 #define COUPLED_LOOPS(coupling, input_total, product_total)                                        \
-    FORMULA void products_at_##coupling(const LineProducts *lines, Index at)                       \
+    POINTWISE void products_at_##coupling(const LineProducts *lines, Index at)                     \
     {                                                                                              \
         products_at(coupling, lines, at);                                                          \
     }                                                                                              \
-    FORMULA void cfl_rate_at_##coupling(const LineProducts *lines, Index at)                       \
+    POINTWISE void cfl_rate_at_##coupling(const LineProducts *lines, Index at)                     \
     {                                                                                              \
         if (!has_scalar(coupling))                                                                 \
             cfl_rate_at(coupling, lines, at);                                                      \
@@ -185,7 +185,7 @@ FORMULA void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
 #define CFL_RATE_LOOP(coupling, input_total, product_total) cfl_rate_##coupling,
 
 #define UPDATE_LOOP(name, law, is_2d)                                                              \
-    FORMULA void name##_line(const RowUpdate *rows, Index at, int64_t end)                         \
+    POINTWISE void name##_line(const RowUpdate *rows, Index at, int64_t end)                       \
     {                                                                                              \
         update_row(law, is_2d, rows, at, end);                                                     \
     }                                                                                              \

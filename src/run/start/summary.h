@@ -21,5 +21,5 @@ void say_fields(const Start *start, unsigned given, const NameList *ignored);
 
 /* What cutting and projecting took from each of `fields`, of a start or of a force. A start of
  * which nothing is left is BAD_INPUT. */
-Status say_removed(const Start *start, unsigned fields, const Removed removed[MAX_FIELDS],
+Status say_removed(const Start *start, unsigned fields, const ProjectionLoss removed[MAX_FIELDS],
                    bool is_force);

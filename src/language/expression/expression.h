@@ -17,21 +17,21 @@ typedef struct {
 } Scope;
 
 /* One thread at a time may use it. */
-typedef struct Formula Formula;
+typedef struct Expression Expression;
 
 /* A mistake is BAD_INPUT, and the message starts with its position. */
-Status formula_create(const char *text, Scope scope, Formula **created);
-void formula_destroy(Formula *formula); /* takes NULL */
+Status expression_create(const char *text, Scope scope, Expression **created);
+void expression_destroy(Expression *formula); /* takes NULL */
 
-/* Of a text that formula_create accepts. It refuses 1 < y < 4 and 4pi^2, which muParser reads as
+/* Of a text that expression_create accepts. It refuses 1 < y < 4 and 4pi^2, which muParser reads as
  * (1 < y) < 4 and (4pi)^2. */
-Status formula_check_precedence(const char *text);
+Status expression_check_precedence(const char *text);
 
 /* `values` has one for each of the scope's variables. */
-double formula_at(Formula *formula, const double *values);
+double expression_at(Expression *formula, const double *values);
 
-/* Whether a formula that formula_create accepts has this variable or parameter. */
-bool formula_mentions(const char *text, const char *name);
+/* Whether a formula that expression_create accepts has this variable or parameter. */
+bool expression_mentions(const char *text, const char *name);
 
 /* BAD_INPUT, with the reason, unless a parameter may have this name. */
-Status formula_check_name(const char *name);
+Status expression_check_name(const char *name);

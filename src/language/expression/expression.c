@@ -1,4 +1,4 @@
-#include "language/expression/formula.h"
+#include "language/expression/expression.h"
 
 #include "language/expression/vocabulary.h"
 
@@ -9,7 +9,7 @@
 
 #define NAME_CHARACTERS "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-struct Formula {
+struct Expression {
     muParserHandle_t parser;
     int variable_count;
     double variables[3];
@@ -116,7 +116,7 @@ static bool is_comparison(const char *token)
     return *token && (strchr("<>", *token) || (strchr("=!", *token) && token[1] == '='));
 }
 
-Status formula_check_precedence(const char *text)
+Status expression_check_precedence(const char *text)
 {
     bool has_compared[MAX_NESTING + 1] = {false};
     int depth = 0;
@@ -148,7 +148,7 @@ static void close_gaps(char *text)
 
 /* muParser folds && and || of two constants as integers, so that 0.5 is false. A variable between
  * them prevents that. */
-static void keep_from_folding(Formula *formula, const char *text)
+static void keep_from_folding(Expression *formula, const char *text)
 {
     char line[4 * MAX_FORMULA_LENGTH];
     size_t length = 0;
@@ -182,7 +182,7 @@ static Status refuse_as_parser(muParserHandle_t parser, const char *text)
     return refuse_at(text, text + MIN(position, strlen(text)));
 }
 
-static Status compile(const char *text, Scope scope, Formula *formula)
+static Status compile(const char *text, Scope scope, Expression *formula)
 {
     if (strlen(text) > MAX_FORMULA_LENGTH)
         return FAIL(BAD_INPUT, "at position %d: the formula is too long", MAX_FORMULA_LENGTH + 1);
@@ -205,36 +205,36 @@ static Status compile(const char *text, Scope scope, Formula *formula)
     return OK;
 }
 
-Status formula_create(const char *text, Scope scope, Formula **created)
+Status expression_create(const char *text, Scope scope, Expression **created)
 {
-    Formula *formula = *created = malloc(sizeof *formula);
+    Expression *formula = *created = malloc(sizeof *formula);
     if (!formula)
         return FAIL(FAILED, "out of host memory for a formula");
-    *formula = (Formula){.parser = mupCreate(muBASETYPE_FLOAT),
-                         .variable_count = (int)strlen(scope.variables)};
+    *formula = (Expression){.parser = mupCreate(muBASETYPE_FLOAT),
+                            .variable_count = (int)strlen(scope.variables)};
     const Status status = compile(text, scope, formula);
     if (status != OK) {
-        formula_destroy(formula);
+        expression_destroy(formula);
         *created = NULL;
     }
     return status;
 }
 
-void formula_destroy(Formula *formula)
+void expression_destroy(Expression *formula)
 {
     if (formula)
         mupRelease(formula->parser);
     free(formula);
 }
 
-double formula_at(Formula *formula, const double *values)
+double expression_at(Expression *formula, const double *values)
 {
     for (int i = 0; i < formula->variable_count; i++)
         formula->variables[i] = values[i];
     return mupEval(formula->parser);
 }
 
-bool formula_mentions(const char *text, const char *name)
+bool expression_mentions(const char *text, const char *name)
 {
     for (const char *at = text; *at; at += token_length(at))
         if (name_length(at) == strlen(name) && strncmp(at, name, strlen(name)) == 0)
@@ -242,7 +242,7 @@ bool formula_mentions(const char *text, const char *name)
     return false;
 }
 
-Status formula_check_name(const char *name)
+Status expression_check_name(const char *name)
 {
     if (name_length(name) == 0 || name[name_length(name)])
         return FAIL(BAD_INPUT, "a name takes letters, digits and _, and no digit first");

@@ -1,4 +1,4 @@
-#include "run/start/account.h"
+#include "run/start/summary.h"
 
 #include "platform/base/files.h"
 
@@ -49,7 +49,8 @@ void say_fields(const Start *start, unsigned given, const NameList *ignored)
              list_fields(physics, conducting).text, or_none(ignored));
 }
 
-static void say_of_vector(const Start *start, const char *what, const char *key, Removed removed)
+static void say_of_vector(const Start *start, const char *what, const char *key,
+                          ProjectionLoss removed)
 {
     log_line(start->log,
              "removed from %s: %.3g%% of its energy in modes that are not retained, and "
@@ -60,7 +61,8 @@ static void say_of_vector(const Start *start, const char *what, const char *key,
     report_number(start->report, file_path("%s_divergent", key).text, removed.divergent);
 }
 
-static void say_of_scalar(const Start *start, const char *name, Removed removed, bool is_force)
+static void say_of_scalar(const Start *start, const char *name, ProjectionLoss removed,
+                          bool is_force)
 {
     log_line(start->log,
              "removed from %s%s: %.3g%% of its mean square, in modes that are not retained",
@@ -70,7 +72,7 @@ static void say_of_scalar(const Start *start, const char *name, Removed removed,
                  100 * removed.divergent);
 }
 
-static Status refuse_emptied(const Start *start, const char *what, Removed removed)
+static Status refuse_emptied(const Start *start, const char *what, ProjectionLoss removed)
 {
     if (removed.unresolved > 0.5)
         return FAIL(BAD_INPUT,
@@ -84,7 +86,7 @@ static Status refuse_emptied(const Start *start, const char *what, Removed remov
                 start->settings->flow.grid.has_walls ? ", which is across the gap" : "");
 }
 
-Status say_removed(const Start *start, unsigned fields, const Removed removed[MAX_FIELDS],
+Status say_removed(const Start *start, unsigned fields, const ProjectionLoss removed[MAX_FIELDS],
                    bool is_force)
 {
     static const struct {
@@ -92,7 +94,7 @@ Status say_removed(const Start *start, unsigned fields, const Removed removed[MA
     } VECTORS[2][2] = {{{"the velocity field", "velocity"}, {"the magnetic field", "magnetic"}},
                        {{"the force", "force"}, {"the magnetic source", "magnetic_source"}}};
     FOR_EACH_FIELD(field, &start->flow->fields) {
-        const Removed own = removed[field->first];
+        const ProjectionLoss own = removed[field->first];
         const bool is_vector = field->is_solenoidal;
         const char *what = is_vector ? VECTORS[is_force][field->first > 0].what : field->name;
         if (!(fields & components_of(field)) && (is_force || !is_vector))

@@ -11,18 +11,18 @@ typedef struct {
     Slab planes;          /* global x; may be empty */
 } Batch;
 
-/* Every rank calls its visitor equally often, so a visitor may be collective. */
-typedef Status (*Visitor)(void *context, const Batch *batch);
+/* Every rank calls its callback equally often, so a callback may be collective. */
+typedef Status (*PlaneCallback)(void *context, const Batch *batch);
 
-/* A visit takes no more fields than this, nor than the state has. */
-enum { MAX_VISITED = 3 };
+/* A plane loop takes no more fields than this, nor than the state has. */
+enum { MAX_LOOP_FIELDS = 3 };
 
 typedef struct {
     const void *from; /* fields of modes, one after another, that the batches hold on arrival */
     int from_count;
-    void *to;     /* receives the retained modes of what the visitor leaves in the first fields */
+    void *to;     /* receives the retained modes of what the callback leaves in the first fields */
     int to_count; /* `to` may be `from` */
-    Visitor visitor;
+    PlaneCallback callback;
     void *context;
     double shift; /* under phase shifts: the cells by which the points are moved along each axis */
-} Visit;
+} PlaneLoop;
