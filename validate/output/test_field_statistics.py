@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 from outputs import BOX, GRID, datasets, noisy_case, series, snapshots, velocity
-from spectral import Box, assert_close, gradient_flatness, spectra, transfer_and_flux
-
 from simulation.test_physics import EVERYTHING, FIELDS, full_case
+from spectral import Box, assert_close, gradient_flatness, spectra, transfer_and_flux
 
 box = Box(GRID, BOX)
 

@@ -12,11 +12,11 @@ import pytest
 from conftest import PROGRAM, ROOT
 from matplotlib.image import imread
 from outputs import data_offset, datasets, files, flip_bit, noisy_case, series, write_datasets
+from simulation.test_physics import FIELDS, full_case
 from whorl.plot import picture, pictures
 from whorl.plot.command import main
 
 from output.test_statistics_2d import planar_case
-from simulation.test_physics import FIELDS, full_case
 
 SERIES = {"series", "energy", "dissipation"}
 OVERLAID = {"spectrum", "flux", "pdfs"}
