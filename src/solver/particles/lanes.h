@@ -10,14 +10,6 @@
 #define LANES(points) 1
 #endif
 
-#ifdef __CUDA_ARCH__
-#define UNROLLED _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define UNROLLED
-#else
-#define UNROLLED _Pragma("GCC unroll 8")
-#endif
-
 /* The first lane gets the sum. */
 POINTWISE Real sum_of_lanes(Real value, int lanes)
 {
