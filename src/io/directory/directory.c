@@ -18,7 +18,7 @@ static const char *const OWNERS[] = {
 
 FilePath directory_file(const Directory *directory, const char *name)
 {
-    return file_path("%s/%s", directory->path.text, name);
+    return path_in(directory->path.text, name);
 }
 
 FilePath directory_numbered(const Directory *directory, const char *folder, int64_t number)

@@ -42,11 +42,6 @@ static const struct {
 
 #define NUMBERED_NAME "%06" PRId64 ".h5"
 
-static FilePath inside(const char *directory, const char *name)
-{
-    return file_path("%s/%s", directory, name);
-}
-
 FilePath numbered_path(const char *folder, int64_t number)
 {
     return file_path("%s/" NUMBERED_NAME, folder, number);
@@ -94,7 +89,7 @@ static Status walk_folder(const char *folder, NameFilter is_wanted, Walk walk)
     Status status = OK;
     for (const struct dirent *entry; status == OK && (entry = readdir(listing));)
         if (is_wanted(entry->d_name, walk.first))
-            status = walk.act(inside(folder, entry->d_name).text, walk.context);
+            status = walk.act(path_in(folder, entry->d_name).text, walk.context);
     closedir(listing);
     return status;
 }
@@ -102,18 +97,10 @@ static Status walk_folder(const char *folder, NameFilter is_wanted, Walk walk)
 /* Acts on the files that a row of OWN_FILES stands for, where they exist. */
 static Status walk_row(const char *directory, int row, Walk walk)
 {
-    const FilePath path = inside(directory, OWN_FILES[row].name);
+    const FilePath path = path_in(directory, OWN_FILES[row].name);
     if (OWN_FILES[row].is_folder)
         return walk_folder(path.text, is_numbered, walk);
     return file_exists(path.text) ? walk.act(path.text, walk.context) : OK;
-}
-
-static bool stops_at_own_file(const char *directory, Walk walk)
-{
-    for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
-        if (walk_row(directory, row, walk) != OK)
-            return true;
-    return false;
 }
 
 static Status stop_at_any(const char *path, void *context)
@@ -129,23 +116,23 @@ ResultKind find_results(const char *directory)
             walk_row(directory, row, (Walk){.act = stop_at_any}) != OK)
             return OWN_FILES[row].shows;
     /* A flow may have been asked for nothing but its report. */
-    const FilePath report = inside(directory, REPORT_FILE);
+    const FilePath report = path_in(directory, REPORT_FILE);
     return find_line(report.text, "stages_per_step:", NULL, 0) ? FLOW_RESULTS : NO_RESULTS;
 }
 
 /* Names prove nothing: anyone may have a report.yaml or a series.csv. */
 static bool has_seen_a_run(const char *directory)
 {
-    return file_exists(inside(directory, STATUS_FILE).text) ||
-           file_exists(inside(directory, SERIES_JOURNAL).text) ||
-           find_line(inside(directory, REPORT_FILE).text, "peak_memory_gib:", NULL, 0) ||
-           find_line(inside(directory, SERIES_FILE).text, "step,time,energy,enstrophy,", NULL, 0);
+    return file_exists(path_in(directory, STATUS_FILE).text) ||
+           file_exists(path_in(directory, SERIES_JOURNAL).text) ||
+           find_line(path_in(directory, REPORT_FILE).text, "peak_memory_gib:", NULL, 0) ||
+           find_line(path_in(directory, SERIES_FILE).text, "step,time,energy,enstrophy,", NULL, 0);
 }
 
 /* In a run's directory the two count as Whorl's, however they have been edited. */
 static bool is_users(const char *directory, const char *name)
 {
-    const FilePath path = inside(directory, name);
+    const FilePath path = path_in(directory, name);
     const bool is_case = strcmp(name, CASE_FILE) == 0;
     return (is_case || strcmp(name, REPORT_FILE) == 0) && file_exists(path.text) &&
            !(is_case && find_line(path.text, CASE_HEADING, NULL, 0)) && !has_seen_a_run(directory);
@@ -177,8 +164,12 @@ static Status stop_at_same(const char *path, void *context)
 bool is_own_file(const char *directory, const char *file, FilePath *own)
 {
     Search search = {.found = own};
-    return stat(file, &search.wanted) == 0 &&
-           stops_at_own_file(directory, (Walk){.act = stop_at_same, .context = &search});
+    if (stat(file, &search.wanted) != 0)
+        return false;
+    for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
+        if (walk_row(directory, row, (Walk){.act = stop_at_same, .context = &search}) != OK)
+            return true;
+    return false;
 }
 
 static Status remove_one(const char *path, void *context)
@@ -213,14 +204,14 @@ Status remove_partial_files(const char *directory)
     const Walk removal = {.act = remove_one};
     for (int row = 0; row < COUNT_OF(OWN_FILES); row++)
         if (OWN_FILES[row].is_folder)
-            TRY(walk_folder(inside(directory, OWN_FILES[row].name).text, is_partial, removal));
-    TRY(walk_folder(inside(directory, AHEAD_FOLDER).text, is_partial, removal));
+            TRY(walk_folder(path_in(directory, OWN_FILES[row].name).text, is_partial, removal));
+    TRY(walk_folder(path_in(directory, AHEAD_FOLDER).text, is_partial, removal));
     return walk_folder(directory, is_partial, removal);
 }
 
 Status remove_plots(const char *directory)
 {
-    const FilePath path = inside(directory, PLOT_LIST_FILE);
+    const FilePath path = path_in(directory, PLOT_LIST_FILE);
     FILE *list = fopen(path.text, "re");
     if (!list)
         return OK;
@@ -228,7 +219,7 @@ Status remove_plots(const char *directory)
     for (char name[NAME_MAX + 2]; status == OK && fgets(name, sizeof name, list);) {
         name[strcspn(name, "\n")] = '\0';
         if (*name && !strchr(name, '/'))
-            status = remove_file(inside(directory, name).text);
+            status = remove_file(path_in(directory, name).text);
     }
     fclose(list);
     return status == OK ? remove_file(path.text) : status;
@@ -245,10 +236,10 @@ Status remove_own_files(const char *directory)
             TRY(walk_row(directory, row, (Walk){.act = remove_one}));
         if (OWN_FILES[row].is_folder)
             rmdir(
-                inside(directory, OWN_FILES[row].name).text); /* unless a user's files are in it */
+                path_in(directory, OWN_FILES[row].name).text); /* unless a user's files are in it */
     }
-    TRY(walk_folder(inside(directory, AHEAD_FOLDER).text, is_ahead, (Walk){.act = remove_one}));
-    rmdir(inside(directory, AHEAD_FOLDER).text);
-    const FilePath gpu_log = inside(directory, GPU_FILE);
+    TRY(walk_folder(path_in(directory, AHEAD_FOLDER).text, is_ahead, (Walk){.act = remove_one}));
+    rmdir(path_in(directory, AHEAD_FOLDER).text);
+    const FilePath gpu_log = path_in(directory, GPU_FILE);
     return is_gpu_log(gpu_log.text) ? remove_file(gpu_log.text) : OK;
 }

@@ -19,7 +19,7 @@ static FilePath copy_name(const char *path, double time)
 
 Status ahead_begin(const char *path, double time, Log log, FilePath *copy)
 {
-    *copy = file_path("%s/%s", folder_of(path).text, copy_name(path, time).text);
+    *copy = path_in(folder_of(path).text, copy_name(path, time).text);
     log_line(log, "note: the rows up to t = %g stay in %s until they are made again", time,
              copy->text);
     return make_directories(folder_of(path).text);
@@ -36,7 +36,7 @@ Status ahead_remove(const char *path, double time)
         const char *dash = strchr(entry->d_name, '-');
         const double last = dash ? strtod(dash + 1, NULL) : 0;
         if (last <= time && strcmp(entry->d_name, copy_name(path, last).text) == 0)
-            status = remove_file(file_path("%s/%s", folder.text, entry->d_name).text);
+            status = remove_file(path_in(folder.text, entry->d_name).text);
     }
     closedir(listing);
     rmdir(folder.text); /* unless more is in it */

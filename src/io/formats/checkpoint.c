@@ -213,12 +213,6 @@ Status checkpoint_write(MPI_Comm comm, const CheckpointContents *contents, const
     return output_close(output, status, previous);
 }
 
-static Status read_whole(const Input *input, const char *name, const Array *array, void *values)
-{
-    const Part all = whole_array(array, values);
-    return input_read(input, name, array, &all);
-}
-
 static Status read_grid(const Input *input, Grid *grid)
 {
     if (!input_has(input, "modes"))
@@ -234,13 +228,13 @@ static Status read_grid(const Input *input, Grid *grid)
     const Array sides = by_axis(grid, INTEGER_VALUES);
     const Array lengths = by_axis(grid, REAL_VALUES);
     int64_t n[3] = {0, 0, 1};
-    TRY(read_whole(input, "grid", &sides, n));
+    TRY(input_whole(input, "grid", &sides, n));
     for (int axis = X; axis <= Z; axis++) {
         if (n[axis] < 1 || n[axis] > MAX_SIDE)
             return FAIL(BAD_INPUT, "%s: /grid is out of range", input_path(input));
         grid->n[axis] = (int)n[axis];
     }
-    TRY(read_whole(input, "box", &lengths, grid->length));
+    TRY(input_whole(input, "box", &lengths, grid->length));
     grid->length[Z] = grid->length[last_axis(grid)];
     return OK;
 }
@@ -313,7 +307,7 @@ Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
         status = input_matches(input, item->name, &item->array, &(Array){0});
         if (status == OK)
             status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)
-                                       : read_whole(input, item->name, &item->array, item->values);
+                                       : input_whole(input, item->name, &item->array, item->values);
     }
     return agree(comm, status);
 }

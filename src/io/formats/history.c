@@ -4,6 +4,7 @@
 #include "io/hdf/input.h"
 #include "io/hdf/output.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,7 +135,8 @@ static Status rewrite(const Merge *merge, const char *path, bool supersedes)
     return output_close(output, status, NULL);
 }
 
-static Status carry_out(const Merge *merge)
+/* `expected` counts the samples that it would leave if none had gone missing. */
+static Status carry_out(const Merge *merge, int64_t expected)
 {
     History *history = merge->history;
     if (merge->kept + merge->added == 0)
@@ -142,6 +144,9 @@ static Status carry_out(const Merge *merge)
     else if (merge->kept < merge->in_old || merge->added > 0)
         TRY(rewrite(merge, history->path.text, true));
     history->saved = merge->kept + merge->added;
+    if (history->saved < expected)
+        log_line(history->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
+                 history->path.text, expected - history->saved, expected);
     return journal_remove(&history->journal);
 }
 
@@ -153,10 +158,8 @@ Status history_save(History *history)
     Status status = open_old(history, &merge);
     merge.kept = MIN(history->saved, merge.in_old); /* a user may have moved it away */
     merge.added = history->journal.rows;
-    const int64_t lost = history->saved - merge.kept;
     if (status == OK)
-        status = carry_out(&merge);
-    history->lost += status == OK ? lost : 0;
+        status = carry_out(&merge, history->saved + merge.added);
     input_close(merge.old);
     return status == OK ? OK : FAILED;
 }
@@ -241,7 +244,7 @@ static Status roll_back(Merge *merge, int64_t count, double time)
         TRY(ahead_begin(merge->history->path.text, all.last, merge->history->log, &copy));
         TRY(rewrite(&all, copy.text, kept == 0));
     }
-    return carry_out(merge);
+    return carry_out(merge, count);
 }
 
 Status history_open(History *history, int64_t count, double time)

@@ -16,7 +16,6 @@ typedef struct {
     const Sample *sample; /* has a quantity "time", which rises */
     int64_t saved;        /* samples in the file */
     Journal journal;      /* and those that wait */
-    int64_t lost;         /* those that saves have found gone from the file */
 } History;
 
 /* The host memory that a history of such samples takes, beside the pieces in flight. */

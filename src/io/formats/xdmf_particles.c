@@ -42,8 +42,7 @@ static void print_lone_vector(const ParticleEntry *entry, const char *dataset, A
 {
     double values[3] = {0};
     array.precision = DOUBLE;
-    const Part all = whole_array(&array, values);
-    input_read(entry->input, dataset, &array, &all);
+    input_whole(entry->input, dataset, &array, values);
     for (int axis = X; wraps && axis <= last_axis(entry->grid); axis++)
         values[axis] -= floor(values[axis] / entry->grid->length[axis]) * entry->grid->length[axis];
     fprintf(entry->file,

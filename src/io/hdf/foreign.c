@@ -226,9 +226,7 @@ Status check_stored_plainly(const Input *input, const char *name)
 Status check_stored_whole(const Input *input, const char *name)
 {
     const ForeignDataset dataset = open_dataset(input, name);
-    const Status status = H5Pget_layout(dataset.creation) == H5D_VIRTUAL
-                              ? check_sources(&dataset, 0)
-                              : check_written(&dataset, true);
+    const Status status = check_storage(&dataset, 0);
     close_dataset(&dataset);
     return status;
 }

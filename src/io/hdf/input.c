@@ -344,3 +344,9 @@ Status input_read(const Input *input, const char *name, const Array *array, cons
     free(buffer);
     return status;
 }
+
+Status input_whole(const Input *input, const char *name, const Array *array, void *values)
+{
+    const Part all = whole_array(array, values);
+    return input_read(input, name, array, &all);
+}

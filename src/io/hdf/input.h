@@ -49,6 +49,8 @@ bool input_checksum(const Input *input, const char *name, uint64_t *checksum);
 /* Reads a part in pieces, as the kind and precision of `array`, whose shape the dataset must have.
  * Integers may be read as reals, and reals as complex values. The copy has ended on return. */
 Status input_read(const Input *input, const char *name, const Array *array, const Part *part);
+/* All of it, into host memory. */
+Status input_whole(const Input *input, const char *name, const Array *array, void *values);
 /* One piece, into a host buffer. */
 Status input_piece(const Input *input, const char *name, const Array *array, const Piece *piece,
                    void *buffer);

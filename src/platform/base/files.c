@@ -21,6 +21,11 @@ FilePath file_path(const char *format, ...)
     return path;
 }
 
+FilePath path_in(const char *directory, const char *name)
+{
+    return file_path("%s/%s", directory, name);
+}
+
 FilePath parent_path(const char *path)
 {
     FilePath copy = file_path("%s", path);

@@ -11,6 +11,7 @@ typedef struct {
 
 FilePath file_path(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+FilePath path_in(const char *directory, const char *name);
 /* The directory that a path lies in. */
 FilePath parent_path(const char *path);
 

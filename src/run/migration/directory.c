@@ -21,24 +21,19 @@ static const char *const PLOTS[] = {
     "particles.png", "probes.png", "profiles.png", "wall_units.png", "wall_spectra.png"};
 // clang-format on
 
-static FilePath inside(const char *directory, const char *name)
-{
-    return file_path("%s/%s", directory, name);
-}
-
 FilePath migration_status_path(const char *directory)
 {
-    const FilePath status = inside(directory, ".whorl.status");
-    return file_exists(status.text) ? status : inside(directory, "report.yaml");
+    const FilePath status = path_in(directory, ".whorl.status");
+    return file_exists(status.text) ? status : path_in(directory, "report.yaml");
 }
 
 Status migration_list_plots(const char *directory)
 {
-    if (file_exists(inside(directory, LEDGER_FILE).text))
+    if (file_exists(path_in(directory, LEDGER_FILE).text))
         return OK;
     for (int i = 0; i < COUNT_OF(PLOTS); i++)
-        if (file_exists(inside(directory, PLOTS[i]).text))
-            TRY(append_line(inside(directory, PLOT_LIST_FILE).text, PLOTS[i]));
+        if (file_exists(path_in(directory, PLOTS[i]).text))
+            TRY(append_line(path_in(directory, PLOT_LIST_FILE).text, PLOTS[i]));
     return OK;
 }
 
@@ -55,7 +50,7 @@ Status migration_claim(Directory *directory, ResultKind kind, bool fresh, const 
 static Status keep_views(const char *directory)
 {
     for (int i = 0; i < COUNT_OF(VIEWS); i++) {
-        const FilePath path = inside(directory, VIEWS[i]);
+        const FilePath path = path_in(directory, VIEWS[i]);
         FilePath kept = file_path("%s/" KEPT_FOLDER "/%s", directory, VIEWS[i]);
         uint64_t hash = 0;
         if (!file_hash(path.text, &hash))
@@ -162,14 +157,14 @@ Status migrate_directory(const char *directory, const char *journal, const Sampl
                          int64_t last_step, Log log)
 {
     log_line(log, "note: %s is of format 1, and is migrated. Its text files are kept in %s",
-             directory, inside(directory, KEPT_FOLDER).text);
+             directory, path_in(directory, KEPT_FOLDER).text);
     TRY(keep_views(directory));
-    const FilePath series = inside(directory, "series.csv");
+    const FilePath series = path_in(directory, "series.csv");
     Journal rows = {.path = partial_path(journal)};
     const Status status = read_series(series.text, columns, last_step, log, &rows);
     journal_close(&rows);
     TRY(status);
     TRY(publish_file(rows.path.text, journal));
-    FilePath kept = inside(directory, KEPT_FOLDER "/series.csv");
+    FilePath kept = path_in(directory, KEPT_FOLDER "/series.csv");
     return move_file(series.text, &kept);
 }

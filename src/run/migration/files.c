@@ -47,8 +47,7 @@ Status migration_open(const char *path, Input **input)
         return OK;
     const Array sides = {INTEGER_VALUES, DOUBLE, 1, {3}};
     int64_t n[3];
-    const Part all = whole_array(&sides, n);
-    if (!input_holds(*input, "checkpoint") || input_read(*input, "grid", &sides, &all) != OK)
+    if (!input_holds(*input, "checkpoint") || input_whole(*input, "grid", &sides, n) != OK)
         return OK;
     input_assume(*input, "dimensions", 3);
     for (int axis = X; axis <= Z; axis++)
@@ -76,8 +75,7 @@ static Status fill_item(const Input *input, const CheckpointItem *item, int row)
             ((double *)item->values)[i] = value;
     const char *was = LATER_ITEMS[row].was;
     const Array single = {.kind = item->array.kind};
-    const Part first = whole_array(&single, item->values);
-    return was && input_has(input, was) ? input_read(input, was, &single, &first) : OK;
+    return was && input_has(input, was) ? input_whole(input, was, &single, item->values) : OK;
 }
 
 Status migration_fill_contents(const Input *input, CheckpointContents *contents)

@@ -3,7 +3,6 @@
 #include "platform/base/ranks.h"
 #include "run/output/writer.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
@@ -33,22 +32,6 @@ static Status set_aside(Outputs *outputs, int64_t count)
     return history_open(history, count, outputs->flow->now.time);
 }
 
-static void warn_of_lost_rows(const Outputs *outputs, int64_t lost, int64_t count)
-{
-    if (lost > 0)
-        log_line(outputs->log, "warning: %s has lost %" PRId64 " of its %" PRId64 " rows",
-                 outputs->history.path.text, lost, count);
-}
-
-/* Follows anything that may have saved the file. */
-static Status after_save(Outputs *outputs, Status status)
-{
-    History *history = &outputs->history;
-    warn_of_lost_rows(outputs, history->lost, history->saved + history->lost);
-    history->lost = 0;
-    return agree(outputs->comm, status);
-}
-
 static Status open_history(Outputs *outputs, int64_t count)
 {
     History *history = &outputs->history;
@@ -58,9 +41,7 @@ static Status open_history(Outputs *outputs, int64_t count)
                          .log = outputs->log,
                          .sample = &outputs->sample};
     const Status status = history_open(history, count, outputs->flow->now.time);
-    TRY(status == BAD_INPUT ? set_aside(outputs, count) : status);
-    warn_of_lost_rows(outputs, count - history->saved, count);
-    return OK;
+    return status == BAD_INPUT ? set_aside(outputs, count) : status;
 }
 
 static Status prepare(Outputs *outputs)
@@ -87,7 +68,7 @@ static Status write_row(Outputs *outputs, int writer)
 {
     (void)writer;
     TRY(outputs->flow->basis->measure_statistics(outputs->flow, &outputs->sample));
-    return after_save(outputs, keeps_history(outputs) ? history_append(&outputs->history) : OK);
+    return agree(outputs->comm, keeps_history(outputs) ? history_append(&outputs->history) : OK);
 }
 
 static Status sync_rows(Outputs *outputs)
@@ -98,7 +79,7 @@ static Status sync_rows(Outputs *outputs)
 static Status finish(Outputs *outputs, int writer)
 {
     (void)writer;
-    TRY(after_save(outputs, history_save(&outputs->history)));
+    TRY(agree(outputs->comm, history_save(&outputs->history)));
     return agree(outputs->comm,
                  keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER
                      ? ahead_remove(outputs->history.path.text, outputs->flow->now.time)

@@ -99,24 +99,17 @@ double snapshot_bytes(const Case *settings)
 /* While a checkpoint is written, the two before it are there too. */
 static double checkpoints_bytes(const Case *settings)
 {
-    if (settings->problem != PROBLEM_FLOW || settings->output.checkpoint_every == NEVER)
+    if (settings->output.checkpoint_every == NEVER)
         return 0;
     const FlowSettings *flow = &settings->flow;
     return 3 * particle_checkpoint_bytes(settings) +
            3 * checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
 }
 
-static double slices_bytes(const Case *settings)
-{
-    if (settings->problem != PROBLEM_FLOW)
-        return 0;
-    return output_count(settings, settings->output.slices_every) * slices_file_bytes(settings);
-}
-
 /* While the file is saved, the one before it is there too, and the rows that waited. */
 static double statistics_file_bytes(const Case *settings)
 {
-    if (settings->problem != PROBLEM_FLOW || settings->output.statistics_every == NEVER)
+    if (settings->output.statistics_every == NEVER)
         return 0;
     Sample sample;
     settings->flow.basis->list_statistics(&settings->flow, &sample);
@@ -126,8 +119,6 @@ static double statistics_file_bytes(const Case *settings)
 
 static double particles_files_bytes(const Case *settings)
 {
-    if (settings->problem != PROBLEM_FLOW)
-        return 0;
     double bytes = 0;
     for (int i = 0; i < particle_family_count(settings->particles); i++) {
         const ParticleFamily *family = &settings->particles[i];
@@ -139,8 +130,13 @@ static double particles_files_bytes(const Case *settings)
 
 double disk_bytes(const Case *settings)
 {
-    return output_count(settings, settings->output.fields_every) * snapshot_bytes(settings) +
-           checkpoints_bytes(settings) + slices_bytes(settings) + statistics_file_bytes(settings) +
+    const double snapshots =
+        output_count(settings, settings->output.fields_every) * snapshot_bytes(settings);
+    if (settings->problem != PROBLEM_FLOW)
+        return snapshots;
+    const double slices =
+        output_count(settings, settings->output.slices_every) * slices_file_bytes(settings);
+    return snapshots + checkpoints_bytes(settings) + slices + statistics_file_bytes(settings) +
            particles_files_bytes(settings);
 }
 

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const CHECKPOINTS[] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
-
 /* NULL if the file cannot be read. Free it. */
 static char *read_text(const char *path)
 {
@@ -121,8 +119,8 @@ static bool can_restore_report(const Case *settings, const Directory *directory,
 
 static Status survey(const Run *run, const Directory *directory, PreviousLaunches *before)
 {
-    for (int i = 0; i < COUNT_OF(CHECKPOINTS); i++)
-        before->has_checkpoint |= file_exists(directory_file(directory, CHECKPOINTS[i]).text);
+    before->has_checkpoint = file_exists(directory_file(directory, CHECKPOINT_FILE).text) ||
+                             file_exists(directory_file(directory, PREVIOUS_CHECKPOINT_FILE).text);
     TRY(check_same_case(run, directory, before));
     before->is_format_1 &= !file_exists(directory_file(directory, SERIES_JOURNAL).text);
     char *text = read_text(directory_file(directory, CASE_FILE).text);

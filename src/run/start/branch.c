@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static double first_time(const Case *settings, const Input *input)
+double branch_time(const Case *settings, const Input *input)
 {
     double time = 0;
     if (settings->initial.time == TIME_KEEP)
@@ -46,9 +46,9 @@ Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
         return FAIL(BAD_INPUT, "%s is of a flow %s walls, and a branch cannot change that",
                     input_path(input), input_has(input, "walls") ? "between" : "without");
     TRY(check_box(&stored.grid, &settings->flow.grid, input_path(input)));
-    if (!(first_time(settings, input) <= settings->time.end))
+    if (!(branch_time(settings, input) <= settings->time.end))
         return FAIL(BAD_INPUT, "time.end is %g, but initial.time keeps the time of %s, t = %g",
-                    settings->time.end, input_path(input), first_time(settings, input));
+                    settings->time.end, input_path(input), branch_time(settings, input));
     return checkpoint_verify(comm, input);
 }
 
@@ -154,7 +154,7 @@ Status start_from_checkpoint(const Start *start, const Input *input, unsigned *r
     TRY(checkpoint_modes(start->flow->comm, input, &stored));
     double time = 0;
     input_number(input, "time", &time);
-    start->flow->now.time = first_time(start->settings, input);
+    start->flow->now.time = branch_time(start->settings, input);
     const Array points = array_on_grid(&stored.grid, REAL_VALUES, DOUBLE);
     log_line(start->log, "starting at t = %g from %s, a checkpoint of t = %g on %s points",
              start->flow->now.time, input_path(input), time, shape_text(&points).text);

@@ -68,8 +68,7 @@ static Status check_axis(const Grid *grid, const Input *input, int axis, const c
     Array stored;
     TRY(input_array(input, name, &stored));
     double *x = malloc(grid->n[axis] * sizeof *x);
-    const Part all = whole_array(&line, x);
-    Status status = x ? input_read(input, name, &line, &all) : FAIL(FAILED, "out of host memory");
+    Status status = x ? input_whole(input, name, &line, x) : FAIL(FAILED, "out of host memory");
     if (status == OK && compare_points(grid, axis, x, stored.kind == INTEGER_VALUES) != OK)
         status =
             FAIL(BAD_INPUT, "%s: the points of /%s %s", input_path(input), name, failure_message());

@@ -1,6 +1,7 @@
 #include "run/start/particles.h"
 
 #include "platform/base/ranks.h"
+#include "run/start/branch.h"
 #include "run/start/placing.h"
 
 static void find_totals(const Case *settings, int64_t totals[MAX_PARTICLE_FAMILIES])
@@ -70,10 +71,8 @@ static Status open_parent(const Case *settings, Input **parent)
 
 static bool is_inherited(const Case *settings, const Input *parent, const ParticleFamily *family)
 {
-    double time = 0;
-    if (parent && settings->initial.time == TIME_KEEP)
-        input_number(parent, "time", &time);
-    return parent && !is_after(family->from, time) && family_goes_on(parent, family);
+    return parent && !is_after(family->from, branch_time(settings, parent)) &&
+           family_goes_on(parent, family);
 }
 
 Status particles_check_start(MPI_Comm comm, const Case *settings)

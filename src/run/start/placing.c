@@ -180,8 +180,8 @@ bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings)
 {
     const Array one = {.kind = INTEGER_VALUES, .precision = DOUBLE};
     int64_t released = 0;
-    const Part part = whole_array(&one, &released);
-    return input_read(checkpoint, checkpoint_name(settings, "released").text, &one, &part) == OK &&
+    return input_whole(checkpoint, checkpoint_name(settings, "released").text, &one, &released) ==
+               OK &&
            released && !has_new_places(checkpoint, settings);
 }
 

@@ -29,10 +29,6 @@ def _opened(source: Source) -> Any:
     return source if isinstance(source, reading.Run | reading.Sweep) else reading.open(source)
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
-
-
 def pictures(
     source: Source,
     only: str | Sequence[str] = (),
@@ -52,7 +48,7 @@ def pictures(
     if reference is not None:
         headings = columns if columns is None or isinstance(columns, str) else ",".join(columns)
         album.compare_with(Path(reference), headings)
-    return album.draw(_listed(only), _listed(series), log)
+    return album.draw(only, series, log)
 
 
 def picture(source: Source, name: str = "series", **options: Any) -> Any:

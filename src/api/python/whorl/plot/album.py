@@ -1,5 +1,6 @@
 """Which pictures a run or a sweep has."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,10 @@ from .sweeps import averages_picture, overlaid_runs, sweep_averages
 from .views import View, views_of
 
 TIMES_SHOWN = 5
+
+
+def listed(names: str | Sequence[str]) -> list[str]:
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
 
 class Album:
@@ -94,10 +99,13 @@ class Album:
             pictures["averages"] = lambda: averages_picture(source, self.averages, shown, start)
         return pictures
 
-    def draw(self, names: list[str], columns: list[str], log: str) -> dict[str, Any]:
+    def draw(
+        self, only: str | Sequence[str], series: str | Sequence[str], log: str
+    ) -> dict[str, Any]:
         """With no names: all that have something to show, or those of the chosen columns."""
         if set(log) - {"x", "y"}:
             raise InputError(f"a logarithmic axis is x, y or xy, and not {log}")
+        names, columns = listed(only), listed(series)
         pictures = self.pictures(columns)
         usual = [name for name in pictures if not columns or name in ("series", "averages")]
         with matplotlib.rc_context(SETTINGS):

@@ -27,17 +27,13 @@ def finite_time(text: str) -> float:
     return float(text)
 
 
-def names(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
 def read_arguments(words: list[str] | None) -> argparse.Namespace:
     about = "Draws a flow, or a sweep of flows, as pictures in its directory."
     parser = argparse.ArgumentParser(prog="whorl-plot", description=about)
     add = parser.add_argument
     add("directory", metavar="DIRECTORY", type=Path)
-    add("--only", metavar="PICTURES", type=names, default=[], help="such as spectrum,flux")
-    add("--series", metavar="NAMES", type=names, default=[], help="draw only these of its columns")
+    add("--only", metavar="PICTURES", default=[], help="such as spectrum,flux")
+    add("--series", metavar="NAMES", default=[], help="draw only these of its columns")
     add("--log", choices=("x", "y", "xy"), default="", help="make these axes logarithmic")
     add("--format", choices=("png", "pdf", "svg"), default="png", help="png by default")
     add("--from", dest="start", metavar="TIME", type=finite_time, help="average from this time on")
