@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tracemalloc
@@ -190,6 +191,30 @@ def test_a_run_that_has_gone_on(whorl):
     whorl("run", case)
     assert len(run.fields.time) == 4 and len(run.series) > rows
     assert early.energy_spectrum.equals(run.statistics.energy_spectrum[:3])
+
+
+def test_a_killed_runs_statistics_have_the_rows_that_waited(whorl):
+    case = noisy_case(whorl, physics=PHYSICS, output={"statistics_every": "step"})
+    run, out = ("run", case, "time.step=0.01", "time.end=0.15"), whorl.folder / "out"
+    whorl(*run, "output.directory=whole")
+    whole = package.open(whorl.folder / "whole").statistics
+    # The kill comes in the save that would take the file from 9 rows to 12.
+    kill = {"SIGNAL_FOLDER": "out/statistics.h5", "SIGNAL_AT": "17"}
+    env = whorl.preload("simulation/signal_at.c") | kill
+    whorl(*run, env=env, status=-signal.SIGKILL)
+    assert len(datasets(out / "statistics.h5")["time"]) == 9
+    for rows in (slice(None), [11, 2, 9], 10, slice(3)):
+        part = package.open(out).statistics.isel(time=rows, k=slice(None, None, -2))
+        assert part.equals(whole.isel(time=slice(12)).isel(time=rows, k=slice(None, None, -2)))
+
+    journal = out / "statistics.rows"
+    content = journal.read_bytes()
+    for torn, count in ((content[:-3], 11), (content[:300], 9), (b"", 9)):
+        journal.write_bytes(torn)
+        assert package.open(out).statistics.equals(whole.isel(time=slice(count)))
+    # A kill may also come between a save and the journal's removal.
+    (whorl.folder / "whole/statistics.rows").write_bytes(content)
+    assert package.open(whorl.folder / "whole").statistics.equals(whole)
 
 
 def test_the_series_comes_from_its_journal(finished, tmp_path):

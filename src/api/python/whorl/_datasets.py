@@ -1,5 +1,6 @@
 """Whorl's HDF5 files as lazy xarray Datasets."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 import xarray
 
-from ._files import Source, open_hdf5, read_stack, text_of, times_in
+from ._files import Source, open_hdf5, read_continued, read_stack, text_of, times_in
 from ._layout import Array, Layout, layout_of
 from ._lazy import LazyArray
 
@@ -35,15 +36,33 @@ class Results(xarray.Dataset):  # type: ignore[misc,no-untyped-call,unused-ignor
         return self._name(key) in self.variables
 
 
-def single_dataset(path: Path, content: str) -> Any:
-    """Of one file."""
+def continued_array(source: Source, name: str, array: Array, later: Any, count: int) -> LazyArray:
+    """A dataset, and after it `count` rows of a journal. They are NaN if that has none for it."""
+    if not count or array.axes[:1] != ("time",):
+        return LazyArray(partial(source.read, name), array.shape, array.dtype)
+    saved, *row = array.shape
+    fits = later is not None and later.shape[1] == math.prod(row)
+    rows = later[-count:].reshape(count, *row) if fits else np.broadcast_to(np.nan, (count, *row))
+    dtype = np.result_type(array.dtype, rows)
+    return LazyArray(partial(read_continued, source, name, rows), (saved + count, *row), dtype)
+
+
+def single_dataset(path: Path, content: str, journal: dict[str, Any]) -> Any:
+    """Of one file, and those rows of its journal that are later than its own."""
     with open_hdf5(path) as file:
         source, layout = Source(path, times_in(file)), layout_of(file, content)
-        variables = {
-            variable_name(name): (a.axes, LazyArray(partial(source.read, name), a.shape, a.dtype))
-            for name, a in layout.arrays.items()
-        }
-        return Results(variables, layout.coordinates)
+    times = np.ravel(journal.get("time", []))
+    times = times[times > source.times.max(initial=-np.inf)]
+    if len(times):
+        layout.coordinates["time"] = "time", np.concatenate([source.times, times])
+    variables = {
+        variable_name(name): (
+            a.axes,
+            continued_array(source, name, a, journal.get(name), len(times)),
+        )
+        for name, a in layout.arrays.items()
+    }
+    return Results(variables, layout.coordinates)
 
 
 def list_files(paths: list[Path], content: str) -> Listed:

@@ -111,6 +111,13 @@ class Source:
             return read_block(file[name], places)
 
 
+def read_continued(source: Source, name: str, later: Any, places: list[Any]) -> Any:
+    """A dataset whose first axis goes on in the array `later`."""
+    (rows, *others), saved = places, len(source.times)
+    blocks = [source.read(name, [rows[rows < saved], *others])] if rows[0] < saved else []
+    return np.concatenate([*blocks, later[np.ix_(rows[rows >= saved] - saved, *others)]])
+
+
 def read_stack(sources: list[Source | None], name: str, dtype: Any, places: list[Any]) -> Any:
     """The same dataset of many files, along a first axis. It is NaN where a source is None."""
     chosen = [sources[number] for number in places[0]]

@@ -7,17 +7,15 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas
 import xarray
 import yaml
 
 from . import _format1
 from ._datasets import single_dataset, stacked_datasets
-from ._files import hashes
+from ._journal import read_journal
 
 RUN_FILES = ("case.yaml", "series.*", "statistics.h5", "fields", "slices", "particles", "gpu.csv")
-JOURNAL_COLUMN = np.dtype([("name", "S248"), ("size", "<i8")])
 NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
 
 
@@ -33,20 +31,10 @@ def read_mapping(path: Path) -> dict[str, Any]:
     return mapping
 
 
-def read_journal(path: Path) -> Any:
-    """Each row ends in its checksum. The last may be torn, by a kill or as it is being written."""
-    content = path.read_bytes()
-    count = int.from_bytes(content[:8], "little")
-    start = 8 + count * JOURNAL_COLUMN.itemsize
-    if not count or start > len(content):
+def read_series(path: Path) -> Any:
+    if not (columns := read_journal(path)):
         raise OSError(f"{path} is damaged: it does not list its columns")
-    names = [name.decode() for name in np.frombuffer(content, JOURNAL_COLUMN, count, 8)["name"]]
-    rows = (len(content) - start) // (8 * (count + 1))
-    words = np.frombuffer(content, "<u8", rows * (count + 1), start).reshape(rows, count + 1)
-    is_whole = hashes(words[:, :-1]).sum(axis=1) == words[:, -1]
-    if not is_whole[: is_whole.sum()].all():
-        raise OSError(f"{path} is damaged: row {is_whole.argmin() + 1} does not match its checksum")
-    return pandas.DataFrame(words[is_whole, :-1].view("<f8"), columns=names)
+    return pandas.DataFrame({name: values[:, 0] for name, values in columns.items()})
 
 
 def stamp_of(path: Path) -> tuple[Any, ...]:
@@ -82,7 +70,7 @@ class Run:
     def series(self) -> "pandas.DataFrame":
         """The rows that series.csv shows, whatever has been done to that file."""
         path = self.directory / "series.rows"
-        series = read_journal(path) if path.exists() else _format1.read_series(self.directory)
+        series = read_series(path) if path.exists() else _format1.read_series(self.directory)
         return series.astype({"step": "int64"} if "step" in series else {})
 
     @property
@@ -100,13 +88,16 @@ class Run:
 
     @property
     def statistics(self) -> "xarray.Dataset":
-        """statistics.h5. A name joins a path's parts with dots, as in "scalars.dye.spectrum"."""
-        return self._single("statistics")
+        """statistics.h5, and the rows that wait to join it.
+
+        A name joins a path's parts with dots, as in "scalars.dye.spectrum"."""
+        # The journal comes first: a run may at any moment move its rows to the file.
+        return self._single("statistics", read_journal(self.directory / "statistics.rows"))
 
     @property
     def roundtrip(self) -> "xarray.Dataset":
         """roundtrip.h5"""
-        return self._single("roundtrip")
+        return self._single("roundtrip", {})
 
     @property
     def fields(self) -> "xarray.Dataset":
@@ -135,9 +126,9 @@ class Run:
         """The particles, such as "tracers.position". A family is NaN before its release."""
         return self._stack("particles")
 
-    def _single(self, content: str) -> "xarray.Dataset":
+    def _single(self, content: str, journal: dict[str, Any]) -> "xarray.Dataset":
         path = self.directory / f"{content}.h5"
-        return single_dataset(path, content) if path.exists() else xarray.Dataset()
+        return single_dataset(path, content, journal) if path.exists() else xarray.Dataset()
 
     def _stacks(self, folder: str, content: str) -> list["xarray.Dataset"]:
         """Thousands of files take seconds to list, so that is done again only after a change."""
