@@ -148,6 +148,17 @@ def test_a_run_stays_finished_without_its_report(whorl, tmp_path):
     assert stamps(tmp_path / "study") == before and statuses(tmp_path) == ["finished"]
 
 
+def test_a_finished_runs_deleted_series_comes_back(whorl, tmp_path):
+    case = whorl.case(**FLOW, device="cpu", sweep={"grid": [8, 12]})
+    whorl("run", case)
+    paths = list(tmp_path.glob("study/*/series.csv"))
+    before = [path.read_bytes() for path in paths]
+    for path in paths:
+        path.unlink()
+    assert "already finished" in whorl("run", case, "--group-size", 1, ranks=2).stdout
+    assert len(paths) == 2 and [path.read_bytes() for path in paths] == before
+
+
 def test_twenty_tasks_start_at_once(whorl, tmp_path):
     case = whorl.case(**FLOW, device="cpu", grid=4, sweep={"initial.seed": list(range(20))})
     tasks = [whorl.start("run", case, "--index", index, "--fresh") for index in range(20)]

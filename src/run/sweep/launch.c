@@ -1,6 +1,7 @@
 #include "run/sweep/launch.h"
 
 #include "io/directory/directory.h"
+#include "io/directory/lock.h"
 #include "platform/base/arena.h"
 #include "platform/base/clock.h"
 #include "platform/base/ranks.h"
@@ -9,6 +10,7 @@
 #include "run/launch/outcome.h"
 #include "run/launch/stop.h"
 #include "run/migration/migration.h"
+#include "run/output/series.h"
 #include "run/problem/cost.h"
 #include "run/problem/problem.h"
 #include "run/simulation/simulation.h"
@@ -118,6 +120,21 @@ static Status survey(SweepLaunch *self, int number, const Run *given)
     return is_flow ? flow_check_beginning(run) : OK;
 }
 
+/* Only one that is gone: to compare each with its journal would slow a long sweep's launch. */
+static Status restore_series(SweepLaunch *self, int number, const Run *run)
+{
+    const Directory directory = {.path = file_path("%s", run->settings->output.directory)};
+    int lock = 0;
+    if (self->work[number] == 0 && rank_of(run->comm) == 0 &&
+        file_exists(directory_file(&directory, SERIES_JOURNAL).text) &&
+        !file_exists(directory_file(&directory, SERIES_FILE).text) &&
+        lock_take(directory.path.text, &lock) == OK) {
+        series_restore(&directory, run_log(run));
+        lock_release(directory.path.text, lock);
+    }
+    return OK;
+}
+
 /* Before any run starts, so that a launch that is killed leaves no old results among the new. */
 static Status clear_folder(SweepLaunch *self, int number, const Run *run)
 {
@@ -162,8 +179,7 @@ static Status prepare(SweepLaunch *self)
     TRY(act_on_all(self, survey));
     MPI_Allreduce(MPI_IN_PLACE, self->work, self->count, MPI_DOUBLE, MPI_MAX, launch->comm);
     share_out(self->work, self->count, self->group_count, self->group_of);
-    if (launch->fresh)
-        TRY(act_on_all(self, clear_folder));
+    TRY(act_on_all(self, launch->fresh ? clear_folder : restore_series));
     if (launch->fresh && whole)
         TRY(clear_top(self));
     return save_summary_once(self);
