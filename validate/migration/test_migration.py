@@ -156,7 +156,7 @@ def test_snapshots_and_statistics_of_an_early_build_go_on(whorl):
     helicity = datasets(out / "statistics.h5")["helicity_spectrum"]
     assert np.isnan(helicity[:4]).all() and np.isfinite(helicity[4:]).all()
     assert len(helicity) == 7 and not list(out.glob("*.edited*"))
-    whorl("check", "out/statistics.h5")
+    whorl("check", "out/statistics.h5", "--against", "out/statistics.h5")
     start = "initial.kind=file", "initial.path=out/fields/000000.h5"
     whorl(*GO_ON, *start, "output.directory=new", "time.end=0")
 

@@ -83,7 +83,7 @@ Status input_validate(MPI_Comm comm, const Input *input, const char *name, const
 Status input_validate_scan(MPI_Comm comm, const Input *input, const char *name, const Array *array,
                            Scan *scan);
 
-/* Over the values of two datasets of one shape. A NaN stays. */
+/* Over the values of two datasets of one shape. A NaN stays, unless it is real and in both. */
 typedef struct {
     double largest; /* of |a - b| */
     double scale;   /* the largest |b| */

@@ -99,6 +99,8 @@ static void compare_pieces(const Array *array, const Piece *piece, const double 
 {
     for (int64_t i = 0; i < piece->values; i++) {
         const bool is_complex = array->kind == COMPLEX_VALUES;
+        if (!is_complex && isnan(a[i]) && isnan(b[i]))
+            continue; /* as in statistics that neither run measured */
         const double apart = is_complex ? hypot(a[2 * i] - b[2 * i], a[2 * i + 1] - b[2 * i + 1])
                                         : fabs(a[i] - b[i]);
         const double size = is_complex ? hypot(b[2 * i], b[2 * i + 1]) : fabs(b[i]);
