@@ -12,7 +12,18 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from outputs import EDITS, GRID, datasets, edit, kept, noisy_case, results, series, snapshots
+from outputs import (
+    EDITS,
+    GRID,
+    datasets,
+    edit,
+    flip_bit,
+    kept,
+    noisy_case,
+    results,
+    series,
+    snapshots,
+)
 
 
 def stopped(whorl, **output):
@@ -180,3 +191,17 @@ def test_outputs_that_are_turned_off_still_roll_back(whorl, checkpoint):
     assert ("series.csv" in found) == bool(checkpoint)
     del expected["series.rows"], found["series.rows"]
     assert found == (expected if checkpoint else {})
+
+
+def test_the_rows_beyond_a_damaged_one_are_kept(whorl):
+    case, out = noisy_case(whorl), whorl.folder / "out"
+    whorl("run", case)
+    columns, journal = series(out), out / "series.rows"
+    rows = len(columns["time"])
+    flip_bit(journal, journal.stat().st_size - 8 * (len(columns) + 1) * (rows - 1))
+    damaged = journal.read_bytes()
+    (out / "series.csv").unlink()
+    assert "series.rows is damaged in row 2" in whorl("run", case).stdout
+    assert (out / "series.rows.damaged").read_bytes() == damaged
+    assert list(series(out)["time"]) == [0]
+    assert "damaged" not in whorl("run", case).stdout

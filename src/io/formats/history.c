@@ -250,7 +250,7 @@ static Status roll_back(Merge *merge, int64_t count, double time)
 Status history_open(History *history, int64_t count, double time)
 {
     journal_close(&history->journal);
-    TRY(journal_open(history->journal_path.text, history->sample, &history->journal));
+    TRY(journal_open(history->journal_path.text, history->sample, history->log, &history->journal));
     Merge merge;
     Status status = open_old(history, &merge);
     if (status == OK)

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +76,21 @@ static Status count_whole_rows(Journal *journal)
     return OK;
 }
 
+/* A kill spoils only the last row. Beyond any other lie rows that a cut would destroy, so the file
+ * gets a second name, and is then cut by copying it. */
+static Status keep_if_damaged(Journal *journal, int64_t file_bytes, Log log)
+{
+    if (file_bytes < row_offset(journal, journal->rows + 2))
+        return OK;
+    FilePath kept = file_path("%s.damaged", journal->path.text);
+    TRY(keep_file(journal->path.text, &kept));
+    journal->is_alike = false;
+    log_line(log,
+             "warning: %s is damaged in row %" PRId64 ". The rows from there on are only in %s",
+             journal->path.text, journal->rows + 1, kept.text);
+    return OK;
+}
+
 void journal_list(const char *path, Sample *sample)
 {
     FILE *file = fopen(path, "re");
@@ -89,14 +105,18 @@ void journal_list(const char *path, Sample *sample)
     fclose(file);
 }
 
-Status journal_open(const char *path, const Sample *sample, Journal *journal)
+Status journal_open(const char *path, const Sample *sample, Log log, Journal *journal)
 {
     *journal = (Journal){.path = file_path("%s", path)};
     const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return errno == ENOENT ? OK : FAIL(FAILED, "cannot read %s: %s", path, strerror(errno));
     journal->file = file;
-    return read_entries(journal, sample, lseek(file, 0, SEEK_END)) ? count_whole_rows(journal) : OK;
+    const int64_t file_bytes = lseek(file, 0, SEEK_END);
+    if (!read_entries(journal, sample, file_bytes))
+        return OK;
+    TRY(count_whole_rows(journal));
+    return keep_if_damaged(journal, file_bytes, log);
 }
 
 static bool create_file(Journal *journal, const Sample *sample)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "platform/base/files.h"
+#include "platform/base/log.h"
 #include "solver/flow/sample.h"
 
 typedef struct {
@@ -16,8 +17,9 @@ typedef struct {
 
 /* Lists the quantities of a file whose values are all single ones. */
 void journal_list(const char *path, Sample *sample);
-/* Takes up a file that is there, as far as its rows are whole. */
-Status journal_open(const char *path, const Sample *sample, Journal *journal);
+/* Takes up a file that is there, as far as its rows are whole. If more follow, it is also kept as
+ * NAME.damaged, with a warning. */
+Status journal_open(const char *path, const Sample *sample, Log log, Journal *journal);
 /* Makes the file hold the first `rows` rows and no more, laid out as the sample is, also if it has
  * been deleted. It may overwrite the sample's values. */
 Status journal_cut(Journal *journal, const Sample *sample, int64_t rows);

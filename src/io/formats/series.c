@@ -117,7 +117,7 @@ Status series_open(Series *series, int64_t last_step, bool will_grow)
 {
     Journal *journal = &series->journal;
     series->columns.values = series->row;
-    TRY(journal_open(series->journal_path.text, &series->columns, journal));
+    TRY(journal_open(series->journal_path.text, &series->columns, series->log, journal));
     int64_t kept = journal->rows;
     for (double step; kept > 0; kept--) {
         TRY(journal_read(journal, &series->columns, STEP_COLUMN, kept - 1, &step));
