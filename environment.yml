@@ -16,7 +16,6 @@ dependencies:
   - hdf5 =*=mpi_openmpi*
   - fftw
   - yaml
-  - muparser
   - cmocka
   - python >=3.10
   - pytest

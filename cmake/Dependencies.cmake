@@ -26,7 +26,6 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 
 if(WHORL_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -38,7 +38,6 @@ missing_packages() {
     fi
     has_library fftw3 fftw3f || echo libfftw3-dev
     has_library yaml-0.1 || echo libyaml-dev
-    has_library muparser || echo libmuparser-dev
     if [[ ${1:-} == tests ]]; then
         has_library cmocka || echo libcmocka-dev
         has_test_python || echo "${plot_packages[@]}" python3-{pytest,scipy,mpi4py}
@@ -82,7 +81,7 @@ install_packages() {
         refuse "some packages are missing. On Debian or Ubuntu, as root:
     apt-get install $*
   On a cluster, load the modules for the same: a C compiler, CMake, MPI, parallel HDF5, FFTW,
-  libyaml, muParser and CUDA. With conda or mamba on PATH, this script installs them without root."
+  libyaml and CUDA. With conda or mamba on PATH, this script installs them without root."
     fi
 }
 

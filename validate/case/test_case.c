@@ -493,7 +493,7 @@ static void numbers_may_be_fractions_or_pasted(void **state)
     assert_true(settings.flow.physics.viscosity == 1. / 1600 && settings.flow.grid.n[X] == 64);
     assert_true(rotation[X] == -1 && rotation[Y] == -PI / 2 && rotation[Z] == 1e-3);
     assert_true(settings.flow.grid.length[X] == 3 * PI / 2 && settings.output.gpu_every == 0.5);
-    static char *const BAD[] = {"box=1/2pi", "box=1/0", "box=1/", "box=/2", "box=1/2/3"};
+    static char *const BAD[] = {"box=1/0", "box=1/", "box=/2", "box=x", "box=sqrt(-1)"};
     for (int i = 0; i < COUNT_OF(BAD); i++)
         assert_fails(case_parse("a", FLOW, WITH(BAD[i]), &(Case){0}), BAD_INPUT, "box must be");
 }
@@ -524,6 +524,50 @@ static void the_table_is_in_order(void **state)
     }
 }
 
+static void every_number_may_be_a_formula_of_the_parameters(void **state)
+{
+    (void)state;
+    static const char FORMULAS[] =
+        "problem: flow\nparameters: {nu: 1/Re, Re: 30*N, N: 8}\ngrid: [2*N, N, N]\n"
+        "box: [N/2pi, 1, 1]\ninitial: {kind: spectrum, seed: N + 1}\n"
+        "physics: {viscosity: nu, rotation: [0, 0, -N], scalars: [{name: c, diffusivity: 2*nu}],\n"
+        "          hyperviscosity: {coefficient: nu^2, order: N/4}}\n"
+        "forcing: {kind: random, power: 1, band: [1, N]}\n"
+        "particles: [{name: p, count: N^2}]\n"
+        "time: {end: N, max_steps: N, wall_limit: 60*N}\n"
+        "output: {series_every: 1/N, fields_region: [[0, N], [0, N/2], [0, 1]]}\n";
+    const Case settings = parsed(FORMULAS, WITH("parameters.N=12", "particles.p.from=N/3"));
+    const Physics *physics = &settings.flow.physics;
+    assert_true(physics->viscosity == 1. / 360 && physics->scalars[0].diffusivity == 2. / 360);
+    assert_true(settings.flow.grid.n[X] == 24 && settings.flow.grid.length[X] == 12 / (2 * PI));
+    assert_true(settings.particles[0].count == 144 && settings.particles[0].from == 4);
+    assert_true(settings.time.wall_limit == 720 && settings.output.fields_region[Y][1] == 6);
+    assert_string_equal(settings.unused, "");
+    char *yaml = NULL;
+    assert_ok(case_to_yaml(&settings, &yaml));
+    const Case again = parsed(yaml, NO_OVERRIDES);
+    free(yaml);
+    assert_ok(case_continues(&settings, &again));
+    assert_true(again.flow.physics.viscosity == 1. / 360);
+
+    const Case unforced = parsed(FORMULAS, WITH("forcing.kind=none", "parameters.spare=N"));
+    assert_string_equal(unforced.unused, "forcing.power, forcing.band, parameters.spare");
+    assert_int_equal(parsed(ROUNDTRIP, WITH("parameters.N=4", "grid=3*N")).flow.grid.n[X], 12);
+    static char *const FAULTS[][2] = {
+        {"time.end=2*n", "not \"2*n\": at position 3, unknown name n"},
+        {"physics.viscosity=10**-3", "at position 3, write ^, not **"},
+        {"grid=N/16", "not \"N/16\": it is 0.5"},
+        {"physics.drag=1/(N - 8)", "it is not finite"},
+        {"physics.drag=-N", "physics.drag must be a number from 0 up"},
+        {"parameters.N=nu", "in a circle: it uses nu, which needs N"},
+        {"parameters.N=N + 1", "parameters.N is defined in a circle"},
+        {"time.wall_limit=2-0", "must be a duration"},
+    };
+    for (int i = 0; i < COUNT_OF(FAULTS); i++)
+        assert_fails(case_parse("c", FORMULAS, WITH(FAULTS[i][0]), &(Case){0}), BAD_INPUT,
+                     FAULTS[i][1]);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -549,6 +593,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(families_are_reached_by_name_and_read_back),
         cmocka_unit_test(phase_shifts_have_their_own_cfl),
         cmocka_unit_test(the_table_is_in_order),
+        cmocka_unit_test(every_number_may_be_a_formula_of_the_parameters),
     };
     return RUN_TESTS(argc, argv, tests);
 }

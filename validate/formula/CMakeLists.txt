@@ -1,1 +1,17 @@
 add_c_test(formula LINK whorl_expression)
+add_executable(evaluate_formulas evaluate.c)
+target_link_libraries(evaluate_formulas PRIVATE whorl_expression)
+add_python_test(random_formulas)
+
+# The fuzzer is built only by name, and by Clang. Here it meets the warnings and clang-tidy.
+add_library(test_fuzzer OBJECT fuzz_formula.c)
+target_link_libraries(test_fuzzer PRIVATE whorl_expression)
+if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+  set(sources lexer.c tree.c parser.c expression.c)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/language/expression/)
+  add_executable(fuzz_formula EXCLUDE_FROM_ALL fuzz_formula.c ${sources})
+  set(fuzzing -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz_formula PRIVATE ${fuzzing})
+  target_link_options(fuzz_formula PRIVATE ${fuzzing})
+  target_link_libraries(fuzz_formula PRIVATE whorl_base)
+endif()

@@ -1,11 +1,14 @@
+#include "language/expression/parser.h"
 #include "language/expression/sampler.h"
 #include "support/harness.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const Parameter PARAMETERS[MAX_PARAMETERS] = {{"wave", 4}, {"pitch", 5}, {"e", 7}};
+static const Parameter PARAMETERS[MAX_PARAMETERS] = {
+    {"wave", 4}, {"pitch", 5}, {"e", 7}, {"half", 0.5}};
 #define IN_SPACE ((Scope){"xyz", PARAMETERS})
 
 static void formulas_mean_what_they_do_on_paper(void **state)
@@ -35,6 +38,15 @@ static void formulas_mean_what_they_do_on_paper(void **state)
         {"mod(-x, y)", y - x},
         {"x < 1 && y >= 2 ? sech(y) : 0", 1 / cosh(y)},
         {"(y == 2) + (y != 2) + sign(z)", 0},
+        {"(1 < y < 4) + 2*(1 < x < 4) + 4*(3 > y >= 2 > x) + 8*(y == 2 == y)", 13},
+        {"(y > 3 == 0) + 2*((1 < x) < 4)", 3},
+        {"(half && half) ? 1 : 0", 1},
+        {"4pi^2", 4 * PI * PI},
+        {"y/4 pi ^y", y / (4 * PI * PI)},
+        {"y^2pi", pow(y, 2 * PI)},
+        {"z < 0 ? 1 : sqrt(z)", 1},
+        {"z > 0 ? log(z) : y < 1 ? 0/0 : 5", 5},
+        {"atan2(-0, z) - atan2(0, z)", -2 * PI},
     };
     for (int i = 0; i < COUNT_OF(formulas); i++) {
         Expression *formula = NULL;
@@ -58,23 +70,34 @@ static void mistakes_are_named_with_their_position(void **state)
         {"π + t", 5, "unknown name t"},
         {"_pi", 1, "unknown name"},
         {"rnd()", 1, "unknown function rnd"},
-        {"x = 3", 3, "cannot assign"},
-        {"x += 3", 4, "cannot assign"},
+        {"x = 3", 3, "write == to compare, not ="},
+        {"x += 3", 4, "write =="},
         {"0,5*x", 2, "decimal point"},
-        {"x**2", 2, "with ^"},
+        {"x**2", 2, "write ^, not **"},
+        {"1 + np.sin(x)", 5, "write sin, not np.sin"},
+        {"2*math.pi", 3, "write pi, not math.pi"},
+        {"np.arctan2(y, x)", 4, "write atan2, not arctan2"},
+        {"x > 1 and y > 1", 7, "write &&, not and"},
+        {"(x > 1) & (y > 1)", 9, "write &&, not &"},
+        {"x.^2", 2, "write ^, not .^"},
+        {"x % 2", 3, "write mod(a, b), not %"},
+        {"x : y", 3, "this : has no ? before it"},
+        {"", 1, "ends where a value"},
+        {"max()", 5, "a value is missing before )"},
+        {"hypot(x)", 1, "hypot takes two arguments, not 1"},
         {"2x", 2, "missing before x"},
         {"sin(x)(y)", 7, "missing before ("},
-        {"0x10", 2, "unknown name"},
+        {"0x10", 2, "missing before x10"},
         {"sin x", 1, "parentheses"},
         {"(x + sin(y)", 1, "never closed"},
         {"x)", 2, "has no ("},
         {"x − 1", 3, "unexpected character −"},
         {"\"x\"", 1, "unexpected character"},
-        {"x + * y", 5, "unexpected operator"},
-        {"x +", 4, "unexpected end"},
-        {"1 + sin(x, y)", 13, "too many parameters"},
+        {"x + * y", 5, "a value is missing before *"},
+        {"x +", 4, "ends where a value"},
+        {"1 + sin(x, y)", 5, "sin takes one argument, not 2"},
         {"(x, y)", 3, "comma outside"},
-        {"x < 1 ? 2", 10, "else"},
+        {"x < 1 ? 2", 7, "this ? has no : after it"},
     };
     for (int i = 0; i < COUNT_OF(faults); i++) {
         char position[32];
@@ -98,14 +121,36 @@ static Status create_nested(int depth)
     return status;
 }
 
-static void nesting_is_limited(void **state)
+static void nesting_and_length_are_limited(void **state)
 {
     (void)state;
     assert_ok(create_nested(MAX_NESTING));
     assert_fails(create_nested(MAX_NESTING + 1), BAD_INPUT, "nested more than 32 deep");
+    char text[MAX_FORMULA_LENGTH + 2] = "";
+    memset(text, '-', MAX_FORMULA_LENGTH);
+    text[MAX_FORMULA_LENGTH] = 'x';
+    Expression *formula = NULL;
+    assert_fails(expression_create(text, IN_SPACE, &formula), BAD_INPUT, "up to 2000 characters");
+    assert_ok(expression_create(text + 1, IN_SPACE, &formula));
+    assert_true(expression_at(formula, (double[]){3, 0, 0}) == -3);
+    expression_destroy(formula);
 }
 
-enum { NX = 9, NY = 50, NZ = 60, FIRST = 2 };
+static void equal_subtrees_are_one_and_only_numbers_are_folded(void **state)
+{
+    (void)state;
+    Parsed parsed;
+    assert_ok(parse_formula("2*3*wave + 6*wave", IN_SPACE, &parsed));
+    const TreeNode *nodes = parsed.tree.nodes;
+    const int *summands = nodes[parsed.tree.root].operands;
+    const int *factors = nodes[summands[0]].operands;
+    assert_int_equal(summands[0], summands[1]);
+    assert_true(nodes[factors[0]].kind == NODE_NUMBER && nodes[factors[0]].value == 6);
+    assert_int_equal(nodes[factors[1]].kind, NODE_PARAMETER);
+    free(parsed.tree.nodes);
+}
+
+enum { NX = 9, NY = 8, NZ = 1200, FIRST = 2 };
 static double values[NX - FIRST][NY][NZ];
 
 static Status sample(const char *text, int threads)
@@ -149,7 +194,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formulas_mean_what_they_do_on_paper),
         cmocka_unit_test(mistakes_are_named_with_their_position),
-        cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test(nesting_and_length_are_limited),
+        cmocka_unit_test(equal_subtrees_are_one_and_only_numbers_are_folded),
         cmocka_unit_test(every_point_is_right_whichever_axes_a_formula_uses),
         cmocka_unit_test(the_first_point_that_is_not_finite_is_named),
     };

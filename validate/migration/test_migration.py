@@ -54,6 +54,26 @@ def test_a_stopped_run_goes_on(whorl, kind):
             assert resumed[name] == pytest.approx(values, rel=0, abs=1e-12), name
 
 
+@pytest.mark.parametrize(
+    ("key", "formula", "differs"),
+    [
+        ("fields.u", "4pi^2*sin(y)", True),
+        ("fields.u", "(a && a) ? sin(y) : cos(y)", True),
+        ("modulation", "0 < t < 1", True),
+        ("modulation", "(0 < t && a) + (2*a || 0) + t/2pi + 1/pi^2", False),
+    ],
+)
+def test_a_force_never_changes_its_meaning_in_silence(whorl, key, formula, differs):
+    shutil.copy(STORED / "kinds/plane/case.yaml", whorl.folder)
+    force = "forcing={kind: formula, fields: {u: sin(y)}}", "parameters.a=0.5"
+    whorl("run", "case.yaml", *force, f"forcing.{key}={formula}", status=3)
+    as_format_1(whorl.folder / "out/checkpoint.h5")
+    if differs:
+        whorl.refuses(*GO_ON, words=f"{formula}, to which Whorl 0.1 gave other values")
+    else:
+        assert "at step 3" in whorl(*GO_ON).stdout
+
+
 def test_a_run_goes_on_with_the_defaults_of_format_1(whorl):
     out = stored(whorl)
     settings = yaml.safe_load((out / "case.yaml").read_text())

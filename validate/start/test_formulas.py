@@ -95,6 +95,22 @@ def test_parameters_and_formulas_are_swept(whorl):
     assert (whorl.folder / "out/parameters.size-2_initial.fields.w-0").is_dir()
 
 
+def test_a_swept_parameter_changes_the_numbers_that_depend_on_it(whorl):
+    case = plane_case(
+        whorl, parameters={"Re": 1, "U": "Re/10"}, sweep={"parameters.Re": [3, "7/2"]}
+    )
+    settings = ("physics.viscosity=1/Re", "initial.fields.u=U*sin(y)", "time.end=0.2")
+    whorl("run", case, *settings, "time.max_steps=2", status=3)
+    assert "no use of" not in whorl("run", case, *settings).stdout
+    for reynolds in (3, 3.5):
+        folder = f"out/parameters.Re-{reynolds}"
+        u = last_fields(whorl, folder)["u"]
+        exact = reynolds / 10 * np.exp(-0.2 / reynolds)
+        assert u.max() == pytest.approx(exact, abs=ROUNDING["double"])
+    whorl("run", f"{folder}/case.yaml", "output.directory=again")
+    assert last_fields(whorl, "again")["u"].tobytes() == u.tobytes()
+
+
 def test_mistakes_end_a_sweep_before_any_work(whorl):
     case = formula_case(whorl, sweep={"initial.fields.v": ["1", "1 + sine(x)"]})
     whorl.refuses("plan", case, words="initial.fields.v, at position 5")
@@ -146,9 +162,6 @@ def plane_case(whorl, **settings):
         ("initial.fields.dye=9 + sin(16*x)*sin(16*y)", "100% of its variance would be aliased"),
         ("initial.fields.dye=sin(x) + 2*cos(9*x)", "80% of its variance would be aliased"),
         ("initial.fields.v=1e-3*sin(6*x)", "16 points along x: nothing of it is left"),
-        ("initial.fields.dye=1 < (y + 1) <= 4", 'position 13 of "1 < (y + 1) <= 4": comparisons'),
-        ("initial.fields.u=1 + 4 pi ^2", "write 4*pi^2 or"),
-        ("forcing={kind: formula, fields: {u: 1}, modulation: 0 < t < 1}", "1 < y && y < 4"),
         ("initial.fields.u=sin(x)", "nothing is left of the velocity field"),
         ("forcing={kind: formula, fields: {dye: cos(7*y)}}", "forcing.fields.dye"),
     ],

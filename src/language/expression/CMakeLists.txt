@@ -1,4 +1,4 @@
 add_folder(expression
-  SOURCES expression.c vocabulary.c sampler.c
-  LINK whorl_base PkgConfig::MUPARSER Threads::Threads)
+  SOURCES lexer.c tree.c parser.c expression.c sampler.c
+  LINK whorl_base Threads::Threads)
 set_source_files_properties(sampler.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Fewer points than this are not worth a thread's start. */
-enum { POINTS_PER_THREAD = 4096 };
+enum { POINTS_PER_THREAD = 4096, POINTS_AT_ONCE = 1024 };
 
 int share_of_cores(MPI_Comm comm)
 {
@@ -49,9 +49,18 @@ typedef struct {
 
 struct Sampler {
     Sampling sampling;
-    bool varies[3];
+    bool varies_along_y;
+    double line[MAX_SIDE]; /* the coordinates along the last axis */
     Worker workers[];
 };
+
+/* Dividing first puts the middle point at exactly half the side, so that `y < pi` is clear-cut. */
+static double coordinate(const Grid *grid, int axis, int64_t index)
+{
+    if (axis == X && grid->has_walls)
+        return point_position(grid, axis, index);
+    return grid->length[axis] * ((double)index / grid->n[axis]);
+}
 
 Status sampler_create(const Sampling *sampling, Sampler **created)
 {
@@ -59,9 +68,10 @@ Status sampler_create(const Sampling *sampling, Sampler **created)
     if (!sampler)
         return FAIL(FAILED, "out of host memory for a formula");
     sampler->sampling = *sampling;
-    for (int axis = X; axis <= Z; axis++)
-        sampler->varies[axis] =
-            expression_mentions(sampling->text, (char[]){(char)('x' + axis), 0});
+    sampler->varies_along_y = expression_mentions(sampling->text, "y");
+    const int along = last_axis(&sampling->grid);
+    for (int i = 0; i < sampling->grid.n[along]; i++)
+        sampler->line[i] = coordinate(&sampling->grid, along, i);
     return OK;
 }
 
@@ -70,14 +80,6 @@ void sampler_destroy(Sampler *sampler)
     for (int i = 0; sampler && i < sampler->sampling.threads; i++)
         expression_destroy(sampler->workers[i].formula);
     free(sampler);
-}
-
-/* Dividing first puts the middle point at exactly half the side, so that `y < pi` is clear-cut. */
-static double coordinate(const Grid *grid, int axis, int64_t index)
-{
-    if (axis == X && grid->has_walls)
-        return point_position(grid, axis, index);
-    return grid->length[axis] * ((double)index / grid->n[axis]);
 }
 
 static int lines_per_plane(const Grid *grid)
@@ -98,15 +100,18 @@ static void fill_line(Worker *worker, int64_t line, void *values)
     const double limit = sampling->precision == DOUBLE ? DBL_MAX : FLT_MAX;
     double point[3] = {coordinate(grid, X, line / lines_per_plane(grid)),
                        coordinate(grid, Y, line % lines_per_plane(grid)), 0};
-    double value = 0;
+    double found[POINTS_AT_ONCE];
     for (int i = 0; i < grid->n[along]; i++) {
-        if (i == 0 || worker->sampler->varies[along]) {
-            point[along] = coordinate(grid, along, i);
-            value = expression_at(worker->formula, point);
+        if (i % POINTS_AT_ONCE == 0) {
+            const int count = MIN(POINTS_AT_ONCE, grid->n[along] - i);
+            memcpy(found, worker->sampler->line + i, count * sizeof *found);
+            expression_along(worker->formula, point, along, count, found);
         }
+        const double value = found[i % POINTS_AT_ONCE];
         if (!(fabs(value) <= limit)) {
             worker->failed = true;
             worker->value = value;
+            point[along] = worker->sampler->line[i];
             memcpy(worker->point, point, sizeof point);
             return;
         }
@@ -125,7 +130,7 @@ static void *fill_lines(void *context)
     for (int64_t line = worker->first; line < worker->end && !worker->failed; line++) {
         char *values = worker->values + (line - worker->first) * bytes;
         const bool same_plane = line % lines_per_plane(&sampler->sampling.grid) > 0;
-        if (line > worker->first && same_plane && !sampler->varies[Y])
+        if (line > worker->first && same_plane && !sampler->varies_along_y)
             memcpy(values, values - bytes, bytes);
         else
             fill_line(worker, line, values);

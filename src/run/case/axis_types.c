@@ -35,8 +35,7 @@ static Status read_sides(const Key *key, Node value, void *member)
     ((int *)member)[Z] = 0;
     for (int axis = X; axis < axis_count(value); axis++) {
         int64_t side = 0;
-        if (!whole_parse(node_text(along(value, axis)), &side) || side < 1 || side > MAX_SIDE)
-            return refuse_value(key, along(value, axis));
+        TRY(read_whole_in(key, along(value, axis), 1, MAX_SIDE, &side));
         ((int *)member)[axis] = (int)side;
     }
     return axis_count(value) > 0 ? OK : refuse_value(key, value);
@@ -77,8 +76,7 @@ static Status read_parts(const Key *key, Node value, double parts[3])
 {
     parts[Z] = NAN;
     for (int axis = X; axis < axis_count(value); axis++)
-        if (!quotient_parse(node_text(along(value, axis)), &parts[axis]))
-            return refuse_value(key, along(value, axis));
+        TRY(read_number(key, along(value, axis), &parts[axis]));
     return axis_count(value) > 0 ? OK : refuse_value(key, value);
 }
 

@@ -56,8 +56,10 @@ static Status read_duration(const Key *key, Node value, void *member)
         *seconds = NEVER;
         return OK;
     }
-    const bool parsed = quotient_parse(text, seconds) || parse_with_units(text, seconds) ||
-                        parse_with_colons(text, seconds);
+    /* To Slurm, 2-12 is days and hours, and no difference. */
+    const bool is_slurms = strchr(text, '-') && !text[strspn(text, "0123456789-")];
+    const bool parsed = parse_with_units(text, seconds) || parse_with_colons(text, seconds) ||
+                        (!is_slurms && number_evaluate(text, key->parameters, seconds) == OK);
     return parsed && *seconds > 0 && isfinite(*seconds) ? OK : refuse_value(key, value);
 }
 
@@ -94,9 +96,8 @@ static Status read_count_limit(const Key *key, Node value, void *member)
 {
     int64_t *count = member;
     *count = 0;
-    const char *text = node_text(value);
-    const bool parsed = same_word(text, "never") || (whole_parse(text, count) && *count > 0);
-    return parsed ? OK : refuse_value(key, value);
+    return same_word(node_text(value), "never") ? OK
+                                                : read_whole_in(key, value, 1, INT64_MAX, count);
 }
 
 static void write_count_limit(const Key *key, const void *member, FILE *out)

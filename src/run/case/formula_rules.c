@@ -51,26 +51,38 @@ static Status check_fields(const Given *given, const char *name, const FieldForm
     return OK;
 }
 
-static bool is_mentioned(const Case *settings, const char *name)
+/* Its type has read the value, so it is only a few levels deep. */
+static bool value_mentions(Node value, const char *name) // NOLINT(misc-no-recursion)
+{
+    bool mentioned = expression_mentions(node_text(value), name);
+    for (int i = 0; i < node_count(value); i++)
+        mentioned |=
+            value_mentions(node_is_map(value) ? node_value(value, i) : node_item(value, i), name);
+    return mentioned;
+}
+
+static bool is_mentioned(const Given *given, const Case *settings, const char *name)
 {
     bool mentioned = expression_mentions(settings->forcing.modulation, name);
     for (int i = 0; i < MAX_FIELDS; i++)
         mentioned |= expression_mentions(settings->initial.fields[i].text, name) ||
                      expression_mentions(settings->forcing.fields[i].text, name);
+    for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
+        const Key *key = entry->key;
+        if (!key->type->is_text &&
+            (key_in_use(settings, key->name) || key == key_named("parameters")))
+            mentioned = mentioned || value_mentions(entry->value, name);
+    }
     return mentioned;
 }
 
-static Status check_parameters(const Given *given, Case *settings)
+void note_unused_parameters(const Given *given, Case *settings)
 {
-    const Key *key = key_named("parameters");
     for (int i = 0; i < MAX_PARAMETERS && *settings->parameters[i].name; i++) {
-        const Entry *entry = given_rival(given, key, settings->parameters[i].name);
-        if (expression_check_name(entry->item) != OK)
-            return REFUSE(entry->value, "parameters.%s: %s", entry->item, failure_message());
-        if (!is_mentioned(settings, entry->item))
-            note_unused(entry, settings);
+        const char *name = settings->parameters[i].name;
+        if (!is_mentioned(given, settings, name))
+            note_unused(given_rival(given, key_named("parameters"), name), settings);
     }
-    return OK;
 }
 
 /* A force on a band takes the place of the velocity's formulas, and leaves the other fields'. */
@@ -101,7 +113,7 @@ Status apply_formula_rules(const Given *given, Case *settings)
     const Physics *physics = &settings->flow.physics;
     if (has_band(forcing))
         keep_sources(given, settings);
-    TRY(check_parameters(given, settings));
+    note_unused_parameters(given, settings);
     TRY(check_fields(given, "initial.fields", settings->initial.fields, settings));
     TRY(check_fields(given, "forcing.fields", settings->forcing.fields, settings));
     for (int field = 0; field < field_count(physics); field++)

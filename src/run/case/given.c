@@ -228,9 +228,36 @@ static Status set_aside(const Entry *entry, const Given *given, Case *settings)
         return REFUSE(entry->value, "%s has no effect unless %s is given too", key->name,
                       key->when.key);
     Case scratch = {0};
+    memcpy(scratch.parameters, settings->parameters, sizeof scratch.parameters);
     TRY(entry_read(entry, &scratch));
     note_unused(entry, settings);
     return OK;
+}
+
+typedef enum { UNREAD, BEING_READ, READ } Progress;
+
+/* After those that its formula mentions. */
+// NOLINTNEXTLINE(misc-no-recursion): it visits each entry once
+static Status read_parameter(const Given *given, int place, Progress *progress, Case *settings)
+{
+    const Entry *entry = &given->entries[place];
+    if (expression_check_name(entry->item) != OK)
+        return REFUSE(entry->value, "parameters.%s: %s", entry->item, failure_message());
+    progress[place] = BEING_READ;
+    for (int i = 0; i < given->count; i++) {
+        const Entry *other = &given->entries[i];
+        if (other->key != entry->key || progress[i] == READ ||
+            !expression_mentions(node_text(entry->value), other->item))
+            continue;
+        if (progress[i] == BEING_READ)
+            return REFUSE(entry->value,
+                          "parameters.%s is defined in a circle: it uses %s, which "
+                          "needs %s",
+                          entry->item, other->item, entry->item);
+        TRY(read_parameter(given, i, progress, settings));
+    }
+    progress[place] = READ;
+    return entry_read(entry, settings);
 }
 
 Status given_fill(const Given *given, const char *file, Case *settings)
@@ -240,12 +267,20 @@ Status given_fill(const Given *given, const char *file, Case *settings)
         if (entry->key->presence)
             *(bool *)((char *)settings + entry->key->presence) = true;
     }
+    /* These come first, since any other number may be a formula of them. */
+    const Key *parameters = key_named("parameters");
+    Progress progress[MAX_ENTRIES] = {UNREAD};
+    settings->defaulted[parameters - keys] = !given_rival(given, parameters, NULL);
+    for (int i = 0; i < given->count; i++) {
+        if (given->entries[i].key == parameters && progress[i] == UNREAD)
+            TRY(read_parameter(given, i, progress, settings));
+    }
     for (const Key *key = keys; key < keys + key_count; key++) {
-        if (key == key_in_use(settings, key->name))
+        if (key != parameters && key == key_in_use(settings, key->name))
             TRY(fill_key(key, given, file, settings));
     }
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
-        if (!key_in_use(settings, entry->key->name))
+        if (entry->key != parameters && !key_in_use(settings, entry->key->name))
             TRY(set_aside(entry, given, settings));
     }
     if (given->dropped.key)

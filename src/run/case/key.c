@@ -1,5 +1,7 @@
 #include "run/case/key.h"
 
+#include "run/case/numbers.h"
+
 #include <string.h>
 
 const char *after_word(const char *text, const char *start)
@@ -54,6 +56,30 @@ Status refuse_value(const Key *key, Node value)
     return REFUSE(value, "%s must be %s, not \"%.80s\"", key->name, expected, node_text(value));
 }
 
+static Status refuse_with_cause(const Key *key, Node value)
+{
+    char cause[MESSAGE_SIZE];
+    snprintf(cause, sizeof cause, "%s", failure_message());
+    refuse_value(key, value);
+    return node_is_empty(value) || !*node_text(value)
+               ? BAD_INPUT
+               : FAIL(BAD_INPUT, "%s: %s", failure_message(), cause);
+}
+
+Status read_number(const Key *key, Node value, void *number)
+{
+    return number_evaluate(node_text(value), key->parameters, number) == OK
+               ? OK
+               : refuse_with_cause(key, value);
+}
+
+Status read_whole_in(const Key *key, Node value, int64_t least, int64_t most, int64_t *whole)
+{
+    if (whole_evaluate(node_text(value), key->parameters, whole) != OK)
+        return refuse_with_cause(key, value);
+    return *whole >= least && *whole <= most ? OK : refuse_value(key, value);
+}
+
 FullName full_name(const Key *key, const char *item)
 {
     FullName name;
@@ -83,8 +109,8 @@ Status item_read(const Key *key, const char *item, Node value, Case *settings)
     memset(place, 0, key->item_size);
     snprintf(place, ITEM_NAME_SIZE, "%s", item);
     const FullName name = full_name(key, item);
-    return key->type->read(&(Key){.name = name.text, .type = key->type}, value,
-                           place + ITEM_NAME_SIZE);
+    const Key single = {.name = name.text, .type = key->type, .parameters = settings->parameters};
+    return key->type->read(&single, value, place + ITEM_NAME_SIZE);
 }
 
 Status item_read_text(const Key *key, const char *item, const char *yaml, Case *settings)
@@ -124,7 +150,9 @@ void text_print(const char *text, FILE *out)
 
 Status key_read(const Key *key, Node value, Case *settings)
 {
-    return key->type->read(key, value, (char *)settings + key->offset);
+    Key fitted = *key;
+    fitted.parameters = settings->parameters;
+    return key->type->read(&fitted, value, (char *)settings + key->offset);
 }
 
 void key_write(const Key *key, const Case *settings, FILE *out)

@@ -54,6 +54,7 @@ struct Key {
      * name of ITEM_NAME_SIZE, and then a value of `type`. */
     size_t item_size;
     bool in_2d; /* never in the table: key_write sets it for a two-dimensional case */
+    const Parameter *parameters; /* nor this: key_read sets it, for numbers that are formulas */
     const char *help;
 };
 
@@ -93,6 +94,9 @@ FullName full_name(const Key *key, const char *item);
 void text_print(const char *text, FILE *out);
 /* BAD_INPUT: "time.end must be ..., not ...". */
 Status refuse_value(const Key *key, Node value);
+/* These evaluate a formula of the parameters, or refuse it so. */
+Status read_number(const Key *key, Node value, void *number);
+Status read_whole_in(const Key *key, Node value, int64_t least, int64_t most, int64_t *whole);
 
 /* The words whose bit is set, as in "a, b or c". */
 void words_print(const Key *key, unsigned wanted, FILE *out);

@@ -71,7 +71,7 @@ const Key keys[] = {
      FOR_FLOW,
      .help = "two-thirds retains a box of modes; phase-shift a larger sphere, on shifted grids."},
     {"parameters", &number_type, ITEMS_AT(parameters), FOR_FLOW,
-     .help = "Names for formulas to use. parameters.NAME is a key of its own."},
+     .help = "Names for formulas and numbers to use. parameters.NAME is a key of its own."},
 
     {"walls.kind", &word_type, AT(flow.physics.walls.kind), WORDS(wall_kinds),
      .fallback = "no-slip", FOR_WALLS,

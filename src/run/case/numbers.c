@@ -1,59 +1,67 @@
 #include "run/case/numbers.h"
 
+#include "language/expression/parser.h"
+
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { NUMBER_SIZE = 128 };
 
-/* A number, or a multiple of π, in the first `length` bytes. */
-static bool parse_term(const char *text, size_t length, double *value)
+void formula_tidy(const char *text, char line[MAX_FORMULA_LENGTH + 2])
 {
-    char term[NUMBER_SIZE];
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    if (snprintf(term, sizeof term, "%.*s", (int)length, text) >= NUMBER_SIZE)
-        return false;
-    /* Both spellings take two bytes. */
-    char *pi = term + MAX(length, 2) - 2;
-    if (strcasecmp(pi, "pi") != 0 && strcmp(pi, "π") != 0)
-        return number_parse(term, value);
-    while (pi > term + 1 && (pi[-1] == ' ' || pi[-1] == '*'))
-        pi--;
-    *pi = '\0';
-    if (!strpbrk(term, "0123456789"))
-        memcpy(pi, "1", sizeof "1");
-    const bool parsed = number_parse(term, value);
-    *value *= PI;
-    return parsed;
+    const char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1]))
+        end--;
+    int length = 0;
+    while (text < end && length <= MAX_FORMULA_LENGTH) {
+        const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
+        line[length++] = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
+        text += is_minus ? strlen("−") : 1;
+    }
+    line[length] = 0;
 }
 
-bool quotient_parse(const char *text, double *value)
+Status number_evaluate(const char *text, const Parameter *parameters, double *value)
 {
-    const size_t length = strcspn(text, "/");
-    const char *rest = text + length + (text[length] ? 1 + strspn(text + length + 1, " ") : 0);
-    double divisor = 1;
-    /* 1/2pi could be either of two numbers. */
-    if (!parse_term(text, length, value) || (text[length] && !number_parse(rest, &divisor)))
-        return false;
-    *value /= divisor;
-    return *value == 0 || isnormal(*value);
+    char line[MAX_FORMULA_LENGTH + 2];
+    formula_tidy(text, line);
+    Parsed parsed;
+    const Status status = parse_formula(line, (Scope){"", parameters}, &parsed);
+    *value = status == OK ? parsed.tree.nodes[parsed.tree.root].value + 0.0 : 0; /* never -0 */
+    free(parsed.tree.nodes);
+    if (status != OK)
+        return FAIL(status, "at position %d, %s", parsed.position, failure_message());
+    if (*value == 0 || isnormal(*value))
+        return OK;
+    return FAIL(BAD_INPUT, "it is %s", isfinite(*value) ? "too near zero" : "not finite");
 }
 
-bool whole_parse(const char *text, int64_t *value)
+Status whole_evaluate(const char *text, const Parameter *parameters, int64_t *value)
 {
     char *end = NULL;
     errno = 0;
     *value = strtoll(text, &end, 10);
-    if (end > text && !*end)
-        return errno == 0;
+    if (end > text && !*end && errno == 0)
+        return OK;
     double number = 0;
-    if (!quotient_parse(text, &number) || number != floor(number) || fabs(number) > 0x1p53)
-        return false;
+    TRY(number_evaluate(text, parameters, &number));
+    if (number != floor(number) || fabs(number) > 0x1p53)
+        return FAIL(BAD_INPUT, "it is %.*g", exact_digits(number), number);
     *value = (int64_t)number;
-    return true;
+    return OK;
+}
+
+bool quotient_parse(const char *text, double *value)
+{
+    return number_evaluate(text, NULL, value) == OK;
+}
+
+bool whole_parse(const char *text, int64_t *value)
+{
+    return whole_evaluate(text, NULL, value) == OK;
 }
 
 void number_print(double value, FILE *out)

@@ -124,15 +124,15 @@ Status refuse_part(Node place, const char *item)
     return REFUSE(place, "%s, as in particles.NAME.count", failure_message());
 }
 
-Status part_read(const Key *part, Node value, ParticleFamily *family)
+Status part_read(const Key *part, Node value, const Parameter *parameters, ParticleFamily *family)
 {
     for (const Key *rival = PARTS; rival < PARTS + COUNT_OF(PARTS); rival++)
         if (keys_compete(rival, part))
             memset((char *)family + rival->offset, 0, rival->size);
     char name[2 * SCALAR_NAME_SIZE];
     snprintf(name, sizeof name, "particles.%s.%s", family->name, part->name);
-    return part->type->read(&(Key){.name = name, .type = part->type}, value,
-                            (char *)family + part->offset);
+    const Key single = {.name = name, .type = part->type, .parameters = parameters};
+    return part->type->read(&single, value, (char *)family + part->offset);
 }
 
 static Status read_name(Node map, const ParticleFamily *families, char *name)
@@ -160,7 +160,7 @@ static Status read_name(Node map, const ParticleFamily *families, char *name)
     return OK;
 }
 
-static Status read_parts(Node map, ParticleFamily *family)
+static Status read_parts(const Key *key, Node map, ParticleFamily *family)
 {
     for (int pair = 0; pair < node_count(map); pair++) {
         const Node place = node_key(map, pair);
@@ -177,7 +177,7 @@ static Status read_parts(Node map, ParticleFamily *family)
                 return REFUSE(place, "particles.%s: %s and %s are alternatives; give only one",
                               family->name, rival->name, part->name);
         }
-        TRY(part_read(part, node_value(map, pair), family));
+        TRY(part_read(part, node_value(map, pair), key->parameters, family));
     }
     return OK;
 }
@@ -194,7 +194,7 @@ static Status read_families(const Key *key, Node value, void *member)
         families[i].interpolation = 6;
         families[i].response_time = NAN; /* until the rules have seen that it was not given */
         TRY(read_name(map, families, families[i].name));
-        TRY(read_parts(map, &families[i]));
+        TRY(read_parts(key, map, &families[i]));
     }
     return OK;
 }

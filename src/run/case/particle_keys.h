@@ -7,4 +7,4 @@
 const Key *family_part(const char *item);
 Status refuse_part(Node place, const char *item);
 /* The value takes the place of the key's alternatives too. */
-Status part_read(const Key *part, Node value, ParticleFamily *family);
+Status part_read(const Key *part, Node value, const Parameter *parameters, ParticleFamily *family);

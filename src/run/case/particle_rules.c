@@ -6,12 +6,14 @@
 #include <strings.h>
 
 /* An entry such as particles.drops.count changes a family of the list. */
-static Status amend(const Entry *entry, ParticleFamily *families)
+static Status amend(const Entry *entry, Case *settings)
 {
+    ParticleFamily *families = settings->particles;
     const size_t length = strrchr(entry->item, '.') - entry->item;
     for (int i = 0; i < particle_family_count(families); i++)
         if (strlen(families[i].name) == length && !strncmp(families[i].name, entry->item, length))
-            return part_read(family_part(entry->item), entry->value, &families[i]);
+            return part_read(family_part(entry->item), entry->value, settings->parameters,
+                             &families[i]);
     return REFUSE(entry->value, "particles.%s: `particles` lists no family named %.*s", entry->item,
                   (int)length, entry->item);
 }
@@ -88,7 +90,7 @@ Status apply_particle_rules(const Given *given, Case *settings)
     const Key *key = key_named("particles");
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++)
         if (entry->key == key && *entry->item)
-            TRY(amend(entry, settings->particles));
+            TRY(amend(entry, settings));
     const int count = particle_family_count(settings->particles);
     for (int i = 0; i < count; i++) {
         ParticleFamily *family = &settings->particles[i];

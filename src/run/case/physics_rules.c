@@ -1,6 +1,8 @@
 /* The rules that tie the start, the physics and the forcing together. */
 #include "run/case/rule_sets.h"
 
+#include <string.h>
+
 static const double DEFAULT_ENERGY = 0.5;
 static const double DEFAULT_PEAK = 2; /* in shells */
 
@@ -15,6 +17,7 @@ static Forcing forcing_for_resolution(const Given *given, const Case *settings)
         return settings->flow.forcing;
     static const char *const NAMES[] = {"forcing.power", "forcing.band"};
     Case forced = {.flow.forcing.kind = CONSTANT_POWER};
+    memcpy(forced.parameters, settings->parameters, sizeof forced.parameters);
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         fill_key(key_named(NAMES[i]), given, "", &forced); /* a missing power stays 0 */
     return forced.flow.forcing;

@@ -55,8 +55,7 @@ const Type end_type = {"a positive time, or never", .read = read_end, .write = w
 static Status read_order(const Key *key, Node value, void *member)
 {
     int64_t count = 0;
-    if (!whole_parse(node_text(value), &count) || count < 1 || count > 16)
-        return refuse_value(key, value);
+    TRY(read_whole_in(key, value, 1, 16, &count));
     *(int *)member = (int)count;
     return OK;
 }
@@ -125,13 +124,13 @@ static Status find_parts(Node map, Node parts[PARTS])
     return parts[NAME].yaml ? OK : REFUSE(map, "physics.scalars: a scalar needs a name");
 }
 
-static Status read_part(const Scalar *scalar, const Node parts[PARTS], int part, const Type *type,
-                        void *member)
+static Status read_part(const Key *key, const Scalar *scalar, const Node parts[PARTS], int part,
+                        const Type *type, void *member)
 {
     char name[2 * SCALAR_NAME_SIZE];
     snprintf(name, sizeof name, "physics.scalars: the %s of %s", PART_NAMES[part], scalar->name);
-    return parts[part].yaml ? type->read(&(Key){.name = name, .type = type}, parts[part], member)
-                            : OK;
+    const Key single = {.name = name, .type = type, .parameters = key->parameters};
+    return parts[part].yaml ? type->read(&single, parts[part], member) : OK;
 }
 
 static Status read_scalars(const Key *key, Node value, void *member)
@@ -147,8 +146,8 @@ static Status read_scalars(const Key *key, Node value, void *member)
         *scalar = (Scalar){.diffusivity = NAN}; /* the rules give it the viscosity */
         TRY(find_parts(node_item(value, i), parts));
         TRY(read_name(parts[NAME], physics, scalar->name));
-        TRY(read_part(scalar, parts, DIFFUSIVITY, &non_negative_type, &scalar->diffusivity));
-        TRY(read_part(scalar, parts, GRADIENT, &vector_type, scalar->gradient));
+        TRY(read_part(key, scalar, parts, DIFFUSIVITY, &non_negative_type, &scalar->diffusivity));
+        TRY(read_part(key, scalar, parts, GRADIENT, &vector_type, scalar->gradient));
         physics->scalar_count = i + 1;
     }
     return OK;

@@ -12,6 +12,7 @@ Status apply_particle_rules(const Given *given, Case *settings);
 Status apply_wall_rules(const Given *given, Case *settings);
 Status check_wall_diffusion(const Given *given, const Physics *physics);
 Status apply_formula_rules(const Given *given, Case *settings);
+void note_unused_parameters(const Given *given, Case *settings);
 Status apply_snapshot_rules(const Given *given, Case *settings);
 
 /* Holds a vector, as it was read, to the grid's axes. */

@@ -145,5 +145,6 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
         return apply_flow_rules(given, settings);
     if (settings->flow.grid.has_walls)
         return REFUSE(where_section(given, "walls"), "a round trip is periodic, and has no walls");
+    note_unused_parameters(given, settings);
     return OK;
 }

@@ -44,9 +44,8 @@ static Status read_range(const Key *key, Node value, int range[2])
     for (int end = 0; end < 2; end++) {
         const Node item = node_item(value, end);
         int64_t index = end ? TO_THE_END : 0;
-        if (!node_is_empty(item) &&
-            (!whole_parse(node_text(item), &index) || index < -MAX_SIDE || index > MAX_SIDE))
-            return refuse_value(key, item);
+        if (!node_is_empty(item))
+            TRY(read_whole_in(key, item, -MAX_SIDE, MAX_SIDE, &index));
         range[end] = (int)index;
     }
     return range[1] != 0 ? OK : REFUSE(value, "%s: [%d, 0] has no points", key->name, range[0]);

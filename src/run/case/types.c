@@ -50,11 +50,6 @@ static void write_word_set(const Key *key, const void *member, FILE *out)
 const Type word_set_type = {"a list whose items are ", .read = read_word_set,
                             .write = write_word_set};
 
-static Status read_number(const Key *key, Node value, void *member)
-{
-    return quotient_parse(node_text(value), member) ? OK : refuse_value(key, value);
-}
-
 static Status read_signed_share(const Key *key, Node value, void *member)
 {
     TRY(read_number(key, value, member));
@@ -118,8 +113,7 @@ const Type interval_type = {"a positive time, step, ends or never", .read = read
 
 static Status read_whole(const Key *key, Node value, void *member)
 {
-    int64_t *whole = member;
-    return whole_parse(node_text(value), whole) && *whole >= 0 ? OK : refuse_value(key, value);
+    return read_whole_in(key, value, 0, INT64_MAX, member);
 }
 
 static void write_whole(const Key *key, const void *member, FILE *out)
@@ -153,22 +147,14 @@ const Type truth_type = {"true or false", .read = read_truth, .write = write_tru
 /* A formula may go over several lines, and is kept as one. */
 static Status read_formula(const Key *key, Node value, void *member)
 {
-    const char *text = node_text(value);
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    if (length == 0 || node_is_empty(value))
+    char line[MAX_FORMULA_LENGTH + 2];
+    formula_tidy(node_text(value), line);
+    if (!*line || node_is_empty(value))
         return refuse_value(key, value);
-    if (length > MAX_FORMULA_LENGTH)
+    if (strlen(line) > MAX_FORMULA_LENGTH)
         return REFUSE(value, "%s is too long: the limit is %d characters, and it has %zu",
-                      key->name, MAX_FORMULA_LENGTH, length);
-    char *formula = member;
-    for (const char *end = text + length; text < end; formula++) {
-        const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
-        *formula = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
-        text += is_minus ? strlen("−") : 1;
-    }
-    *formula = 0;
+                      key->name, MAX_FORMULA_LENGTH, strlen(node_text(value)));
+    memcpy(member, line, strlen(line) + 1);
     return OK;
 }
 

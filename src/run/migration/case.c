@@ -1,6 +1,8 @@
+#include "language/expression/parser.h"
 #include "run/case/keys.h"
 #include "run/migration/migration.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The defaults of format 1, but for keys that belong to one launch. A stored case that does not
@@ -42,6 +44,18 @@ static bool is_first_of_its_key(int row)
     return row == 0 || strcmp(DEFAULTS[row].key, DEFAULTS[row - 1].key) != 0;
 }
 
+/* A force to which format 1 gave other values must not pass for the same text of today's. */
+static void mark_other_meaning(char text[MAX_FORMULA_LENGTH + 1], Scope scope)
+{
+    Parsed parsed;
+    if (parse_formula(text, scope, &parsed) == OK && parsed.differs_from_format_1) {
+        char marked[MAX_FORMULA_LENGTH + 1];
+        snprintf(marked, sizeof marked, "%.200s, to which Whorl 0.1 gave other values", text);
+        memcpy(text, marked, strlen(marked) + 1);
+    }
+    free(parsed.tree.nodes);
+}
+
 Status migration_case(const char *name, const char *yaml, Case *settings)
 {
     TRY(case_parse(name, yaml, NO_OVERRIDES, settings));
@@ -67,5 +81,8 @@ Status migration_case(const char *name, const char *yaml, Case *settings)
     }
     /* A file's noise was added also where the command line gave another kind of start. */
     settings->defaulted[key_named("initial.noise") - keys] = true;
+    mark_other_meaning(settings->forcing.modulation, (Scope){"t", settings->parameters});
+    for (int i = 0; i < MAX_FIELDS; i++)
+        mark_other_meaning(settings->forcing.fields[i].text, (Scope){"xyz", settings->parameters});
     return OK;
 }

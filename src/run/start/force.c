@@ -35,8 +35,6 @@ Status force_check(MPI_Comm comm, const Case *settings)
 
 Status force_check_fits(MPI_Comm comm, const Case *settings)
 {
-    if (expression_check_precedence(settings->forcing.modulation) != OK)
-        return FAIL(BAD_INPUT, "forcing.modulation, %s", failure_message());
     if (settings->flow.forcing.kind != FILE_FORCE)
         return agree(comm, formulas_check_fit(force_formulas(settings)));
     Input *input = NULL;

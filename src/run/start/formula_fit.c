@@ -32,11 +32,9 @@ static bool is_across(const Line *line)
     return line->axis == X && line->grid->has_walls;
 }
 
-static double value_at(const Line *line, double point[3], double share)
+static double position(const Line *line, double share)
 {
-    point[line->axis] =
-        line->grid->length[line->axis] * (is_across(line) ? pow(sin(PI * share), 2) : share);
-    return expression_at(line->formula, point);
+    return line->grid->length[line->axis] * (is_across(line) ? pow(sin(PI * share), 2) : share);
 }
 
 static void add_modes(const Line *line, Survey *survey)
@@ -65,8 +63,10 @@ static Survey survey_lines(const Line *line, int count)
         double point[3];
         for (int axis = X; axis <= Z; axis++)
             point[axis] = line->grid->length[axis] * fmod(0.5 + number * STEPS[axis], 1);
+        for (int i = 0; i < line->points; i++)
+            line->values[i] = position(line, (i + 0.5) / line->points);
+        expression_along(line->formula, point, line->axis, line->points, line->values);
         for (int i = 0; i < line->points; i++) {
-            line->values[i] = value_at(line, point, (i + 0.5) / line->points);
             survey.least = fmin(survey.least, line->values[i]);
             survey.most = fmax(survey.most, line->values[i]);
         }
@@ -74,8 +74,9 @@ static Survey survey_lines(const Line *line, int count)
         if (!isfinite(line->values[0]))
             continue;
         /* Just inside, as mod(y, Ly) is 0 at both ends. */
-        const double jump = value_at(line, point, 1 - 1e-12) - value_at(line, point, 1e-12);
-        survey.jump = fmax(survey.jump, fabs(jump));
+        double ends[2] = {position(line, 1e-12), position(line, 1 - 1e-12)};
+        expression_along(line->formula, point, line->axis, 2, ends);
+        survey.jump = fmax(survey.jump, fabs(ends[1] - ends[0]));
         mean += line->values[0] / line->points;
         taken++;
         add_modes(line, &survey);
@@ -142,15 +143,9 @@ static Status check_axis(Formulas formulas, int field, int axis)
 
 Status formulas_check_fit(Formulas formulas)
 {
-    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++) {
-        const Physics *physics = &formulas.settings->flow.physics;
-        const char *text = formula_of(formulas.formulas, physics, field);
-        if (text && expression_check_precedence(text) != OK)
-            return FAIL(BAD_INPUT, "%s.%s, %s", formulas.key, field_name(physics, field),
-                        failure_message());
+    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++)
         for (int axis = X; axis <= Z; axis++)
             TRY(check_axis(formulas, field, axis));
-    }
     return OK;
 }
 
