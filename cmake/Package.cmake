@@ -9,7 +9,7 @@ install(TARGETS whorl)
 # These keep the checkout's layout, which the cases' input paths and the manual's links rely on.
 set(shared_folder ${CMAKE_INSTALL_DATADIR}/whorl)
 install(DIRECTORY config docs examples input DESTINATION ${shared_folder} USE_SOURCE_PERMISSIONS)
-install(FILES LICENSE README.md DESTINATION ${shared_folder})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${shared_folder})
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME whorl-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
