@@ -2,8 +2,10 @@
  *
  * LOOP(name, Arguments, formula) takes
  *     POINTWISE void formula(const Arguments *arguments, Index at);
- * and defines a function that queues it for every place in an extent:
- *     static Status name(const Device *device, Index extent, const Arguments *arguments);
+ * and defines this variant of the kernel that the header declares (see variants.h). It queues the
+ * formula for every place in an extent. A kernel that chooses among loops writes its own.
+ *
+ *     Status VARIANT(name)(const Device *device, Index extent, const Arguments *arguments);
  *
  * LINE_LOOP is the same for a formula that takes the places from `at` up to k = end, so that a CPU
  * finds what they share only once. A GPU gives it one place at a time.
@@ -12,8 +14,8 @@
  * REDUCTION(name, Arguments, formula, sums, maxima) takes
  *     POINTWISE void formula(const Arguments *arguments, Index at, double *totals);
  * which adds to the first `sums` totals and raises the next `maxima`, and defines
- *     static Status name(const Device *device, Index extent, const Arguments *arguments,
- *                        double *planes);
+ *     Status VARIANT(name)(const Device *device, Index extent, const Arguments *arguments,
+ *                          double *planes);
  * That waits, and leaves one row of totals for each i in `planes`, on the host. A row's bits depend
  * on extent.j and extent.k but not on extent.i, as reduce_planes needs.
  *

@@ -7,8 +7,8 @@
 
 /* The loops work on a copy of the arguments, which the compiler knows that no store can change. */
 #define LOOP(name, Arguments, formula)                                                             \
-    static __attribute__((flatten)) Status name(const Device *device, Index extent,                \
-                                                const Arguments *arguments)                        \
+    __attribute__((flatten)) Status VARIANT(name)(const Device *device, Index extent,              \
+                                                  const Arguments *arguments)                      \
     {                                                                                              \
         (void)device;                                                                              \
         const Arguments copy = *arguments;                                                         \
@@ -20,8 +20,8 @@
     }
 
 #define LINE_LOOP(name, Arguments, formula)                                                        \
-    static __attribute__((flatten)) Status name(const Device *device, Index extent,                \
-                                                const Arguments *arguments)                        \
+    __attribute__((flatten)) Status VARIANT(name)(const Device *device, Index extent,              \
+                                                  const Arguments *arguments)                      \
     {                                                                                              \
         (void)device;                                                                              \
         const Arguments copy = *arguments;                                                         \
@@ -32,8 +32,8 @@
     }
 
 #define REDUCTION(name, Arguments, formula, sums, maxima)                                          \
-    static __attribute__((flatten)) Status name(const Device *device, Index extent,                \
-                                                const Arguments *arguments, double *planes)        \
+    __attribute__((flatten)) Status VARIANT(name)(const Device *device, Index extent,              \
+                                                  const Arguments *arguments, double *planes)      \
     {                                                                                              \
         (void)device;                                                                              \
         const Arguments copy = *arguments;                                                         \

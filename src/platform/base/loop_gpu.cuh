@@ -93,7 +93,11 @@ Status launch_reduction(const Device *device, Index extent, const Arguments *arg
 
 } // namespace
 
-#define LOOP(name, Arguments, formula) static constexpr auto name = launch_loop<Arguments, formula>;
+#define LOOP(name, Arguments, formula)                                                             \
+    Status VARIANT(name)(const Device *device, Index extent, const Arguments *arguments)           \
+    {                                                                                              \
+        return launch_loop<Arguments, formula>(device, extent, arguments);                         \
+    }
 
 #define LINE_LOOP(name, Arguments, formula)                                                        \
     POINTWISE void name##_place(const Arguments *arguments, Index at)                              \
@@ -103,4 +107,9 @@ Status launch_reduction(const Device *device, Index extent, const Arguments *arg
     LOOP(name, Arguments, name##_place)
 
 #define REDUCTION(name, Arguments, formula, sums, maxima)                                          \
-    static constexpr auto name = launch_reduction<Arguments, formula, (sums), (sums) + (maxima)>;
+    Status VARIANT(name)(const Device *device, Index extent, const Arguments *arguments,           \
+                         double *planes)                                                           \
+    {                                                                                              \
+        return launch_reduction<Arguments, formula, (sums), (sums) + (maxima)>(device, extent,     \
+                                                                               arguments, planes); \
+    }

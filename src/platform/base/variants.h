@@ -1,38 +1,48 @@
 /* How code that is compiled once reaches kernels that are compiled for each device and precision.
  *
- * A kernel file ends in a table, `const FlowKernels VARIANT(flow_kernels) = {...}`. Its header
- * says `DECLARE_VARIANTS(FlowKernels, flow_kernels)`, which declares the four tables and the
- * function `flow_kernels(kind, precision)` that picks one. */
+ * A header declares each kernel once. DECLARE_LOOP(name, Arguments) gives its callers
+ *     Status name(const Device *device, Precision precision, Index extent,
+ *                 const Arguments *arguments);
+ * and DECLARE_REDUCTION gives the same with `double *planes` at the end. That calls the variant for
+ * the device and the precision, VARIANT(name), which the kernel file defines (see loop.h). */
 #pragma once
 
 #include "platform/base/device.h"
 #include "platform/base/grid.h"
 
 #if defined(__CUDACC__) && defined(WHORL_SINGLE)
-#define VARIANT(table) table##_gpu_single
+#define VARIANT(name) name##_gpu_single
 #elif defined(__CUDACC__)
-#define VARIANT(table) table##_gpu_double
+#define VARIANT(name) name##_gpu_double
 #elif defined(WHORL_SINGLE)
-#define VARIANT(table) table##_cpu_single
+#define VARIANT(name) name##_cpu_single
 #else
-#define VARIANT(table) table##_cpu_double
+#define VARIANT(name) name##_cpu_double
 #endif
 
 #ifdef WHORL_HAS_CUDA
-#define IF_CUDA(table) (&(table))
+#define IF_CUDA(variant) variant
 #else
-#define IF_CUDA(table) NULL
+#define IF_CUDA(variant) NULL
 #endif
 
-#define DECLARE_VARIANTS(Table, table)                                                             \
+#define DECLARE_KERNEL(name, passed, ...)                                                          \
     BEGIN_C                                                                                        \
-    extern const Table table##_cpu_double, table##_cpu_single;                                     \
-    extern const Table table##_gpu_double, table##_gpu_single;                                     \
+    typedef Status name##_variant(const Device *device, Index extent, __VA_ARGS__);                \
+    name##_variant name##_cpu_double, name##_cpu_single, name##_gpu_double, name##_gpu_single;     \
     END_C                                                                                          \
-    static inline const Table *table(DeviceKind kind, Precision precision)                         \
+    static inline Status name(const Device *device, Precision precision, Index extent,             \
+                              __VA_ARGS__)                                                         \
     {                                                                                              \
-        const Table *const tables[2][2] = {                                                        \
-            {&table##_cpu_double, &table##_cpu_single},                                            \
-            {IF_CUDA(table##_gpu_double), IF_CUDA(table##_gpu_single)}};                           \
-        return tables[kind][precision];                                                            \
+        static name##_variant *const variants[2][2] = {                                            \
+            {name##_cpu_double, name##_cpu_single},                                                \
+            {IF_CUDA(name##_gpu_double), IF_CUDA(name##_gpu_single)}};                             \
+        return variants[device->kind][precision] passed;                                           \
     }
+
+#define DECLARE_LOOP(name, Arguments)                                                              \
+    DECLARE_KERNEL(name, (device, extent, arguments), const Arguments *arguments)
+
+#define DECLARE_REDUCTION(name, Arguments)                                                         \
+    DECLARE_KERNEL(name, (device, extent, arguments, planes), const Arguments *arguments,          \
+                   double *planes)

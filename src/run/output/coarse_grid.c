@@ -107,14 +107,14 @@ static Status move_row(const CoarseGrid *coarse, const void *fields, int field, 
     if (rank != sender && rank != receiver)
         return OK;
 
-    const CoarseGridKernels *kernels =
-        coarse_grid_kernels(flow->device->kind, flow->settings.precision);
     const Index places = {1, modes->count[X], modes->count[Z]};
     const CoarseRow out = {*modes, (int)to.i, coarse->row, *fine, (void *)fields, field};
     const CoarseRow in = {*modes, (int)to.i, coarse->row, *modes, coarse->fields, field};
-    const Status taken = rank == sender ? kernels->take(flow->device, places, &out) : OK;
+    const Status taken =
+        rank == sender ? take_coarse_row(flow->device, flow->settings.precision, places, &out) : OK;
     TRY(sender == receiver ? taken : pass_row(coarse, sender, receiver, taken));
-    return rank == receiver ? kernels->put(flow->device, places, &in) : OK;
+    return rank == receiver ? put_coarse_row(flow->device, flow->settings.precision, places, &in)
+                            : OK;
 }
 
 Status coarse_grid_visit(CoarseGrid *coarse, const FieldGroup *group, PlaneCallback callback,

@@ -28,7 +28,5 @@ POINTWISE void put_at(const CoarseRow *copy, Index at)
     store_mode(&copy->stored, field_of(copy), at, 1, value_at(copy, at));
 }
 
-LOOP(take_row, CoarseRow, take_at)
-LOOP(put_row, CoarseRow, put_at)
-
-const CoarseGridKernels VARIANT(coarse_grid_kernels) = {take_row, put_row};
+LOOP(take_coarse_row, CoarseRow, take_at)
+LOOP(put_coarse_row, CoarseRow, put_at)

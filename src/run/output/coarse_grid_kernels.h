@@ -15,11 +15,7 @@ typedef struct {
 } CoarseRow;
 
 /* Both are over (1, place of mx, place in the line). */
-typedef struct {
-    /* From a field of the flow. */
-    Status (*take)(const Device *, Index, const CoarseRow *);
-    /* Into a field of the coarse grid. */
-    Status (*put)(const Device *, Index, const CoarseRow *);
-} CoarseGridKernels;
-
-DECLARE_VARIANTS(CoarseGridKernels, coarse_grid_kernels)
+/* From a field of the flow. */
+DECLARE_LOOP(take_coarse_row, CoarseRow)
+/* Into a field of the coarse grid. */
+DECLARE_LOOP(put_coarse_row, CoarseRow)

@@ -69,8 +69,6 @@ POINTWISE void compare_value(const Region *region, Index at, double *totals)
     totals[LARGEST_ERROR_SQUARE] = larger(totals[LARGEST_ERROR_SQUARE], square);
 }
 
-LOOP(fill, Region, fill_value)
-REDUCTION(measure, Region, measure_value, MEASURE_SUMS, 1)
-REDUCTION(compare, Region, compare_value, COMPARE_SUMS, 1)
-
-const RoundtripKernels VARIANT(roundtrip_kernels) = {fill, measure, compare};
+LOOP(fill_region, Region, fill_value)
+REDUCTION(measure_region, Region, measure_value, MEASURE_SUMS, 1)
+REDUCTION(compare_region, Region, compare_value, COMPARE_SUMS, 1)

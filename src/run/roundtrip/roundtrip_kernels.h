@@ -32,10 +32,6 @@ enum { PROJECTION_RE, PROJECTION_IM, SQUARES, LARGEST_PART, MEASURE_SUMS = LARGE
 enum { ERROR_SQUARES, LARGEST_ERROR_SQUARE, COMPARE_SUMS = LARGEST_ERROR_SQUARE };
 enum { MOST_TOTALS = MEASURE_SUMS + 1 };
 
-typedef struct {
-    Status (*fill)(const Device *device, Index extent, const Region *region);
-    Status (*measure)(const Device *device, Index extent, const Region *region, double *planes);
-    Status (*compare)(const Device *device, Index extent, const Region *region, double *planes);
-} RoundtripKernels;
-
-DECLARE_VARIANTS(RoundtripKernels, roundtrip_kernels)
+DECLARE_LOOP(fill_region, Region)
+DECLARE_REDUCTION(measure_region, Region)
+DECLARE_REDUCTION(compare_region, Region)

@@ -45,13 +45,12 @@ static Status time_one_way(const Traveller *t, bool forward, double *seconds)
 
 static Status time_trips(const Traveller *t, TripTimes *times)
 {
-    const RoundtripKernels *kernels = roundtrip_kernels(t->device->kind, t->precision);
     double forward[MOST_TRIPS];
     double inverse[MOST_TRIPS];
     double spent = 0;
     int trips = 0;
     do {
-        TRY(kernels->fill(t->device, t->field.extent, &t->field));
+        TRY(fill_region(t->device, t->precision, t->field.extent, &t->field));
         TRY(time_one_way(t, true, &forward[trips]));
         TRY(time_one_way(t, false, &inverse[trips]));
         spent += forward[trips] + inverse[trips];

@@ -13,11 +13,6 @@ static const Grid *grid_of(const Verifier *verifier)
     return &verifier->settings->flow.grid;
 }
 
-static const RoundtripKernels *kernels_of(const Verifier *verifier)
-{
-    return roundtrip_kernels(verifier->device->kind, verifier->settings->flow.precision);
-}
-
 static size_t plane_bytes(const Verifier *verifier)
 {
     const int *n = grid_of(verifier)->n;
@@ -77,17 +72,18 @@ static Status total(const Verifier *verifier, Status ran, const Region *region, 
 static Status measure(const Verifier *verifier, Region region, Separable weights, double *totals)
 {
     region.separable = weights;
-    const Status ran =
-        kernels_of(verifier)->measure(verifier->device, region.extent, &region, verifier->rows);
+    const Status ran = measure_region(verifier->device, verifier->settings->flow.precision,
+                                      region.extent, &region, verifier->rows);
     return total(verifier, ran, &region, MEASURE_SUMS, totals);
 }
 
 Status verifier_fill(Verifier *verifier, void *field)
 {
     Region region = field_region(verifier, field);
-    TRY(agree(verifier->comm, verifier->input ? read_planes(verifier, &region, field)
-                                              : kernels_of(verifier)->fill(
-                                                    verifier->device, region.extent, &region)));
+    TRY(agree(verifier->comm,
+              verifier->input ? read_planes(verifier, &region, field)
+                              : fill_region(verifier->device, verifier->settings->flow.precision,
+                                            region.extent, &region)));
     /* The first measure only finds the unit for the second. */
     TRY(measure(verifier, region, verifier->tables.probe_spectrum, verifier->start));
     region.unit = verifier->unit = 1 / MAX(verifier->start[LARGEST_PART], DBL_MIN);
@@ -117,8 +113,8 @@ static Status check_known_modes(Verifier *verifier, Region region, double norm)
 {
     region.separable = verifier->tables.sine_spectrum;
     double errors[MOST_TOTALS];
-    const Status ran =
-        kernels_of(verifier)->compare(verifier->device, region.extent, &region, verifier->rows);
+    const Status ran = compare_region(verifier->device, verifier->settings->flow.precision,
+                                      region.extent, &region, verifier->rows);
     TRY(total(verifier, ran, &region, COMPARE_SUMS, errors));
     record(verifier,
            (Check){"spectrum, known modes", "modes_error", "modes_tolerance",
@@ -163,8 +159,8 @@ static Status compare_planes(const Verifier *verifier, const Region *slab)
         piece.stored = verifier->stored;
         if (verifier->input)
             TRY(read_planes(verifier, &piece, verifier->stored));
-        TRY(kernels_of(verifier)->compare(verifier->device, piece.extent, &piece,
-                                          verifier->rows + done * (COMPARE_SUMS + 1)));
+        TRY(compare_region(verifier->device, verifier->settings->flow.precision, piece.extent,
+                           &piece, verifier->rows + done * (COMPARE_SUMS + 1)));
     }
     return OK;
 }

@@ -136,8 +136,7 @@ static Status place_at_random(Family *family, int64_t seed)
     Scattering scattering = {family->context->grid, seed, family->first, family->position};
     for (const char *letter = family->settings->name; *letter; letter++)
         scattering.key = random_key(scattering.key, (unsigned char)*letter);
-    return family_kernels(family)->scatter(family->context->device, family_extent(family),
-                                           &scattering);
+    return scatter_particles(family->context->device, DOUBLE, family_extent(family), &scattering);
 }
 
 Status family_place(Family *family, int64_t seed)

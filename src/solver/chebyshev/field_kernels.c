@@ -139,19 +139,11 @@ POINTWISE void add_z_spectrum_at(const WallPair *pair, Index at)
                                     (int)at.k);
 }
 
-LOOP(differentiate, WallFields, differentiate_at)
-LOOP(add_fields, WallFields, add_at)
-LOOP(fill_noise, WallFields, fill_noise_at)
-LOOP(vorticity, WallFields, vorticity_at)
-REDUCTION(largest_divergence, WallFields, raise_divergence, 0, 1)
-REDUCTION(sum_pair, WallPair, add_pair, PAIR_SUMS, 0)
+LOOP(differentiate_columns, WallFields, differentiate_at)
+LOOP(add_wall_fields, WallFields, add_at)
+LOOP(fill_wall_noise, WallFields, fill_noise_at)
+LOOP(find_wall_vorticity, WallFields, vorticity_at)
+REDUCTION(find_largest_divergence, WallFields, raise_divergence, 0, 1)
+REDUCTION(sum_wall_pair, WallPair, add_pair, PAIR_SUMS, 0)
 LOOP(add_y_spectrum, WallPair, add_y_spectrum_at)
 LOOP(add_z_spectrum, WallPair, add_z_spectrum_at)
-
-const WallFieldKernels VARIANT(wall_field_kernels) = {differentiate,
-                                                      add_fields,
-                                                      fill_noise,
-                                                      vorticity,
-                                                      largest_divergence,
-                                                      sum_pair,
-                                                      {NULL, add_y_spectrum, add_z_spectrum}};

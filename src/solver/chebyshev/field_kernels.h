@@ -26,20 +26,17 @@ typedef struct {
 
 enum { PAIR_AA, PAIR_ALONG_WALLS, PAIR_BB, PAIR_AB, PAIR_SUMS };
 
-typedef struct {
-    /* Over both parities of each row, and mz, with an extent.i of 1. */
-    Status (*differentiate)(const Device *, Index, const WallFields *);
-    /* The next are over the modes. This one adds factor × `count` fields. */
-    Status (*add)(const Device *, Index, const WallFields *);
-    Status (*fill_noise)(const Device *, Index, const WallFields *);
-    /* From the velocity, with the slopes of v and w, or of u. */
-    Status (*vorticity)(const Device *, Index, const WallFields *);
-    Status (*largest_divergence)(const Device *, Index, const WallFields *, double *);
+/* Over both parities of each row, and mz, with an extent.i of 1. */
+DECLARE_LOOP(differentiate_columns, WallFields)
+/* The next are over the modes. This one adds factor × `count` fields. */
+DECLARE_LOOP(add_wall_fields, WallFields)
+DECLARE_LOOP(fill_wall_noise, WallFields)
+/* From the velocity, with the slopes of v and w, or of u. */
+DECLARE_LOOP(find_wall_vorticity, WallFields)
+DECLARE_REDUCTION(find_largest_divergence, WallFields)
 
-    /* Over rows, planes and mz: <a²>, <|grad a|²> along the walls, <b²> and <a b>. */
-    Status (*sum_pair)(const Device *, Index, const WallPair *, double *);
-    /* Over planes and wavenumbers: adds this rank's part of the fluctuations' <a b>. */
-    Status (*add_spectrum[3])(const Device *, Index, const WallPair *);
-} WallFieldKernels;
-
-DECLARE_VARIANTS(WallFieldKernels, wall_field_kernels)
+/* Over rows, planes and mz: <a²>, <|grad a|²> along the walls, <b²> and <a b>. */
+DECLARE_REDUCTION(sum_wall_pair, WallPair)
+/* Over planes and wavenumbers: adds this rank's part of the fluctuations' <a b>. */
+DECLARE_LOOP(add_y_spectrum, WallPair)
+DECLARE_LOOP(add_z_spectrum, WallPair)

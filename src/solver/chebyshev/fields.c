@@ -3,11 +3,6 @@
 #include "platform/base/ranks.h"
 #include "solver/chebyshev/stage.h"
 
-const WallFieldKernels *field_kernels_of(const Flow *flow)
-{
-    return wall_field_kernels(flow->device->kind, flow->settings.precision);
-}
-
 void *state_field(const Flow *flow, int field)
 {
     return flow_field(flow, flow->state, field);
@@ -16,8 +11,8 @@ void *state_field(const Flow *flow, int field)
 Status walls_add(Flow *flow, void *to, double factor, const void *from, int count)
 {
     const Modes *modes = &flow->modes;
-    return field_kernels_of(flow)->add(
-        flow->device, modes_extent(modes),
+    return add_wall_fields(
+        flow->device, flow->settings.precision, modes_extent(modes),
         &(WallFields){.modes = *modes, .to = to, .from = from, .count = count, .factor = factor});
 }
 
@@ -29,9 +24,9 @@ static void *scratch(const Flow *flow, int field)
 Status walls_differentiate(Flow *flow, const void *from, void *to)
 {
     const Modes *modes = &flow->modes;
-    return field_kernels_of(flow)->differentiate(
-        flow->device, (Index){1, 2 * (int64_t)modes->rows.count, modes->count[Z]},
-        &(WallFields){.modes = *modes, .to = to, .from = from});
+    return differentiate_columns(flow->device, flow->settings.precision,
+                                 (Index){1, 2 * (int64_t)modes->rows.count, modes->count[Z]},
+                                 &(WallFields){.modes = *modes, .to = to, .from = from});
 }
 
 Status walls_vorticity(Flow *flow)
@@ -43,7 +38,8 @@ Status walls_vorticity(Flow *flow)
                              .from = flow->state,
                              .slopes = wall_memory(flow)->terms,
                              .count = flow->modes.grid.is_2d ? 1 : 3};
-    return field_kernels_of(flow)->vorticity(flow->device, modes_extent(&flow->modes), &work);
+    return find_wall_vorticity(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                               &work);
 }
 
 Status walls_divergence(Flow *flow, double *largest)
@@ -51,8 +47,8 @@ Status walls_divergence(Flow *flow, double *largest)
     TRY(walls_differentiate(flow, flow->state, wall_memory(flow)->terms));
     const WallFields work = {
         .modes = flow->modes, .from = flow->state, .slopes = wall_memory(flow)->terms};
-    TRY(field_kernels_of(flow)->largest_divergence(flow->device, modes_extent(&flow->modes), &work,
-                                                   flow->planes));
+    TRY(find_largest_divergence(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                                &work, flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 0, 1, largest);
 }
 
@@ -77,7 +73,7 @@ Status walls_pair_means(Flow *flow, const void *a, const void *b, double offset,
     TRY(walls_pair(flow, a, b, &pair));
     pair.offset = offset;
     const Index extent = {modes->rows.count, modes->grid.n[X], modes->count[Z]};
-    TRY(field_kernels_of(flow)->sum_pair(flow->device, extent, &pair, flow->planes));
+    TRY(sum_wall_pair(flow->device, flow->settings.precision, extent, &pair, flow->planes));
     return reduce_planes(flow->comm, flow->planes, modes->rows.count, PAIR_SUMS, 0, means);
 }
 

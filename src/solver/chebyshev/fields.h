@@ -5,7 +5,6 @@
 #include "solver/chebyshev/field_kernels.h"
 #include "solver/chebyshev/memory.h"
 
-const WallFieldKernels *field_kernels_of(const Flow *flow);
 /* A field of the state. */
 void *state_field(const Flow *flow, int field);
 

@@ -83,7 +83,8 @@ static Status find_spectrum(Flow *flow, const WallPair *pair, int axis)
     if (rank > 0)
         MPI_Recv(sums, count, MPI_DOUBLE, rank - 1, 0, flow->comm, MPI_STATUS_IGNORE);
     TRY(device_copy(flow->device, wall_memory(flow)->spectrum, sums, bytes));
-    TRY(field_kernels_of(flow)->add_spectrum[axis](flow->device, extent, pair));
+    TRY((axis == Y ? add_y_spectrum : add_z_spectrum)(flow->device, flow->settings.precision,
+                                                      extent, pair));
     TRY(device_copy_now(flow->device, sums, wall_memory(flow)->spectrum, bytes));
     if (rank < last)
         MPI_Send(sums, count, MPI_DOUBLE, rank + 1, 0, flow->comm);

@@ -188,11 +188,8 @@ POINTWISE void update_scalars_at(const WallStage *stage, Index at)
         overshot(stage, &column, *unknown_at(stage, &column, FIRST_SCALAR + scalar, n), *state);
 }
 
-LOOP(gather_velocity, WallStage, gather_velocity_at)
-LOOP(gather_scalars, WallStage, gather_scalars_at)
-LOOP(solve, WallStage, solve_at)
-LOOP(update_velocity, WallStage, update_velocity_at)
-LOOP(update_scalars, WallStage, update_scalars_at)
-
-const WallStageKernels VARIANT(wall_stage_kernels) = {gather_velocity, gather_scalars, solve,
-                                                      update_velocity, update_scalars};
+LOOP(gather_wall_velocity, WallStage, gather_velocity_at)
+LOOP(gather_wall_scalars, WallStage, gather_scalars_at)
+LOOP(solve_columns, WallStage, solve_at)
+LOOP(update_wall_velocity, WallStage, update_velocity_at)
+LOOP(update_wall_scalars, WallStage, update_scalars_at)

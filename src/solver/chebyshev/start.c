@@ -105,7 +105,7 @@ static Status square_at_walls(Flow *flow, const void *field, double *square)
     TRY(walls_pair(flow, field, field, &pair));
     for (int i = 0; i < COUNT_OF(planes); i++) {
         const Index extent = {modes->rows.count, planes[i], modes->count[Z]};
-        TRY(field_kernels_of(flow)->sum_pair(flow->device, extent, &pair, flow->planes));
+        TRY(sum_wall_pair(flow->device, flow->settings.precision, extent, &pair, flow->planes));
         TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, PAIR_SUMS, 0, sums[i]));
     }
     *square =
@@ -156,7 +156,8 @@ Status walls_add_noise(Flow *flow, double size, int64_t seed)
                               .count = count,
                               .key = random_key(seed, NOISE_STREAM)};
     double mean_square = 0;
-    TRY(field_kernels_of(flow)->fill_noise(flow->device, modes_extent(&flow->modes), &noise));
+    TRY(fill_wall_noise(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                        &noise));
     TRY(walls_smooth(flow, flow->rate, NOISE_SMOOTHING * flow->settings.grid.length[X]));
     TRY(walls_mean_square(flow, flow->rate, count, &mean_square));
     if (mean_square == 0)

@@ -47,17 +47,17 @@ static WallStage diffusing_stage(const Flow *flow, double time)
 static Status run_stage(Flow *flow, const WallStage *stage, int64_t scalars)
 {
     const Device *device = flow->device;
-    const WallStageKernels *kernels = wall_stage_kernels(device->kind, flow->settings.precision);
+    const Precision precision = flow->settings.precision;
     const Index modes = modes_extent(&stage->modes);
     const Index scalar_modes = {scalars * modes.i, modes.j, modes.k};
-    TIMED_PASS(flow, WALL_SIDES, kernels->gather_velocity(device, modes, stage));
-    TIMED_PASS(flow, WALL_SIDES, kernels->gather_scalars(device, scalar_modes, stage));
-    TIMED_PASS(
-        flow, WALL_SOLVES,
-        kernels->solve(device, (Index){FIRST_SCALAR + scalars, 2 * modes.i, modes.k}, stage));
+    TIMED_PASS(flow, WALL_SIDES, gather_wall_velocity(device, precision, modes, stage));
+    TIMED_PASS(flow, WALL_SIDES, gather_wall_scalars(device, precision, scalar_modes, stage));
+    TIMED_PASS(flow, WALL_SOLVES,
+               solve_columns(device, precision,
+                             (Index){FIRST_SCALAR + scalars, 2 * modes.i, modes.k}, stage));
     TIMED_PASS(flow, WALL_UPDATE,
-               kernels->update_velocity(device, (Index){1, 2 * modes.i, modes.k}, stage));
-    TIMED_PASS(flow, WALL_UPDATE, kernels->update_scalars(device, scalar_modes, stage));
+               update_wall_velocity(device, precision, (Index){1, 2 * modes.i, modes.k}, stage));
+    TIMED_PASS(flow, WALL_UPDATE, update_wall_scalars(device, precision, scalar_modes, stage));
     return OK;
 }
 

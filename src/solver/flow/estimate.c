@@ -18,11 +18,6 @@ static const double FINE_ALIASES = 2, LOW_ALIASES = 0.2;
 /* The sizes of gamma add up to 14. */
 static const double ROUNDINGS = 16;
 
-static const EstimateKernels *kernels_of(const Flow *flow)
-{
-    return estimate_kernels(flow->device->kind, flow->settings.precision);
-}
-
 /* For the values that have `stages` behind them. */
 static Estimation estimation_of(const Flow *flow, int row, int set, int stages)
 {
@@ -51,9 +46,10 @@ static Status queue_stage(Flow *flow, int stages)
     for (int row = 0; row < flow->fields.count; row++)
         for (int set = 0; set < flow->sample.set_count; set++) {
             const Estimation work = estimation_of(flow, row, set, stages);
-            TRY(stages == 0
-                    ? kernels_of(flow)->begin(flow->device, segments_extent(&work.set), &work)
-                    : kernels_of(flow)->add_stage(flow->device, picks_extent(&work.set), &work));
+            TRY(stages == 0 ? begin_estimate(flow->device, flow->settings.precision,
+                                             segments_extent(&work.set), &work)
+                            : add_estimate_stage(flow->device, flow->settings.precision,
+                                                 picks_extent(&work.set), &work));
         }
     return OK;
 }
@@ -78,7 +74,7 @@ static Status find_norms(Flow *flow, int row, Norms *norms)
         const Estimation work = estimation_of(flow, row, set, flow->scheme.stage_count);
         const Index picks = picks_extent(&work.set);
         double part[ESTIMATE_SUMS];
-        TRY(kernels_of(flow)->finish(flow->device, picks, &work, flow->planes));
+        TRY(finish_estimate(flow->device, flow->settings.precision, picks, &work, flow->planes));
         TRY(reduce_planes(flow->comm, flow->planes, (int)picks.i, ESTIMATE_SUMS, 0, part));
         for (int i = 0; i < ESTIMATE_SUMS; i++)
             sums[i] += part[i];
@@ -238,8 +234,8 @@ Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sk
         const Sketching work = {flow->modes, flow_field(flow, fields, component),
                                 random_key(SAMPLE_STREAM, component)};
         double sums[SKETCH_SIZE];
-        TRY(kernels_of(flow)->sketch(flow->device, modes_extent(&flow->modes), &work,
-                                     flow->planes));
+        TRY(sketch_modes(flow->device, flow->settings.precision, modes_extent(&flow->modes), &work,
+                         flow->planes));
         TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, SKETCH_SIZE, 0, sums));
         for (int i = 0; i < SKETCH_SIZE; i++)
             sketches->values[field_with(&flow->fields, component)->first][i] += sums[i];

@@ -181,9 +181,7 @@ POINTWISE void add_to_sketch(const Sketching *work, Index at, double *totals)
                                (signs >> 2 * i & 2U ? value.im : -value.im));
 }
 
-LOOP(begin, Estimation, begin_at)
-LOOP(add_stage, Estimation, add_stage_at)
-REDUCTION(finish, Estimation, finish_at, ESTIMATE_SUMS, 0)
-REDUCTION(sketch, Sketching, add_to_sketch, SKETCH_SIZE, 0)
-
-const EstimateKernels VARIANT(estimate_kernels) = {begin, add_stage, finish, sketch};
+LOOP(begin_estimate, Estimation, begin_at)
+LOOP(add_estimate_stage, Estimation, add_stage_at)
+REDUCTION(finish_estimate, Estimation, finish_at, ESTIMATE_SUMS, 0)
+REDUCTION(sketch_modes, Sketching, add_to_sketch, SKETCH_SIZE, 0)

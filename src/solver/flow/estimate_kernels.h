@@ -29,14 +29,10 @@ typedef struct {
     uint64_t key;
 } Sketching;
 
-typedef struct {
-    /* Over the segments. */
-    Status (*begin)(const Device *, Index, const Estimation *);
-    /* Over the picks: after each stage but the last, and after the last. */
-    Status (*add_stage)(const Device *, Index, const Estimation *);
-    Status (*finish)(const Device *, Index, const Estimation *, double *);
-    /* Over the modes of one component. */
-    Status (*sketch)(const Device *, Index, const Sketching *, double *);
-} EstimateKernels;
-
-DECLARE_VARIANTS(EstimateKernels, estimate_kernels)
+/* Over the segments. */
+DECLARE_LOOP(begin_estimate, Estimation)
+/* Over the picks: after each stage but the last, and after the last. */
+DECLARE_LOOP(add_estimate_stage, Estimation)
+DECLARE_REDUCTION(finish_estimate, Estimation)
+/* Over the modes of one component. */
+DECLARE_REDUCTION(sketch_modes, Sketching)

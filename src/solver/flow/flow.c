@@ -130,8 +130,7 @@ Status make_hermitian(Flow *flow, void *fields, int count)
 {
     const ModeFields all = {flow->modes, fields, count};
     const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
-    return flow_kernels(flow->device->kind, flow->settings.precision)
-        ->make_hermitian(flow->device, plane, &all);
+    return make_modes_hermitian(flow->device, flow->settings.precision, plane, &all);
 }
 
 Status flow_advection(Flow *flow)

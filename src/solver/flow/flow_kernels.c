@@ -128,14 +128,10 @@ POINTWISE void scale_shells_at(const RandomField *field, Index at)
     store_vector(&field->modes, field->sum ? field->sum : field->values, at, v);
 }
 
-LOOP(make_hermitian, ModeFields, make_hermitian_at)
+LOOP(make_modes_hermitian, ModeFields, make_hermitian_at)
 LOOP(project_modes, ModeFields, project_at)
 REDUCTION(sum_mode_squares, ModeFields, add_mode_square, 1, 0)
-LOOP(fill_named, PlaneField, fill_named_at)
+LOOP(fill_named_points, PlaneField, fill_named_at)
 REDUCTION(sum_point_squares, PlaneField, add_point_square, 1, 0)
 LOOP(fill_unit_noise, RandomField, fill_unit_noise_at)
 LOOP(scale_shells, RandomField, scale_shells_at)
-
-const FlowKernels VARIANT(flow_kernels) = {make_hermitian, project_modes,     sum_mode_squares,
-                                           fill_named,     sum_point_squares, fill_unit_noise,
-                                           scale_shells};

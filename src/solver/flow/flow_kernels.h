@@ -31,17 +31,13 @@ typedef struct {
     void *sum;          /* if not NULL, a vector that the result is added to */
 } RandomField;
 
-typedef struct {
-    /* Over the first mode of each line. */
-    Status (*make_hermitian)(const Device *, Index, const ModeFields *);
-    /* The next two are over the modes. Projecting takes a vector. */
-    Status (*project)(const Device *, Index, const ModeFields *);
-    Status (*sum_mode_squares)(const Device *, Index, const ModeFields *, double *);
-    Status (*fill_named)(const Device *, Index, const PlaneField *);
-    Status (*sum_point_squares)(const Device *, Index, const PlaneField *, double *);
-    /* Gives each mode but the mean a length of 1, and then its shell's amplitude. */
-    Status (*fill_unit_noise)(const Device *, Index, const RandomField *);
-    Status (*scale_shells)(const Device *, Index, const RandomField *);
-} FlowKernels;
-
-DECLARE_VARIANTS(FlowKernels, flow_kernels)
+/* Over the first mode of each line. */
+DECLARE_LOOP(make_modes_hermitian, ModeFields)
+/* The next two are over the modes. Projecting takes a vector. */
+DECLARE_LOOP(project_modes, ModeFields)
+DECLARE_REDUCTION(sum_mode_squares, ModeFields)
+DECLARE_LOOP(fill_named_points, PlaneField)
+DECLARE_REDUCTION(sum_point_squares, PlaneField)
+/* Gives each mode but the mean a length of 1, and then its shell's amplitude. */
+DECLARE_LOOP(fill_unit_noise, RandomField)
+DECLARE_LOOP(scale_shells, RandomField)

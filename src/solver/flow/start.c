@@ -4,11 +4,6 @@
 #include "platform/base/ranks.h"
 #include "solver/flow/control.h"
 
-static const FlowKernels *kernels_of(const Flow *flow)
-{
-    return flow_kernels(flow->device->kind, flow->settings.precision);
-}
-
 static Index points_of(const Flow *flow, Slab planes)
 {
     return (Index){planes.count, flow->settings.grid.n[Y], flow->settings.grid.n[Z]};
@@ -34,8 +29,8 @@ static Status read_batch(void *context, const Batch *batch)
     const PlaneField field = {.grid = *grid, .values = batch->values};
     double *squares = flow->planes + reading->planes_read;
     reading->planes_read += batch->planes.count;
-    TRY(kernels_of(flow)->sum_point_squares(flow->device, points_of(flow, batch->planes), &field,
-                                            squares));
+    TRY(sum_point_squares(flow->device, flow->settings.precision, points_of(flow, batch->planes),
+                          &field, squares));
     for (int i = 0; i < batch->planes.count; i++)
         squares[i] *= plane_weight(grid, batch->planes.first + i) / grid->n[Y] / grid->n[Z];
     return OK;
@@ -110,7 +105,7 @@ static Status fill_named(void *context, int field, Slab planes, void *values)
     const int count = component_count(&flow->settings.physics);
     const PlaneField named = {flow->settings.grid, values, planes.first,
                               ((const Naming *)context)->start, field / count * 3 + field % count};
-    return kernels_of(flow)->fill_named(flow->device, points, &named);
+    return fill_named_points(flow->device, flow->settings.precision, points, &named);
 }
 
 Status flow_start_named(Flow *flow, NamedStart start)

@@ -9,11 +9,6 @@
  */
 static const double EMPTY_BAND = 1e-12;
 
-static const BandForceKernels *kernels_of(const Flow *flow)
-{
-    return band_force_kernels(flow->device->kind, flow->settings.precision);
-}
-
 static size_t band_vector_bytes(const Flow *flow)
 {
     return component_count(&flow->settings.physics) * modes_per_field(&flow->force.band.box) *
@@ -57,14 +52,14 @@ static Index box_extent(const Flow *flow)
 static Status sum_band(Flow *flow, const BandWork *work, double sums[BAND_SUMS])
 {
     const Index box = box_extent(flow);
-    TRY(kernels_of(flow)->sum(flow->device, box, work, flow->planes));
+    TRY(sum_band_rows(flow->device, flow->settings.precision, box, work, flow->planes));
     return reduce_planes(flow->comm, flow->planes, (int)box.i, BAND_SUMS, 0, sums);
 }
 
 static Status measure_band(Flow *flow, double sums[BAND_SUMS])
 {
     const BandWork work = work_on(flow);
-    TRY(kernels_of(flow)->keep(flow->device, box_extent(flow), &work));
+    TRY(keep_band(flow->device, flow->settings.precision, box_extent(flow), &work));
     return sum_band(flow, &work, sums);
 }
 
@@ -74,7 +69,7 @@ static Status hold_energy(Flow *flow)
     TRY(measure_band(flow, sums));
     BandWork work = work_on(flow);
     work.gain = sqrt(2 * flow->force.energy / sums[BAND_SQUARE]);
-    return kernels_of(flow)->rescale(flow->device, box_extent(flow), &work);
+    return rescale_band(flow->device, flow->settings.precision, box_extent(flow), &work);
 }
 
 /* <f.f> */
@@ -95,7 +90,7 @@ static Status renew_force(Flow *flow, int64_t number, double time)
                        .spread = sqrt(-expm1(-2 * age) * mode_variance),
                        .helicity = forcing->helicity,
                        .horizontal = forcing->horizontal};
-    return kernels_of(flow)->renew(flow->device, box_extent(flow), &work);
+    return renew_band(flow->device, flow->settings.precision, box_extent(flow), &work);
 }
 
 static Status find_band_energy(Flow *flow, double *energy)
@@ -161,7 +156,7 @@ Status band_force_before_update(Flow *flow, Stage *stage)
         stage->carry = 1;
     BandWork work = work_on(flow);
     work.stage = *stage;
-    return kernels_of(flow)->keep(flow->device, box_extent(flow), &work);
+    return keep_band(flow->device, flow->settings.precision, box_extent(flow), &work);
 }
 
 static double power_of(const Forcing *forcing, const double sums[BAND_SUMS])
@@ -180,7 +175,7 @@ Status band_force_after_update(Flow *flow, const Stage *stage, double *power)
     TRY(sum_band(flow, &work, sums));
     *power = power_of(forcing, sums);
     work.gain = forcing->kind == RANDOM_FORCE ? 1 : *power / sums[BAND_SQUARE];
-    return kernels_of(flow)->push(flow->device, box_extent(flow), &work);
+    return push_band(flow->device, flow->settings.precision, box_extent(flow), &work);
 }
 
 Status band_force_end_step(Flow *flow)

@@ -105,10 +105,8 @@ POINTWISE void rescale_at(const BandWork *work, Index at)
         mix_into_flow(work, work->state, at, work->gain, 0, nothing);
 }
 
-LOOP(keep, BandWork, keep_at)
-REDUCTION(sum_band, BandWork, add_band_sums, BAND_SUMS, 0)
-LOOP(push, BandWork, push_at)
-LOOP(renew, BandWork, renew_at)
-LOOP(rescale, BandWork, rescale_at)
-
-const BandForceKernels VARIANT(band_force_kernels) = {keep, sum_band, push, renew, rescale};
+LOOP(keep_band, BandWork, keep_at)
+REDUCTION(sum_band_rows, BandWork, add_band_sums, BAND_SUMS, 0)
+LOOP(push_band, BandWork, push_at)
+LOOP(renew_band, BandWork, renew_at)
+LOOP(rescale_band, BandWork, rescale_at)

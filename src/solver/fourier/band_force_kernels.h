@@ -34,15 +34,11 @@ enum {
     BAND_SUMS
 };
 
-typedef struct {
-    Status (*keep)(const Device *, Index, const BandWork *);
-    Status (*sum)(const Device *, Index, const BandWork *, double *);
-    /* Adds the stage's share of gain × force. */
-    Status (*push)(const Device *, Index, const BandWork *);
-    /* Moves the random force on to the draw. */
-    Status (*renew)(const Device *, Index, const BandWork *);
-    /* Multiplies the band's velocity by the gain. */
-    Status (*rescale)(const Device *, Index, const BandWork *);
-} BandForceKernels;
-
-DECLARE_VARIANTS(BandForceKernels, band_force_kernels)
+DECLARE_LOOP(keep_band, BandWork)
+DECLARE_REDUCTION(sum_band_rows, BandWork)
+/* Adds the stage's share of gain × force. */
+DECLARE_LOOP(push_band, BandWork)
+/* Moves the random force on to the draw. */
+DECLARE_LOOP(renew_band, BandWork)
+/* Multiplies the band's velocity by the gain. */
+DECLARE_LOOP(rescale_band, BandWork)

@@ -6,12 +6,15 @@
 #include "spectral/equations/buoyancy.h"
 #include "spectral/modes/shells.h"
 
+typedef Status (*MeansKernel)(const Device *, Precision, Index, const MeansWork *, double *);
+
 static Status sum_field(Flow *flow, MeansKernel kernel, const Equation *equation, int sums,
                         int maxima, double *totals)
 {
     const MeansWork work = {flow->modes, *equation, flow->state,
                             flow_field(flow, flow->state, equation->field), flow->eddy_viscosity};
-    TRY(kernel(flow->device, modes_extent(&flow->modes), &work, flow->planes));
+    TRY(kernel(flow->device, flow->settings.precision, modes_extent(&flow->modes), &work,
+               flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, sums, maxima, totals);
 }
 
@@ -37,11 +40,10 @@ static void find_scales(const Flow *flow, const double *totals, Means *means)
     means->kmax_eta = largest_wavenumber(&flow->modes) * means->kolmogorov_scale;
 }
 
-static Status measure_velocity(Flow *flow, MeansKernel kernel, const Equation *equation,
-                               Means *means)
+static Status measure_velocity(Flow *flow, const Equation *equation, Means *means)
 {
     double totals[VECTOR_SUMS + 1];
-    TRY(sum_field(flow, kernel, equation, VECTOR_SUMS, 1, totals));
+    TRY(sum_field(flow, sum_velocity_means, equation, VECTOR_SUMS, 1, totals));
     means->energy = totals[VECTOR_SQUARE] / 2;
     means->enstrophy = totals[VECTOR_CURL] / 2;
     means->dissipation = equation->diffusivity * totals[VECTOR_CURL];
@@ -57,11 +59,10 @@ static Status measure_velocity(Flow *flow, MeansKernel kernel, const Equation *e
     return OK;
 }
 
-static Status measure_magnetic(Flow *flow, MeansKernel kernel, const Equation *equation,
-                               Means *means)
+static Status measure_magnetic(Flow *flow, const Equation *equation, Means *means)
 {
     double totals[VECTOR_SUMS + 1];
-    TRY(sum_field(flow, kernel, equation, VECTOR_SUMS, 1, totals));
+    TRY(sum_field(flow, sum_magnetic_means, equation, VECTOR_SUMS, 1, totals));
     means->magnetic.energy = totals[VECTOR_SQUARE] / 2;
     means->magnetic.dissipation =
         equation->diffusivity * totals[VECTOR_CURL] + totals[VECTOR_HYPERVISCOUS];
@@ -71,10 +72,10 @@ static Status measure_magnetic(Flow *flow, MeansKernel kernel, const Equation *e
     return OK;
 }
 
-static Status measure_scalar(Flow *flow, MeansKernel kernel, const Equation *equation, Means *means)
+static Status measure_scalar(Flow *flow, const Equation *equation, Means *means)
 {
     double totals[SCALAR_SUMS];
-    TRY(sum_field(flow, kernel, equation, SCALAR_SUMS, 0, totals));
+    TRY(sum_field(flow, sum_scalar_means, equation, SCALAR_SUMS, 0, totals));
     means->fields[equation->field] = (ScalarMeans){
         .mean_square = totals[SCALAR_SQUARE],
         .budget = {.variance = totals[SCALAR_FLUCTUATION],
@@ -102,16 +103,15 @@ static Status add_smagorinsky_losses(Flow *flow, Means *means)
 
 Status stage_means(Flow *flow, Means *means)
 {
-    const MeansKernels *kernels = means_kernels(flow->device->kind, flow->settings.precision);
     *means = (Means){0};
     for (int i = 0; i < flow->system.equation_count; i++) {
         const Equation *equation = &flow->system.equations[i];
         if (equation->law == MOMENTUM)
-            TRY(measure_velocity(flow, kernels->sum_velocity, equation, means));
+            TRY(measure_velocity(flow, equation, means));
         else if (equation->law == INDUCTION)
-            TRY(measure_magnetic(flow, kernels->sum_magnetic, equation, means));
+            TRY(measure_magnetic(flow, equation, means));
         else
-            TRY(measure_scalar(flow, kernels->sum_scalar, equation, means));
+            TRY(measure_scalar(flow, equation, means));
     }
     return flow->settings.physics.les.model == SMAGORINSKY ? add_smagorinsky_losses(flow, means)
                                                            : OK;

@@ -80,8 +80,6 @@ POINTWISE void add_scalar(const MeansWork *work, Index at, double *totals)
     totals[SCALAR_SOURCE] += weight * inner(c, gradient_source(vector_of(equation->gradient), u));
 }
 
-REDUCTION(sum_velocity, MeansWork, add_velocity, VECTOR_SUMS, 1)
-REDUCTION(sum_magnetic, MeansWork, add_magnetic, VECTOR_SUMS, 1)
-REDUCTION(sum_scalar, MeansWork, add_scalar, SCALAR_SUMS, 0)
-
-const MeansKernels VARIANT(means_kernels) = {sum_velocity, sum_magnetic, sum_scalar};
+REDUCTION(sum_velocity_means, MeansWork, add_velocity, VECTOR_SUMS, 1)
+REDUCTION(sum_magnetic_means, MeansWork, add_magnetic, VECTOR_SUMS, 1)
+REDUCTION(sum_scalar_means, MeansWork, add_scalar, SCALAR_SUMS, 0)

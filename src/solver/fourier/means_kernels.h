@@ -39,10 +39,6 @@ typedef struct {
     double eddy_viscosity;
 } MeansWork;
 
-typedef Status (*MeansKernel)(const Device *, Index, const MeansWork *, double *);
-
-typedef struct {
-    MeansKernel sum_velocity, sum_magnetic, sum_scalar;
-} MeansKernels;
-
-DECLARE_VARIANTS(MeansKernels, means_kernels)
+DECLARE_REDUCTION(sum_velocity_means, MeansWork)
+DECLARE_REDUCTION(sum_magnetic_means, MeansWork)
+DECLARE_REDUCTION(sum_scalar_means, MeansWork)

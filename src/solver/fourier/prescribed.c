@@ -4,11 +4,6 @@
 #include "solver/fourier/prescribed_kernels.h"
 #include "spectral/modes/box.h"
 
-static const PrescribedKernels *kernels_of(const Flow *flow)
-{
-    return prescribed_kernels(flow->device->kind, flow->settings.precision);
-}
-
 /* The mean square that rounding may leave beside a force with this one. A formula such as
  * sin(100 x) rounds its argument, and so errs by a hundred roundings of a double or more. */
 static double rounding_beside(const Flow *flow, double mean_square)
@@ -26,7 +21,8 @@ static Trimming trimming_of(const Flow *flow, int field, const int cut[3])
 
 static Status measure(Flow *flow, Trimming work, double sums[TRIM_SUMS])
 {
-    TRY(kernels_of(flow)->measure(flow->device, modes_extent(&flow->modes), &work, flow->planes));
+    TRY(measure_trimming(flow->device, flow->settings.precision, modes_extent(&flow->modes), &work,
+                         flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, TRIM_SUMS, 0, sums);
 }
 
@@ -76,7 +72,7 @@ static Status keep_on_box(Flow *flow, int field)
                            .kept = pool_take(&force->pool, bytes)};
     TRY(agree(flow->comm, force->pool.status));
     force->source.fields[field] = work.kept;
-    return kernels_of(flow)->keep(flow->device, modes_extent(box), &work);
+    return keep_trimmed(flow->device, flow->settings.precision, modes_extent(box), &work);
 }
 
 Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed)
@@ -102,7 +98,7 @@ Status prescribed_add_source(Flow *flow, const Prescribed *force, Source source)
                              source.rate, source.gain};
     const Index box = modes_extent(&force->source.box);
     double powers[MAX_FIELDS];
-    TRY(kernels_of(flow)->sum_power(flow->device, box, &work, flow->planes));
+    TRY(sum_source_power(flow->device, flow->settings.precision, box, &work, flow->planes));
     TRY(reduce_planes(flow->comm, flow->planes, (int)box.i, MAX_FIELDS, 0, powers));
     ForceWork *done = &flow->force.last;
     for (int field = 0; field < field_count(physics); field++) {

@@ -43,8 +43,6 @@ POINTWISE void add_power(const SourceWork *work, Index at, double *totals)
     }
 }
 
-REDUCTION(measure, Trimming, add_trim_sums, TRIM_SUMS, 0)
-LOOP(keep, Trimming, keep_at)
-REDUCTION(sum_power, SourceWork, add_power, MAX_FIELDS, 0)
-
-const PrescribedKernels VARIANT(prescribed_kernels) = {measure, keep, sum_power};
+REDUCTION(measure_trimming, Trimming, add_trim_sums, TRIM_SUMS, 0)
+LOOP(keep_trimmed, Trimming, keep_at)
+REDUCTION(sum_source_power, SourceWork, add_power, MAX_FIELDS, 0)

@@ -23,13 +23,9 @@ typedef struct {
     double gain;
 } SourceWork;
 
-typedef struct {
-    /* Over the flow's modes. */
-    Status (*measure)(const Device *, Index, const Trimming *, double *);
-    /* These two go over the box. */
-    Status (*keep)(const Device *, Index, const Trimming *);
-    /* For each of MAX_FIELDS fields, <field × its force>, without a scalar's mean. */
-    Status (*sum_power)(const Device *, Index, const SourceWork *, double *);
-} PrescribedKernels;
-
-DECLARE_VARIANTS(PrescribedKernels, prescribed_kernels)
+/* Over the flow's modes. */
+DECLARE_REDUCTION(measure_trimming, Trimming)
+/* These two go over the box. */
+DECLARE_LOOP(keep_trimmed, Trimming)
+/* For each of MAX_FIELDS fields, <field × its force>, without a scalar's mean. */
+DECLARE_REDUCTION(sum_source_power, SourceWork)

@@ -96,9 +96,8 @@ typedef struct {
 static Status fill_shells(Flow *flow, const Filling *filling, double *amplitudes, double *squares)
 {
     const RandomField *field = &filling->field;
-    const FlowKernels *kernels = flow_kernels(flow->device->kind, flow->settings.precision);
     const Index extent = modes_extent(&flow->modes);
-    TRY(kernels->fill_unit_noise(flow->device, extent, field));
+    TRY(fill_unit_noise(flow->device, flow->settings.precision, extent, field));
     TRY(shell_sums(flow, field->values, field->values, component_count(&flow->settings.physics),
                    squares));
 
@@ -114,7 +113,7 @@ static Status fill_shells(Flow *flow, const Filling *filling, double *amplitudes
                     shell_width(&flow->modes),
                     shell_width(&flow->modes) * last_filled_shell(&flow->modes));
     TRY(device_copy_now(flow->device, field->amplitudes, amplitudes, shells * sizeof(double)));
-    TRY(kernels->scale_shells(flow->device, extent, field));
+    TRY(scale_shells(flow->device, flow->settings.precision, extent, field));
     return device_wait(flow->device);
 }
 

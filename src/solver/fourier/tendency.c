@@ -21,7 +21,6 @@ static Status find_tendency(Flow *flow)
 {
     const FlowSettings *settings = &flow->settings;
     const Physics *physics = &settings->physics;
-    const TendencyKernels *kernels = tendency_kernels(flow->device->kind, settings->precision);
     TRY(flow_find_eddy_viscosity(flow));
     Tendency work = {.modes = flow->modes,
                      .momentum = flow->system.equations[0],
@@ -32,9 +31,9 @@ static Status find_tendency(Flow *flow)
                                      : NULL,
                      .rate = flow->rate};
     TRY(find_nonlinear_terms(flow));
-    TRY(kernels->add_body_forces(flow->device, modes_extent(&flow->modes), &work));
+    TRY(add_body_forces(flow->device, settings->precision, modes_extent(&flow->modes), &work));
     TRY(forces_add_to_rate(flow, work.stage));
-    return kernels->damp_and_project(flow->device, modes_extent(&flow->modes), &work);
+    return damp_and_project(flow->device, settings->precision, modes_extent(&flow->modes), &work);
 }
 
 Status flow_tendency(Flow *flow)

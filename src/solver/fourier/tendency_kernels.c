@@ -37,5 +37,3 @@ POINTWISE void damp_and_project_at(const Tendency *work, Index at)
 
 LOOP(add_body_forces, Tendency, add_body_forces_at)
 LOOP(damp_and_project, Tendency, damp_and_project_at)
-
-const TendencyKernels VARIANT(tendency_kernels) = {add_body_forces, damp_and_project};

@@ -12,9 +12,5 @@ typedef struct {
     void *rate;
 } Tendency;
 
-typedef struct {
-    Status (*add_body_forces)(const Device *, Index, const Tendency *);
-    Status (*damp_and_project)(const Device *, Index, const Tendency *);
-} TendencyKernels;
-
-DECLARE_VARIANTS(TendencyKernels, tendency_kernels)
+DECLARE_LOOP(add_body_forces, Tendency)
+DECLARE_LOOP(damp_and_project, Tendency)

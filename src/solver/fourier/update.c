@@ -96,16 +96,15 @@ Status forces_add_to_rate(Flow *flow, Stage stage)
 Status fourier_mean_square(Flow *flow, const void *fields, int count, double *mean_square)
 {
     const ModeFields own = {flow->modes, (void *)fields, count};
-    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_mode_squares(flow->device, modes_extent(&flow->modes), &own, flow->planes));
+    TRY(sum_mode_squares(flow->device, flow->settings.precision, modes_extent(&flow->modes), &own,
+                         flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 1, 0, mean_square);
 }
 
 static Status project_field(Flow *flow, const ModeFields *field, ProjectionLoss *removed)
 {
     double left = 0;
-    TRY(flow_kernels(flow->device->kind, flow->settings.precision)
-            ->project(flow->device, modes_extent(&flow->modes), field));
+    TRY(project_modes(flow->device, flow->settings.precision, modes_extent(&flow->modes), field));
     if (!removed || removed->square == 0)
         return OK;
     TRY(fourier_mean_square(flow, field->fields, field->count, &left));

@@ -62,11 +62,6 @@ Part family_rows(const Family *family, double *values)
                   .count = family->count};
 }
 
-const MotionKernels *family_kernels(const Family *family)
-{
-    return motion_kernels(family->context->device->kind, DOUBLE);
-}
-
 Index family_extent(const Family *family)
 {
     return (Index){1, family->count, dimension_count(&family->context->grid)};
@@ -119,7 +114,7 @@ static Status drag(Family *family, Carrying carrying, Stage unit, bool is_last, 
                          .position = family->position,
                          .velocity = family->velocity};
     memcpy(dragging.gravity, family->settings->gravity, sizeof dragging.gravity);
-    return family_kernels(family)->drag(family->context->device, family_extent(family), &dragging);
+    return drag_particles(family->context->device, DOUBLE, family_extent(family), &dragging);
 }
 
 Status family_move(Family *family, const Scheme *scheme, int stage, double step)
@@ -140,7 +135,7 @@ Status family_move(Family *family, const Scheme *scheme, int stage, double step)
                                .error_weight = later_gammas * scheme->b[stage] * step};
     if (heavy)
         return drag(family, carrying, factors, stage == scheme->stage_count - 1, step);
-    return family_kernels(family)->carry(family->context->device, family_extent(family), &carrying);
+    return carry_particles(family->context->device, DOUBLE, family_extent(family), &carrying);
 }
 
 Status family_error(const Family *family, const double scales[3], double *error)
@@ -149,8 +144,8 @@ Status family_error(const Family *family, const double scales[3], double *error)
     const PathErrors paths = {
         family->sample, dimension_count(&context->grid), {scales[X], scales[Y], scales[Z]}};
     double parts = 0;
-    TRY(family_kernels(family)->sum_errors(context->device, (Index){1, family->sample.count, 1},
-                                           &paths, &parts));
+    TRY(sum_path_errors(context->device, DOUBLE, (Index){1, family->sample.count, 1}, &paths,
+                        &parts));
     MPI_Allreduce(MPI_IN_PLACE, &parts, 1, MPI_DOUBLE, MPI_SUM, context->comm);
     const int64_t count = MAX(divide_up(family->total, family->sample.stride), 1);
     *error = sqrt(parts / ERROR_PARTS / (double)count);

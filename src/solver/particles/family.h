@@ -48,7 +48,6 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total,
 
 /* This rank's rows of such an array. */
 Part family_rows(const Family *family, double *values);
-const MotionKernels *family_kernels(const Family *family);
 Index family_extent(const Family *family);
 
 /* Moves them through a stage, from the fluid_velocity at its start. */

@@ -188,18 +188,24 @@ LOOP(place_stencils, Sorting, place_at)
     {                                                                                              \
         sum_at(points, summing, at);                                                               \
     }                                                                                              \
-    LOOP(share_loop_##points, Sharing, share_at_##points)                                          \
-    LOOP(sum_##points, Summing, sum_at_##points)                                                   \
-    static Status share_##points(const Device *device, int planes, const Sharing *sharing)         \
-    {                                                                                              \
-        const Index extent = {(int64_t)planes * sharing->ranks,                                    \
-                              round_up(sharing->most, (int64_t)(points)*RUN), LANES(points)};      \
-        return share_loop_##points(device, extent, sharing);                                       \
-    }
+    LOOP(share_##points, Sharing, share_at_##points)                                               \
+    LOOP(sum_##points, Summing, sum_at_##points)
 
 ON_POINTS(4)
 ON_POINTS(6)
 ON_POINTS(8)
 
-const InterpolationKernels VARIANT(interpolation_kernels) = {
-    count_stencils, place_stencils, {share_4, share_6, share_8}, {sum_4, sum_6, sum_8}};
+#define FOR_POINTS(points, loop)                                                                   \
+    ((points) == 4 ? VARIANT(loop##_4) : (points) == 6 ? VARIANT(loop##_6) : VARIANT(loop##_8))
+
+Status VARIANT(share_stencils)(const Device *device, Index extent, const Sharing *sharing)
+{
+    const int points = sharing->points;
+    const Index lanes = {extent.i, round_up(extent.j, (int64_t)points * RUN), LANES(points)};
+    return FOR_POINTS(points, share)(device, lanes, sharing);
+}
+
+Status VARIANT(sum_stencils)(const Device *device, Index extent, const Summing *summing)
+{
+    return FOR_POINTS(summing->points, sum)(device, extent, summing);
+}

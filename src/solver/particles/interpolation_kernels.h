@@ -33,9 +33,9 @@ typedef struct {
 
 typedef struct {
     Grid grid;
+    int points;            /* of a stencil along an axis: 4, 6 or 8 */
     const Window *windows; /* [plane of the batch][owner] */
     int ranks;
-    int64_t most; /* stencils in one of them */
     const void *values;
     int64_t field_stride;
     int field_count;
@@ -43,23 +43,18 @@ typedef struct {
 
 typedef struct {
     Grid grid;
+    int points;
     const Window *windows; /* this rank's, on every plane of the grid */
     int field_count;
     double *results;
     int result_stride;
 } Summing;
 
-enum { STENCIL_SIZES = 3 }; /* 4, 6 and 8 points */
-
-typedef struct {
-    /* Over (1, 1, particle). The first counts into zeroed counters, and the second takes each one
-     * as its bin's first place. */
-    Status (*count)(const Device *, Index, const Sorting *);
-    Status (*place)(const Device *, Index, const Sorting *);
-    /* Interpolates within some planes. */
-    Status (*share[STENCIL_SIZES])(const Device *, int planes, const Sharing *);
-    /* Interpolates across the planes, over (1, 1, stencil). */
-    Status (*sum[STENCIL_SIZES])(const Device *, Index, const Summing *);
-} InterpolationKernels;
-
-DECLARE_VARIANTS(InterpolationKernels, interpolation_kernels)
+/* Over (1, 1, particle). The first counts into zeroed counters, and the second takes each one
+ * as its bin's first place. */
+DECLARE_LOOP(count_stencils, Sorting)
+DECLARE_LOOP(place_stencils, Sorting)
+/* Interpolates within some planes, over (window, stencil of the fullest one, 1). */
+DECLARE_LOOP(share_stencils, Sharing)
+/* Interpolates across the planes, over (1, 1, stencil). */
+DECLARE_LOOP(sum_stencils, Summing)

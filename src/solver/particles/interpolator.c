@@ -6,12 +6,6 @@
 
 enum { BANDS = 16 };
 
-static const InterpolationKernels *kernels(const Interpolator *interpolator)
-{
-    return interpolation_kernels(interpolator->context->device->kind,
-                                 interpolator->context->precision);
-}
-
 static int band_count(const Grid *grid)
 {
     return grid->is_2d ? 1 : BANDS;
@@ -132,11 +126,11 @@ static Status sort_stencils(Interpolator *interpolator, const double *positions,
     }
     const Index all = {1, 1, interpolator->count};
     TRY(device_zero(device, counters->device, counters->bytes));
-    TRY(kernels(interpolator)->count(device, all, &sorting));
+    TRY(count_stencils(device, interpolator->context->precision, all, &sorting));
     TRY(device_copy_now(device, counters->host, counters->device, counters->bytes));
     find_starts(interpolator);
     TRY(upload(interpolator, counters));
-    return kernels(interpolator)->place(device, all, &sorting);
+    return place_stencils(device, interpolator->context->precision, all, &sorting);
 }
 
 /* The stencils that begin before a plane. Before plane 0 they are the last ones, and count down. */
@@ -308,11 +302,6 @@ Status interpolator_locate(Interpolator *interpolator, const double *positions,
     return upload(interpolator, &interpolator->windows);
 }
 
-static int size_number(const Interpolator *interpolator)
-{
-    return interpolator->points / 2 - 2;
-}
-
 Status interpolator_take(Interpolator *interpolator, const Batch *batch, int field_count)
 {
     const ParticleContext *context = interpolator->context;
@@ -320,17 +309,18 @@ Status interpolator_take(Interpolator *interpolator, const Batch *batch, int fie
         return OK;
     const int first =
         (batch->planes.first - planes_of(context, context->rank).first) * context->ranks;
-    Sharing sharing = {.grid = context->grid,
-                       .windows = (const Window *)interpolator->windows.device + first,
-                       .ranks = context->ranks,
-                       .values = batch->values,
-                       .field_stride = batch->field_stride,
-                       .field_count = field_count};
+    const Sharing sharing = {.grid = context->grid,
+                             .points = interpolator->points,
+                             .windows = (const Window *)interpolator->windows.device + first,
+                             .ranks = context->ranks,
+                             .values = batch->values,
+                             .field_stride = batch->field_stride,
+                             .field_count = field_count};
     const Window *windows = (const Window *)interpolator->windows.host + first;
-    for (int i = 0; i < batch->planes.count * context->ranks; i++)
-        sharing.most = MAX(sharing.most, windows[i].count);
-    return kernels(interpolator)
-        ->share[size_number(interpolator)](context->device, batch->planes.count, &sharing);
+    Index extent = {(int64_t)batch->planes.count * context->ranks, 0, 1};
+    for (int i = 0; i < extent.i; i++)
+        extent.j = MAX(extent.j, windows[i].count);
+    return share_stencils(context->device, context->precision, extent, &sharing);
 }
 
 Status interpolator_finish(Interpolator *interpolator, int field_count, double *results, int stride)
@@ -340,9 +330,10 @@ Status interpolator_finish(Interpolator *interpolator, int field_count, double *
         TRY(device_wait(context->device));
         TRY(exchange_run(context->exchange, interpolator->replies, context->ranks - 1));
     }
-    Summing summing = {context->grid, interpolator->own_windows.device, field_count, NULL, stride};
+    Summing summing = {
+        context->grid, interpolator->points, interpolator->own_windows.device, field_count, NULL,
+        stride};
     summing.results = results;
-    return kernels(interpolator)
-        ->sum[size_number(interpolator)](context->device, (Index){1, 1, interpolator->count},
-                                         &summing);
+    return sum_stencils(context->device, context->precision, (Index){1, 1, interpolator->count},
+                        &summing);
 }

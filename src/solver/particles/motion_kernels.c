@@ -74,10 +74,8 @@ POINTWISE void add_advection_at(const Advecting *advecting, Index at)
                                       advecting->gradient[i * dimensions + axis];
 }
 
-LOOP(scatter, Scattering, scatter_at)
-LOOP(carry, Carrying, carry_at)
-LOOP(drag, Dragging, drag_at)
-REDUCTION(sum_errors, PathErrors, add_error, 1, 0)
-LOOP(add_advection, Advecting, add_advection_at)
-
-const MotionKernels VARIANT(motion_kernels) = {scatter, carry, drag, sum_errors, add_advection};
+LOOP(scatter_particles, Scattering, scatter_at)
+LOOP(carry_particles, Carrying, carry_at)
+LOOP(drag_particles, Dragging, drag_at)
+REDUCTION(sum_path_errors, PathErrors, add_error, 1, 0)
+LOOP(add_particle_advection, Advecting, add_advection_at)

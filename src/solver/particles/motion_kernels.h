@@ -62,14 +62,10 @@ typedef struct {
     double *acceleration;
 } Advecting;
 
-typedef struct {
-    Status (*scatter)(const Device *, Index, const Scattering *);
-    Status (*carry)(const Device *, Index, const Carrying *);
-    Status (*drag)(const Device *, Index, const Dragging *);
-    /* Over (1, sample, 1). */
-    Status (*sum_errors)(const Device *, Index, const PathErrors *, double *);
-    /* Turns du/dt at a fixed point into Du/Dt. */
-    Status (*add_advection)(const Device *, Index, const Advecting *);
-} MotionKernels;
-
-DECLARE_VARIANTS(MotionKernels, motion_kernels)
+DECLARE_LOOP(scatter_particles, Scattering)
+DECLARE_LOOP(carry_particles, Carrying)
+DECLARE_LOOP(drag_particles, Dragging)
+/* Over (1, sample, 1). */
+DECLARE_REDUCTION(sum_path_errors, PathErrors)
+/* Turns du/dt at a fixed point into Du/Dt. */
+DECLARE_LOOP(add_particle_advection, Advecting)

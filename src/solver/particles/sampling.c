@@ -143,8 +143,7 @@ static Status record_accelerations(const Recording *recording)
         Family *family = some.families[i];
         const Advecting advecting = {count, family->fluid_velocity, family->gradient, family->rate};
         TRY(interpolator_finish(&family->interpolator, count, family->rate, count));
-        TRY(family_kernels(family)->add_advection(some.flow->device, family_extent(family),
-                                                  &advecting));
+        TRY(add_particle_advection(some.flow->device, DOUBLE, family_extent(family), &advecting));
         TRY(record(recording, family, "acceleration", 1, family->rate));
     }
     return OK;

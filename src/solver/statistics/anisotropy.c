@@ -37,14 +37,15 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
         sample_add_along(sample, families.at[i].prefix, SUFFIX, (Axes){{"k_perp", "k_par"}});
 }
 
-typedef Status (*RingKernel)(const Device *, Index, const RingSquares *);
+typedef Status (*RingKernel)(const Device *, Precision, Index, const RingSquares *);
 
 /* Runs a kernel, and fetches the table that it fills. Both kinds of entry have 8 bytes. */
 static Status run_and_fetch(const Flow *flow, RingKernel kernel, const RingSquares *squares,
                             void *to, const void *from)
 {
     const Shape shape = table_shape(&flow->modes);
-    TRY(kernel(flow->device, (Index){1, shape.n[0], shape.n[1]}, squares));
+    TRY(kernel(flow->device, flow->settings.precision, (Index){1, shape.n[0], shape.n[1]},
+               squares));
     return device_copy_now(flow->device, to, from, table_size(&flow->modes) * sizeof(double));
 }
 
@@ -52,14 +53,12 @@ static Status run_and_fetch(const Flow *flow, RingKernel kernel, const RingSquar
 static Status sum_rings(const Flow *flow, const RingSquares *squares, uint64_t *units,
                         double *table)
 {
-    const AnisotropyKernels *kernels =
-        anisotropy_kernels(flow->device->kind, flow->settings.precision);
     const int size = (int)table_size(&flow->modes);
     MPI_Comm comm = flow->comm;
-    TRY(agree(comm, run_and_fetch(flow, kernels->find_largest, squares, table, squares->largest)));
+    TRY(agree(comm, run_and_fetch(flow, find_largest_in_rings, squares, table, squares->largest)));
     MPI_Allreduce(MPI_IN_PLACE, table, size, MPI_DOUBLE, MPI_MAX, comm);
     TRY(agree(comm, device_copy_now(flow->device, squares->largest, table, size * sizeof *table)));
-    TRY(agree(comm, run_and_fetch(flow, kernels->count_units, squares, units, squares->units)));
+    TRY(agree(comm, run_and_fetch(flow, count_units_in_rings, squares, units, squares->units)));
     MPI_Allreduce(MPI_IN_PLACE, units, size, MPI_UINT64_T, MPI_SUM, comm);
     for (int entry = 0; entry < size; entry++)
         table[entry] *= (double)units[entry] / units_in_largest(&flow->modes);

@@ -48,7 +48,5 @@ POINTWISE void count_units_at(const RingSquares *squares, Index place)
     squares->units[entry] = units;
 }
 
-LOOP(find_largest, RingSquares, find_largest_at)
-LOOP(count_units, RingSquares, count_units_at)
-
-const AnisotropyKernels VARIANT(anisotropy_kernels) = {find_largest, count_units};
+LOOP(find_largest_in_rings, RingSquares, find_largest_at)
+LOOP(count_units_in_rings, RingSquares, count_units_at)

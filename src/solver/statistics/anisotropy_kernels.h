@@ -27,10 +27,6 @@ typedef struct {
     uint64_t *units;
 } RingSquares;
 
-typedef struct {
-    /* Both are over (1, ring, mz), and take in this rank's rows. */
-    Status (*find_largest)(const Device *, Index, const RingSquares *);
-    Status (*count_units)(const Device *, Index, const RingSquares *);
-} AnisotropyKernels;
-
-DECLARE_VARIANTS(AnisotropyKernels, anisotropy_kernels)
+/* Both are over (1, ring, mz), and take in this rank's rows. */
+DECLARE_LOOP(find_largest_in_rings, RingSquares)
+DECLARE_LOOP(count_units_in_rings, RingSquares)

@@ -2,11 +2,6 @@
 
 #include "solver/statistics/derived_kernels.h"
 
-static const DerivedKernels *kernels(const Flow *flow)
-{
-    return derived_kernels(flow->device->kind, flow->settings.precision);
-}
-
 static Derivation derivation_of(const Flow *flow)
 {
     const Physics *physics = &flow->settings.physics;
@@ -24,13 +19,15 @@ Status derive_gradient(Flow *flow, int field)
 {
     Derivation derivation = derivation_of(flow);
     derivation.field = field;
-    return kernels(flow)->gradient(flow->device, modes_extent(&flow->modes), &derivation);
+    return make_gradient(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                         &derivation);
 }
 
 Status derive_vorticity(Flow *flow)
 {
     const Derivation derivation = derivation_of(flow);
-    return kernels(flow)->vorticity(flow->device, modes_extent(&flow->modes), &derivation);
+    return make_vorticity(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                          &derivation);
 }
 
 typedef struct {
@@ -45,7 +42,7 @@ static Status square_batch(void *context, const Batch *batch)
     const int *n = flow->settings.grid.n;
     const Squares squares = {batch->values, (int64_t)n[Y] * n[Z], squaring->mean};
     const Index points = {batch->planes.count, 1, squares.plane_points};
-    return kernels(flow)->square(flow->device, points, &squares);
+    return square_points(flow->device, flow->settings.precision, points, &squares);
 }
 
 /* Adds sign × (mean + a field of the state)² to the rate's first field, by way of its second. */
@@ -63,7 +60,8 @@ static Status add_square(Flow *flow, int field, double mean, double sign)
                                 .context = &(Squaring){flow, mean},
                                 .shift = (double)i / grids};
         TRY(pipeline_each_plane(flow->pipeline, &loop));
-        TRY(kernels(flow)->add_second(flow->device, modes_extent(&flow->modes), &derivation));
+        TRY(add_second_field(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                             &derivation));
     }
     return OK;
 }
@@ -76,7 +74,8 @@ Status derive_pressure(Flow *flow)
     const Magnetic *magnetic = &physics->magnetic;
     const Derivation derivation = derivation_of(flow);
     TRY(flow_advection(flow));
-    TRY(kernels(flow)->balance(flow->device, modes_extent(&flow->modes), &derivation));
+    TRY(balance_pressure(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                         &derivation));
     TRY(add_square(flow, VELOCITY_FIELD, 0, -1));
     return magnetic->present ? add_square(flow, magnetic_field(physics), magnetic->mean[X], 1) : OK;
 }

@@ -69,9 +69,6 @@ POINTWISE void square_at(const Squares *squares, Index at)
 
 LOOP(make_gradient, Derivation, gradient_at)
 LOOP(make_vorticity, Derivation, vorticity_at)
-LOOP(balance, Derivation, balance_at)
-LOOP(add_second, Derivation, add_second_at)
-LOOP(square, Squares, square_at)
-
-const DerivedKernels VARIANT(derived_kernels) = {make_gradient, make_vorticity, balance, add_second,
-                                                 square};
+LOOP(balance_pressure, Derivation, balance_at)
+LOOP(add_second_field, Derivation, add_second_at)
+LOOP(square_points, Squares, square_at)

@@ -21,16 +21,12 @@ typedef struct {
     double mean;
 } Squares;
 
-typedef struct {
-    /* These four are over the modes. */
-    Status (*gradient)(const Device *, Index, const Derivation *);
-    Status (*vorticity)(const Device *, Index, const Derivation *);
-    /* Turns the nonlinear term in the rate into the pressure that balances it and the forces. */
-    Status (*balance)(const Device *, Index, const Derivation *);
-    /* Adds the rate's second field to its first, but for the mean. */
-    Status (*add_second)(const Device *, Index, const Derivation *);
-    /* Over (plane, 1, point). */
-    Status (*square)(const Device *, Index, const Squares *);
-} DerivedKernels;
-
-DECLARE_VARIANTS(DerivedKernels, derived_kernels)
+/* These four are over the modes. */
+DECLARE_LOOP(make_gradient, Derivation)
+DECLARE_LOOP(make_vorticity, Derivation)
+/* Turns the nonlinear term in the rate into the pressure that balances it and the forces. */
+DECLARE_LOOP(balance_pressure, Derivation)
+/* Adds the rate's second field to its first, but for the mean. */
+DECLARE_LOOP(add_second_field, Derivation)
+/* Over (plane, 1, point). */
+DECLARE_LOOP(square_points, Squares)

@@ -42,19 +42,14 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
             sample_add(sample, families.at[i].prefix, "gradient_flatness", (Shape){0});
 }
 
-static const MomentsKernels *kernels(const Flow *flow)
-{
-    return moments_kernels(flow->device->kind, flow->settings.precision);
-}
-
 /* The bins need their scale before the first point is counted, so it comes from the modes. */
 static Status scale_bins(Flow *flow, const Sample *sample, Gradients *gradients)
 {
     const ModeFields velocity = {flow->modes, flow->state,
                                  component_count(&flow->settings.physics)};
     double squares[GRADIENT_KINDS];
-    TRY(kernels(flow)->sum_gradient_squares(flow->device, modes_extent(&flow->modes), &velocity,
-                                            flow->planes));
+    TRY(sum_gradient_squares(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                             &velocity, flow->planes));
     TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, GRADIENT_KINDS, 0,
                       squares));
     for (int kind = 0; kind < GRADIENT_KINDS; kind++) {
@@ -72,7 +67,7 @@ static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, in
     gradients->fields = fields;
     const Index extent = {(int64_t)planes * gradients->line_sets * gradients->axes,
                           divide_up(fields.lines, gradients->line_sets), fields.points};
-    return kernels(flow)->sum_gradient_powers(flow->device, extent, gradients, rows);
+    return sum_gradient_powers(flow->device, flow->settings.precision, extent, gradients, rows);
 }
 
 /* Of one field's derivatives: [axis][order]. */

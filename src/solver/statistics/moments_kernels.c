@@ -74,6 +74,3 @@ POINTWISE void add_increment_powers(const Increments *increments, Index at, doub
 REDUCTION(sum_gradient_squares, ModeFields, add_gradient_squares, GRADIENT_KINDS, 0)
 REDUCTION(sum_gradient_powers, Gradients, add_gradient_powers, ORDERS, 0)
 REDUCTION(sum_increment_powers, Increments, add_increment_powers, ORDERS, 0)
-
-const MomentsKernels VARIANT(moments_kernels) = {sum_gradient_squares, sum_gradient_powers,
-                                                 sum_increment_powers};

@@ -54,13 +54,9 @@ typedef struct {
     Increment at[MAX_INCREMENTS];
 } Increments;
 
-typedef struct {
-    /* Over the velocity's modes. Sums the squares of each kind of derivative. */
-    Status (*sum_gradient_squares)(const Device *, Index, const ModeFields *, double *);
-    /* Over ([plane][line set][axis], line of the set, point). Sums the powers, and counts. */
-    Status (*sum_gradient_powers)(const Device *, Index, const Gradients *, double *);
-    /* Over ([plane][increment], line, point). */
-    Status (*sum_increment_powers)(const Device *, Index, const Increments *, double *);
-} MomentsKernels;
-
-DECLARE_VARIANTS(MomentsKernels, moments_kernels)
+/* Over the velocity's modes. Sums the squares of each kind of derivative. */
+DECLARE_REDUCTION(sum_gradient_squares, ModeFields)
+/* Over ([plane][line set][axis], line of the set, point). Sums the powers, and counts. */
+DECLARE_REDUCTION(sum_gradient_powers, Gradients)
+/* Over ([plane][increment], line, point). */
+DECLARE_REDUCTION(sum_increment_powers, Increments)

@@ -15,8 +15,7 @@ static Status sum_rows(const Flow *flow, ShellProducts products, Pool *pool, dou
     *rows = pool_take_host(pool, bytes);
     TRY(pool->status);
     const Index places = {1, flow->modes.rows.count, products.shells};
-    TRY(shell_sums_kernels(flow->device->kind, flow->settings.precision)
-            ->gather(flow->device, places, &products));
+    TRY(gather_shells(flow->device, flow->settings.precision, places, &products));
     return device_copy_now(flow->device, *rows, products.sums, bytes);
 }
 
@@ -81,8 +80,7 @@ Status energy_density_at(Flow *flow, double k, double *density)
                                     .count = component_count(&flow->settings.physics),
                                     .shells = shell_at(modes, k) + 1};
     const Index lines = {modes->rows.count, lines_in_row(modes), 1};
-    TRY(shell_sums_kernels(flow->device->kind, flow->settings.precision)
-            ->sum_last(flow->device, lines, &products, flow->planes));
+    TRY(sum_last_shell(flow->device, flow->settings.precision, lines, &products, flow->planes));
     TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, 1, 0, density));
     *density /= 2 * shell_width(modes) * shell_retained_share(modes, shell_at(modes, k));
     return OK;

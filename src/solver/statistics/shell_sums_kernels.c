@@ -53,5 +53,3 @@ POINTWISE void add_last_shell(const ShellProducts *products, Index place, double
 
 LOOP(gather_shells, ShellProducts, gather_shell)
 REDUCTION(sum_last_shell, ShellProducts, add_last_shell, 1, 0)
-
-const ShellSumsKernels VARIANT(shell_sums_kernels) = {gather_shells, sum_last_shell};

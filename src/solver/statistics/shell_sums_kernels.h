@@ -18,11 +18,7 @@ POINTWISE int lines_in_row(const Modes *modes)
     return modes->count[modes->grid.is_2d ? Z : X];
 }
 
-typedef struct {
-    /* Over (1, row, shell). */
-    Status (*gather)(const Device *, Index, const ShellProducts *);
-    /* The last of the shells alone, over (row, line, 1). */
-    Status (*sum_last)(const Device *, Index, const ShellProducts *, double *);
-} ShellSumsKernels;
-
-DECLARE_VARIANTS(ShellSumsKernels, shell_sums_kernels)
+/* Over (1, row, shell). */
+DECLARE_LOOP(gather_shells, ShellProducts)
+/* The last of the shells alone, over (row, line, 1). */
+DECLARE_REDUCTION(sum_last_shell, ShellProducts)

@@ -86,15 +86,16 @@ static Status measure_family(Flow *flow, const FieldFamily *family, RowSums sums
                              const Sample *sample)
 {
     const Modes *modes = &flow->modes;
-    const ShellGathering gathering = {*modes,
+    const ShellGathering gathering = {kind_of(family),
+                                      *modes,
                                       flow_field(flow, flow->state, family->field),
                                       flow_field(flow, flow->rate, family->field),
                                       family->count,
                                       shell_count(modes),
                                       sums.all};
-    const SpectraKernels *kernels = spectra_kernels(flow->device->kind, flow->settings.precision);
     const Index places = {1, modes->rows.count, gathering.shells};
-    TRY(agree(flow->comm, kernels->gather[kind_of(family)](flow->device, places, &gathering)));
+    TRY(agree(flow->comm,
+              gather_spectra(flow->device, flow->settings.precision, places, &gathering)));
 
     TRY(density(flow, sums, SHELL_SQUARE, 0.5, sample_values(sample, family->prefix, "spectrum")));
     TRY(density(flow, sums, SHELL_TRANSFER, 1, sample_values(sample, family->prefix, "transfer")));

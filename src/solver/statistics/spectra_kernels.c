@@ -108,5 +108,16 @@ GATHERING(gather_velocity_2d, OF_VELOCITY_2D)
 GATHERING(gather_velocity, OF_VELOCITY)
 GATHERING(gather_magnetic, OF_MAGNETIC)
 
-const SpectraKernels VARIANT(spectra_kernels) = {
-    {gather_plain, gather_velocity_2d, gather_velocity, gather_magnetic}};
+Status VARIANT(gather_spectra)(const Device *device, Index extent, const ShellGathering *work)
+{
+    switch (work->kind) {
+    case OF_VELOCITY_2D:
+        return VARIANT(gather_velocity_2d)(device, extent, work);
+    case OF_VELOCITY:
+        return VARIANT(gather_velocity)(device, extent, work);
+    case OF_MAGNETIC:
+        return VARIANT(gather_magnetic)(device, extent, work);
+    default:
+        return VARIANT(gather_plain)(device, extent, work);
+    }
+}

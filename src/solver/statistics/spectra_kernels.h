@@ -18,7 +18,7 @@ enum {
     MAX_SHELL_SUMS,
 };
 
-typedef enum { OF_PLAIN, OF_VELOCITY_2D, OF_VELOCITY, OF_MAGNETIC, SPECTRA_KINDS } SpectraKind;
+typedef enum { OF_PLAIN, OF_VELOCITY_2D, OF_VELOCITY, OF_MAGNETIC } SpectraKind;
 
 POINTWISE int shell_sum_count(SpectraKind kind)
 {
@@ -26,6 +26,7 @@ POINTWISE int shell_sum_count(SpectraKind kind)
 }
 
 typedef struct {
+    SpectraKind kind;
     Modes modes;
     const void *field, *term;
     int count; /* of components */
@@ -33,9 +34,5 @@ typedef struct {
     double *sums; /* [sum][row][shell] */
 } ShellGathering;
 
-typedef struct {
-    /* Over (1, row, shell). */
-    Status (*gather[SPECTRA_KINDS])(const Device *, Index, const ShellGathering *);
-} SpectraKernels;
-
-DECLARE_VARIANTS(SpectraKernels, spectra_kernels)
+/* Over (1, row, shell). */
+DECLARE_LOOP(gather_spectra, ShellGathering)

@@ -36,8 +36,7 @@ static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, in
     Increments *increments = context;
     increments->fields = fields;
     const Index extent = {(int64_t)planes * increments->count, fields.lines, fields.points};
-    return moments_kernels(flow->device->kind, flow->settings.precision)
-        ->sum_increment_powers(flow->device, extent, increments, rows);
+    return sum_increment_powers(flow->device, flow->settings.precision, extent, increments, rows);
 }
 
 static Status measure(Flow *flow, const Sample *sample, Pool *pool)

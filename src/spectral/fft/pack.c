@@ -33,8 +33,6 @@ POINTWISE void rescale_value(const Packing *packing, Index at)
     *in_chunk(packing, at) = scale((Real)packing->factor, *in_chunk(packing, at));
 }
 
-LOOP(pack, Packing, pack_value)
-LOOP(unpack, Packing, unpack_value)
-LOOP(rescale, Packing, rescale_value)
-
-const PackKernels VARIANT(pack_kernels) = {pack, unpack, rescale};
+LOOP(pack_blocks, Packing, pack_value)
+LOOP(unpack_blocks, Packing, unpack_value)
+LOOP(rescale_values, Packing, rescale_value)

@@ -22,10 +22,6 @@ POINTWISE int64_t packed_rows_before(const Packing *packing, Slab theirs)
 }
 
 /* The extent is planes by ny by row. Rescaling works on the chunk in place. */
-typedef struct {
-    Status (*pack)(const Device *device, Index extent, const Packing *packing);
-    Status (*unpack)(const Device *device, Index extent, const Packing *packing);
-    Status (*rescale)(const Device *device, Index extent, const Packing *packing);
-} PackKernels;
-
-DECLARE_VARIANTS(PackKernels, pack_kernels)
+DECLARE_LOOP(pack_blocks, Packing)
+DECLARE_LOOP(unpack_blocks, Packing)
+DECLARE_LOOP(rescale_values, Packing)

@@ -25,7 +25,6 @@ struct Transform {
     int rank, ranks;
     Device *device;
     Exchange *exchange;
-    const PackKernels *kernels;
     Plans forward, inverse;
     Pool pool;
     void *work, *first_packed;
@@ -104,7 +103,6 @@ Status transform_create(MPI_Comm comm, Device *device, Exchange *exchange,
                             .ranks = rank_count(comm),
                             .device = device,
                             .exchange = exchange,
-                            .kernels = pack_kernels(device->kind, shape->precision),
                             .pool = {.device = device}};
     const Status status = agree(comm, made ? prepare(made) : FAIL(FAILED, "out of host memory"));
     *transform = status == OK ? made : NULL;
@@ -204,7 +202,7 @@ static Status transform_and_pack(const Transform *t, void *field, void *spectrum
 {
     const Packing packing = packing_of(t, field, spectrum, number);
     TRY(transform_chunk(t, &t->forward, &packing));
-    return t->kernels->pack(t->device, extent_of(&packing), &packing);
+    return pack_blocks(t->device, t->shape.precision, extent_of(&packing), &packing);
 }
 
 Status transform_forward(Transform *t, void *field, void *spectrum)
@@ -227,14 +225,16 @@ Status transform_inverse(Transform *t, void *spectrum, void *field)
         TRY(run_alone(t, &t->inverse, spectrum, field));
         Packing all = packing_of(t, field, field, 0);
         all.planes = t->layout.x.count;
-        return all.factor == 1 ? OK : t->kernels->rescale(t->device, extent_of(&all), &all);
+        return all.factor == 1
+                   ? OK
+                   : rescale_values(t->device, t->shape.precision, extent_of(&all), &all);
     }
     TRY(batch_run(&t->inverse.lines, spectrum, t->work));
     TRY(device_wait(t->device));
     for (int number = t->layout.chunk_count - 1; number >= 0; number--) {
         const Packing packing = packing_of(t, field, spectrum, number);
         TRY(exchange_chunk(t, field, spectrum, number, false));
-        TRY(t->kernels->unpack(t->device, extent_of(&packing), &packing));
+        TRY(unpack_blocks(t->device, t->shape.precision, extent_of(&packing), &packing));
         TRY(transform_chunk(t, &t->inverse, &packing));
     }
     return OK;

@@ -56,9 +56,7 @@ POINTWISE void to_series_at(const CosineRows *rows, Index at)
                                  *in_buffer(rows, at, at.j), *in_buffer(rows, at, mirror)));
 }
 
-LOOP(from_series, CosineRows, from_series_at)
-LOOP(to_columns, CosineRows, to_columns_at)
-LOOP(from_columns, CosineRows, from_columns_at)
-LOOP(to_series, CosineRows, to_series_at)
-
-const CosineKernels VARIANT(cosine_kernels) = {from_series, to_columns, from_columns, to_series};
+LOOP(cosine_from_series, CosineRows, from_series_at)
+LOOP(cosine_to_columns, CosineRows, to_columns_at)
+LOOP(cosine_from_columns, CosineRows, from_columns_at)
+LOOP(cosine_to_series, CosineRows, to_series_at)

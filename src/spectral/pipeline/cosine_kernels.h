@@ -14,11 +14,7 @@ typedef struct {
 } CosineRows;
 
 /* Each runs over rows, nx places and mz, but the last over the retained degrees. */
-typedef struct {
-    Status (*from_series)(const Device *, Index, const CosineRows *);
-    Status (*to_columns)(const Device *, Index, const CosineRows *);
-    Status (*from_columns)(const Device *, Index, const CosineRows *);
-    Status (*to_series)(const Device *, Index, const CosineRows *);
-} CosineKernels;
-
-DECLARE_VARIANTS(CosineKernels, cosine_kernels)
+DECLARE_LOOP(cosine_from_series, CosineRows)
+DECLARE_LOOP(cosine_to_columns, CosineRows)
+DECLARE_LOOP(cosine_from_columns, CosineRows)
+DECLARE_LOOP(cosine_to_series, CosineRows)

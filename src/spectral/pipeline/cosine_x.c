@@ -44,14 +44,13 @@ static Status transform_rows(const UnfusedX *unfused, int direction, const Cosin
                              int count)
 {
     const Setup *setup = unfused->setup;
-    const CosineKernels *kernels = cosine_kernels(setup->kind, setup->precision);
     const Index places = {count, setup->modes.grid.n[X], setup->modes.count[Z]};
     const Index degrees = {count, setup->modes.count[X], setup->modes.count[Z]};
-    TRY((direction == INVERSE ? kernels->from_series : kernels->from_columns)(setup->device, places,
-                                                                              rows));
+    TRY((direction == INVERSE ? cosine_from_series : cosine_from_columns)(
+        setup->device, setup->precision, places, rows));
     TRY(local_plan_run(unfused->plans[direction], rows->buffer, rows->buffer, setup->plan_work));
-    return direction == INVERSE ? kernels->to_columns(setup->device, places, rows)
-                                : kernels->to_series(setup->device, degrees, rows);
+    return direction == INVERSE ? cosine_to_columns(setup->device, setup->precision, places, rows)
+                                : cosine_to_series(setup->device, setup->precision, degrees, rows);
 }
 
 static Status transform(const CosineX *cosine, int direction, void *fields, int count)

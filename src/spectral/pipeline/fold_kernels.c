@@ -24,7 +24,5 @@ POINTWISE void fold_at(const FoldCopy *copy, Index at)
     *in_rows(copy, at) = *in_line(copy, at);
 }
 
-LOOP(unfold, FoldCopy, unfold_at)
-LOOP(fold, FoldCopy, fold_at)
-
-const FoldKernels VARIANT(fold_kernels) = {unfold, fold};
+LOOP(unfold_lines, FoldCopy, unfold_at)
+LOOP(fold_lines, FoldCopy, fold_at)

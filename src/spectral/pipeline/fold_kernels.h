@@ -14,9 +14,5 @@ typedef struct {
 } FoldCopy;
 
 /* Both are over (field, plane, my). Unfolding writes zeros past the cut. */
-typedef struct {
-    Status (*unfold)(const Device *, Index, const FoldCopy *);
-    Status (*fold)(const Device *, Index, const FoldCopy *);
-} FoldKernels;
-
-DECLARE_VARIANTS(FoldKernels, fold_kernels)
+DECLARE_LOOP(unfold_lines, FoldCopy)
+DECLARE_LOOP(fold_lines, FoldCopy)

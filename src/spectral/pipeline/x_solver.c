@@ -9,9 +9,7 @@ static int phases_per_axis(const Setup *setup)
 
 Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *kernels, Pool *pool)
 {
-    *solver = (XSolver){.setup = setup,
-                        .loops = unfused_kernels(setup->kind, setup->precision),
-                        .passes = kernels ? &fused_x_passes : &unfused_x_passes};
+    *solver = (XSolver){.setup = setup, .passes = kernels ? &fused_x_passes : &unfused_x_passes};
     solver->self = kernels ? (void *)&solver->fused : (void *)&solver->unfused;
     if (setup->modes.is_packed)
         solver->phases =
@@ -37,7 +35,7 @@ Status x_solver_shift(XSolver *solver, const double cells[3], const void **phase
     *phases = cells[X] == 0 && cells[Y] == 0 && cells[Z] == 0 ? NULL : solver->phases;
     const PhaseTable table = {setup->modes, {cells[X], cells[Y], cells[Z]}, solver->phases};
     const Index places = {1, 3, phases_per_axis(setup)};
-    return *phases ? solver->loops->fill_phases(setup->device, places, &table) : OK;
+    return *phases ? fill_phases(setup->device, setup->precision, places, &table) : OK;
 }
 
 Status x_solver_inputs(XSolver *solver, const void *state)
@@ -81,7 +79,7 @@ Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *r
             continue;
         const Update update = update_of(setup, &system->equations[i], stage, state, rate);
         TIMED_PASS(setup, X_FORWARD,
-                   solver->loops->add_lift(setup->device, modes_extent(&setup->modes), &update));
+                   add_lift(setup->device, setup->precision, modes_extent(&setup->modes), &update));
         momentum.rate_is_zero = false;
     }
     for (int i = system->equation_count - 1; i >= 0; i--) {

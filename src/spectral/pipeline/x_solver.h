@@ -5,7 +5,6 @@
 
 typedef struct {
     const Setup *setup;
-    const UnfusedKernels *loops; /* for what neither path fuses */
     UnfusedX unfused;
     FusedX fused;
     CosineX cosine;        /* takes their place between walls */

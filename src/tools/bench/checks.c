@@ -5,11 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const NoiseKernels *kernels_at(Site site)
-{
-    return noise_kernels(site.device->kind, site.precision);
-}
-
 static double *new_planes(Index extent, int sums)
 {
     return calloc(MAX(extent.i, 1) * sums, sizeof(double));
@@ -28,7 +23,7 @@ static Status add_planes(Site site, Status so_far, double *planes, Index extent,
 
 Status points_fill(Site site, Index extent, const PointNoise *noise)
 {
-    return kernels_at(site)->fill_points(site.device, extent, noise);
+    return fill_point_noise(site.device, site.precision, extent, noise);
 }
 
 Status points_error(Site site, Index extent, const PointNoise *noise, double *error)
@@ -36,7 +31,7 @@ Status points_error(Site site, Index extent, const PointNoise *noise, double *er
     double totals[POINT_SUMS] = {0};
     double *planes = new_planes(extent, POINT_SUMS);
     const Status status =
-        planes ? kernels_at(site)->compare_points(site.device, extent, noise, planes) : FAILED;
+        planes ? compare_point_noise(site.device, site.precision, extent, noise, planes) : FAILED;
     TRY(add_planes(site, status, planes, extent, POINT_SUMS, totals));
     *error = sqrt(totals[POINT_ERROR_SQUARES] / totals[POINT_SQUARES]);
     return OK;
@@ -66,16 +61,17 @@ Spectra spectra_of(const Flow *flow)
 
 Status spectra_fill(Site site, const Spectra *spectra)
 {
-    return kernels_at(site)->fill_modes(site.device, modes_extent(&spectra->modes), spectra);
+    return fill_mode_noise(site.device, site.precision, modes_extent(&spectra->modes), spectra);
 }
 
 static Status sum_modes(Site site, const Spectra *spectra,
-                        Status (*sum)(const Device *, Index, const Spectra *, double *), int sums,
-                        double *totals)
+                        Status (*sum)(const Device *, Precision, Index, const Spectra *, double *),
+                        int sums, double *totals)
 {
     const Index extent = modes_extent(&spectra->modes);
     double *planes = new_planes(extent, sums);
-    const Status status = planes ? sum(site.device, extent, spectra, planes) : FAILED;
+    const Status status =
+        planes ? sum(site.device, site.precision, extent, spectra, planes) : FAILED;
     return add_planes(site, status, planes, extent, sums, totals);
 }
 
@@ -84,7 +80,7 @@ static Status sum_modes(Site site, const Spectra *spectra,
 Status check_conservation(Site site, const Spectra *spectra, Accuracy *check)
 {
     double sums[BUDGET_SUMS] = {0};
-    TRY(sum_modes(site, spectra, kernels_at(site)->sum_budget, BUDGET_SUMS, sums));
+    TRY(sum_modes(site, spectra, sum_budget, BUDGET_SUMS, sums));
     *check =
         (Accuracy){fabs(sums[STATE_TIMES_RATE]) / sqrt(sums[STATE_SQUARES] * sums[RATE_SQUARES]),
                    2 * transform_bound(&spectra->modes.grid, site.precision)};
@@ -93,7 +89,7 @@ Status check_conservation(Site site, const Spectra *spectra, Accuracy *check)
 
 Status take_fingerprint(Site site, const Spectra *spectra, Fingerprint *fingerprint)
 {
-    return sum_modes(site, spectra, kernels_at(site)->sum_probes, PROBES, fingerprint->probes);
+    return sum_modes(site, spectra, sum_probes, PROBES, fingerprint->probes);
 }
 
 /* The noise's stored coefficients have a norm of about 1, and a step within the CFL limit changes

@@ -102,11 +102,8 @@ POINTWISE void add_probes(const Spectra *spectra, Index at, double *totals)
     }
 }
 
-LOOP(fill_points, PointNoise, fill_point)
-REDUCTION(compare_points, PointNoise, compare_point, POINT_SUMS, 0)
-LOOP(fill_modes, Spectra, fill_mode)
+LOOP(fill_point_noise, PointNoise, fill_point)
+REDUCTION(compare_point_noise, PointNoise, compare_point, POINT_SUMS, 0)
+LOOP(fill_mode_noise, Spectra, fill_mode)
 REDUCTION(sum_budget, Spectra, add_budget, BUDGET_SUMS, 0)
 REDUCTION(sum_probes, Spectra, add_probes, PROBES, 0)
-
-const NoiseKernels VARIANT(noise_kernels) = {fill_points, compare_points, fill_modes, sum_budget,
-                                             sum_probes};

@@ -36,15 +36,11 @@ enum { POINT_ERROR_SQUARES, POINT_SQUARES, POINT_SUMS };
 enum { STATE_SQUARES, RATE_SQUARES, STATE_TIMES_RATE, BUDGET_SUMS };
 enum { PROBES = 8 };
 
-typedef struct {
-    /* These two are over (plane, y, z). */
-    Status (*fill_points)(const Device *, Index, const PointNoise *);
-    Status (*compare_points)(const Device *, Index, const PointNoise *, double *);
-    /* The rest are over the modes. The state gets a flat spectrum, and values of about 1. */
-    Status (*fill_modes)(const Device *, Index, const Spectra *);
-    Status (*sum_budget)(const Device *, Index, const Spectra *, double *);
-    /* PROBES sums of the velocity's coefficients, each with its own random signs. */
-    Status (*sum_probes)(const Device *, Index, const Spectra *, double *);
-} NoiseKernels;
-
-DECLARE_VARIANTS(NoiseKernels, noise_kernels)
+/* These two are over (plane, y, z). */
+DECLARE_LOOP(fill_point_noise, PointNoise)
+DECLARE_REDUCTION(compare_point_noise, PointNoise)
+/* The rest are over the modes. The state gets a flat spectrum, and values of about 1. */
+DECLARE_LOOP(fill_mode_noise, Spectra)
+DECLARE_REDUCTION(sum_budget, Spectra)
+/* PROBES sums of the velocity's coefficients, each with its own random signs. */
+DECLARE_REDUCTION(sum_probes, Spectra)

@@ -47,17 +47,16 @@ static Status take_stage(void *context)
     TextbookFields *fields = &textbook->fields;
     const FlowSettings *flow = &textbook->bench->flow;
     const Device *device = textbook->bench->device;
-    const TextbookKernels *kernels = textbook_kernels(device->kind, flow->precision);
     const int *n = flow->grid.n;
     const Scheme scheme = scheme_of(flow->scheme, &flow->grid);
     fields->stage = scheme_stage(&scheme, textbook->next_stage, textbook->step);
     textbook->next_stage = (textbook->next_stage + 1) % scheme_stage_count(flow->scheme);
 
-    TRY(kernels->take_curl(device, (Index){n[X], n[Y], n[Z] / 2 + 1}, fields));
+    TRY(take_curl(device, flow->precision, (Index){n[X], n[Y], n[Z] / 2 + 1}, fields));
     TRY(transform_fields(textbook, textbook->plans->inverse, TEXTBOOK_WORK_FIELDS));
-    TRY(kernels->multiply(device, (Index){n[X], n[Y], n[Z]}, fields));
+    TRY(multiply_points(device, flow->precision, (Index){n[X], n[Y], n[Z]}, fields));
     TRY(transform_fields(textbook, textbook->plans->forward, 3));
-    return kernels->update(device, modes_extent(&fields->velocity.modes), fields);
+    return update_modes(device, flow->precision, modes_extent(&fields->velocity.modes), fields);
 }
 
 static Status check_and_time(Textbook *textbook, const FirstStep *first, Measurement *part)

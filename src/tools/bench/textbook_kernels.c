@@ -65,5 +65,3 @@ POINTWISE void update_at(const TextbookFields *fields, Index at)
 LOOP(take_curl, TextbookFields, take_curl_at)
 LOOP(multiply_points, TextbookFields, multiply_at)
 LOOP(update_modes, TextbookFields, update_at)
-
-const TextbookKernels VARIANT(textbook_kernels) = {take_curl, multiply_points, update_modes};

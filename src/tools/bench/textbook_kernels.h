@@ -13,10 +13,6 @@ typedef struct {
     Stage stage;
 } TextbookFields;
 
-typedef struct {
-    Status (*take_curl)(const Device *, Index, const TextbookFields *); /* over a whole spectrum */
-    Status (*multiply)(const Device *, Index, const TextbookFields *);  /* over the points */
-    Status (*update)(const Device *, Index, const TextbookFields *); /* over the retained modes */
-} TextbookKernels;
-
-DECLARE_VARIANTS(TextbookKernels, textbook_kernels)
+DECLARE_LOOP(take_curl, TextbookFields)       /* over a whole spectrum */
+DECLARE_LOOP(multiply_points, TextbookFields) /* over the points */
+DECLARE_LOOP(update_modes, TextbookFields)    /* over the retained modes */

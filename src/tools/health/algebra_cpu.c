@@ -5,8 +5,7 @@
 
 static Status multiply(const Algebra *algebra, Precision precision, const Product *product)
 {
-    return health_kernels(CPU, precision)
-        ->multiply_matrices(algebra->device, matrix_extent(&product->c), product);
+    return multiply_matrices(algebra->device, precision, matrix_extent(&product->c), product);
 }
 
 static void subtract_multiple(double *restrict from, double factor, const double *restrict column,

@@ -100,9 +100,8 @@ Status check_product(Checker *checker, const Task *task, Finding *finding)
     TRY(memory_taken(pool));
 
     const Device *device = checker->run.device;
-    const HealthKernels *kernels = health_kernels(device->kind, task->precision);
-    TRY(kernels->fill_matrix(device, matrix_extent(&p->a), &p->a));
-    TRY(kernels->fill_matrix(device, matrix_extent(&p->b), &p->b));
+    TRY(fill_matrix(device, task->precision, matrix_extent(&p->a), &p->a));
+    TRY(fill_matrix(device, task->precision, matrix_extent(&p->b), &p->b));
     const int64_t entries = p->c.rows * p->c.columns;
     const size_t bytes = entries * real_bytes(task->precision);
     TRY(trial_run(checker, &(Trial){NULL, multiply, &m, p->c.values, bytes, m.result}, finding));

@@ -16,8 +16,7 @@ typedef struct {
 static Status add(const void *context)
 {
     const Addition *addition = context;
-    return health_kernels(addition->device->kind, DOUBLE)
-        ->add_vectors(addition->device, addition->extent, &addition->vectors);
+    return add_vectors(addition->device, DOUBLE, addition->extent, &addition->vectors);
 }
 
 /* CUDA's sine and cosine are within 2 ε. Squaring doubles that, two roundings add ε, and one more
@@ -44,7 +43,7 @@ Status check_vector(Checker *checker, const Task *task, Finding *finding)
     double *sums = pool_take_host(&checker->pool, bytes);
     TRY(memory_taken(&checker->pool));
 
-    TRY(health_kernels(device->kind, DOUBLE)->fill_squares(device, addition.extent, vectors));
+    TRY(fill_squares(device, DOUBLE, addition.extent, vectors));
     TRY(trial_run(checker, &(Trial){NULL, add, &addition, vectors->sum, bytes, sums}, finding));
     verify_sums(sums, count, finding);
     finding->figures[BANDWIDTH] = 3e-9 * (double)bytes / finding->figures[SECONDS];

@@ -45,6 +45,3 @@ LOOP(fill_squares, Vectors, fill_pair)
 LOOP(add_vectors, Vectors, add_pair)
 LOOP(fill_matrix, Matrix, fill_entry)
 LOOP(multiply_matrices, Product, multiply_entry)
-
-const HealthKernels VARIANT(health_kernels) = {fill_squares, add_vectors, fill_matrix,
-                                               multiply_matrices};

@@ -34,11 +34,7 @@ POINTWISE Index matrix_extent(const Matrix *matrix)
     return extent;
 }
 
-typedef struct {
-    Status (*fill_squares)(const Device *device, Index extent, const Vectors *vectors);
-    Status (*add_vectors)(const Device *device, Index extent, const Vectors *vectors);
-    Status (*fill_matrix)(const Device *device, Index extent, const Matrix *matrix);
-    Status (*multiply_matrices)(const Device *device, Index extent, const Product *product);
-} HealthKernels;
-
-DECLARE_VARIANTS(HealthKernels, health_kernels)
+DECLARE_LOOP(fill_squares, Vectors)
+DECLARE_LOOP(add_vectors, Vectors)
+DECLARE_LOOP(fill_matrix, Matrix)
+DECLARE_LOOP(multiply_matrices, Product)

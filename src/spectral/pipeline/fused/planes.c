@@ -37,14 +37,13 @@ static Status copy_lines(const FusedPlanes *fused, Pass pass, const Rows *rows, 
                          int count)
 {
     const Setup *setup = fused->setup;
-    const FoldKernels *kernels = fold_kernels(setup->kind, setup->precision);
     const FoldCopy copy = {.rows = *rows,
                            .lines = pass == Y_INVERSE ? fused->inputs : fused->products,
                            .field_stride = fused->field_stride,
                            .pitch = fused->pitch,
                            .cut = setup->modes.cut[Y]};
-    return (pass == Y_INVERSE ? kernels->unfold : kernels->fold)(
-        setup->device, (Index){count, planes, copy.cut + 1}, &copy);
+    return (pass == Y_INVERSE ? unfold_lines : fold_lines)(
+        setup->device, setup->precision, (Index){count, planes, copy.cut + 1}, &copy);
 }
 
 static YPass y_pass(const FusedPlanes *fused, const Rows *rows, int planes, void *batch)

@@ -22,10 +22,8 @@ Status line_pairs_open(LinePairs *pairs, const Setup *setup, int spectrum_pitch,
 {
     const size_t pair_bytes = setup->modes.grid.n[Z] * complex_bytes(setup->precision);
     const int count = (int)MIN(MAX(BLOCK_BYTES / pair_bytes, 1), MOST_PAIRS);
-    *pairs = (LinePairs){.setup = setup,
-                         .kernels = line_pair_kernels(setup->kind, setup->precision),
-                         .spectrum_pitch = spectrum_pitch,
-                         .block_lines = 2 * count};
+    *pairs =
+        (LinePairs){.setup = setup, .spectrum_pitch = spectrum_pitch, .block_lines = 2 * count};
     pairs->padded = pool_take(pool, count * pair_bytes);
     pairs->whole = pool_take(pool, count * pair_bytes);
     pairs->zipped = pool_take(pool, count * pair_bytes);
@@ -41,12 +39,15 @@ void line_pairs_close(LinePairs *pairs)
     local_plan_destroy(pairs->forward);
 }
 
+typedef Status (*PairLoop)(const Device *, Precision, Index, const PairCopy *);
+
 static Status over_modes(const LinePairs *pairs, PairLoop loop, int lines, void *spectra,
                          void *paired)
 {
     const Modes *modes = &pairs->setup->modes;
     const PairCopy copy = {spectra, paired, lines, pairs->spectrum_pitch, modes->grid.n[Z]};
-    return loop(pairs->setup->device, (Index){1, divide_up(lines, 2), modes->count[Z]}, &copy);
+    return loop(pairs->setup->device, pairs->setup->precision,
+                (Index){1, divide_up(lines, 2), modes->count[Z]}, &copy);
 }
 
 static Status over_points(const LinePairs *pairs, PairLoop loop, int lines, void *zipped,
@@ -54,24 +55,25 @@ static Status over_points(const LinePairs *pairs, PairLoop loop, int lines, void
 {
     const int nz = pairs->setup->modes.grid.n[Z];
     const PairCopy copy = {points, zipped, lines, nz, nz};
-    return loop(pairs->setup->device, (Index){1, divide_up(lines, 2), nz}, &copy);
+    return loop(pairs->setup->device, pairs->setup->precision, (Index){1, divide_up(lines, 2), nz},
+                &copy);
 }
 
 Status line_pairs_inverse(const LinePairs *pairs, int lines, void *spectra, void *points)
 {
-    TRY(over_modes(pairs, pairs->kernels->join_spectra, lines, spectra, pairs->padded));
+    TRY(over_modes(pairs, join_spectra, lines, spectra, pairs->padded));
     return local_plan_run(pairs->inverse, pairs->padded, points, NULL);
 }
 
 Status line_pairs_forward(const LinePairs *pairs, int lines, void *spectra, void *points)
 {
     TRY(local_plan_run(pairs->forward, points, pairs->whole, NULL));
-    return over_modes(pairs, pairs->kernels->part_spectra, lines, spectra, pairs->whole);
+    return over_modes(pairs, part_spectra, lines, spectra, pairs->whole);
 }
 
 Status line_pairs_unzip(const LinePairs *pairs, int lines, void *zipped, void *points)
 {
-    return over_points(pairs, pairs->kernels->unzip_points, lines, zipped, points);
+    return over_points(pairs, unzip_points, lines, zipped, points);
 }
 
 Status line_pairs_inverse_in_order(const LinePairs *pairs, int lines, void *spectra, void *points)
@@ -82,6 +84,6 @@ Status line_pairs_inverse_in_order(const LinePairs *pairs, int lines, void *spec
 
 Status line_pairs_forward_in_order(const LinePairs *pairs, int lines, void *spectra, void *points)
 {
-    TRY(over_points(pairs, pairs->kernels->zip_points, lines, pairs->zipped, points));
+    TRY(over_points(pairs, zip_points, lines, pairs->zipped, points));
     return line_pairs_forward(pairs, lines, spectra, pairs->zipped);
 }

@@ -11,7 +11,6 @@
 
 typedef struct {
     const Setup *setup;
-    const LinePairKernels *kernels;
     int spectrum_pitch;
     int block_lines; /* the most that one call takes: an even number */
     void *padded;    /* the inverse's input, which keeps its zeros from call to call */

@@ -60,6 +60,3 @@ LOOP(join_spectra, PairCopy, join_spectra_at)
 LOOP(part_spectra, PairCopy, part_spectra_at)
 LOOP(zip_points, PairCopy, zip_points_at)
 LOOP(unzip_points, PairCopy, unzip_points_at)
-
-const LinePairKernels VARIANT(line_pair_kernels) = {join_spectra, part_spectra, zip_points,
-                                                    unzip_points};

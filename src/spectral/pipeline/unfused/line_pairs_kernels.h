@@ -10,10 +10,7 @@ typedef struct {
 } PairCopy;
 
 /* Over (0, pair, mz) or (0, pair, z). */
-typedef Status (*PairLoop)(const Device *, Index, const PairCopy *);
-
-typedef struct {
-    PairLoop join_spectra, part_spectra, zip_points, unzip_points;
-} LinePairKernels;
-
-DECLARE_VARIANTS(LinePairKernels, line_pair_kernels)
+DECLARE_LOOP(join_spectra, PairCopy)
+DECLARE_LOOP(part_spectra, PairCopy)
+DECLARE_LOOP(zip_points, PairCopy)
+DECLARE_LOOP(unzip_points, PairCopy)

@@ -46,7 +46,6 @@ Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visi
 {
     const Modes *modes = &setup->modes;
     *unfused = (UnfusedPlanes){.setup = setup,
-                               .kernels = unfused_kernels(setup->kind, setup->precision),
                                .pairs_lines = setup->kind == CPU && !modes->grid.is_2d,
                                .spectrum_pitch = line_points(&modes->grid) / 2 + 1};
     if (unfused->pairs_lines) {
@@ -127,15 +126,15 @@ static Status y_inverse(void *self, const Rows *rows, int planes, int field_coun
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
         const FoldCopy copy = fold_copy(unfused, rows, 0, 0);
-        return fold_kernels(setup->kind, setup->precision)
-            ->unfold(setup->device, (Index){field_count, planes, copy.pitch}, &copy);
+        return unfold_lines(setup->device, setup->precision,
+                            (Index){field_count, planes, copy.pitch}, &copy);
     }
     const Index padded = {planes, modes->grid.n[Y],
                           unfused->pairs_lines ? modes->count[Z] : unfused->spectrum_pitch};
     for (int field = 0; field < field_count; field++) {
         const PlaneCopy copy = {
             *modes, *rows, field, unfused->spectrum_pitch, spectrum_at(unfused, field, 0), NULL};
-        TRY(unfused->kernels->pad_planes(setup->device, padded, &copy));
+        TRY(pad_plane_spectra(setup->device, setup->precision, padded, &copy));
         TRY(along_y(unfused, INVERSE, field));
     }
     return OK;
@@ -157,10 +156,10 @@ static Status multiply_lines(UnfusedPlanes *unfused, const System *system, int l
     lines.x_inverse_spacing = cfl.x_inverse_spacing;
     lines.plane_lines = unfused->pairs_lines ? (int)extent.j : lines_per_plane(&setup->modes.grid);
     if (cfl.largest)
-        TRY(unfused->kernels->find_cfl_rate[lines.group.coupling](setup->device, extent, &lines));
+        TRY(find_line_cfl_rate(setup->device, setup->precision, extent, &lines));
     for (int group = 0; group < system->group_count; group++) {
         lines.group = system->groups[group];
-        TRY(unfused->kernels->products[lines.group.coupling](setup->device, extent, &lines));
+        TRY(form_products(setup->device, setup->precision, extent, &lines));
     }
     return OK;
 }
@@ -208,8 +207,7 @@ static Status cut_planes(UnfusedPlanes *unfused, const Rows *rows, int planes, i
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
         const FoldCopy copy = fold_copy(unfused, rows, field, term.last);
-        return fold_kernels(setup->kind, setup->precision)
-            ->fold(setup->device, (Index){1, planes, copy.cut + 1}, &copy);
+        return fold_lines(setup->device, setup->precision, (Index){1, planes, copy.cut + 1}, &copy);
     }
     const PlaneCopy copy = {*modes,
                             *rows,
@@ -218,7 +216,7 @@ static Status cut_planes(UnfusedPlanes *unfused, const Rows *rows, int planes, i
                             spectrum_at(unfused, term.last, 0),
                             term.paired ? spectrum_at(unfused, term.last - 1, 0) : NULL};
     const Index retained = {planes, modes->count[Y], modes->count[Z]};
-    return unfused->kernels->cut_planes(unfused->setup->device, retained, &copy);
+    return cut_plane_spectra(unfused->setup->device, unfused->setup->precision, retained, &copy);
 }
 
 static Status y_forward(void *self, const Rows *rows, int planes)

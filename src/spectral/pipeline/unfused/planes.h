@@ -11,7 +11,6 @@
 
 typedef struct {
     const Setup *setup;
-    const UnfusedKernels *kernels;
     int batch_planes;
     int block_lines;       /* the z lines that one call transforms */
     char *spectra, *reals; /* [field][plane][y][z] */

@@ -181,8 +181,6 @@ POINTWISE void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index a
     }                                                                                              \
     LOOP(products_##coupling, LineProducts, products_at_##coupling)                                \
     LOOP(cfl_rate_##coupling, LineProducts, cfl_rate_at_##coupling)
-#define PRODUCTS_LOOP(coupling, input_total, product_total) products_##coupling,
-#define CFL_RATE_LOOP(coupling, input_total, product_total) cfl_rate_##coupling,
 
 #define UPDATE_LOOP(name, law, is_2d)                                                              \
     POINTWISE void name##_line(const RowUpdate *rows, Index at, int64_t end)                       \
@@ -201,19 +199,34 @@ UPDATE_LOOP(update_magnetic_2d, INDUCTION, true)
 UPDATE_LOOP(update_scalar_2d, SCALAR, true)
 LOOP(add_lift, Update, add_lift_at)
 LOOP(fill_phases, PhaseTable, fill_phase_at)
-LINE_LOOP(pad_planes, PlaneCopy, pad_plane)
-LINE_LOOP(cut_planes, PlaneCopy, cut_plane)
+LINE_LOOP(pad_plane_spectra, PlaneCopy, pad_plane)
+LINE_LOOP(cut_plane_spectra, PlaneCopy, cut_plane)
 EACH_COUPLING(COUPLED_LOOPS)
 
-const UnfusedKernels VARIANT(unfused_kernels) = {
-    pad_rows,
-    cut_rows,
-    {{update_velocity, update_magnetic, update_scalar},
-     {update_velocity_2d, update_magnetic_2d, update_scalar_2d}},
-    add_lift,
-    fill_phases,
-    pad_planes,
-    cut_planes,
-    {EACH_COUPLING(PRODUCTS_LOOP)},
-    {EACH_COUPLING(CFL_RATE_LOOP)},
-};
+Status VARIANT(update_rows)(const Device *device, Index extent, const RowUpdate *rows)
+{
+    const Law law = rows->update.equation.law;
+    const bool is_2d = rows->update.modes.grid.is_2d;
+    if (law == MOMENTUM)
+        return (is_2d ? VARIANT(update_velocity_2d) : VARIANT(update_velocity))(device, extent,
+                                                                                rows);
+    if (law == INDUCTION)
+        return (is_2d ? VARIANT(update_magnetic_2d) : VARIANT(update_magnetic))(device, extent,
+                                                                                rows);
+    return (is_2d ? VARIANT(update_scalar_2d) : VARIANT(update_scalar))(device, extent, rows);
+}
+
+#define PRODUCTS_LOOP(coupling, input_total, product_total) VARIANT(products_##coupling),
+#define CFL_RATE_LOOP(coupling, input_total, product_total) VARIANT(cfl_rate_##coupling),
+
+Status VARIANT(form_products)(const Device *device, Index extent, const LineProducts *lines)
+{
+    static form_products_variant *const loops[] = { EACH_COUPLING(PRODUCTS_LOOP) };
+    return loops[lines->group.coupling](device, extent, lines);
+}
+
+Status VARIANT(find_line_cfl_rate)(const Device *device, Index extent, const LineProducts *lines)
+{
+    static find_line_cfl_rate_variant *const loops[] = { EACH_COUPLING(CFL_RATE_LOOP) };
+    return loops[lines->group.coupling](device, extent, lines);
+}

@@ -59,19 +59,14 @@ typedef struct {
     int plane_lines;
 } LineProducts;
 
-typedef struct {
-    Status (*pad_rows)(const Device *, Index, const RowInput *);
-    Status (*cut_rows)(const Device *, Index, const RowCopy *);
-    Status (*update_rows[2][3])(const Device *, Index, const RowUpdate *); /* [is_2d][law] */
-    /* Over the modes, on either path: adds a buoyancy's force to the velocity's rate. */
-    Status (*add_lift)(const Device *, Index, const Update *);
-    /* Over (1, axis, place), on either path. */
-    Status (*fill_phases)(const Device *, Index, const PhaseTable *);
-    Status (*pad_planes)(const Device *, Index, const PlaneCopy *);
-    Status (*cut_planes)(const Device *, Index, const PlaneCopy *);
-    /* These two are indexed by Coupling. */
-    Status (*products[COUPLING_COUNT])(const Device *, Index, const LineProducts *);
-    Status (*find_cfl_rate[COUPLING_COUNT])(const Device *, Index, const LineProducts *);
-} UnfusedKernels;
-
-DECLARE_VARIANTS(UnfusedKernels, unfused_kernels)
+DECLARE_LOOP(pad_rows, RowInput)
+DECLARE_LOOP(cut_rows, RowCopy)
+DECLARE_LOOP(update_rows, RowUpdate)
+/* Over the modes, on either path: adds a buoyancy's force to the velocity's rate. */
+DECLARE_LOOP(add_lift, Update)
+/* Over (1, axis, place), on either path. */
+DECLARE_LOOP(fill_phases, PhaseTable)
+DECLARE_LOOP(pad_plane_spectra, PlaneCopy)
+DECLARE_LOOP(cut_plane_spectra, PlaneCopy)
+DECLARE_LOOP(form_products, LineProducts)
+DECLARE_LOOP(find_line_cfl_rate, LineProducts)

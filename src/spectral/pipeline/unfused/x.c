@@ -2,8 +2,7 @@
 
 Status unfused_x_open(UnfusedX *unfused, const Setup *setup, Pool *pool)
 {
-    *unfused =
-        (UnfusedX){.setup = setup, .kernels = unfused_kernels(setup->kind, setup->precision)};
+    *unfused = (UnfusedX){.setup = setup};
     const Modes *modes = &setup->modes;
     RowGroup *group = &unfused->group;
     group->modes = *modes;
@@ -83,7 +82,7 @@ static Status inverse(void *self, const void *fields, const StageInput *inputs, 
         for (int number = 0; select_group(unfused, number); number++) {
             const RowInput copy = {*group, fields, inputs[field], setup->phases};
             const Index padded = {group->rows.count, nx, setup->modes.count[Z]};
-            TRY(unfused->kernels->pad_rows(setup->device, padded, &copy));
+            TRY(pad_rows(setup->device, setup->precision, padded, &copy));
             TRY(local_plan_run(unfused->plans[INVERSE], group->values, group->values,
                                unfused->setup->plan_work));
             TRY(copy_rows(unfused, INVERSE, field, group->values));
@@ -103,13 +102,12 @@ static Status gather_forward(UnfusedX *unfused, int field, int slot)
 static Status forward(void *self, const Update *update)
 {
     UnfusedX *unfused = self;
-    const bool is_2d = update->modes.grid.is_2d;
     for (int number = 0; select_group(unfused, number); number++) {
         for (int term = 0; term < update->equation.term_count; term++)
             TRY(gather_forward(unfused, update->equation.term + term, term));
         const RowUpdate rows = {unfused->group, *update};
-        TRY(unfused->kernels->update_rows[is_2d][update->equation.law](
-            unfused->setup->device, group_modes(&rows.group), &rows));
+        TRY(update_rows(unfused->setup->device, unfused->setup->precision, group_modes(&rows.group),
+                        &rows));
     }
     return OK;
 }
@@ -121,8 +119,8 @@ static Status to_modes(void *self, void *fields, int field_count)
         for (int number = 0; select_group(unfused, number); number++) {
             TRY(gather_forward(unfused, field, 0));
             const RowCopy copy = row_copy(unfused, fields, field);
-            TRY(unfused->kernels->cut_rows(unfused->setup->device, group_modes(&copy.group),
-                                           &copy));
+            TRY(cut_rows(unfused->setup->device, unfused->setup->precision,
+                         group_modes(&copy.group), &copy));
         }
     return OK;
 }

@@ -6,7 +6,6 @@
 
 typedef struct {
     const Setup *setup;
-    const UnfusedKernels *kernels;
     RowGroup group;
     LocalPlan *plans[2];
     size_t work_bytes; /* that it needs at the setup's plan_work */
