@@ -36,7 +36,7 @@ Status walls_vorticity(Flow *flow)
     const WallFields work = {.modes = flow->modes,
                              .to = flow->rate,
                              .from = flow->state,
-                             .slopes = wall_memory(flow)->terms,
+                             .slopes = scratch(flow, 0),
                              .count = flow->modes.grid.is_2d ? 1 : 3};
     return find_wall_vorticity(flow->device, flow->settings.precision, modes_extent(&flow->modes),
                                &work);
@@ -44,9 +44,8 @@ Status walls_vorticity(Flow *flow)
 
 Status walls_divergence(Flow *flow, double *largest)
 {
-    TRY(walls_differentiate(flow, flow->state, wall_memory(flow)->terms));
-    const WallFields work = {
-        .modes = flow->modes, .from = flow->state, .slopes = wall_memory(flow)->terms};
+    TRY(walls_differentiate(flow, flow->state, scratch(flow, 0)));
+    const WallFields work = {.modes = flow->modes, .from = flow->state, .slopes = scratch(flow, 0)};
     TRY(find_largest_divergence(flow->device, flow->settings.precision, modes_extent(&flow->modes),
                                 &work, flow->planes));
     return reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, 0, 1, largest);
@@ -54,16 +53,17 @@ Status walls_divergence(Flow *flow, double *largest)
 
 Status walls_pair(Flow *flow, const void *a, const void *b, WallPair *pair)
 {
+    const WallMemory *memory = wall_memory(flow);
     *pair = (WallPair){.modes = flow->modes,
-                       .weights = wall_memory(flow)->weights,
+                       .weights = memory->weights,
                        .second = !b || b != a,
-                       .spectrum = wall_memory(flow)->spectrum};
+                       .spectrum = memory->spectrum};
     if (!pair->second)
         return pipeline_columns(flow->pipeline, a, 1, &pair->columns);
     TRY(device_copy(flow->device, scratch(flow, 0), a, flow_field_bytes(flow)));
     TRY(b ? device_copy(flow->device, scratch(flow, 1), b, flow_field_bytes(flow))
           : walls_differentiate(flow, a, scratch(flow, 1)));
-    return pipeline_columns(flow->pipeline, wall_memory(flow)->terms, 2, &pair->columns);
+    return pipeline_columns(flow->pipeline, scratch(flow, 0), 2, &pair->columns);
 }
 
 Status walls_pair_means(Flow *flow, const void *a, const void *b, double offset, double *means)
@@ -102,34 +102,35 @@ static char *mean_column(const Flow *flow, const void *field)
 
 static Status fetch_mean_series(Flow *flow, const void *field)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Modes *modes = &flow->modes;
     const Precision precision = flow->settings.precision;
     const char *column = mean_column(flow, field);
     if (column) {
-        void *raw = wall_memory(flow)->series + modes->count[X];
+        void *raw = memory->series + modes->count[X];
         TRY(device_copy_rows(flow->device, raw, real_bytes(precision), column,
                              modes->pitch * complex_bytes(precision), real_bytes(precision),
                              modes->count[X]));
         TRY(device_wait(flow->device));
         for (int n = 0; n < modes->count[X]; n++)
-            wall_memory(flow)->series[n] =
-                precision == DOUBLE ? ((double *)raw)[n] : ((float *)raw)[n];
+            memory->series[n] = precision == DOUBLE ? ((double *)raw)[n] : ((float *)raw)[n];
     }
     const int64_t row = place_of_mode(modes, 0, 0, 0).i + modes->rows.first;
-    MPI_Bcast(wall_memory(flow)->series, modes->count[X], MPI_DOUBLE,
-              (int)(row / modes->slab_width), flow->comm);
+    MPI_Bcast(memory->series, modes->count[X], MPI_DOUBLE, (int)(row / modes->slab_width),
+              flow->comm);
     return OK;
 }
 
 Status walls_mean_profile(Flow *flow, const void *field, MeanProfile *profile)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Modes *modes = &flow->modes;
     TRY(fetch_mean_series(flow, field));
     *profile = (MeanProfile){0};
     for (int n = modes->count[X] - 1; n >= 0; n--) {
         const double slope =
-            wall_memory(flow)->series[n] * chebyshev_at_wall(n, 1) * 2 / modes->grid.length[X];
-        profile->mean += wall_memory(flow)->series[n] * chebyshev_mean(n);
+            memory->series[n] * chebyshev_at_wall(n, 1) * 2 / modes->grid.length[X];
+        profile->mean += memory->series[n] * chebyshev_mean(n);
         profile->slopes[0] += n % 2 == 0 ? -slope : slope;
         profile->slopes[1] += slope;
         profile->tail = fmax(profile->tail, n >= modes->count[X] - 4 ? fabs(slope) : 0);

@@ -70,8 +70,7 @@ static Status measure_velocity(Flow *flow, WallMeans *means)
     add_drive(flow, pushes[Y].mean, means);
     if (!physics->buoyancy.present)
         return OK;
-    TRY(walls_pair_means(flow, state_field(flow, X), state_field(flow, buoyancy_field(physics)), 0,
-                         sums));
+    TRY(walls_pair_means(flow, state_field(flow, X), flow_buoyancy(flow), 0, sums));
     budget->production = sums[PAIR_AB];
     return OK;
 }

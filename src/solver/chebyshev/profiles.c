@@ -14,20 +14,12 @@ typedef struct {
 static const char *const SPECTRA[] = {[Y] = "spectra_y/", [Z] = "spectra_z/"};
 static const char *const WAVENUMBERS[] = {[Y] = "ky", [Z] = "kz"};
 
-static bool is_field(const Physics *physics, const char *name)
-{
-    for (int field = 0; field < field_count(physics); field++)
-        if (strcmp(field_name(physics, field), name) == 0)
-            return true;
-    return false;
-}
-
 /* A scalar's mean keeps its name, and any other profile gives way to it. */
 static Name profile_name(const Physics *physics, const char *first, const char *second)
 {
     Name name;
     size_t length = snprintf(name.text, sizeof name.text, "%s%s", first, second);
-    for (; is_field(physics, name.text); length++)
+    for (; field_named(physics, name.text) >= 0; length++)
         memcpy(name.text + length, "_", 2);
     return name;
 }
@@ -35,7 +27,7 @@ static Name profile_name(const Physics *physics, const char *first, const char *
 /* Of two components, or of a scalar with itself or with u. Any other pair has an empty name. */
 static Name product_name(const Physics *physics, int a, int b)
 {
-    if (b < buoyancy_field(physics))
+    if (b < component_count(physics))
         return profile_name(physics, field_name(physics, a), field_name(physics, b));
     if (a != b && a != X)
         return (Name){""};
@@ -73,19 +65,20 @@ void profiles_list(const FlowSettings *settings, Sample *sample)
  * their bits do not depend on the rank count. */
 static Status find_spectrum(Flow *flow, const WallPair *pair, int axis)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Index extent = {1, flow->modes.grid.n[X], flow->modes.cut[axis] + 1};
     const int count = (int)(extent.j * extent.k);
     const size_t bytes = count * sizeof(double);
     const int rank = rank_of(flow->comm);
     const int last = rank_count(flow->comm) - 1;
-    double *sums = wall_memory(flow)->spectrum_here;
+    double *sums = memory->spectrum_here;
     memset(sums, 0, bytes);
     if (rank > 0)
         MPI_Recv(sums, count, MPI_DOUBLE, rank - 1, 0, flow->comm, MPI_STATUS_IGNORE);
-    TRY(device_copy(flow->device, wall_memory(flow)->spectrum, sums, bytes));
+    TRY(device_copy(flow->device, memory->spectrum, sums, bytes));
     TRY((axis == Y ? add_y_spectrum : add_z_spectrum)(flow->device, flow->settings.precision,
                                                       extent, pair));
-    TRY(device_copy_now(flow->device, sums, wall_memory(flow)->spectrum, bytes));
+    TRY(device_copy_now(flow->device, sums, memory->spectrum, bytes));
     if (rank < last)
         MPI_Send(sums, count, MPI_DOUBLE, rank + 1, 0, flow->comm);
     MPI_Bcast(sums, count, MPI_DOUBLE, last, flow->comm);
@@ -94,6 +87,7 @@ static Status find_spectrum(Flow *flow, const WallPair *pair, int axis)
 
 static Status measure_product(Flow *flow, int a, int b, const Sample *sample)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Modes *modes = &flow->modes;
     const Physics *physics = &flow->settings.physics;
     const size_t nx = modes->grid.n[X];
@@ -103,13 +97,13 @@ static Status measure_product(Flow *flow, int a, int b, const Sample *sample)
         TRY(find_spectrum(flow, &pair, axis));
         if (a == b)
             memcpy(sample_values(sample, SPECTRA[axis], field_name(physics, a)),
-                   wall_memory(flow)->spectrum_here, nx * (modes->cut[axis] + 1) * sizeof(double));
+                   memory->spectrum_here, nx * (modes->cut[axis] + 1) * sizeof(double));
     }
     double *profile = sample_values(sample, "profiles/", product_name(physics, a, b).text);
     for (size_t plane = 0; plane < nx; plane++) {
         profile[plane] = 0;
         for (int my = modes->cut[Y]; my >= 0; my--)
-            profile[plane] += wall_memory(flow)->spectrum_here[plane * (modes->cut[Y] + 1) + my];
+            profile[plane] += memory->spectrum_here[plane * (modes->cut[Y] + 1) + my];
     }
     return OK;
 }
@@ -122,17 +116,18 @@ static void evaluate(const Modes *modes, const double *series, double *values)
 
 static Status measure_averages(Flow *flow, const Sample *sample)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Modes *modes = &flow->modes;
     const Physics *physics = &flow->settings.physics;
     MeanProfile profile;
     for (int field = 0; field < field_count(physics); field++) {
         TRY(walls_mean_profile(flow, state_field(flow, field), &profile));
-        evaluate(modes, wall_memory(flow)->series,
+        evaluate(modes, memory->series,
                  sample_values(sample, "profiles/", field_name(physics, field)));
     }
-    TRY(walls_differentiate(flow, state_field(flow, Y), wall_memory(flow)->terms));
-    TRY(walls_mean_profile(flow, wall_memory(flow)->terms, &profile));
-    evaluate(modes, wall_memory(flow)->series,
+    TRY(walls_differentiate(flow, state_field(flow, Y), memory->terms));
+    TRY(walls_mean_profile(flow, memory->terms, &profile));
+    evaluate(modes, memory->series,
              sample_values(sample, "profiles/", profile_name(physics, "shear", "").text));
     return OK;
 }

@@ -41,27 +41,20 @@ static int too_coarse_axis(const Grid *grid, double wall_unit)
     return worst;
 }
 
-static const char *name_of(const Physics *physics, int field)
-{
-    return field == VELOCITY_FIELD ? "the velocity" : field_name(physics, field);
-}
-
 /* A field's smallest scale over the velocity's: Batchelor's, above a Schmidt number of 1. */
-static double smallest_scale_share(const Physics *physics, int field)
+static double smallest_scale_share(const Physics *physics, const Field *field)
 {
-    if (field == VELOCITY_FIELD)
-        return 1;
-    const FieldTable table = field_table(physics);
-    return sqrt(fmin(field_with(&table, field)->diffusivity / physics->viscosity, 1));
+    return field->is_solenoidal ? 1 : sqrt(fmin(field->diffusivity / physics->viscosity, 1));
 }
 
-static int finest_field(const Physics *physics)
+static Field finest_field(const Physics *physics)
 {
-    int finest = VELOCITY_FIELD;
-    for (int field = buoyancy_field(physics); field < field_count(physics); field++)
+    const FieldTable table = field_table(physics);
+    const Field *finest = table.at;
+    FOR_EACH_FIELD(field, &table)
         if (smallest_scale_share(physics, field) < smallest_scale_share(physics, finest))
             finest = field;
-    return finest;
+    return *finest;
 }
 
 static int widest_axis(const Grid *grid)
@@ -74,7 +67,8 @@ static int widest_axis(const Grid *grid)
 }
 
 /* π times a field's smallest scale over the widest spacing (Grötzbach, 1983). */
-static double convective_resolution(const FlowSettings *settings, double dissipation, int field)
+static double convective_resolution(const FlowSettings *settings, double dissipation,
+                                    const Field *field)
 {
     const Physics *physics = &settings->physics;
     return PI * pow(pow(physics->viscosity, 3) / dissipation, 0.25) *
@@ -143,8 +137,8 @@ static void describe_wall_units(const FlowSettings *settings, double friction, L
 {
     const Grid *grid = &settings->grid;
     const double unit = settings->physics.viscosity / friction;
-    const int finest = finest_field(&settings->physics);
-    const double share = smallest_scale_share(&settings->physics, finest);
+    const Field finest = finest_field(&settings->physics);
+    const double share = smallest_scale_share(&settings->physics, &finest);
     log_line(log, "wall units:  Reτ near %.0f; the first point is at x+ = %.2g",
              grid->length[X] / 2 / unit, point_position(grid, X, 0) / unit);
     for (int axis = X; axis <= last_axis(grid); axis++)
@@ -154,7 +148,7 @@ static void describe_wall_units(const FlowSettings *settings, double friction, L
     const int coarse = too_coarse_axis(grid, unit * share);
     if (coarse >= 0)
         log_line(log, "warning: the grid is too coarse along %c for %s, in turbulence at this Reτ",
-                 'x' + coarse, name_of(&settings->physics, finest));
+                 'x' + coarse, finest.phrase);
 }
 
 /* With Nu = 0.16 Ra^0.285, which is near the measurements of Niemela et al. (2000) and others. */
@@ -170,12 +164,13 @@ static void describe_convection(const FlowSettings *settings, Log log)
         return;
     const double dissipation =
         (nusselt - 1) * diffusivity * free_fall_squared(settings) / gap / gap;
-    const double resolution = convective_resolution(settings, dissipation, finest_field(physics));
+    const Field finest = finest_field(physics);
+    const double resolution = convective_resolution(settings, dissipation, &finest);
     log_line(log, "convection:  Ra = %.3g and Nu near %.2g; kmax times the smallest scale is %.2f",
              rayleigh, nusselt, resolution);
     if (resolution < 1)
-        log_line(log, "warning: below 1 %s is not resolved: raise the grid along %c",
-                 name_of(physics, finest_field(physics)), 'x' + widest_axis(&settings->grid));
+        log_line(log, "warning: below 1 %s is not resolved: raise the grid along %c", finest.phrase,
+                 'x' + widest_axis(&settings->grid));
 }
 
 void describe_wall_resolution(const FlowSettings *settings, Log log)
@@ -191,7 +186,7 @@ void describe_wall_resolution(const FlowSettings *settings, Log log)
 }
 
 /* These return whether they warned. */
-static bool check_wall_units(const Flow *flow, const WallMeans *means, int field, Log log)
+static bool check_wall_units(const Flow *flow, const WallMeans *means, const Field *field, Log log)
 {
     const FlowSettings *settings = &flow->settings;
     const double friction = means->friction_velocity;
@@ -204,12 +199,12 @@ static bool check_wall_units(const Flow *flow, const WallMeans *means, int field
              "warning: Δ%c+ is %.3g at t = %g, with Reτ = %.0f. Above %.3g %s is not resolved near "
              "the walls: raise the grid along %c",
              'x' + axis, spacing(&settings->grid, axis) / unit, flow->now.time,
-             settings->grid.length[X] / 2 / unit, COARSEST[axis] * share,
-             name_of(&settings->physics, field), 'x' + axis);
+             settings->grid.length[X] / 2 / unit, COARSEST[axis] * share, field->phrase,
+             'x' + axis);
     return true;
 }
 
-static bool check_convection(const Flow *flow, const WallMeans *means, int field, Log log)
+static bool check_convection(const Flow *flow, const WallMeans *means, const Field *field, Log log)
 {
     const Physics *physics = &flow->settings.physics;
     const WallBudget *energy = &means->budgets[VELOCITY_FIELD];
@@ -221,7 +216,7 @@ static bool check_convection(const Flow *flow, const WallMeans *means, int field
     log_line(log,
              "warning: kmax times the smallest scale is %.2f at t = %g. Below 1 %s is not "
              "resolved: raise the grid along %c",
-             floor(100 * resolution) / 100, flow->now.time, name_of(physics, field),
+             floor(100 * resolution) / 100, flow->now.time, field->phrase,
              'x' + widest_axis(&flow->settings.grid));
     return true;
 }
@@ -257,10 +252,10 @@ void warn_of_wall_resolution(Flow *flow, const WallMeans *means)
     ResolutionWatch *watch = &flow->diagnostics.resolution;
     const Log log = flow->log;
     const Physics *physics = &flow->settings.physics;
-    const int finest = finest_field(physics);
-    if (!watch->is_unresolved[finest])
-        watch->is_unresolved[finest] = check_wall_units(flow, means, finest, log) ||
-                                       check_convection(flow, means, finest, log);
+    const Field finest = finest_field(physics);
+    if (!watch->is_unresolved[finest.first])
+        watch->is_unresolved[finest.first] = check_wall_units(flow, means, &finest, log) ||
+                                             check_convection(flow, means, &finest, log);
     if (!watch->has_thin_layers)
         watch->has_thin_layers = check_thermal_layers(flow, means, log, watch);
 }

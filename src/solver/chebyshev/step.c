@@ -1,6 +1,6 @@
 #include "solver/chebyshev/step.h"
 
-#include "solver/chebyshev/fields.h"
+#include "solver/chebyshev/memory.h"
 #include "solver/chebyshev/stage_kernels.h"
 #include "solver/flow/forces.h"
 
@@ -21,19 +21,20 @@ static double stiffening(const Modes *modes, double diffusion)
 /* One that only diffuses the state, for this time. */
 static WallStage diffusing_stage(const Flow *flow, double time)
 {
+    const WallMemory *memory = wall_memory(flow);
     const Physics *physics = &flow->settings.physics;
     WallStage stage = {.modes = flow->modes,
-                       .integrals = wall_memory(flow)->integrals,
+                       .integrals = memory->integrals,
                        .components = component_count(physics),
                        .walls = physics->walls,
                        .has_buoyancy = physics->buoyancy.present,
                        .diffusion = {time * physics->viscosity, time * physics->viscosity},
                        .stiffening = stiffening(&flow->modes, time * physics->viscosity),
                        .state = flow->state,
-                       .terms = wall_memory(flow)->terms,
+                       .terms = memory->terms,
                        .rate = flow->rate,
-                       .unknowns = wall_memory(flow)->unknowns,
-                       .factors = wall_memory(flow)->terms};
+                       .unknowns = memory->unknowns,
+                       .factors = memory->terms};
     memcpy(stage.rotation, physics->rotation, sizeof stage.rotation);
     memcpy(stage.wall_values[NORMAL_VORTICITY], physics->walls.speed, sizeof physics->walls.speed);
     for (int i = 0; i < flow->fields.count - 1; i++) {

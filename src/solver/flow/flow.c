@@ -116,6 +116,13 @@ void *flow_field(const Flow *flow, void *fields, int field)
     return (char *)fields + field * flow_field_bytes(flow);
 }
 
+const void *flow_buoyancy(const Flow *flow)
+{
+    const Physics *physics = &flow->settings.physics;
+    return physics->buoyancy.present ? flow_field(flow, flow->state, buoyancy_field(physics))
+                                     : NULL;
+}
+
 Status flow_zero(Flow *flow, void *fields)
 {
     return device_zero(flow->device, fields, flow->system.field_count * flow_field_bytes(flow));

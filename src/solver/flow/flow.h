@@ -106,6 +106,8 @@ void flow_destroy(Flow *flow); /* takes NULL */
 
 /* Array `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
+/* The state's, or NULL if the flow has none. */
+const void *flow_buoyancy(const Flow *flow);
 size_t flow_field_bytes(const Flow *flow);
 /* A set of components, with the rest of each solenoidal field: projection spreads to those. */
 unsigned whole_vectors(const Physics *physics, unsigned fields);

@@ -4,6 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A passive scalar gets a group, so that no name of a user's can clash with another quantity. */
+Prefix prefix_of(const Field *field)
+{
+    if (field->is_solenoidal)
+        return field->first == VELOCITY_FIELD ? (Prefix){"energy_"} : (Prefix){"magnetic_"};
+    Prefix prefix;
+    snprintf(prefix.text, sizeof prefix.text, field->is_passive ? "scalars/%s/" : "%s_",
+             field->name);
+    return prefix;
+}
+
 void sample_add(Sample *sample, const char *prefix, const char *suffix, Shape shape)
 {
     assert(sample->count < MAX_QUANTITIES);

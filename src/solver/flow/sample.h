@@ -3,7 +3,7 @@
  * List the quantities first, and then give the sample `width` values. */
 #pragma once
 
-#include "spectral/equations/physics.h"
+#include "spectral/equations/fields.h"
 
 enum { QUANTITY_AXES = 3, QUANTITY_NAME_SIZE = SCALAR_NAME_SIZE + 48, MAX_QUANTITIES = 256 };
 
@@ -31,6 +31,13 @@ typedef struct {
     int64_t width;
     double *values;
 } Sample;
+
+/* How the names of a field's quantities begin. */
+typedef struct {
+    char text[QUANTITY_NAME_SIZE];
+} Prefix;
+
+Prefix prefix_of(const Field *field);
 
 /* A quantity's name is its prefix and its suffix, joined. */
 void sample_add(Sample *sample, const char *prefix, const char *suffix, Shape shape);

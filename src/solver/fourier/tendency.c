@@ -20,15 +20,12 @@ static Status find_nonlinear_terms(Flow *flow)
 static Status find_tendency(Flow *flow)
 {
     const FlowSettings *settings = &flow->settings;
-    const Physics *physics = &settings->physics;
     TRY(flow_find_eddy_viscosity(flow));
     Tendency work = {.modes = flow->modes,
                      .momentum = flow->system.equations[0],
                      .stage = {.time = flow->now.time, .eddy_viscosity = flow->eddy_viscosity},
                      .velocity = flow->state,
-                     .buoyancy = physics->buoyancy.present
-                                     ? flow_field(flow, flow->state, buoyancy_field(physics))
-                                     : NULL,
+                     .buoyancy = flow_buoyancy(flow),
                      .rate = flow->rate};
     TRY(find_nonlinear_terms(flow));
     TRY(add_body_forces(flow->device, settings->precision, modes_extent(&flow->modes), &work));

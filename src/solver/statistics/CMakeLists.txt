@@ -1,5 +1,5 @@
 add_folder(statistics
-  SOURCES shell_sums.c anisotropy.c derived.c families.c gradients.c point_means.c spectra.c
+  SOURCES shell_sums.c anisotropy.c derived.c gradients.c point_means.c spectra.c
           statistics.c structure.c
   KERNELS shell_sums_kernels.c anisotropy_kernels.c derived_kernels.c moments_kernels.c
           spectra_kernels.c

@@ -1,7 +1,6 @@
 /* E(k⊥, k∥) about z, for the three-dimensional flows that have a direction of their own. */
 #include "platform/base/ranks.h"
 #include "solver/statistics/anisotropy_kernels.h"
-#include "solver/statistics/families.h"
 #include "solver/statistics/statistics.h"
 
 #define SUFFIX "anisotropic_spectrum"
@@ -32,9 +31,10 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
     const Shape shape = table_shape(modes);
     sample_add_axis(sample, "k_perp", shape.n[0]);
     sample_add_axis(sample, "k_par", shape.n[1]);
-    const Families families = families_of(physics);
-    for (int i = 0; i < families.count && !families.at[i].is_passive; i++)
-        sample_add_along(sample, families.at[i].prefix, SUFFIX, (Axes){{"k_perp", "k_par"}});
+    const FieldTable table = field_table(physics);
+    FOR_EACH_FIELD(field, &table)
+        if (!field->is_passive)
+            sample_add_along(sample, prefix_of(field).text, SUFFIX, (Axes){{"k_perp", "k_par"}});
 }
 
 typedef Status (*RingKernel)(const Device *, Precision, Index, const RingSquares *);
@@ -79,12 +79,12 @@ static Status measure(Flow *flow, const Sample *sample, Pool *pool)
     uint64_t *units = pool_take_host(pool, size * sizeof *units);
     TRY(agree(flow->comm, pool->status));
 
-    const Families families = families_of(&flow->settings.physics);
-    for (int i = 0; i < families.count && !families.at[i].is_passive; i++) {
-        const FieldFamily *family = &families.at[i];
+    FOR_EACH_FIELD(field, &flow->fields) {
+        if (field->is_passive)
+            continue;
         squares.fields =
-            (ModeFields){*modes, flow_field(flow, flow->state, family->field), family->count};
-        double *table = sample_values(sample, family->prefix, SUFFIX);
+            (ModeFields){*modes, flow_field(flow, flow->state, field->first), field->count};
+        double *table = sample_values(sample, prefix_of(field).text, SUFFIX);
         TRY(sum_rings(flow, &squares, units, table));
         for (int64_t bin = 0; bin < size; bin++)
             table[bin] /= 2 * shell_width(&rings) * modes->unit[Z];

@@ -4,15 +4,12 @@
 
 static Derivation derivation_of(const Flow *flow)
 {
-    const Physics *physics = &flow->settings.physics;
-    const double *rotation = physics->rotation;
+    const double *rotation = flow->settings.physics.rotation;
     return (Derivation){.modes = flow->modes,
                         .state = flow->state,
                         .rate = flow->rate,
                         .rotation = {rotation[X], rotation[Y], rotation[Z]},
-                        .buoyancy = physics->buoyancy.present
-                                        ? flow_field(flow, flow->state, buoyancy_field(physics))
-                                        : NULL};
+                        .buoyancy = flow_buoyancy(flow)};
 }
 
 Status derive_gradient(Flow *flow, int field)

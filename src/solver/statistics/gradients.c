@@ -2,7 +2,6 @@
  * scalars'. */
 #include "platform/base/ranks.h"
 #include "solver/statistics/derived.h"
-#include "solver/statistics/families.h"
 #include "solver/statistics/point_means.h"
 #include "solver/statistics/statistics.h"
 
@@ -36,10 +35,10 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
         sample_add(sample, PREFIXES[kind], "flatness", (Shape){0});
         sample_add_along(sample, PREFIXES[kind], "pdf", (Axes){{"pdf_bin"}});
     }
-    const Families families = families_of(physics);
-    for (int i = 0; i < families.count; i++)
-        if (families.at[i].is_passive)
-            sample_add(sample, families.at[i].prefix, "gradient_flatness", (Shape){0});
+    const FieldTable table = field_table(physics);
+    FOR_EACH_FIELD(field, &table)
+        if (field->is_passive)
+            sample_add(sample, prefix_of(field).text, "gradient_flatness", (Shape){0});
 }
 
 /* The bins need their scale before the first point is counted, so it comes from the modes. */
@@ -156,25 +155,24 @@ static Status measure_velocity(Flow *flow, const Sample *sample, Pool *pool)
     return OK;
 }
 
-static Status measure_scalar(Flow *flow, const FieldFamily *scalar, const Sample *sample)
+static Status measure_scalar(Flow *flow, const Field *scalar, const Sample *sample)
 {
     const int axes = component_count(&flow->settings.physics);
     double moments[3 * ORDERS];
-    TRY(measure_moments(flow, scalar->field, (Gradients){0}, moments));
+    TRY(measure_moments(flow, scalar->first, (Gradients){0}, moments));
     Pooled pooled = {0};
     for (int axis = X; axis < axes; axis++)
         add_to_pool(&pooled, moments + (size_t)axis * ORDERS, axes);
-    *sample_values(sample, scalar->prefix, "gradient_flatness") = flatness(&pooled);
+    *sample_values(sample, prefix_of(scalar).text, "gradient_flatness") = flatness(&pooled);
     return OK;
 }
 
 static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 {
     TRY(measure_velocity(flow, sample, pool));
-    const Families families = families_of(&flow->settings.physics);
-    for (int i = 0; i < families.count; i++)
-        if (families.at[i].is_passive)
-            TRY(measure_scalar(flow, &families.at[i], sample));
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (field->is_passive)
+            TRY(measure_scalar(flow, field, sample));
     return OK;
 }
 

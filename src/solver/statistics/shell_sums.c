@@ -3,14 +3,14 @@
 #include "platform/base/ranks.h"
 #include "solver/statistics/shell_sums_kernels.h"
 
-static size_t table_bytes(const Modes *modes, int rows)
+size_t shell_table_bytes(const Modes *modes, int rows)
 {
     return (size_t)rows * shell_count(modes) * sizeof(double);
 }
 
 static Status sum_rows(const Flow *flow, ShellProducts products, Pool *pool, double **rows)
 {
-    const size_t bytes = table_bytes(&flow->modes, flow->modes.rows.count);
+    const size_t bytes = shell_table_bytes(&flow->modes, flow->modes.rows.count);
     products.sums = pool_take(pool, bytes);
     *rows = pool_take_host(pool, bytes);
     TRY(pool->status);

@@ -1,8 +1,11 @@
-/* Sums over the modes of each shell (see equations/shells.h). */
+/* Sums over the modes of each shell (see modes/shells.h). */
 #pragma once
 
 #include "solver/flow/flow.h"
 #include "spectral/modes/shells.h"
+
+/* Of a sum for each shell in each of some rows. */
+size_t shell_table_bytes(const Modes *modes, int rows);
 
 /* Collective. `a` and `b` each start `count` consecutive fields of modes, and may be the same. Sets
  * `sums`, shell_count values on the host, to each shell's share of <a.b>, the mean over the box.

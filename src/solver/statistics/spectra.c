@@ -1,10 +1,9 @@
 /* Each field's spectra, and the transfer and the flux that its nonlinear term causes. */
 #include "platform/base/ranks.h"
 #include "solver/statistics/derived.h"
-#include "solver/statistics/families.h"
+#include "solver/statistics/shell_sums.h"
 #include "solver/statistics/spectra_kernels.h"
 #include "solver/statistics/statistics.h"
-#include "spectral/modes/shells.h"
 
 #include <string.h>
 
@@ -26,11 +25,11 @@ static const struct {
     {"magnetic_helicity_spectrum", 1, OF_MAGNETIC, SHELL_HELICITY},
 };
 
-static SpectraKind kind_of(const FieldFamily *family)
+static SpectraKind kind_of(const Field *field)
 {
-    if (family->field == VELOCITY_FIELD)
-        return family->count == 2 ? OF_VELOCITY_2D : OF_VELOCITY;
-    return family->count == 3 ? OF_MAGNETIC : OF_PLAIN;
+    if (field->first == VELOCITY_FIELD)
+        return field->count == 2 ? OF_VELOCITY_2D : OF_VELOCITY;
+    return field->count == 3 ? OF_MAGNETIC : OF_PLAIN;
 }
 
 static void list_transfer(Sample *sample, const char *prefix)
@@ -42,12 +41,12 @@ static void list_transfer(Sample *sample, const char *prefix)
 static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
     sample_add_axis(sample, "k", shell_count(modes));
-    const Families families = families_of(physics);
-    for (const FieldFamily *family = families.at; family < families.at + families.count; family++) {
-        sample_add_along(sample, family->prefix, "spectrum", SHELLS);
-        list_transfer(sample, family->prefix);
+    const FieldTable table = field_table(physics);
+    FOR_EACH_FIELD(field, &table) {
+        sample_add_along(sample, prefix_of(field).text, "spectrum", SHELLS);
+        list_transfer(sample, prefix_of(field).text);
         for (int i = 0; i < COUNT_OF(FURTHER); i++)
-            if (FURTHER[i].kind == kind_of(family))
+            if (FURTHER[i].kind == kind_of(field))
                 sample_add_along(sample, FURTHER[i].name, "", SHELLS);
     }
     if (physics->magnetic.present)
@@ -62,17 +61,12 @@ typedef struct {
     double *one; /* on the host */
 } RowSums;
 
-static size_t rows_bytes(const Modes *modes, int rows)
-{
-    return (size_t)rows * shell_count(modes) * sizeof(double);
-}
-
 /* Sets `values` to factor × one of the sums, per unit of wavenumber. */
 static Status density(const Flow *flow, RowSums sums, int sum, double factor, double *values)
 {
     const Modes *modes = &flow->modes;
     const int shells = shell_count(modes);
-    const size_t bytes = rows_bytes(modes, modes->rows.count);
+    const size_t bytes = shell_table_bytes(modes, modes->rows.count);
     const char *rows = (const char *)sums.all + sum * bytes;
     TRY(agree(flow->comm, device_copy_now(flow->device, sums.one, rows, bytes)));
     TRY(reduce_planes(flow->comm, sums.one, modes->rows.count, shells, 0, values));
@@ -82,25 +76,26 @@ static Status density(const Flow *flow, RowSums sums, int sum, double factor, do
 }
 
 /* In one pass over its modes, with its nonlinear term in the rate. */
-static Status measure_family(Flow *flow, const FieldFamily *family, RowSums sums,
-                             const Sample *sample)
+static Status measure_field(Flow *flow, const Field *field, RowSums sums, const Sample *sample)
 {
     const Modes *modes = &flow->modes;
-    const ShellGathering gathering = {kind_of(family),
+    const ShellGathering gathering = {kind_of(field),
                                       *modes,
-                                      flow_field(flow, flow->state, family->field),
-                                      flow_field(flow, flow->rate, family->field),
-                                      family->count,
+                                      flow_field(flow, flow->state, field->first),
+                                      flow_field(flow, flow->rate, field->first),
+                                      field->count,
                                       shell_count(modes),
                                       sums.all};
     const Index places = {1, modes->rows.count, gathering.shells};
     TRY(agree(flow->comm,
               gather_spectra(flow->device, flow->settings.precision, places, &gathering)));
 
-    TRY(density(flow, sums, SHELL_SQUARE, 0.5, sample_values(sample, family->prefix, "spectrum")));
-    TRY(density(flow, sums, SHELL_TRANSFER, 1, sample_values(sample, family->prefix, "transfer")));
+    TRY(density(flow, sums, SHELL_SQUARE, 0.5,
+                sample_values(sample, prefix_of(field).text, "spectrum")));
+    TRY(density(flow, sums, SHELL_TRANSFER, 1,
+                sample_values(sample, prefix_of(field).text, "transfer")));
     for (int i = 0; i < COUNT_OF(FURTHER); i++)
-        if (FURTHER[i].kind == kind_of(family))
+        if (FURTHER[i].kind == kind_of(field))
             TRY(density(flow, sums, FURTHER[i].sum, FURTHER[i].factor,
                         sample_values(sample, FURTHER[i].name, "")));
     return OK;
@@ -118,15 +113,15 @@ static void integrate_flux(const Modes *modes, const Sample *sample, const char 
 }
 
 /* The velocity's transfers arrive with the Lorentz force's in them, and leave as advection's. */
-static Status split_off_lorentz(Flow *flow, const FieldFamily *velocity, RowSums sums,
+static Status split_off_lorentz(Flow *flow, const Field *velocity, RowSums sums,
                                 const Sample *sample)
 {
-    const double *transfer = sample_values(sample, velocity->prefix, "transfer");
+    const double *transfer = sample_values(sample, prefix_of(velocity).text, "transfer");
     double *lorentz = sample_values(sample, LORENTZ, "transfer");
     const int shells = shell_count(&flow->modes);
     memcpy(lorentz, transfer, shells * sizeof *lorentz);
     TRY(derive_self_advection(flow));
-    TRY(measure_family(flow, velocity, sums, sample));
+    TRY(measure_field(flow, velocity, sums, sample));
     for (int shell = 0; shell < shells; shell++)
         lorentz[shell] -= transfer[shell];
     integrate_flux(&flow->modes, sample, LORENTZ);
@@ -136,20 +131,19 @@ static Status split_off_lorentz(Flow *flow, const FieldFamily *velocity, RowSums
 static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 {
     const Physics *physics = &flow->settings.physics;
-    const size_t bytes = rows_bytes(&flow->modes, flow->modes.rows.count);
+    const size_t bytes = shell_table_bytes(&flow->modes, flow->modes.rows.count);
     const RowSums sums = {pool_take(pool, MAX_SHELL_SUMS * bytes), pool_take_host(pool, bytes)};
     TRY(agree(flow->comm, pool->status));
 
     sample_space_evenly(sample, "k", 0, shell_width(&flow->modes));
-    const Families families = families_of(physics);
     /* The gradient that the velocity's term is off by does no work. */
     TRY(flow_advection(flow));
-    for (int i = 0; i < families.count; i++)
-        TRY(measure_family(flow, &families.at[i], sums, sample));
+    FOR_EACH_FIELD(field, &flow->fields)
+        TRY(measure_field(flow, field, sums, sample));
     if (physics->magnetic.present)
-        TRY(split_off_lorentz(flow, &families.at[0], sums, sample));
-    for (int i = 0; i < families.count; i++)
-        integrate_flux(&flow->modes, sample, families.at[i].prefix);
+        TRY(split_off_lorentz(flow, &flow->fields.at[0], sums, sample));
+    FOR_EACH_FIELD(field, &flow->fields)
+        integrate_flux(&flow->modes, sample, prefix_of(field).text);
     if (physics->is_2d)
         integrate_flux(&flow->modes, sample, "enstrophy_");
     return OK;
@@ -158,9 +152,9 @@ static Status measure(Flow *flow, const Sample *sample, Pool *pool)
 static Bytes bytes(const Modes *modes, const Physics *physics)
 {
     (void)physics;
-    const size_t own = rows_bytes(modes, modes->rows.count);
+    const size_t own = shell_table_bytes(modes, modes->rows.count);
     /* reduce_planes gathers every rank's rows. */
-    return (Bytes){MAX_SHELL_SUMS * own, own + rows_bytes(modes, modes->count[Y])};
+    return (Bytes){MAX_SHELL_SUMS * own, own + shell_table_bytes(modes, modes->count[Y])};
 }
 
 const Statistic spectra = {list, measure, bytes};

@@ -17,12 +17,13 @@ static void add_vector(FieldTable *table, const Physics *physics, const char *na
                        .diffusivity = diffusivity});
 }
 
-static void add_scalar(FieldTable *table, const char *name, double diffusivity,
+static void add_scalar(FieldTable *table, const char *name, bool is_passive, double diffusivity,
                        const double wall_values[2])
 {
     add(table, (Field){.name = name,
                        .phrase = name,
                        .count = 1,
+                       .is_passive = is_passive,
                        .diffusivity = diffusivity,
                        .wall_values = {wall_values[0], wall_values[1]}});
 }
@@ -35,11 +36,11 @@ FieldTable field_table(const Physics *physics)
         add_vector(&table, physics, "magnetic_field", "the magnetic field",
                    physics->magnetic.diffusivity);
     if (physics->buoyancy.present)
-        add_scalar(&table, "buoyancy", physics->buoyancy.diffusivity,
+        add_scalar(&table, "buoyancy", false, physics->buoyancy.diffusivity,
                    physics->buoyancy.wall_values);
     for (const Scalar *scalar = physics->scalars; scalar < physics->scalars + physics->scalar_count;
          scalar++)
-        add_scalar(&table, scalar->name, scalar->diffusivity, scalar->wall_values);
+        add_scalar(&table, scalar->name, true, scalar->diffusivity, scalar->wall_values);
     return table;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     const char *phrase; /* for messages, as in "the velocity" */
     int first, count;   /* its components, which follow one another in the state */
     bool is_solenoidal;
+    bool is_passive; /* it does not act on the flow */
     double diffusivity;
     double wall_values[2]; /* of a scalar between walls, at x = 0 and x = Lx */
 } Field;

@@ -45,9 +45,9 @@ typedef struct {
     ROW(WITH_STRAIN_AND_SCALAR, 12, 4)
 
 #define COUPLING_NAME(name, inputs, products) name,
-typedef enum { EACH_COUPLING(COUPLING_NAME) COUPLING_COUNT } Coupling;
+typedef enum { EACH_COUPLING(COUPLING_NAME) } Coupling;
 
-enum { MAX_GROUP_INPUTS = 12, MAX_GROUP_PRODUCTS = 8 };
+enum { MAX_GROUP_INPUTS = 12 };
 
 CONSTANT_POINTWISE int input_count(Coupling coupling)
 {

@@ -6,7 +6,6 @@
 #include "run/start/particles.h"
 #include "solver/chebyshev/means.h"
 #include "solver/chebyshev/start.h"
-#include "solver/fourier/update.h"
 #include "tools/bench/profile.h"
 
 static Status take_step(void *flow)
