@@ -25,7 +25,12 @@ static Status read_force(const Bench *bench, Flow *flow)
     return status;
 }
 
-static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
+static Status time_steps(Flow *flow, Measurement *part)
+{
+    return time_warm(flow, take_step, flow, scheme_stage_count(flow->settings.scheme), &part->time);
+}
+
+static Status time_with_particles(const Bench *bench, Flow *flow, Measurement *part)
 {
     /* Every family is released at once, from its own start. */
     Case settings = *bench->settings;
@@ -34,13 +39,11 @@ static Status time_steps(const Bench *bench, Flow *flow, Measurement *part)
         settings.particles[i].from = 0;
     const size_t before = flow->device->allocated;
     Particles *particles = NULL;
-    if (bench->flow.shows_velocity)
-        TRY(particles_create(&settings, flow, &particles));
+    TRY(particles_create(&settings, flow, &particles));
     part->device_bytes += flow->device->allocated - before;
     Status status = particles_start(&settings, particles);
     if (status == OK)
-        status = time_warm(flow, take_step, flow, scheme_stage_count(flow->settings.scheme),
-                           &part->time);
+        status = time_steps(flow, part);
     particles_destroy(particles);
     return status;
 }
@@ -86,7 +89,8 @@ static Status check_and_time(const Bench *bench, Flow *flow, Measurement *part, 
 {
     const bool has_walls = flow->modes.grid.has_walls;
     TRY(has_walls ? start_between_walls(flow) : start_in_box(flow, part, first));
-    TRY(time_steps(bench, flow, part));
+    TRY(bench->flow.shows_velocity ? time_with_particles(bench, flow, part)
+                                   : time_steps(flow, part));
     if (has_walls)
         TRY(check_divergence(flow, &part->check));
     return profile ? take_profile(flow, part->time.repeats, profile) : OK;
