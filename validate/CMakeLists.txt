@@ -34,6 +34,21 @@ if(NOT EXISTS ${locales}/de_DE.UTF-8)
   execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8)
 endif()
 
+# The GPU tests that together launch every kernel, in a few minutes: ctest -L quick.
+set(QUICK_TESTS
+    fused_physics.gpu.1 step.gpu.2 forcing.gpu.3 prescribed.gpu.2 driving.gpu.2 two_dimensions.gpu.3
+    phase_shifts.gpu.3 statistics.gpu.3 transform.gpu.2 roundtrip_verify.gpu.1 bench_checks.gpu.1
+    checks.gpu.1 output/field_statistics.gpu output/statistics_2d.gpu output/selection.gpu
+    particles/accuracy.gpu roundtrip/roundtrip.gpu simulation/features.gpu
+    walls/wall_equations.gpu walls/wall_runs.gpu)
+
+function(label_test test)
+  if(test IN_LIST QUICK_TESTS)
+    list(APPEND ARGN quick)
+  endif()
+  set_tests_properties(${test} PROPERTIES LABELS "${ARGN}")
+endfunction()
+
 # add_c_test(NAME LINK libraries... [RANKS counts...] [DEVICES cpu gpu])
 # builds test_NAME.c, and runs it on each device (default: cpu) and rank count (default: 1).
 function(add_c_test name)
@@ -52,8 +67,9 @@ function(add_c_test name)
                COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
                        $<TARGET_FILE:test_${name}> ${device})
       set_tests_properties(${name}.${device}.${ranks} PROPERTIES
-        LABELS ${device} PROCESSORS ${ranks} TIMEOUT 600 SKIP_RETURN_CODE ${SKIPPED}
+        PROCESSORS ${ranks} TIMEOUT 600 SKIP_RETURN_CODE ${SKIPPED}
         ENVIRONMENT "${TEST_ENVIRONMENT}")
+      label_test(${name}.${device}.${ranks} ${device})
     endforeach()
   endforeach()
 endfunction()
@@ -92,8 +108,9 @@ function(add_python_test name)
              COMMAND ${WHORL_PYTHON} -m pytest -q -m ${${device}_marks}
                      ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(${folder}/${name}.${device} PROPERTIES
-      LABELS "${device};python" TIMEOUT 1200 SKIP_RETURN_CODE ${SKIPPED}
+      TIMEOUT 1200 SKIP_RETURN_CODE ${SKIPPED}
       ENVIRONMENT "${environment}")
+    label_test(${folder}/${name}.${device} ${device} python)
   endforeach()
 endfunction()
 

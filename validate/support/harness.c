@@ -18,6 +18,8 @@ int run_tests_on_device(int argc, char **argv, const struct CMUnitTest *tests, i
         printf("skipped: %s\n", failure_message());
         return SKIPPED;
     }
+    if (argc > 2) /* a pattern for the names of the tests to run */
+        cmocka_set_test_filter(argv[2]);
     MPI_Init(&argc, &argv);
     /* A rank that fails must end the others, which may be waiting for it. */
     if (rank_count(MPI_COMM_WORLD) > 1)
