@@ -1,5 +1,6 @@
 /* What a caller does to a flow between steps: sets its fields, adds a force, asks for du/dt. */
 #include "shared.h"
+#include "solver/flow/estimate.h"
 #include "solver/fourier/tendency.h"
 
 static FlowSettings everything(ForcingKind kind)
@@ -96,6 +97,22 @@ static void an_added_force_enters_the_budgets_beside_each_band_force(void **stat
     }
 }
 
+/* The mean of 16 squares of normal numbers is within a factor of 2.5 of their variance, but for one
+ * draw in fifty. */
+static void sketches_give_the_size_of_a_forces_change(void **state)
+{
+    (void)state;
+    FlowSettings settings = everything(UNFORCED);
+    settings.step = 0;
+    Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
+    assert_ok(add_force(flow, 1U << X, rough_force));
+    const Sketches before = flow->force.added_sketches;
+    assert_ok(add_force(flow, 1U << X, both_forces));
+    const double change = sketch_distance(&flow->force.added_sketches, &before, VELOCITY_FIELD);
+    assert_near(log(change * change / 0.5), 0, log(2.5));
+    flow_destroy(flow);
+}
+
 static double shear_with_a_mean(const void *context, int field, const double x[3])
 {
     return shear(context, field, x) + (field == Y);
@@ -164,6 +181,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_added_force_adds_to_the_cases_and_outlasts_bad_input),
         cmocka_unit_test(an_added_force_enters_the_budgets_beside_each_band_force),
+        cmocka_unit_test(sketches_give_the_size_of_a_forces_change),
         cmocka_unit_test(setting_some_fields_keeps_the_others),
         cmocka_unit_test(the_tendency_is_the_slope_of_a_tiny_step_and_changes_nothing),
     };

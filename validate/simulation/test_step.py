@@ -111,12 +111,13 @@ def test_a_tracer_follows_a_flow_that_decays_exactly(whorl, device):
     assert position(out)[0] == pytest.approx(0.3 / 8, rel=0.01)
 
 
-@pytest.mark.parametrize("release", [0, 50])
-def test_a_drop_that_falls_through_slow_eddies_sets_the_step(whorl, release):
+@pytest.mark.parametrize("release, waves", [(0, 2), (50, 2), (0, 4)])
+def test_a_drop_that_falls_through_slow_eddies_sets_the_step(whorl, release, waves):
     drop = {"name": "a", "positions": [[1, 2]], "response_time": 0.2, "gravity": [0, -10]}
     case = {
         "physics": {"viscosity": 0},
-        "initial": formulas(u="0.02*sin(2*x)*cos(2*y)", v="-0.02*cos(2*x)*sin(2*y)"),
+        "parameters": {"k": waves},
+        "initial": formulas(u="0.02*sin(k*x)*cos(k*y)", v="-0.02*cos(k*x)*sin(k*y)"),
         "particles": [{**drop, "from": release}],
         "time": {"end": release + 4},
     }

@@ -132,8 +132,23 @@ def test_a_run_that_blows_up_fails_before_it_overflows(whorl, walls):
         initial={"noise": 0.3},
         time={"step": 2, "end": 6},
     )
-    assert "has ruined the velocity" in whorl("run", case, status=1).stderr
+    assert "its sources explain at most" in whorl("run", case, status=1).stderr
     whorl("run", case, "time.step=0.1")
+
+
+def test_a_grid_that_feeds_its_flow_fails_under_the_chosen_step_too(whorl):
+    case = whorl.case(
+        problem="flow",
+        device="cpu",
+        grid=[12, 12, 16],
+        box=[2, "2pi", "pi"],
+        walls={"kind": "no-slip"},
+        physics={"viscosity": 1e-7},
+        initial={"noise": 1},
+        time={"end": 40},
+        output={"series_every": "never"},
+    )
+    assert re.search("explain at most .*: the grid is too", whorl("run", case, status=1).stderr)
 
 
 def test_a_decay_that_single_precision_loses_is_named(whorl):

@@ -21,12 +21,15 @@ static const double LONG_FIXED_STEP = 4, LONG_CHOSEN_STEP = 50, VISIBLE = 0.01;
 /* A caller who replaces a whole field shortens the step by this factor. */
 static const double SHOCK = 1000, SHOCK_MEMORY = 0.95;
 
-/* The estimate of an unstable mode is at least 0.4 of it, and between walls 1.5. So this finds one
- * that adds 1% to the energy in a step, or that has a sixteenth of it. */
+/* The estimate of an unstable mode is at least 0.4 of it. So this finds one that adds 1% to the
+ * energy in a step, or under a force one that has a sixteenth of it. A force's first effect may be
+ * too sudden for the step and yet harmless. So may a layer at a wall, and there growth.h decides.
+ */
 static bool is_ruinous(const Flow *flow, const StepError *error)
 {
-    const double unstable = error->settled / (flow->scheme.order == 2 ? 1.5 : 0.4);
-    return error->growth > 0 && unstable > (error->growth > 0.005 ? 0.11 : 0.25);
+    const double forced = flow->now.steps == 1 ? 0.4 : 0.1;
+    const double limit = forces_are_on(flow) ? forced : error->growth > 0.005 ? 0.045 : 0.1;
+    return !flow->settings.grid.has_walls && error->growth > 0 && error->settled > limit;
 }
 
 /* Of the advection and the waves together. A flow that is speeding up is taken at the step's end.

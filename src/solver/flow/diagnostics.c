@@ -1,6 +1,7 @@
 #include "solver/flow/diagnostics.h"
 
 #include "solver/flow/forces.h"
+#include "solver/flow/growth.h"
 
 #include <float.h>
 
@@ -85,6 +86,8 @@ Status flow_measure(Flow *flow)
             return fail_as_not_finite(flow);
         warn_of_lost_decay(flow, field);
     }
+    if (flow->settings.grid.has_walls)
+        TRY(ceilings_check(flow));
     diagnostics->resolution.steps = diagnostics->means_step = flow->now.steps;
     return OK;
 }
@@ -138,6 +141,8 @@ Status diagnostics_begin_step(Flow *flow, BudgetCheck *check)
     *check = (BudgetCheck){.was_forced = prescribed_is_on(flow)};
     if (*diagnostics->fault)
         return FAIL(FAILED, "%s", diagnostics->fault);
+    if (flow->settings.grid.has_walls && (is_due || !diagnostics->ceilings.are_known))
+        TRY(flow_measure(flow));
     if (!flow->settings.finds_residuals || (!is_due && diagnostics->shortest_check == 0))
         return OK;
     if (is_due)
@@ -167,6 +172,7 @@ Status diagnostics_end_step(Flow *flow, double error, BudgetCheck *check)
     const double step = flow->now.last_step;
     const int end = flow->scheme.stage_count;
     add_step_to_row(flow, error, &diagnostics->row);
+    ceilings_raise(flow);
     diagnostics->resolution.longest_step = fmax(diagnostics->resolution.longest_step, step);
     /* The means at the step's end lack a force that has ended there. */
     if (!check->is_wanted ||

@@ -130,6 +130,7 @@ Status flow_set_fields(Flow *flow, FieldSource source)
     TRY(sketch_fields(flow, flow->state, has_steps ? changed : 0, &after));
     control_note_change(flow, &before, &after);
     flow->diagnostics.means_step = -1;
+    flow->diagnostics.ceilings.are_known = false;
     *flow->diagnostics.fault = '\0';
     if (flow->now.steps > 0 || !(changed & components_of(&flow->fields.at[0])))
         return OK;

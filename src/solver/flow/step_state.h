@@ -48,11 +48,20 @@ typedef struct {
     double time, tail; /* between walls: of the last look, and a running mean of the heat flux's */
 } ResolutionWatch;
 
+/* See growth.h. */
+typedef struct {
+    bool are_known;
+    double time; /* of the last check */
+    double sizes[MAX_FIELDS], powers[MAX_FIELDS];
+    double impulses[MAX_FIELDS]; /* the most that the forces have added to each size since */
+} Ceilings;
+
 /* See diagnostics.h. */
 typedef struct {
     NamedMeans means;
     int64_t means_step; /* the step after which they were measured, or -1 */
     ResolutionWatch resolution;
+    Ceilings ceilings;
     char fault[MESSAGE_SIZE]; /* why the state is not to be trusted, or empty */
 
     /* The rest goes through checkpoints. */

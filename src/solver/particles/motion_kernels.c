@@ -32,7 +32,7 @@ POINTWISE void add_error(const PathErrors *paths, Index at, double *total)
             paths->scales[axis] * paths->sample.errors[at.j * paths->dimensions + axis];
         square += share * share;
     }
-    *total += fmin(floor(square * ERROR_PARTS), MOST_ERROR_PARTS);
+    *total += fmin(ceil(square * ERROR_PARTS), MOST_ERROR_PARTS);
 }
 
 POINTWISE void carry_at(const Carrying *carrying, Index at)

@@ -24,8 +24,8 @@ typedef struct {
     double scales[3]; /* from an error to its share of the tolerance */
 } PathErrors;
 
-/* A square of such a share is counted in these parts, up to this many. Sums of them are exact, and
- * so the same however the ranks divide them. */
+/* A square of such a share is rounded up to these parts, up to this many. Sums of them are exact,
+ * and so the same however the ranks divide them. */
 #define ERROR_PARTS 0x1p20
 #define MOST_ERROR_PARTS 0x1p40
 enum { SAMPLED_PATHS = 4096 };
