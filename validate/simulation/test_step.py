@@ -124,7 +124,9 @@ def test_a_drop_that_falls_through_slow_eddies_sets_the_step(whorl, release, wav
     chosen = position(run(whorl, **case)[0])
     case["particles"][0]["from"] = 0
     fine = position(run(whorl, "time={end: 4, step: 0.01}", **case)[0])
-    assert chosen[0] - 1 == pytest.approx(fine[0] - 1, rel=0.01)
+    assert abs(fine[0] - 1) > 1e-3
+    tolerance = 2e-4 * 2 * np.pi / 16  # that of a step, in cells
+    assert chosen[0] == pytest.approx(fine[0], abs=tolerance)
 
 
 def test_a_laminar_shear_stays_exact_under_any_ceiling(whorl, device):
