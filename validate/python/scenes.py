@@ -116,7 +116,7 @@ def warned():
     coarse = CASE | {"initial": {"kind": "taylor-green"}, "physics": {"viscosity": 1e-5}}
     with pytest.warns(UserWarning, match="not resolved") as caught, whorl.Flow(coarse) as flow:
         flow.step()
-    assert [warning.filename for warning in caught] == [__file__]
+    assert {warning.filename for warning in caught} == {__file__}
     with pytest.warns(UserWarning, match="too long"):
         with whorl.Flow(CASE | {"physics": {"viscosity": 0.1, "rotation": [0, 0, 10]}}) as flow:
             flow.step()

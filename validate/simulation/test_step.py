@@ -48,6 +48,21 @@ def test_a_constant_power_balances_strong_damping(whorl, device, grid, wave, pow
     assert series["energy"] == pytest.approx(exact, rel=2e-3, abs=0)
 
 
+def test_a_fixed_step_fills_a_nearly_empty_band(whorl):
+    """The first step is warned of, and misses less than its own injection."""
+    step = 2e-4
+    case = whorl.case(
+        problem="flow",
+        grid=[16, 16],
+        physics={"viscosity": 0},
+        initial=formulas(u="1e-4*sin(2*y)"),
+        forcing={"kind": "constant-power", "power": 1, "band": [1, 3]},
+        time={"end": 0.02, "step": step},
+    )
+    assert "too long" in whorl("run", case, "output.directory=out").stdout
+    assert outputs.series(whorl.folder / "out")["energy"][-1] == pytest.approx(0.02, abs=step)
+
+
 def test_a_spot_of_dye_spreads_between_walls(whorl, device):
     """A Gaussian's square width grows by 4 D t, and the walls are too far to matter."""
     out, _ = run(

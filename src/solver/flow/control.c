@@ -21,6 +21,16 @@ static const double LONG_FIXED_STEP = 4, LONG_CHOSEN_STEP = 50, VISIBLE = 0.01;
 /* A caller who replaces a whole field shortens the step by this factor. */
 static const double SHOCK = 1000, SHOCK_MEMORY = 0.95;
 
+/* A constant power fills a nearly empty band at a rate that no fixed step follows. That is harmless
+ * while the flow has no more than twice the energy that one step injects. */
+static bool is_being_filled(const Flow *flow, const StepError *error)
+{
+    const Forcing *forcing = &flow->settings.forcing;
+    const double speed = error->sizes[VELOCITY_FIELD];
+    return forcing->kind == CONSTANT_POWER && flow->now.steps == 1 &&
+           speed * speed / 2 <= 2 * forcing->power * flow->now.last_step;
+}
+
 /* The estimate of an unstable mode is at least 0.4 of it. So this finds one that adds 1% to the
  * energy in a step, or under a force one that has a sixteenth of it. A force's first effect may be
  * too sudden for the step and yet harmless. So may a layer at a wall, and there growth.h decides.
@@ -29,7 +39,8 @@ static bool is_ruinous(const Flow *flow, const StepError *error)
 {
     const double forced = flow->now.steps == 1 ? 0.4 : 0.1;
     const double limit = forces_are_on(flow) ? forced : error->growth > 0.005 ? 0.045 : 0.1;
-    return !flow->settings.grid.has_walls && error->growth > 0 && error->settled > limit;
+    return !flow->settings.grid.has_walls && error->growth > 0 && error->settled > limit &&
+           !is_being_filled(flow, error);
 }
 
 /* Of the advection and the waves together. A flow that is speeding up is taken at the step's end.

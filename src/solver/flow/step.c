@@ -39,7 +39,7 @@ static Status take_stage(Flow *flow, int number, double until, BudgetCheck *chec
 Status flow_step(Flow *flow, double until)
 {
     BudgetCheck check;
-    StepError error;
+    StepError error = {0};
     StageEvent event = {.until = until};
     TRY(flow_announce(flow, BEFORE_STEP, &event));
     until = forces_landing(flow, event.until);
