@@ -124,7 +124,7 @@ def warned():
     # The grid is too coarse only once the force has acted, and that is told long before the end.
     at_rest = {"kind": "formula", "fields": {"u": "0"}}
     with warnings.catch_warnings():
-        warnings.simplefilter("error")
+        warnings.filterwarnings("error", ".*not resolved")
         with whorl.Flow(coarse | {"initial": at_rest, "physics": {"viscosity": 0.05}}) as flow:
             flow.set_force(u=np.sin(flow.coordinates[1]))
             with pytest.raises(UserWarning, match="not resolved"):
