@@ -1,5 +1,7 @@
 add_python_test(restarts GPU)
-add_python_test(reopening)
+if(NOT WHORL_SANITIZE) # Python loads the library
+  add_python_test(reopening)
+endif()
 add_python_test(features GPU)
 add_python_test(steering GPU)
 add_python_test(forcing GPU)

@@ -8,7 +8,7 @@
 
 /* Visible, so that the dynamic linker makes one of it for both libraries. They share MPI and FFTW's
  * planner. */
-__attribute__((visibility("default"))) pthread_mutex_t whorl_gate_lock =
+__attribute__((visibility("default"), weak)) pthread_mutex_t whorl_gate_lock =
     PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 Gate gate_enter(const Device *device)
