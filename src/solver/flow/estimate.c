@@ -89,12 +89,15 @@ static Status find_norms(Flow *flow, int row, Norms *norms)
     return OK;
 }
 
-/* The solves between walls multiply rounding by up to nx². */
+double rounding_growth(const Grid *grid)
+{
+    return grid->has_walls ? fmax(pow(grid->n[X] / 16., 2), 1) : 1;
+}
+
 double estimate_rounding(const Flow *flow)
 {
-    const Grid *grid = &flow->settings.grid;
-    const double growth = grid->has_walls ? fmax(pow(grid->n[X] / 16., 2), 1) : 1;
-    return ROUNDINGS * growth * precision_epsilon(flow->settings.precision);
+    return ROUNDINGS * rounding_growth(&flow->settings.grid) *
+           precision_epsilon(flow->settings.precision);
 }
 
 /* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by

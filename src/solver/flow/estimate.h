@@ -27,6 +27,9 @@ typedef struct {
 Status estimate_begin(Flow *flow);
 Status estimate_stage(Flow *flow, int number, StepError *error);
 
+/* The solves between walls multiply rounding by this factor, which grows as nx². */
+double rounding_growth(const Grid *grid);
+
 /* The share of a field that rounding may leave in its estimate. */
 double estimate_rounding(const Flow *flow);
 

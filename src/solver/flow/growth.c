@@ -1,5 +1,7 @@
 #include "solver/flow/growth.h"
 
+#include "solver/flow/estimate.h"
+
 #include <float.h>
 #include <inttypes.h>
 
@@ -37,7 +39,7 @@ static double raised_ceiling(const Flow *flow, const Field *field)
            SOURCE_MARGIN * last->impulses[field->first];
 }
 
-/* The solves multiply rounding by up to nx². The buoyancy's push may have come and gone. */
+/* The buoyancy's push may have come and gone. */
 static double ceiling_of(const Flow *flow, const Field *field)
 {
     const Physics *physics = &flow->settings.physics;
@@ -49,7 +51,7 @@ static double ceiling_of(const Flow *flow, const Field *field)
         ceiling += SOURCE_MARGIN * span * raised_ceiling(flow, buoyancy);
         whole += flow->now.last_step * flow->control.sizes[buoyancy->first];
     }
-    whole *= fmax(pow(flow->settings.grid.n[X] / 16., 2), 1);
+    whole *= rounding_growth(&flow->settings.grid);
     return ceiling + ROUNDINGS * (precision_epsilon(flow->settings.precision) * whole + FLT_MIN);
 }
 
