@@ -356,7 +356,8 @@ static void formulas_models_and_two_dimensions_read_back(void **state)
                      "output: {fields_region: [[-3, null], [1, -1]], fields_names: [a.b, u]}",
                WITH("parameters.b=pi", "forcing.fields.u=x"));
     assert_true(plane.flow.grid.is_2d && plane.flow.physics.is_2d && plane.flow.grid.n[Z] == 1);
-    assert_true(plane.parameters[0].value == 3 && plane.parameters[1].value == PI);
+    assert_true(plane.flow.physics.parameters[0].value == 3 &&
+                plane.flow.physics.parameters[1].value == PI);
     assert_int_equal(plane.flow.forcing.fields, 1 | 2 | 16);
     assert_memory_equal(plane.output.fields_region, ((int[]){5, 8, 1, 11, 0, 1}), sizeof(int[6]));
     assert_reads_back(&plane);

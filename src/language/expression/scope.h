@@ -8,6 +8,14 @@ typedef struct {
     double value;
 } Parameter;
 
+enum { MAX_DEFINITIONS = 64 };
+
+/* A list of these ends at the first without a name. */
+typedef struct {
+    char name[ITEM_NAME_SIZE];
+    char text[MAX_FORMULA_LENGTH + 1];
+} NamedFormula;
+
 /* The names that a formula may use, beside pi and the functions. */
 typedef struct {
     const char *variables;       /* up to three letters, such as "xyz" or "t" */

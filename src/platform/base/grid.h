@@ -7,7 +7,7 @@ enum { X, Y, Z };
 
 enum { MAX_SIDE = 32768 };
 
-typedef enum { TWO_THIRDS, PHASE_SHIFT } Dealias;
+typedef enum { TWO_THIRDS, PHASE_SHIFT, ONE_HALF } Dealias;
 
 typedef struct {
     int n[3];

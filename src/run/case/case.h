@@ -43,12 +43,6 @@ enum { PATH_SIZE = 4096, MAX_KEYS = 128 };
 
 typedef enum { DAMPS_VELOCITY, DAMPS_ALL } HyperviscousFields;
 
-/* A list of these ends at the first without a name. */
-typedef struct {
-    char field[ITEM_NAME_SIZE];
-    char text[MAX_FORMULA_LENGTH + 1];
-} FieldFormula;
-
 typedef struct {
     int count;                                    /* 0 for all */
     char names[MAX_FIELDS + 4][SCALAR_NAME_SIZE]; /* of datasets, the extras' too */
@@ -73,7 +67,6 @@ typedef struct {
     ParticleFamily particles[MAX_PARTICLE_FAMILIES];
     bool has_hyperviscosity, has_hypoviscosity, has_les, has_particles;
     HyperviscousFields hyperviscous_fields;
-    Parameter parameters[MAX_PARAMETERS];
     struct {
         InitialKind kind;
         char path[PATH_SIZE]; /* absolute, or empty */
@@ -83,12 +76,12 @@ typedef struct {
         ModelSpectrum model; /* for a spectrum without a table */
         bool has_magnetic_seed;
         ModelSpectrum magnetic;
-        FieldFormula fields[MAX_FIELDS];
+        NamedFormula fields[MAX_FIELDS];
         double noise;
     } initial;
     struct {
         char path[PATH_SIZE]; /* absolute, or empty */
-        FieldFormula fields[MAX_FIELDS];
+        NamedFormula fields[MAX_FIELDS];
         char modulation[MAX_FORMULA_LENGTH + 1];
     } forcing; /* the rest is in `flow` */
     struct {
@@ -138,7 +131,7 @@ static inline unsigned slices_extras(const Case *settings)
 /* Sets the message "this flow has no field ...", with those that it has. */
 void describe_fields(const Physics *physics, const char *name);
 /* A field's formula in a list, or NULL. */
-const char *formula_of(const FieldFormula *formulas, const Physics *physics, int field);
+const char *formula_of(const NamedFormula *formulas, const Physics *physics, int field);
 
 /* KEY=VALUE words from the command line. */
 typedef struct {

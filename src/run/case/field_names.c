@@ -12,10 +12,10 @@ void describe_fields(const Physics *physics, const char *name)
                             field_name(physics, field));
 }
 
-const char *formula_of(const FieldFormula *formulas, const Physics *physics, int field)
+const char *formula_of(const NamedFormula *formulas, const Physics *physics, int field)
 {
     for (int i = 0; i < MAX_FIELDS; i++)
-        if (strcmp(formulas[i].field, field_name(physics, field)) == 0)
+        if (strcmp(formulas[i].name, field_name(physics, field)) == 0)
             return formulas[i].text;
     return NULL;
 }

@@ -26,7 +26,8 @@ Status format_swept(const Entry *entry, const Case *settings, char text[VALUE_SI
     }
     /* Read again, since a case keeps no value for a key that it does not use. */
     Case scratch = {0};
-    memcpy(scratch.parameters, settings->parameters, sizeof scratch.parameters);
+    memcpy(scratch.flow.physics.parameters, settings->flow.physics.parameters,
+           sizeof scratch.flow.physics.parameters);
     Key single = part ? *part : *key;
     single.offset += part ? key->offset : 0;
     single.item_size = 0;

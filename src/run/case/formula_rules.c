@@ -19,7 +19,7 @@ static Status check_formula(const Entry *entry, const char *text, Scope scope)
 static Status check_modulation(const Entry *entry, const Case *settings)
 {
     enum { INTERVALS = 256 };
-    const Scope scope = {"t", settings->parameters};
+    const Scope scope = {"t", settings->flow.physics.parameters};
     const double until = settings->flow.forcing.until;
     const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
     Expression *formula = NULL;
@@ -36,12 +36,12 @@ static Status check_modulation(const Entry *entry, const Case *settings)
     return status;
 }
 
-static Status check_fields(const Given *given, const char *name, const FieldFormula *formulas,
+static Status check_fields(const Given *given, const char *name, const NamedFormula *formulas,
                            const Case *settings)
 {
-    const Scope scope = scope_on_grid(&settings->flow.grid, settings->parameters);
-    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
-        const Entry *entry = given_rival(given, key_named(name), formulas[i].field);
+    const Scope scope = scope_on_grid(&settings->flow.grid, settings->flow.physics.parameters);
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].name; i++) {
+        const Entry *entry = given_rival(given, key_named(name), formulas[i].name);
         if (field_named(&settings->flow.physics, entry->item) < 0) {
             describe_fields(&settings->flow.physics, entry->item);
             return REFUSE(entry->value, "%s.%s: %s", name, entry->item, failure_message());
@@ -78,8 +78,8 @@ static bool is_mentioned(const Given *given, const Case *settings, const char *n
 
 void note_unused_parameters(const Given *given, Case *settings)
 {
-    for (int i = 0; i < MAX_PARAMETERS && *settings->parameters[i].name; i++) {
-        const char *name = settings->parameters[i].name;
+    for (int i = 0; i < MAX_PARAMETERS && *settings->flow.physics.parameters[i].name; i++) {
+        const char *name = settings->flow.physics.parameters[i].name;
         if (!is_mentioned(given, settings, name))
             note_unused(given_rival(given, key_named("parameters"), name), settings);
     }
@@ -88,15 +88,15 @@ void note_unused_parameters(const Given *given, Case *settings)
 /* A force on a band takes the place of the velocity's formulas, and leaves the other fields'. */
 static void keep_sources(const Given *given, Case *settings)
 {
-    FieldFormula *formulas = settings->forcing.fields;
+    NamedFormula *formulas = settings->forcing.fields;
     int kept = 0;
-    for (int i = 0; i < MAX_FIELDS && *formulas[i].field; i++) {
-        const FieldFormula formula = formulas[i];
-        formulas[i] = (FieldFormula){0};
-        if (formula.field[1] || !strchr("uvw", *formula.field))
+    for (int i = 0; i < MAX_FIELDS && *formulas[i].name; i++) {
+        const NamedFormula formula = formulas[i];
+        formulas[i] = (NamedFormula){0};
+        if (formula.name[1] || !strchr("uvw", *formula.name))
             formulas[kept++] = formula;
         else
-            note_unused(given_rival(given, key_named("forcing.fields"), formula.field), settings);
+            note_unused(given_rival(given, key_named("forcing.fields"), formula.name), settings);
     }
     char *modulation = settings->forcing.modulation;
     if (kept > 0 && !*modulation)

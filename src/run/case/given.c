@@ -228,7 +228,8 @@ static Status set_aside(const Entry *entry, const Given *given, Case *settings)
         return REFUSE(entry->value, "%s has no effect unless %s is given too", key->name,
                       key->when.key);
     Case scratch = {0};
-    memcpy(scratch.parameters, settings->parameters, sizeof scratch.parameters);
+    memcpy(scratch.flow.physics.parameters, settings->flow.physics.parameters,
+           sizeof scratch.flow.physics.parameters);
     TRY(entry_read(entry, &scratch));
     note_unused(entry, settings);
     return OK;

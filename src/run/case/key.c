@@ -109,7 +109,8 @@ Status item_read(const Key *key, const char *item, Node value, Case *settings)
     memset(place, 0, key->item_size);
     snprintf(place, ITEM_NAME_SIZE, "%s", item);
     const FullName name = full_name(key, item);
-    const Key single = {.name = name.text, .type = key->type, .parameters = settings->parameters};
+    const Key single = {
+        .name = name.text, .type = key->type, .parameters = settings->flow.physics.parameters};
     return key->type->read(&single, value, place + ITEM_NAME_SIZE);
 }
 
@@ -151,7 +152,7 @@ void text_print(const char *text, FILE *out)
 Status key_read(const Key *key, Node value, Case *settings)
 {
     Key fitted = *key;
-    fitted.parameters = settings->parameters;
+    fitted.parameters = settings->flow.physics.parameters;
     return key->type->read(&fitted, value, (char *)settings + key->offset);
 }
 

@@ -70,7 +70,7 @@ const Key keys[] = {
     {"dealias", &word_type, AT(flow.grid.dealias), WORDS(dealiasing), .fallback = "two-thirds",
      FOR_FLOW,
      .help = "two-thirds retains a box of modes; phase-shift a larger sphere, on shifted grids."},
-    {"parameters", &number_type, ITEMS_AT(parameters), FOR_FLOW,
+    {"parameters", &number_type, ITEMS_AT(flow.physics.parameters), FOR_FLOW,
      .help = "Names for formulas and numbers to use. parameters.NAME is a key of its own."},
 
     {"walls.kind", &word_type, AT(flow.physics.walls.kind), WORDS(wall_kinds),

@@ -12,8 +12,8 @@ static Status amend(const Entry *entry, Case *settings)
     const size_t length = strrchr(entry->item, '.') - entry->item;
     for (int i = 0; i < particle_family_count(families); i++)
         if (strlen(families[i].name) == length && !strncmp(families[i].name, entry->item, length))
-            return part_read(family_part(entry->item), entry->value, settings->parameters,
-                             &families[i]);
+            return part_read(family_part(entry->item), entry->value,
+                             settings->flow.physics.parameters, &families[i]);
     return REFUSE(entry->value, "particles.%s: `particles` lists no family named %.*s", entry->item,
                   (int)length, entry->item);
 }

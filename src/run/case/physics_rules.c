@@ -17,7 +17,8 @@ static Forcing forcing_for_resolution(const Given *given, const Case *settings)
         return settings->flow.forcing;
     static const char *const NAMES[] = {"forcing.power", "forcing.band"};
     Case forced = {.flow.forcing.kind = CONSTANT_POWER};
-    memcpy(forced.parameters, settings->parameters, sizeof forced.parameters);
+    memcpy(forced.flow.physics.parameters, settings->flow.physics.parameters,
+           sizeof forced.flow.physics.parameters);
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         fill_key(key_named(NAMES[i]), given, "", &forced); /* a missing power stays 0 */
     return forced.flow.forcing;

@@ -81,8 +81,10 @@ Status migration_case(const char *name, const char *yaml, Case *settings)
     }
     /* A file's noise was added also where the command line gave another kind of start. */
     settings->defaulted[key_named("initial.noise") - keys] = true;
-    mark_other_meaning(settings->forcing.modulation, (Scope){"t", settings->parameters});
+    mark_other_meaning(settings->forcing.modulation,
+                       (Scope){"t", settings->flow.physics.parameters});
     for (int i = 0; i < MAX_FIELDS; i++)
-        mark_other_meaning(settings->forcing.fields[i].text, (Scope){"xyz", settings->parameters});
+        mark_other_meaning(settings->forcing.fields[i].text,
+                           (Scope){"xyz", settings->flow.physics.parameters});
     return OK;
 }

@@ -61,8 +61,9 @@ static Status set_force(const Start *start, FieldSource source, ProjectionLoss r
     const Physics *physics = &settings->flow.physics;
     Expression *formula = NULL;
     const Status status =
-        agree(start->flow->comm, expression_create(settings->forcing.modulation,
-                                                   (Scope){"t", settings->parameters}, &formula));
+        agree(start->flow->comm,
+              expression_create(settings->forcing.modulation,
+                                (Scope){"t", settings->flow.physics.parameters}, &formula));
     if (status != OK) {
         expression_destroy(formula);
         return status;

@@ -94,7 +94,8 @@ static Status survey_axis(Formulas formulas, int field, int axis, int lines, Sur
     *survey = (Survey){0};
     if (!text || !expression_mentions(text, (char[]){(char)('x' + axis), 0}))
         return OK;
-    TRY(expression_create(text, scope_on_grid(line.grid, settings->parameters), &line.formula));
+    TRY(expression_create(text, scope_on_grid(line.grid, settings->flow.physics.parameters),
+                          &line.formula));
     line.points = MAX(FEWEST_POINTS, 8 * line.grid->n[axis]);
     line.values = fftw_alloc_real(line.points);
     if (line.values)

@@ -52,8 +52,8 @@ void formula_fields_close(FormulaFields *fields)
 static Status begin_field(FormulaFields *fields, int field, const Grid *grid)
 {
     const Case *settings = fields->formulas.settings;
-    const Sampling sampling = {text_of(fields->formulas, field), settings->parameters, *grid,
-                               settings->flow.precision, fields->threads};
+    const Sampling sampling = {text_of(fields->formulas, field), settings->flow.physics.parameters,
+                               *grid, settings->flow.precision, fields->threads};
     formula_fields_close(fields);
     fields->field = field;
     fields->planes = malloc(planes_at_once(grid) * plane_bytes(grid, sampling.precision));

@@ -7,7 +7,7 @@
 typedef struct {
     const Case *settings;
     const char *key;
-    const FieldFormula *formulas;
+    const NamedFormula *formulas;
 } Formulas;
 
 Formulas start_formulas(const Case *settings);

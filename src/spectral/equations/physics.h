@@ -1,9 +1,12 @@
 /* The coefficients of the equations, and the fields that they evolve. */
 #pragma once
 
+#include "language/expression/scope.h"
+#include "platform/base/status.h"
 #include "spectral/equations/walls.h"
 
-enum { MAX_SCALARS = 8, SCALAR_NAME_SIZE = 64, MAX_FIELDS = 7 + MAX_SCALARS };
+/* MAX_FIELDS counts components, of which a set is an unsigned. */
+enum { MAX_SCALARS = 8, SCALAR_NAME_SIZE = 64, MAX_FIELDS = 32 };
 
 typedef struct {
     int order;
@@ -43,6 +46,14 @@ typedef struct {
     double wall_values[2];
 } Scalar;
 
+typedef enum { SCALAR_FIELD, VECTOR_FIELD, SOLENOIDAL_FIELD, SYMMETRIC_FIELD } FieldKind;
+
+/* One that a case declares under `fields`. A list of these ends at the first without a name. */
+typedef struct {
+    char name[ITEM_NAME_SIZE];
+    FieldKind kind;
+} OwnField;
+
 typedef struct {
     double viscosity;
     Hyperviscosity hyperviscosity;
@@ -56,13 +67,28 @@ typedef struct {
     Les les;
     bool is_2d; /* vectors have two components */
     Walls walls;
+
+    /* What a case types for itself. */
+    bool lacks_velocity; /* and so all of the above but is_2d */
+    Parameter parameters[MAX_PARAMETERS];
+    OwnField own_fields[MAX_FIELDS];
+    NamedFormula definitions[MAX_DEFINITIONS];
+    NamedFormula equations[MAX_FIELDS]; /* each is named for a field, or for one component */
+
+    /* From name_own_components. */
+    int own_component_count;
+    char own_components[MAX_FIELDS][SCALAR_NAME_SIZE];
 } Physics;
+
+/* Follows the rest. BAD_INPUT if the components are too many, or a name of one is too long. */
+Status name_own_components(Physics *physics);
+int components_of_kind(const Physics *physics, FieldKind kind);
 
 /* Of a vector. */
 int component_count(const Physics *physics);
 
-/* The state holds u, v, w, then whichever are present of bx, by, bz, buoyancy and the scalars.
- * In two dimensions there is no w and no bz. */
+/* The state holds u, v, w, then whichever are present of bx, by, bz, buoyancy and the scalars, and
+ * then the case's own. In two dimensions there is no w and no bz. */
 int field_count(const Physics *physics);
 const char *field_name(const Physics *physics, int field);
 /* The way back, or -1. */
@@ -73,6 +99,7 @@ enum { VELOCITY_FIELD = 0 };
 int magnetic_field(const Physics *physics);
 int buoyancy_field(const Physics *physics);
 int scalar_field(const Physics *physics, int scalar);
+int first_own_field(const Physics *physics);
 
 /* No inertial or gravity wave has a higher frequency than this. */
 double wave_frequency(const Physics *physics);

@@ -94,13 +94,14 @@ POINTWISE Modes modes_within(const Grid *grid, const int cut[3], Precision preci
     return modes;
 }
 
-/* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode; or
- * the sphere of radius √2 n / 3, which has only single aliases. */
+/* Those of the two-thirds rule, 3|m| < n, with which no product aliases onto a retained mode; of
+ * the one-half rule, 4|m| < n, with which no product of three does; or the sphere of radius √2 n /
+ * 3, which has only single aliases. */
 POINTWISE Modes modes_of(const Grid *grid, Precision precision, int ranks, int rank)
 {
     int cut[3];
     for (int axis = X; axis <= Z; axis++)
-        cut[axis] = (grid->n[axis] - 1) / 3;
+        cut[axis] = (grid->n[axis] - 1) / (grid->dealias == ONE_HALF ? 4 : 3);
     const Modes cube = modes_within(grid, cut, precision, ranks, rank);
     for (int axis = X; axis <= Z; axis++)
         cut[axis] = reach_along(&cube, axis, 0, 0, 0);
