@@ -104,7 +104,7 @@ static Status read_case(const Request *request, Case *settings)
     while (overrides.words && overrides.words[overrides.count])
         overrides.count++;
     TRY(case_parse(request->name, request->yaml, overrides, settings));
-    return settings->problem == PROBLEM_FLOW ? OK : FAIL(BAD_INPUT, "problem must be flow");
+    return is_simulation(settings) ? OK : FAIL(BAD_INPUT, "problem must be flow or equations");
 }
 
 static Status check_alike(MPI_Comm comm, const Case *settings, unsigned flags)

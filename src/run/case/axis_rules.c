@@ -49,7 +49,7 @@ static bool is_zero(const double vector[3])
 static Status check_2d(const Given *given, const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
-    if (settings->problem != PROBLEM_FLOW)
+    if (!is_simulation(settings))
         return REFUSE(where_given(given, "grid"),
                       "grid must have three sides for a round trip, not a list of 2");
     if (settings->initial.kind == INITIAL_ABC)

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-typedef enum { PROBLEM_FLOW, PROBLEM_ROUNDTRIP } Problem;
+typedef enum { PROBLEM_FLOW, PROBLEM_ROUNDTRIP, PROBLEM_EQUATIONS } Problem;
 
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
 
@@ -23,6 +23,7 @@ typedef enum {
     INITIAL_ORSZAG_TANG,
     INITIAL_FORMULA,
     INITIAL_LAMINAR,
+    INITIAL_REST,
 } InitialKind;
 
 /* Where the clock of a branch from a checkpoint starts. */
@@ -110,6 +111,12 @@ typedef struct {
     char unused[256];         /* the keys that were given but have no effect on this case */
     bool defaulted[MAX_KEYS]; /* by row of the table: neither it nor an alternative was given */
 } Case;
+
+/* Whether it steps fields through time, with a velocity or without. */
+static inline bool is_simulation(const Case *settings)
+{
+    return settings->problem != PROBLEM_ROUNDTRIP;
+}
 
 /* The file that a run starts from, or NULL. */
 static inline const char *start_path(const Case *settings)

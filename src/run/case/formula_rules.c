@@ -66,7 +66,10 @@ static bool is_mentioned(const Given *given, const Case *settings, const char *n
     bool mentioned = expression_mentions(settings->forcing.modulation, name);
     for (int i = 0; i < MAX_FIELDS; i++)
         mentioned |= expression_mentions(settings->initial.fields[i].text, name) ||
-                     expression_mentions(settings->forcing.fields[i].text, name);
+                     expression_mentions(settings->forcing.fields[i].text, name) ||
+                     expression_mentions(settings->flow.physics.equations[i].text, name);
+    for (int i = 0; i < MAX_DEFINITIONS; i++)
+        mentioned |= expression_mentions(settings->flow.physics.definitions[i].text, name);
     for (const Entry *entry = given->entries; entry < given->entries + given->count; entry++) {
         const Key *key = entry->key;
         if (!key->type->is_text &&

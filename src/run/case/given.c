@@ -41,8 +41,9 @@ Status given_put(Given *given, const Entry *entry)
 {
     const Entry *rival = given_rival(given, entry->key, entry->item);
     if (!rival && given->count == MAX_ENTRIES)
-        return REFUSE(entry->value, "too many keys: the limit is %d parameters, and %d fields",
-                      MAX_PARAMETERS, MAX_FIELDS);
+        return REFUSE(entry->value,
+                      "too many keys: the limit is %d parameters, %d definitions and %d fields",
+                      MAX_PARAMETERS, MAX_DEFINITIONS, MAX_FIELDS);
     given->entries[rival ? rival - given->entries : given->count++] = *entry;
     return OK;
 }
@@ -224,6 +225,11 @@ void note_unused(const Entry *entry, Case *settings)
 static Status set_aside(const Entry *entry, const Given *given, Case *settings)
 {
     const Key *key = entry->key;
+    if (settings->problem == PROBLEM_EQUATIONS && !key_serves(key->name, ~0U, PROBLEM_EQUATIONS))
+        return REFUSE(entry->value,
+                      "%s has no meaning under problem: equations, which has no velocity, no "
+                      "physics and no walls",
+                      key->name);
     if (!given_entry(given, key->when.key))
         return REFUSE(entry->value, "%s has no effect unless %s is given too", key->name,
                       key->when.key);

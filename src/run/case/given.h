@@ -9,7 +9,7 @@ typedef struct {
     char item[ITEM_KEY_SIZE]; /* "", unless the key has items */
 } Entry;
 
-enum { MAX_ENTRIES = MAX_KEYS + MAX_PARAMETERS + 2 * MAX_FIELDS };
+enum { MAX_ENTRIES = MAX_KEYS + MAX_PARAMETERS + MAX_DEFINITIONS + 4 * MAX_FIELDS };
 
 /* In the order given, and with no two that compete. */
 typedef struct {

@@ -109,8 +109,11 @@ Status item_read(const Key *key, const char *item, Node value, Case *settings)
     memset(place, 0, key->item_size);
     snprintf(place, ITEM_NAME_SIZE, "%s", item);
     const FullName name = full_name(key, item);
-    const Key single = {
-        .name = name.text, .type = key->type, .parameters = settings->flow.physics.parameters};
+    const Key single = {.name = name.text,
+                        .type = key->type,
+                        .words = key->words,
+                        .word_count = key->word_count,
+                        .parameters = settings->flow.physics.parameters};
     return key->type->read(&single, value, place + ITEM_NAME_SIZE);
 }
 

@@ -3,7 +3,9 @@
 #define AT(member) .offset = offsetof(Case, member), .size = sizeof(((Case *)0)->member)
 #define WORDS(list) .words = (list), .word_count = COUNT_OF(list)
 #define WHEN(key, words) .when = {key, words}
-#define FOR_FLOW WHEN("problem", BIT(PROBLEM_FLOW))
+#define FOR_FLOW WHEN("problem", BIT(PROBLEM_FLOW) | BIT(PROBLEM_EQUATIONS))
+#define FOR_FLUID WHEN("problem", BIT(PROBLEM_FLOW))
+#define FOR_EQUATIONS WHEN("problem", BIT(PROBLEM_EQUATIONS))
 #define FOR_ROUNDTRIP WHEN("problem", BIT(PROBLEM_ROUNDTRIP))
 #define FOR_SPECTRUM WHEN("initial.kind", BIT(INITIAL_SPECTRUM))
 #define FOR_FORCE(kinds) WHEN("forcing.kind", kinds)
@@ -12,11 +14,12 @@
 #define FOR_WALLS PART_OF(flow.grid.has_walls)
 #define FOR_LES(models) WHEN("physics.les.model", models)
 #define ITEMS_AT(member) AT(member), .item_size = sizeof(((Case *)0)->member[0])
-#define PART_OF(flag) FOR_FLOW, .presence = offsetof(Case, flag)
+#define PART_OF(flag) FOR_FLUID, .presence = offsetof(Case, flag)
 
 typedef const char *const Words[];
 
-static Words problems = {[PROBLEM_FLOW] = "flow", [PROBLEM_ROUNDTRIP] = "roundtrip"};
+static Words problems = {
+    [PROBLEM_FLOW] = "flow", [PROBLEM_ROUNDTRIP] = "roundtrip", [PROBLEM_EQUATIONS] = "equations"};
 static Words precisions = {[DOUBLE] = "double", [SINGLE] = "single"};
 static Words devices = {[DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
 static Words exchanges = {[EXCHANGE_AUTO] = "auto",
@@ -24,7 +27,12 @@ static Words exchanges = {[EXCHANGE_AUTO] = "auto",
                           [EXCHANGE_STAGED] = "staged",
                           [EXCHANGE_NCCL] = "nccl"};
 static Words paths = {[PATH_AUTO] = "auto", [PATH_FUSED] = "fused", [PATH_LIBRARY] = "library"};
-static Words dealiasing = {[TWO_THIRDS] = "two-thirds", [PHASE_SHIFT] = "phase-shift"};
+static Words dealiasing = {
+    [TWO_THIRDS] = "two-thirds", [PHASE_SHIFT] = "phase-shift", [ONE_HALF] = "one-half"};
+static Words field_kinds = {[SCALAR_FIELD] = "scalar",
+                            [VECTOR_FIELD] = "vector",
+                            [SOLENOIDAL_FIELD] = "solenoidal",
+                            [SYMMETRIC_FIELD] = "symmetric"};
 static Words wall_kinds = {[NO_SLIP] = "no-slip", [FREE_SLIP] = "free-slip"};
 static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
 static Words fields_precisions = {
@@ -37,7 +45,10 @@ static Words flow_starts = {
     [INITIAL_ABC] = "abc",           [INITIAL_CHECKPOINT] = "checkpoint",
     [INITIAL_SPECTRUM] = "spectrum", [INITIAL_ORSZAG_TANG] = "orszag-tang",
     [INITIAL_FORMULA] = "formula",   [INITIAL_LAMINAR] = "laminar",
+    [INITIAL_REST] = "rest",
 };
+static Words equations_starts = {
+    [INITIAL_FILE] = "file", [INITIAL_CHECKPOINT] = "checkpoint", [INITIAL_FORMULA] = "formula"};
 static Words initial_times = {[TIME_ZERO] = "zero", [TIME_KEEP] = "keep"};
 static Words forces = {[UNFORCED] = "none",
                        [CONSTANT_POWER] = "constant-power",
@@ -45,6 +56,7 @@ static Words forces = {[UNFORCED] = "none",
                        [RANDOM_FORCE] = "random",
                        [FORMULA_FORCE] = "formula",
                        [FILE_FORCE] = "file"};
+static Words sources = {[UNFORCED] = "none", [FORMULA_FORCE] = "formula", [FILE_FORCE] = "file"};
 static Words hyperviscous_fields = {[DAMPS_VELOCITY] = "velocity", [DAMPS_ALL] = "all"};
 static Words subgrid_models = {
     [NO_SUBGRID_MODEL] = "none", [SMAGORINSKY] = "smagorinsky", [SPECTRAL_MODEL] = "spectral"};
@@ -52,7 +64,8 @@ static Words subgrid_models = {
 /* In the order of case.yaml, so the keys of a section stay together. */
 const Key keys[] = {
     {"problem", &word_type, AT(problem), WORDS(problems), .flags = REQUIRED,
-     .help = "What to run: a flow, or a check of the distributed transform."},
+     .help =
+         "What to run: a flow, your own equations alone, or a check of the distributed transform."},
     {"grid", &sides_type, AT(flow.grid.n), .flags = REQUIRED,
      .help = "The points along x, y and z. With two sides, a flow is two-dimensional."},
     {"box", &lengths_type, AT(flow.grid.length), .fallback = "2pi",
@@ -69,9 +82,18 @@ const Key keys[] = {
      FOR_FLOW, .help = "fused is Whorl's own GPU kernels; library is cuFFT's or FFTW's plans."},
     {"dealias", &word_type, AT(flow.grid.dealias), WORDS(dealiasing), .fallback = "two-thirds",
      FOR_FLOW,
-     .help = "two-thirds retains a box of modes; phase-shift a larger sphere, on shifted grids."},
+     .help = "two-thirds retains a box of modes; phase-shift a larger sphere, on shifted grids; "
+             "one-half a smaller box, which is exact for cubic terms."},
     {"parameters", &number_type, ITEMS_AT(flow.physics.parameters), FOR_FLOW,
      .help = "Names for formulas and numbers to use. parameters.NAME is a key of its own."},
+    {"fields", &word_type, ITEMS_AT(flow.physics.own_fields), WORDS(field_kinds), FOR_FLUID,
+     .help = "Fields of your own, which have no terms but those of `equations`."},
+    {"fields", &word_type, ITEMS_AT(flow.physics.own_fields), WORDS(field_kinds), .flags = REQUIRED,
+     FOR_EQUATIONS, .help = "The fields of a case that has no velocity."},
+    {"definitions", &formula_type, ITEMS_AT(flow.physics.definitions), FOR_FLOW,
+     .help = "Named formulas, which other formulas may use, and each other in any order."},
+    {"equations", &formula_type, ITEMS_AT(flow.physics.equations), FOR_FLOW,
+     .help = "For a field or a component, a formula that is added to its time derivative."},
 
     {"walls.kind", &word_type, AT(flow.physics.walls.kind), WORDS(wall_kinds),
      .fallback = "no-slip", FOR_WALLS,
@@ -87,7 +109,9 @@ const Key keys[] = {
      .help = "The buoyancy and each scalar on the two walls: by default 0."},
 
     {"initial.kind", &word_type, AT(initial.kind), WORDS(flow_starts), .between_walls = "laminar",
-     .flags = REQUIRED, FOR_FLOW, .help = "The field that a flow starts from."},
+     .flags = REQUIRED, FOR_FLUID, .help = "The field that a flow starts from."},
+    {"initial.kind", &word_type, AT(initial.kind), WORDS(equations_starts), .fallback = "formula",
+     FOR_EQUATIONS, .help = "What the fields of a case without a velocity start from."},
     {"initial.kind", &word_type, AT(initial.kind), WORDS(roundtrip_starts), .fallback = "sine",
      FOR_ROUNDTRIP, .help = "The field that a round trip transforms."},
     {"initial.path", &input_path_type, AT(initial.path), .flags = REQUIRED,
@@ -95,9 +119,8 @@ const Key keys[] = {
      .help = "The HDF5 file to start from."},
     {"initial.path", &input_path_type, AT(initial.path), FOR_SPECTRUM,
      .help = "A table of k and E(k), in place of the model spectrum."},
-    {"initial.fields", &formula_type, ITEMS_AT(initial.fields),
-     WHEN("initial.kind", BIT(INITIAL_FORMULA)),
-     .help = "A formula in x, y and z for each field that does not start at zero."},
+    {"initial.fields", &formula_type, ITEMS_AT(initial.fields), FOR_FLOW,
+     .help = "A formula for each field or component that the start lacks; the rest are zero."},
     {"initial.time", &word_type, AT(initial.time), WORDS(initial_times), .fallback = "zero",
      WHEN("initial.kind", BIT(INITIAL_CHECKPOINT)),
      .help = "Whether a branch starts at t = 0, or keeps the time of its checkpoint."},
@@ -107,7 +130,7 @@ const Key keys[] = {
      .help = "The energy of the model spectrum: by default 0.5."},
     {"initial.peak", &positive_type, AT(initial.model.peak), FOR_SPECTRUM,
      .help = "The wavenumber at which the model spectrum peaks: by default the second shell's."},
-    {"initial.noise", &non_negative_type, AT(initial.noise), .fallback = "0", FOR_FLOW,
+    {"initial.noise", &non_negative_type, AT(initial.noise), .fallback = "0", FOR_FLUID,
      .help = "The r.m.s. speed of a random velocity at large scales, added to any start."},
     {"initial.seed", &whole_type, AT(initial.seed), .fallback = "1",
      .help = "The seed of the random numbers."},
@@ -119,17 +142,17 @@ const Key keys[] = {
      .help = "The wavenumber at which its spectrum peaks: by default the second shell's."},
 
     {"physics.viscosity", &non_negative_type, AT(flow.physics.viscosity), .flags = REQUIRED,
-     .choice = "viscosity", FOR_FLOW, .help = "The kinematic viscosity."},
+     .choice = "viscosity", FOR_FLUID, .help = "The kinematic viscosity."},
     {"physics.reynolds", &positive_type, AT(reynolds), .flags = SHORTHAND, .choice = "viscosity",
-     FOR_FLOW, .help = "1 / viscosity."},
+     FOR_FLUID, .help = "1 / viscosity."},
     {"physics.kmax_eta", &positive_type, AT(kmax_eta), .flags = SHORTHAND, .choice = "viscosity",
-     FOR_FLOW,
+     FOR_FLUID,
      .help = "The resolution that constant-power forcing is to reach; it sets the viscosity."},
     {"physics.convection.rayleigh", &positive_type, AT(convection.rayleigh), .flags = SHORTHAND,
      .choice = "viscosity", FOR_WALLS,
      .help = "Convection between walls: it sets the viscosity, the buoyancy and its wall values."},
     {"physics.convection.prandtl", &positive_type, AT(convection.prandtl), .flags = SHORTHAND,
-     FOR_FLOW, .help = "Its viscosity over its diffusivity: by default 1."},
+     FOR_FLUID, .help = "Its viscosity over its diffusivity: by default 1."},
     {"physics.hyperviscosity.coefficient", &non_negative_type,
      AT(flow.physics.hyperviscosity.coefficient), .flags = REQUIRED, PART_OF(has_hyperviscosity),
      .help = "The velocity decays faster by coefficient × |k|^(2 × order)."},
@@ -143,7 +166,7 @@ const Key keys[] = {
      .help = "The velocity decays faster by coefficient / |k|^(2 × order), but for its mean."},
     {"physics.hypoviscosity.order", &order_type, AT(flow.physics.hypoviscosity.order),
      .flags = REQUIRED, PART_OF(has_hypoviscosity), .help = "The power of the inverse Laplacian."},
-    {"physics.drag", &non_negative_type, AT(flow.physics.drag), .fallback = "0", FOR_FLOW,
+    {"physics.drag", &non_negative_type, AT(flow.physics.drag), .fallback = "0", FOR_FLUID,
      .help = "Adds the force -drag × u."},
     {"physics.les.model", &word_type, AT(flow.physics.les.model), WORDS(subgrid_models),
      .flags = REQUIRED, PART_OF(has_les), .help = "The eddy viscosity of a large-eddy simulation."},
@@ -153,7 +176,7 @@ const Key keys[] = {
     {"physics.les.prandtl", &positive_type, AT(flow.physics.les.prandtl), .fallback = "0.6",
      FOR_LES(BIT(SMAGORINSKY) | BIT(SPECTRAL_MODEL)),
      .help = "The eddy viscosity over the eddy diffusivity of the buoyancy and the scalars."},
-    {"physics.rotation", &vector_type, AT(flow.physics.rotation), FOR_FLOW,
+    {"physics.rotation", &vector_type, AT(flow.physics.rotation), FOR_FLUID,
      .help = "The angular velocity of the frame."},
     {"physics.buoyancy.frequency", &non_negative_type, AT(flow.physics.buoyancy.frequency),
      PART_OF(flow.physics.buoyancy.present),
@@ -168,12 +191,14 @@ const Key keys[] = {
     {"physics.magnetic.mean", &vector_type, AT(flow.physics.magnetic.mean), .fallback = "[0, 0, 0]",
      PART_OF(flow.physics.magnetic.present),
      .help = "The mean magnetic field, as an Alfvén velocity."},
-    {"physics.scalars", &scalars_type, AT(flow.physics.scalar_count), FOR_FLOW,
+    {"physics.scalars", &scalars_type, AT(flow.physics.scalar_count), FOR_FLUID,
      .help =
          "Passive scalars. A diffusivity is by default the viscosity, and a mean gradient zero."},
 
-    {"forcing.kind", &word_type, AT(flow.forcing.kind), WORDS(forces), .fallback = "none", FOR_FLOW,
-     .help = "The force that drives the flow."},
+    {"forcing.kind", &word_type, AT(flow.forcing.kind), WORDS(forces), .fallback = "none",
+     FOR_FLUID, .help = "The force that drives the flow."},
+    {"forcing.kind", &word_type, AT(flow.forcing.kind), WORDS(sources), .fallback = "none",
+     FOR_EQUATIONS, .help = "The sources of the fields of a case without a velocity."},
     {"forcing.power", &positive_type, AT(flow.forcing.power), .flags = REQUIRED,
      FOR_FORCE(BIT(CONSTANT_POWER) | BIT(RANDOM_FORCE)),
      .help = "The rate of energy input. A random force's variance is power / correlation_time."},
@@ -208,7 +233,7 @@ const Key keys[] = {
      .help = "The time at which the flow ends."},
     {"time.step", &positive_type, AT(flow.step), .flags = STEERS, .choice = "step", FOR_FLOW,
      .help = "A fixed time step."},
-    {"time.cfl", &positive_type, AT(flow.cfl), .flags = STEERS, .choice = "step", FOR_FLOW,
+    {"time.cfl", &positive_type, AT(flow.cfl), .flags = STEERS, .choice = "step", FOR_FLUID,
      .help = "The largest CFL number of a step: by default 2.1 for rk4 and 1 for rk3, 1.4 and 0.7 "
              "with phase-shift, and 0.8 between walls."},
     {"time.tolerance", &positive_type, AT(flow.tolerance), .flags = STEERS, FOR_FLOW,

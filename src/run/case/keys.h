@@ -15,6 +15,8 @@ const Key *key_named(const char *name);
 const Key *key_of_item(const char *name, const char **item);
 /* The row with this name whose condition holds, or NULL. */
 const Key *key_in_use(const Case *settings, const char *name);
+/* Whether some case of this problem uses the key, and may give it one of a set of words. */
+bool key_serves(const char *name, unsigned words, Problem problem);
 /* Whether the name is that of some keys' section, as "time" is. */
 bool is_section(const char *name);
 /* Whether the case uses the key, and has a value for it. */

@@ -47,6 +47,22 @@ const Key *key_in_use(const Case *settings, const char *name)
     return NULL;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a condition names an earlier key
+bool key_serves(const char *name, unsigned words, Problem problem)
+{
+    if (!name || strcmp(name, "problem") == 0)
+        return !name || words & BIT(problem);
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        bool has_word = key->word_count == 0;
+        for (int word = 0; word < key->word_count; word++)
+            has_word |= key->words[word] && words & BIT(word);
+        if (has_word && strcmp(key->name, name) == 0 &&
+            key_serves(key->when.key, key->when.words, problem))
+            return true;
+    }
+    return false;
+}
+
 bool is_section(const char *name)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {

@@ -5,7 +5,10 @@
 Phrase name_run(const Case *settings)
 {
     const int *n = settings->flow.grid.n;
-    const char *problem = settings->problem == PROBLEM_FLOW ? "flow" : "round trip";
+    static const char *const PROBLEMS[] = {[PROBLEM_FLOW] = "flow",
+                                           [PROBLEM_ROUNDTRIP] = "round trip",
+                                           [PROBLEM_EQUATIONS] = "system of equations"};
+    const char *problem = PROBLEMS[settings->problem];
     Phrase name;
     if (settings->flow.grid.is_2d)
         snprintf(name.text, sizeof name.text, "%d×%d %s", n[X], n[Y], problem);

@@ -8,7 +8,8 @@ static const double DEFAULT_PEAK = 2; /* in shells */
 
 /* Lilly's constant is for a sphere of modes. In a k^(-5/3) range, a cube of them has the strain of
  * a sphere 1.2245 times as wide. */
-static const double SMAGORINSKY_CONSTANTS[] = {[TWO_THIRDS] = 0.139, [PHASE_SHIFT] = 0.17};
+static const double SMAGORINSKY_CONSTANTS[] = {
+    [TWO_THIRDS] = 0.139, [PHASE_SHIFT] = 0.17, [ONE_HALF] = 0.139};
 
 /* A case whose force is switched off keeps the viscosity that the force would have had. */
 static Forcing forcing_for_resolution(const Given *given, const Case *settings)

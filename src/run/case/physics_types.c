@@ -69,11 +69,11 @@ static void write_order(const Key *key, const void *member, FILE *out)
 const Type order_type = {"a whole number from 1 to 16", .read = read_order, .write = write_order};
 
 /* Datasets of a snapshot, vectors of fields.xdmf, and the first words of other columns. */
-static const char *const RESERVED[] = {
-    "u",           "v",           "w",           "bx",        "by",       "bz",
-    "buoyancy",    "pressure",    "velocity",    "vorticity", "magnetic", "magnetic_field",
-    "vorticity_x", "vorticity_y", "vorticity_z", "time",      "budget",   "hyperviscous",
-    "modes",       "field",       "spectrum"};
+static const char *const FLUID_NAMES[] = {
+    "u", "v", "w", "bx", "by", "bz", "buoyancy", "magnetic", "magnetic_field", "hyperviscous"};
+static const char *const FILE_NAMES[] = {"pressure",    "velocity",    "vorticity", "vorticity_x",
+                                         "vorticity_y", "vorticity_z", "time",      "budget",
+                                         "modes",       "field",       "spectrum"};
 
 bool is_plain_name(const char *name)
 {
@@ -84,6 +84,17 @@ bool is_plain_name(const char *name)
     return *name && strlen(name) < SCALAR_NAME_SIZE;
 }
 
+bool is_reserved_name(const char *name, bool has_velocity, NameOrder compare)
+{
+    for (int i = 0; i < COUNT_OF(FLUID_NAMES) && has_velocity; i++)
+        if (compare(name, FLUID_NAMES[i]) == 0)
+            return true;
+    for (int i = 0; i < COUNT_OF(FILE_NAMES); i++)
+        if (compare(name, FILE_NAMES[i]) == 0)
+            return true;
+    return false;
+}
+
 static Status read_name(Node value, const Physics *physics, char *name)
 {
     const char *text = node_text(value);
@@ -92,9 +103,8 @@ static Status read_name(Node value, const Physics *physics, char *name)
                       "physics.scalars: the name \"%.80s\" cannot name a dataset. It takes up to "
                       "%d letters, digits and _, with - or . after the first",
                       text, SCALAR_NAME_SIZE - 1);
-    for (int i = 0; i < COUNT_OF(RESERVED); i++)
-        if (strcasecmp(text, RESERVED[i]) == 0)
-            return REFUSE(value, "physics.scalars: the name %s is reserved", text);
+    if (is_reserved_name(text, true, strcasecmp))
+        return REFUSE(value, "physics.scalars: the name %s is reserved", text);
     for (int i = 0; i < physics->scalar_count; i++)
         if (strcmp(text, physics->scalars[i].name) == 0)
             return REFUSE(value, "physics.scalars: the name %s is repeated", text);

@@ -11,6 +11,8 @@ Status apply_particle_rules(const Given *given, Case *settings);
 /* The first comes before the rules of the physics, and the second after them. */
 Status apply_wall_rules(const Given *given, Case *settings);
 Status check_wall_diffusion(const Given *given, const Physics *physics);
+/* The names of a case's own fields and definitions, once it is known what else has a name. */
+Status apply_field_rules(const Given *given, Case *settings);
 Status apply_formula_rules(const Given *given, Case *settings);
 void note_unused_parameters(const Given *given, Case *settings);
 Status apply_snapshot_rules(const Given *given, Case *settings);

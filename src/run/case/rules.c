@@ -24,14 +24,15 @@ static void name_directory(const char *file, Case *settings)
              (int)(has_stem ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-/* A mode is kept only if 3|m| < n. The named starts have |m| = 1, and orszag-tang also 2. */
+/* A mode is kept only if 3|m| < n, or 4|m| < n. The named starts have |m| = 1, and orszag-tang
+ * also 2. */
 static Status check_start_fits(const Given *given, const Case *settings)
 {
     const int *n = settings->flow.grid.n;
     const InitialKind kind = settings->initial.kind;
-    const int least = kind == INITIAL_ORSZAG_TANG                           ? 7
-                      : kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC ? 4
-                                                                            : 1;
+    const int m =
+        kind == INITIAL_ORSZAG_TANG ? 2 : kind == INITIAL_TAYLOR_GREEN || kind == INITIAL_ABC;
+    const int least = m * (settings->flow.grid.dealias == ONE_HALF ? 4 : 3) + 1;
     if (MIN(n[X], MIN(n[Y], n[last_axis(&settings->flow.grid)])) < least)
         return REFUSE(where_given(given, "grid"), "grid must be at least %d on each side for %s",
                       least, case_word("initial.kind", (int)kind));
@@ -116,6 +117,7 @@ static double default_tolerance(const FlowSettings *flow)
 static Status apply_flow_rules(const Given *given, Case *settings)
 {
     FlowSettings *flow = &settings->flow;
+    flow->physics.lacks_velocity = settings->problem == PROBLEM_EQUATIONS;
     TRY(apply_wall_rules(given, settings));
     if (flow->step == 0 && flow->cfl == 0)
         flow->cfl = default_cfl(flow);
@@ -129,6 +131,7 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     TRY(apply_physics_rules(given, settings));
     if (flow->grid.has_walls)
         TRY(check_wall_diffusion(given, &flow->physics));
+    TRY(apply_field_rules(given, settings));
     TRY(apply_particle_rules(given, settings));
     TRY(apply_formula_rules(given, settings));
     TRY(apply_snapshot_rules(given, settings));
@@ -141,7 +144,7 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
     if (!*settings->output.directory)
         name_directory(file, settings);
     TRY(apply_axis_rules(given, settings));
-    if (settings->problem == PROBLEM_FLOW)
+    if (is_simulation(settings))
         return apply_flow_rules(given, settings);
     if (settings->flow.grid.has_walls)
         return REFUSE(where_section(given, "walls"), "a round trip is periodic, and has no walls");

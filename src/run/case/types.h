@@ -37,6 +37,10 @@ extern const Type output_path_type;   /* char[PATH_SIZE] */
 /* Whether it needs no quoting as a dataset, a column, or part of a path in XDMF. */
 bool is_plain_name(const char *name);
 
+/* Whether files and formulas have it already. Those of the velocity are free in a case without. */
+typedef int (*NameOrder)(const char *, const char *);
+bool is_reserved_name(const char *name, bool has_velocity, NameOrder compare);
+
 /* Whether two absolute paths name one input, which is no longer where it was: it was deleted, or
  * it has moved with a folder that also holds the run's directory or the working directory. */
 bool input_has_moved(const char *was, const char *is, const char *directory);

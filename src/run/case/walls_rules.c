@@ -34,6 +34,8 @@ static Status check_combinations(const Given *given, const Case *settings)
         bool is_used;
         const char *key, *advice;
     } refusals[] = {
+        {*physics->own_fields[0].name != 0, "fields", ""},
+        {*physics->equations[0].name != 0, "equations", ""},
         {physics->magnetic.present, "physics.magnetic", ""},
         {physics->les.model != NO_SUBGRID_MODEL, "physics.les", ""},
         {physics->hyperviscosity.coefficient > 0, "physics.hyperviscosity", ""},
@@ -52,8 +54,8 @@ static Status check_combinations(const Given *given, const Case *settings)
          " if it acts on a band; give walls.pressure_gradient, or a formula or a file"},
         {flow->scheme != RK3, "time.scheme", " if it is rk4; walls take rk3"},
         {start != INITIAL_LAMINAR && start != INITIAL_FORMULA && start != INITIAL_FILE &&
-             start != INITIAL_CHECKPOINT,
-         "initial.kind", " unless it is laminar, formula, file or checkpoint"},
+             start != INITIAL_CHECKPOINT && start != INITIAL_REST,
+         "initial.kind", " unless it is laminar, rest, formula, file or checkpoint"},
         {settings->output.fields_grid[X] > 0, "output.fields_grid", "; give output.fields_region"},
     };
     for (int i = 0; i < COUNT_OF(refusals); i++)

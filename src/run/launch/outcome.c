@@ -40,9 +40,8 @@ static Outcome outcome_in(const char *path)
 Outcome outcome_read(const Case *settings)
 {
     const char *folder = settings->output.directory;
-    return outcome_in(settings->problem == PROBLEM_FLOW
-                          ? migration_status_path(folder).text
-                          : file_path("%s/" REPORT_FILE, folder).text);
+    return outcome_in(is_simulation(settings) ? migration_status_path(folder).text
+                                              : file_path("%s/" REPORT_FILE, folder).text);
 }
 
 bool outcome_is_final(Outcome outcome, const Case *settings)

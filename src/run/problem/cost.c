@@ -62,9 +62,8 @@ int useful_ranks(const Case *settings)
     const Grid *grid = &settings->flow.grid;
     const Modes modes = modes_of(grid, settings->flow.precision, 1, 0);
     /* In three dimensions, a flow's rows of modes are shared out in pairs. */
-    const int y_shares = settings->problem == PROBLEM_FLOW
-                             ? (grid->is_2d ? modes.count[Y] : modes.cut[Y] + 1)
-                             : grid->n[Y];
+    const int y_shares =
+        is_simulation(settings) ? (grid->is_2d ? modes.count[Y] : modes.cut[Y] + 1) : grid->n[Y];
     return (int)MIN(MIN(grid->n[X], y_shares), MAX(grid_points(grid) / FEWEST_POINTS, 1));
 }
 
@@ -91,7 +90,7 @@ double output_count(const Case *settings, double interval)
 double snapshot_bytes(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
-    if (settings->problem == PROBLEM_FLOW)
+    if (is_simulation(settings))
         return snapshot_file_bytes(settings);
     return 2 * (double)complex_bytes(flow->precision) * (double)grid_points(&flow->grid);
 }
@@ -132,7 +131,7 @@ double disk_bytes(const Case *settings)
 {
     const double snapshots =
         output_count(settings, settings->output.fields_every) * snapshot_bytes(settings);
-    if (settings->problem != PROBLEM_FLOW)
+    if (!is_simulation(settings))
         return snapshots;
     const double slices =
         output_count(settings, settings->output.slices_every) * slices_file_bytes(settings);

@@ -11,8 +11,7 @@ static Modes modes_on(const Grid *grid)
 bool has_dealiasing_choice(const Case *settings)
 {
     const Modes modes = modes_on(&settings->flow.grid);
-    return settings->problem == PROBLEM_FLOW && !modes.grid.has_walls &&
-           largest_wavenumber(&modes) > 0;
+    return is_simulation(settings) && !modes.grid.has_walls && largest_wavenumber(&modes) > 0;
 }
 
 static Status find_side(Grid *grid, int axis, double kmax)

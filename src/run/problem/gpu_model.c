@@ -36,7 +36,7 @@ Status find_gpu_model(const char *capability, GpuModel *gpu)
 
 Status settle_path(Case *settings, GpuModel gpu)
 {
-    if (settings->problem != PROBLEM_FLOW || settings->flow.path == PATH_LIBRARY)
+    if (!is_simulation(settings) || settings->flow.path == PATH_LIBRARY)
         return OK;
     const PipelineSettings pipeline = flow_pipeline_settings(&settings->flow);
     const Status status = pipeline_can_fuse(&pipeline, gpu);

@@ -5,6 +5,7 @@
 
 static const Runner runners[] = {
     [PROBLEM_FLOW] = {flow_run_bytes, flow_check, run_flow},
+    [PROBLEM_EQUATIONS] = {flow_run_bytes, flow_check, run_flow},
     [PROBLEM_ROUNDTRIP] = {roundtrip_bytes, roundtrip_check, run_roundtrip},
 };
 

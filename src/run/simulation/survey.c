@@ -69,7 +69,7 @@ static Status say_kept(void *context, const Change *change)
 /* Whatever is wrong with the directory shows again when the run surveys it. */
 void flow_keep_defaults(const Run *run, Case *settings)
 {
-    if (settings->problem != PROBLEM_FLOW || run->fresh || run->writes_nothing)
+    if (!is_simulation(settings) || run->fresh || run->writes_nothing)
         return;
     const Directory directory = {.path = file_path("%s", settings->output.directory)};
     const Case given = *settings;

@@ -68,6 +68,7 @@ static Status start_fields(const Start *start)
         return start_from_spectrum(start);
     case INITIAL_LAMINAR:
         return walls_start_laminar(start->flow);
+    case INITIAL_REST:
     case INITIAL_FORMULA:
         TRY(start_from_formulas(start));
         formulas_say_fit(start_formulas(start->settings), start->log);

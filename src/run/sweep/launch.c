@@ -110,7 +110,7 @@ static Status survey(SweepLaunch *self, int number, const Run *given)
     flow_keep_defaults(&kept, &settings);
     kept.quiet = given->quiet;
     const Run *run = &kept;
-    const bool is_flow = run->settings->problem == PROBLEM_FLOW;
+    const bool is_flow = is_simulation(run->settings);
     bool finished = false;
     TRY((is_flow ? flow_has_finished : roundtrip_has_finished)(run, &finished));
     if (finished)

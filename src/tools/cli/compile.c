@@ -17,7 +17,7 @@ static Status list_programs(const Sweep *sweep, GpuModel gpu, Program *programs,
                    sweep_is_given(sweep) ? sweep_run_name(sweep, run) : "this case",
                    failure_message());
         const PipelineSettings pipeline = flow_pipeline_settings(&settings.flow);
-        if (settings.problem == PROBLEM_FLOW && settings.flow.path != PATH_LIBRARY)
+        if (is_simulation(&settings) && settings.flow.path != PATH_LIBRARY)
             *count += pipeline_programs(&pipeline, gpu, programs + *count);
     }
     return OK;

@@ -69,7 +69,7 @@ static void print_disk(const Case *settings)
 {
     const double snapshots = output_count(settings, settings->output.fields_every);
     printf("disk:        %s", name_size(disk_bytes(settings)).text);
-    if (settings->problem == PROBLEM_FLOW)
+    if (is_simulation(settings))
         printf(", with %.0f snapshot%s of %s", snapshots, snapshots == 1 ? "" : "s",
                name_size(snapshot_bytes(settings)).text);
     printf("\n");
@@ -181,12 +181,12 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
            case_word("precision", (int)settings.flow.precision), settings.output.directory);
     if (is_slow)
         printf("pipeline:    library, since the fused path %s\n", failure_message());
-    else if (settings.problem == PROBLEM_FLOW && planned_device(&settings) == GPU)
+    else if (is_simulation(&settings) && planned_device(&settings) == GPU)
         printf("pipeline:    %s\n", settings.flow.path == PATH_LIBRARY ? "library" : "fused");
     print_memory(&settings, plan->ranks);
     print_gpus(&settings, plan);
     print_disk(&settings);
-    if (settings.problem == PROBLEM_FLOW) {
+    if (is_simulation(&settings)) {
         if (settings.flow.grid.has_walls)
             describe_wall_resolution(&settings.flow, (Log){.prints = true});
         else

@@ -50,7 +50,8 @@ Status command_run(Arguments arguments)
     RunRequest request = {.options.index = ALL_RUNS};
     Device device;
     Status status = read_request(arguments, &request);
-    if (status == OK && sweep_has_problem(request.sweep, PROBLEM_FLOW))
+    if (status == OK && (sweep_has_problem(request.sweep, PROBLEM_FLOW) ||
+                         sweep_has_problem(request.sweep, PROBLEM_EQUATIONS)))
         stop_on_interrupt(!is_later_rank());
     status = launch_on_device(status, request.first.device, &device);
     if (status == OK)
