@@ -514,7 +514,8 @@ static void the_table_is_in_order(void **state)
     for (const Key *key = keys; key < keys + key_count; key++) {
         assert_non_null(key->help);
         assert_true(is_section(key->name) == (key->item_size > 0));
-        assert_true(key->type != &word_type || key->size == sizeof(int));
+        assert_true(key->type != &word_type ||
+                    (key->item_size ? key->item_size - ITEM_NAME_SIZE : key->size) == sizeof(int));
         if (key->when.key)
             assert_true(key_named(key->when.key) && key_named(key->when.key) < key);
         const char *dot = strrchr(key->name, '.');
