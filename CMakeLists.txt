@@ -14,7 +14,7 @@ set(WHORL_FOLDERS
     platform/base platform/machine platform/exchange platform/jit
     language/expression
     spectral/fft spectral/modes spectral/equations spectral/pipeline
-    solver/flow solver/statistics solver/fourier solver/chebyshev solver/particles
+    solver/flow solver/statistics solver/fourier solver/chebyshev solver/particles solver/quantities
     io/hdf io/formats io/directory
     run/case run/migration run/start run/output
     run/launch run/simulation run/roundtrip run/problem run/sweep

@@ -4,6 +4,7 @@
 #include "language/expression/expression.h"
 #include "solver/fourier/spectrum.h"
 #include "solver/particles/settings.h"
+#include "solver/quantities/settings.h"
 #include "solver/statistics/derived.h"
 
 #include <math.h>
@@ -43,11 +44,6 @@ typedef enum { FIELDS_DOUBLE = DOUBLE, FIELDS_SINGLE = SINGLE, FIELDS_SAME } Fie
 enum { PATH_SIZE = 4096, MAX_KEYS = 128 };
 
 typedef enum { DAMPS_VELOCITY, DAMPS_ALL } HyperviscousFields;
-
-typedef struct {
-    int count;                                    /* 0 for all */
-    char names[MAX_FIELDS + 4][SCALAR_NAME_SIZE]; /* of datasets, the extras' too */
-} FieldNames;
 
 typedef struct {
     char field[ITEM_NAME_SIZE];
@@ -96,11 +92,12 @@ typedef struct {
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
         FieldsPrecision fields_precision;
-        unsigned fields_extra; /* a set of Extra */
-        FieldNames fields_names;
+        unsigned fields_extra;   /* a set of Extra */
+        Names fields_names;      /* none for all */
         int fields_grid[3];      /* all 0 for the flow's own */
         int fields_region[3][2]; /* the first point and the end; all 0 for the whole grid */
         double statistics_every;
+        Quantities quantities;
         double slices_every;
         double slices_at[3];
         double particles_every; /* NEVER without particles */

@@ -49,15 +49,34 @@ static Status each_difference(const Case *earlier, const Case *later, KeyAction 
     return status;
 }
 
+static bool has_only_grown(const Key *key, const Case *earlier, const Case *later)
+{
+    const bool is_names = key->type == &names_type;
+    const size_t start = key->offset + (is_names ? offsetof(Names, at) : 0);
+    const size_t end = key->offset + key->size;
+    const size_t size = is_names ? SCALAR_NAME_SIZE : key->item_size ? key->item_size : key->size;
+    static const Case unset;
+    bool has_all = true;
+    for (size_t was = start; was < end; was += size) {
+        const char *item = (const char *)earlier + was;
+        bool has = memcmp(item, &unset, size) == 0;
+        for (size_t is = start; is < end; is += size)
+            has |= memcmp(item, (const char *)later + is, size) == 0;
+        has_all &= has;
+    }
+    return has_all;
+}
+
 typedef struct {
-    const Case *later;
+    const Case *earlier, *later;
     Status status;
 } CaseComparison;
 
 static Status judge(void *context, const Key *key, const Change *change)
 {
     CaseComparison *verdict = context;
-    if (key->flags & (MAY_CHANGE | STEERS))
+    if (key->flags & (MAY_CHANGE | STEERS) ||
+        (key->flags & MAY_GROW && has_only_grown(key, verdict->earlier, verdict->later)))
         return OK;
     if (verdict->status != OK) {
         set_failure_message("%s, and %s differs", failure_message(), key->name);
@@ -65,6 +84,8 @@ static Status judge(void *context, const Key *key, const Change *change)
     }
     verdict->status =
         FAIL(BAD_INPUT, "%s is %.500s, but was %.500s", key->name, change->is, change->was);
+    if (key->flags & MAY_GROW)
+        set_failure_message("%s (a rerun may only add to it)", failure_message());
     for (const Key *other = keys; other < keys + key_count; other++)
         if (other->flags & SHORTHAND && keys_compete(key, other) &&
             key_is_set(other, verdict->later))
@@ -74,7 +95,7 @@ static Status judge(void *context, const Key *key, const Change *change)
 
 Status case_continues(const Case *earlier, const Case *later)
 {
-    CaseComparison verdict = {later, OK};
+    CaseComparison verdict = {earlier, later, OK};
     TRY(each_difference(earlier, later, judge, &verdict));
     return verdict.status;
 }
@@ -117,7 +138,7 @@ Status case_keep_defaults(const Case *earlier, Case *later)
     bool has_gained = false;
     for (int row = 0; row < key_count; row++) {
         const Key *key = &keys[row];
-        if (!earlier->defaulted[row] || key->flags & MAY_CHANGE ||
+        if (!earlier->defaulted[row] || key->flags & (MAY_CHANGE | MAY_GROW) ||
             key != key_in_use(later, key->name))
             continue;
         const char *was = (const char *)earlier + key->offset;

@@ -21,7 +21,9 @@ static void print_key(const Key *key, FILE *out)
         words_print(key_named(key->when.key), key->when.words, out);
     }
     fprintf(out, "\n    may change on a rerun: %s\n",
-            key->flags & (MAY_CHANGE | STEERS) ? "yes" : "no");
+            key->flags & (MAY_CHANGE | STEERS) ? "yes"
+            : key->flags & MAY_GROW            ? "additions"
+                                               : "no");
 }
 
 void keys_print_help(FILE *out)

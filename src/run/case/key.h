@@ -23,6 +23,7 @@ enum {
     SHORTHAND = 1 << 2,  /* rules.c turns it into its alternative, which is written and compared */
     PER_LAUNCH = 1 << 3, /* it cannot be swept */
     STEERS = 1 << 4,     /* it may change too, and the results then differ from there on */
+    MAY_GROW = 1 << 5,   /* it may gain items, or a first value, and lose or change none */
 };
 
 #define BIT(value) (1U << (value))

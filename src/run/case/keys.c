@@ -38,6 +38,7 @@ static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
 static Words fields_precisions = {
     [FIELDS_DOUBLE] = "double", [FIELDS_SINGLE] = "single", [FIELDS_SAME] = "same"};
 static Words extras = {[EXTRA_VORTICITY] = "vorticity", [EXTRA_PRESSURE] = "pressure"};
+static Words profile_axes = {[ALONG_X] = "x", [ALONG_Y] = "y", [ALONG_Z] = "z"};
 static Words roundtrip_starts = {
     [INITIAL_SINE] = "sine", [INITIAL_NOISE] = "noise", [INITIAL_FILE] = "file"};
 static Words flow_starts = {
@@ -90,7 +91,7 @@ const Key keys[] = {
      .help = "Fields of your own, which have no terms but those of `equations`."},
     {"fields", &word_type, ITEMS_AT(flow.physics.own_fields), WORDS(field_kinds), .flags = REQUIRED,
      FOR_EQUATIONS, .help = "The fields of a case that has no velocity."},
-    {"definitions", &formula_type, ITEMS_AT(flow.physics.definitions), FOR_FLOW,
+    {"definitions", &formula_type, ITEMS_AT(flow.physics.definitions), .flags = MAY_GROW, FOR_FLOW,
      .help = "Named formulas, which other formulas may use, and each other in any order."},
     {"equations", &formula_type, ITEMS_AT(flow.physics.equations), FOR_FLOW,
      .help = "For a field or a component, a formula that is added to its time derivative."},
@@ -265,7 +266,7 @@ const Key keys[] = {
     {"output.fields_extra", &word_set_type, AT(output.fields_extra), WORDS(extras),
      .fallback = "[]", .flags = MAY_CHANGE, FOR_FLOW,
      .help = "Derived fields to add to snapshots and slices."},
-    {"output.fields_names", &names_type, AT(output.fields_names), .fallback = "all",
+    {"output.fields_names", &chosen_names_type, AT(output.fields_names), .fallback = "all",
      .flags = MAY_CHANGE, FOR_FLOW, .help = "The fields that snapshots hold."},
     {"output.fields_grid", &coarser_sides_type, AT(output.fields_grid), .fallback = "same",
      .flags = MAY_CHANGE, .choice = "points", FOR_FLOW,
@@ -275,6 +276,21 @@ const Key keys[] = {
      .help = "The points that snapshots hold, as Python's slices count them."},
     {"output.statistics_every", &interval_type, AT(output.statistics_every), .fallback = "ends",
      .flags = STEERS, FOR_FLOW, .help = "The time between the rows of statistics.h5."},
+    {"output.means", &names_type, AT(output.quantities.means), .flags = MAY_GROW, FOR_FLOW,
+     .help = "Quantities whose mean over the box goes into series.csv."},
+    {"output.extremes", &names_type, AT(output.quantities.extremes), .flags = MAY_GROW, FOR_FLOW,
+     .help = "Quantities whose least and largest values go into series.csv."},
+    {"output.profiles", &names_type, AT(output.quantities.profiles), .flags = MAY_GROW, FOR_FLOW,
+     .help = "Quantities whose means over planes go into statistics.h5."},
+    {"output.profiles_along", &word_type, AT(output.quantities.profiles_along), WORDS(profile_axes),
+     .flags = MAY_GROW, FOR_FLOW, .help = "The axis of the profiles: by default the last."},
+    {"output.spectra", &names_type, AT(output.quantities.spectra), .flags = MAY_GROW, FOR_FLOW,
+     .help = "Quantities whose spectra go into statistics.h5."},
+    {"output.histograms", &histogram_type, ITEMS_AT(output.quantities.histograms),
+     .flags = MAY_GROW, FOR_FLOW,
+     .help = "For statistics.h5: each bin's share of the volume, or with `average` a mean in it."},
+    {"output.averages", &names_type, AT(output.quantities.averages), .flags = MAY_GROW, FOR_FLOW,
+     .help = "Quantities whose means over the times of the statistics go into averages.h5."},
     {"output.slices_every", &interval_type, AT(output.slices_every), .fallback = "never",
      .flags = STEERS, FOR_FLOW, .help = "The time between slices through the fields."},
     {"output.slices_at", &vector_type, AT(output.slices_at), .fallback = "[0, 0, 0]",

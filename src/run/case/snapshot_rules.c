@@ -15,9 +15,9 @@ static int extra_named(const Grid *grid, const char *name)
 static Status check_names(const Given *given, const Case *settings)
 {
     const Node place = where_given(given, "output.fields_names");
-    const FieldNames *names = &settings->output.fields_names;
+    const Names *names = &settings->output.fields_names;
     for (int i = 0; i < names->count; i++) {
-        const char *name = names->names[i];
+        const char *name = names->at[i];
         const int extra = extra_named(&settings->flow.grid, name);
         if (extra >= 0 && !(settings->output.fields_extra & BIT(extra)))
             return REFUSE(place, "output.fields_names: %s needs %s in output.fields_extra", name,

@@ -4,39 +4,6 @@
 
 #include <string.h>
 
-/* One name needs no brackets, unless it is `all`. */
-static Status read_names(const Key *key, Node value, void *member)
-{
-    FieldNames *names = member;
-    names->count = 0;
-    if (same_word(node_text(value), "all"))
-        return OK;
-    const int count = node_is_list(value) ? node_count(value) : 1;
-    if (count == 0 || count > COUNT_OF(names->names))
-        return refuse_value(key, value);
-    for (; names->count < count; names->count++) {
-        const Node name = node_is_list(value) ? node_item(value, names->count) : value;
-        if (!*node_text(name) || strlen(node_text(name)) >= SCALAR_NAME_SIZE)
-            return refuse_value(key, name);
-        snprintf(names->names[names->count], SCALAR_NAME_SIZE, "%s", node_text(name));
-    }
-    return OK;
-}
-
-static void write_names(const Key *key, const void *member, FILE *out)
-{
-    (void)key;
-    const FieldNames *names = member;
-    for (int i = 0; i < names->count; i++) {
-        fputs(i == 0 ? "[" : ", ", out);
-        text_print(names->names[i], out);
-    }
-    fputs(names->count > 0 ? "]" : "all", out);
-}
-
-const Type names_type = {"a list of the names of fields, or all", .read = read_names,
-                         .write = write_names};
-
 static Status read_range(const Key *key, Node value, int range[2])
 {
     if (!node_is_list(value) || node_count(value) != 2)

@@ -21,7 +21,9 @@ extern const Type wall_limit_type;    /* double: seconds, NEVER or JOB_LIMIT */
 extern const Type sides_type;         /* int[3] */
 extern const Type coarser_sides_type; /* int[3], with 0 for the same */
 extern const Type region_type;        /* int[3][2], with 0 for all */
-extern const Type names_type;         /* FieldNames */
+extern const Type names_type;         /* Names */
+extern const Type chosen_names_type;  /* Names, with none for all */
+extern const Type histogram_type;     /* a Histogram, after its name */
 extern const Type formula_type;       /* char[MAX_FORMULA_LENGTH + 1] */
 extern const Type lengths_type;       /* double[3] */
 extern const Type vector_type;        /* double[3] */

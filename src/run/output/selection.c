@@ -34,11 +34,8 @@ Lattice snapshot_lattice(const Case *settings)
 
 bool snapshots_hold(const Case *settings, const char *field)
 {
-    const FieldNames *chosen = &settings->output.fields_names;
-    for (int i = 0; i < chosen->count; i++)
-        if (strcmp(chosen->names[i], field) == 0)
-            return true;
-    return chosen->count == 0;
+    const Names *chosen = &settings->output.fields_names;
+    return chosen->count == 0 || names_have(chosen, field);
 }
 
 int first_sliced_axis(const Grid *grid)

@@ -1,0 +1,41 @@
+/* A list of the names of fields, or of what follows from them. */
+#pragma once
+
+#include "spectral/equations/physics.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A key's list has up to MAX_LISTED. Others may join the state's fields to one, or words that are
+ * short for several names. */
+enum { MAX_LISTED = 32, MAX_NAMES = MAX_FIELDS + MAX_LISTED + 4 };
+
+typedef struct {
+    int count;
+    char at[MAX_NAMES][SCALAR_NAME_SIZE];
+} Names;
+
+/* Its place, or -1. */
+static inline int names_find(const Names *names, const char *name)
+{
+    for (int i = 0; i < names->count; i++)
+        if (strcmp(names->at[i], name) == 0)
+            return i;
+    return -1;
+}
+
+static inline bool names_have(const Names *names, const char *name)
+{
+    return names_find(names, name) >= 0;
+}
+
+/* Adds it unless it is there, and returns its place. */
+static inline int names_add(Names *names, const char *name)
+{
+    if (!names_have(names, name)) {
+        assert(names->count < MAX_NAMES);
+        snprintf(names->at[names->count++], SCALAR_NAME_SIZE, "%.*s", SCALAR_NAME_SIZE - 1, name);
+    }
+    return names_find(names, name);
+}
