@@ -175,13 +175,13 @@ static void a_modulation_that_is_not_finite_is_named(void **state)
     flow_destroy(flow);
 }
 
-/* The gradient of sin(5x + 5y + 5z), a shear, and a faint but finer source of dye. */
+/* A shear, and a faint but finer source of dye. */
 static double sparse_force(const void *context, int field, const double x[3])
 {
     (void)context;
     if (field > Z)
         return 1e-20 * cos(x[X]);
-    return cos(5 * (x[X] + x[Y] + x[Z])) + (field == X ? sin(3 * x[Y]) + 1e-4 * cos(2 * x[Z]) : 0);
+    return field == X ? sin(3 * x[Y]) + 1e-4 * cos(2 * x[Z]) : 1e-18;
 }
 
 static void a_force_is_kept_on_the_smallest_box_and_the_fewest_fields(void **state)
@@ -197,6 +197,35 @@ static void a_force_is_kept_on_the_smallest_box_and_the_fewest_fields(void **sta
         assert_memory_equal(source->box.cut, ((int[]){1, 3, 2}), sizeof source->box.cut);
         assert_null(source->fields[Y]);
         assert_null(source->fields[Z]);
+        flow_destroy(flow);
+    }
+}
+
+/* The gradient of sin(x + 2y + 3z). */
+static double gradient_force(const void *context, int field, const double x[3])
+{
+    (void)context;
+    return (field + 1) * cos(x[X] + 2 * x[Y] + 3 * x[Z]);
+}
+
+static void a_gradient_is_kept_for_the_pressure_and_moves_nothing(void **state)
+{
+    (void)state;
+    for (Precision precision = DOUBLE; precision <= SINGLE; precision++) {
+        FlowSettings settings = settings_for(6, 8, 10);
+        settings.precision = precision;
+        Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
+        set_force(flow, gradient_force, NULL, (Modulation){0});
+        advance_to(flow, 10);
+        /* Even a few roundings of the force that never cancelled would give no more speed. */
+        assert_near(sqrt(2 * means_of(flow).energy), 0,
+                    10 * sqrt(7) * 8 * precision_epsilon(precision));
+        assert_in_range(flow->now.steps, 1, 30);
+        double square = 0;
+        assert_ok(flow_zero(flow, flow->rate));
+        assert_ok(forces_add_to_rate(flow, (Stage){0}));
+        assert_ok(fourier_mean_square(flow, flow->rate, 3, &square));
+        assert_near(square, 7, 7 * 8 * precision_epsilon(precision));
         flow_destroy(flow);
     }
 }
@@ -236,6 +265,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_force_moves_the_mean_from_rest_between_a_jump_and_its_end),
         cmocka_unit_test(a_modulation_that_is_not_finite_is_named),
         cmocka_unit_test(a_force_is_kept_on_the_smallest_box_and_the_fewest_fields),
+        cmocka_unit_test(a_gradient_is_kept_for_the_pressure_and_moves_nothing),
         cmocka_unit_test(the_bits_do_not_depend_on_the_ranks),
     };
     return RUN_TESTS(argc, argv, tests);

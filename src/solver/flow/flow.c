@@ -51,10 +51,8 @@ unsigned whole_vectors(const Physics *physics, unsigned fields)
  */
 static void count_prescribed(Flow *counter)
 {
-    const unsigned fields =
-        whole_vectors(&counter->settings.physics, counter->settings.forcing.fields);
     for (int field = 0; field < MAX_FIELDS; field++)
-        if (fields >> field & 1)
+        if (counter->settings.forcing.fields >> field & 1)
             pool_take(&counter->pool, flow_field_bytes(counter));
 }
 

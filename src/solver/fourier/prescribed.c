@@ -80,7 +80,6 @@ Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed)
     Prescribed *force = &flow->force.prescribed;
     int cut[3] = {0};
     unsigned forced = 0;
-    TRY(flow->basis->project(flow, flow->rate, components, removed));
     FOR_EACH_FIELD(field, &flow->fields)
         TRY(survey_field(flow, field, removed[field->first].square, cut, &forced));
     force->source.box = modes_box(&flow->modes, cut);
@@ -88,23 +87,38 @@ Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed)
         if (forced >> i & 1)
             TRY(keep_on_box(flow, i));
     force->acts = forced != 0;
+    return flow->basis->project(flow, flow->rate, components, removed);
+}
+
+static Status add_components(Flow *flow, const SourceWork *work, double share)
+{
+    const Index box = modes_extent(&work->box);
+    double powers[SOURCES_AT_ONCE];
+    TRY(sum_source_power(flow->device, flow->settings.precision, box, work, flow->planes));
+    TRY(reduce_planes(flow->comm, flow->planes, (int)box.i, SOURCES_AT_ONCE, 0, powers));
+    for (int i = 0; i < work->count; i++) {
+        const Field *field = field_with(&flow->fields, work->of[i].component);
+        flow->force.last.injection[field->first] +=
+            share * work->gain * (field->is_solenoidal ? 1 : 2) * powers[i];
+    }
     return OK;
 }
 
 Status prescribed_add_source(Flow *flow, const Prescribed *force, Source source)
 {
-    const Physics *physics = &flow->settings.physics;
-    const SourceWork work = {flow->modes, force->source, flow->state, buoyancy_field(physics),
-                             source.rate, source.gain};
-    const Index box = modes_extent(&force->source.box);
-    double powers[MAX_FIELDS];
-    TRY(sum_source_power(flow->device, flow->settings.precision, box, &work, flow->planes));
-    TRY(reduce_planes(flow->comm, flow->planes, (int)box.i, MAX_FIELDS, 0, powers));
-    ForceWork *done = &flow->force.last;
-    for (int field = 0; field < field_count(physics); field++) {
-        const Field *whole = field_with(&flow->fields, field);
-        done->injection[whole->first] +=
-            source.share * source.gain * (whole->is_solenoidal ? 1 : 2) * powers[field];
+    SourceWork work = {.modes = flow->modes,
+                       .box = force->source.box,
+                       .state = flow->state,
+                       .rate = source.rate,
+                       .gain = source.gain};
+    for (int i = 0; i < MAX_FIELDS; i++) {
+        if (force->source.fields[i])
+            work.of[work.count++] = (ComponentSource){force->source.fields[i], i,
+                                                      field_with(&flow->fields, i)->is_solenoidal};
+        if (work.count == SOURCES_AT_ONCE || (work.count > 0 && i == MAX_FIELDS - 1)) {
+            TRY(add_components(flow, &work, source.share));
+            work.count = 0;
+        }
     }
     return OK;
 }

@@ -6,7 +6,8 @@
 
 #include "solver/flow/start.h"
 
-/* A Basis's trim_force. It projects the force as an initial condition is. */
+/* A Basis's trim_force. The force keeps its divergence, which belongs to the pressure. `removed`
+ * says how much that is. */
 Status prescribed_trim(Flow *flow, unsigned components, ProjectionLoss *removed);
 
 typedef struct {

@@ -23,20 +23,21 @@ POINTWISE void keep_at(const Trimming *work, Index at)
 
 POINTWISE void add_power(const SourceWork *work, Index at, double *totals)
 {
-    const Modes *box = &work->source.box;
+    const Modes *box = &work->box;
     if (!is_mode(box, at))
         return;
     const double weight = mode_multiplicity(box, at);
     const bool is_mean = mode_k_squared(box, at) == 0;
     const int64_t in_box = mode_offset(box, at);
     const int64_t in_flow = mode_offset(&work->modes, place_in(&work->modes, box, at));
-    for (int field = 0; field < MAX_FIELDS; field++) {
-        if (!work->source.fields[field])
+    UNROLLED
+    for (int i = 0; i < SOURCES_AT_ONCE; i++) {
+        if (i >= work->count)
             continue;
-        const Complex force = ((const Complex *)work->source.fields[field])[in_box];
-        const int64_t place = field * modes_per_field(&work->modes) + in_flow;
-        if (!is_mean || field < work->first_scalar)
-            totals[field] += weight * inner(((const Complex *)work->state)[place], force);
+        const Complex force = ((const Complex *)work->of[i].force)[in_box];
+        const int64_t place = work->of[i].component * modes_per_field(&work->modes) + in_flow;
+        if (!is_mean || work->of[i].counts_mean)
+            totals[i] += weight * inner(((const Complex *)work->state)[place], force);
         Complex *rate = (Complex *)work->rate;
         if (rate)
             rate[place] = add(rate[place], scale((Real)work->gain, force));
@@ -45,4 +46,4 @@ POINTWISE void add_power(const SourceWork *work, Index at, double *totals)
 
 REDUCTION(measure_trimming, Trimming, add_trim_sums, TRIM_SUMS, 0)
 LOOP(keep_trimmed, Trimming, keep_at)
-REDUCTION(sum_source_power, SourceWork, add_power, MAX_FIELDS, 0)
+REDUCTION(sum_source_power, SourceWork, add_power, SOURCES_AT_ONCE, 0)

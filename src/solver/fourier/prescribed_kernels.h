@@ -15,10 +15,18 @@ typedef struct {
 enum { TRIM_SQUARE = 3, TRIM_SUMS };
 
 typedef struct {
-    Modes modes;
-    SourceTerms source;
+    const void *force; /* on the box */
+    int component;
+    bool counts_mean;
+} ComponentSource;
+
+enum { SOURCES_AT_ONCE = 8 };
+
+typedef struct {
+    Modes modes, box;
+    int count;
+    ComponentSource of[SOURCES_AT_ONCE];
     const void *state;
-    int first_scalar;
     void *rate; /* if not NULL, it gains gain × the force */
     double gain;
 } SourceWork;
@@ -27,5 +35,5 @@ typedef struct {
 DECLARE_REDUCTION(measure_trimming, Trimming)
 /* These two go over the box. */
 DECLARE_LOOP(keep_trimmed, Trimming)
-/* For each of MAX_FIELDS fields, <field × its force>, without a scalar's mean. */
+/* <component × its force>, for each of SOURCES_AT_ONCE. */
 DECLARE_REDUCTION(sum_source_power, SourceWork)
