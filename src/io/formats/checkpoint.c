@@ -42,6 +42,12 @@ void contents_add_integer(CheckpointContents *contents, const char *name, int64_
     contents_add_list(contents, name, NULL, (Array){.kind = INTEGER_VALUES}, value);
 }
 
+void contents_add_mark(CheckpointContents *contents, const char *name)
+{
+    contents->one = 1;
+    contents_add_integer(contents, name, &contents->one);
+}
+
 void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *now)
 {
     contents->modes = modes;
@@ -51,9 +57,8 @@ void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *
     contents_add_integer(contents, "steps", &now->steps);
     contents_add_real(contents, "last_step", &now->last_step);
     contents_add_real(contents, "last_cfl", &now->last_cfl);
-    contents->walls = 1;
     if (modes->grid.has_walls)
-        contents_add_integer(contents, "walls", &contents->walls);
+        contents_add_mark(contents, "walls");
 }
 
 FilePath modes_name(const Physics *physics, int field)
@@ -286,15 +291,14 @@ static Status verify_dataset(void *context, const char *name)
 
 Status checkpoint_verify(MPI_Comm comm, const Input *input)
 {
-    static const char *const REQUIRED[] = {"modes/u", "modes/v", "time", "steps"};
+    static const char *const REQUIRED[] = {"time", "steps", "modes/u", "modes/v", "modes/w"};
     Modes modes = {0};
     TRY(checkpoint_modes(comm, input, &modes));
     ModesVerifier verifier = {comm, input, modes_array(&modes, DOUBLE)};
     Array array;
-    for (int i = 0; i < COUNT_OF(REQUIRED); i++)
+    const int components = input_has(input, NO_VELOCITY_MARK) ? 0 : last_axis(&modes.grid) + 1;
+    for (int i = 0; i < 2 + components; i++)
         TRY(agree(comm, input_array(input, REQUIRED[i], &array)));
-    if (!modes.grid.is_2d)
-        TRY(agree(comm, input_array(input, "modes/w", &array)));
     return agree(comm, input_each(input, verify_dataset, &verifier));
 }
 

@@ -11,6 +11,8 @@
 #include "spectral/equations/physics.h"
 #include "spectral/modes/modes.h"
 
+#define NO_VELOCITY_MARK "lacks_velocity"
+
 /* A number or a small array on the host, the same on all ranks; or else a field of modes or another
  * array whose rows are spread over the ranks. */
 typedef struct {
@@ -27,7 +29,7 @@ enum { MAX_CHECKPOINT_ITEMS = 88 + 2 * MAX_FIELDS };
 typedef struct {
     const Modes *modes; /* the state's */
     const FlowTime *now;
-    int64_t walls; /* an item that only the checkpoints between walls have */
+    int64_t one; /* the value of the items that only mark a kind of flow, as `walls` does */
     int count;
     CheckpointItem items[MAX_CHECKPOINT_ITEMS];
 } CheckpointContents;
@@ -42,6 +44,8 @@ typedef struct {
 
 /* These list what a checkpoint holds, for writing or for reading, and are not collective. */
 void contents_begin(CheckpointContents *contents, const Modes *modes, FlowTime *now);
+/* An item that says something by being there. */
+void contents_add_mark(CheckpointContents *contents, const char *name);
 void contents_add_list(CheckpointContents *contents, const char *name, const char *axis,
                        Array array, void *values);
 /* A list with a value for each of the state's fields. */

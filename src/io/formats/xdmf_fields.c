@@ -1,16 +1,7 @@
 #include "io/formats/xdmf_fields.h"
 
 #include "io/formats/xdmf.h"
-
-/* The vectors that a snapshot shows, where it holds their components. */
-static const struct {
-    const char *name;
-    const char *components[3];
-} VECTORS[] = {
-    {"velocity", {"u", "v", "w"}},
-    {"vorticity", {"vorticity_x", "vorticity_y", "vorticity_z"}},
-    {"magnetic_field", {"bx", "by", "bz"}},
-};
+#include "spectral/equations/fields.h"
 
 typedef struct {
     FILE *file;
@@ -59,6 +50,31 @@ static void print_vector(const SnapshotEntry *entry, const char *name,
     fputs("     </DataItem>\n    </Attribute>\n", entry->file);
 }
 
+static void print_state_vector(const SnapshotEntry *entry, const Physics *physics, const char *name)
+{
+    const unsigned set = components_named(physics, name);
+    const char *components[3] = {0};
+    for (int field = 0, axis = X; field < field_count(physics); field++)
+        if (set >> field & 1)
+            components[axis++] = field_name(physics, field);
+    if (set)
+        print_vector(entry, name, components);
+}
+
+/* Those whose components the snapshot holds. */
+static void print_vectors(const SnapshotEntry *entry, const Physics *physics)
+{
+    print_state_vector(entry, physics, "velocity");
+    print_vector(entry, "vorticity", (const char *[]){"vorticity_x", "vorticity_y", "vorticity_z"});
+    if (physics->magnetic.present)
+        print_state_vector(entry, physics, "magnetic_field");
+    for (int i = 0; i < MAX_FIELDS; i++) {
+        const OwnField *own = &physics->own_fields[i];
+        if (own->kind == VECTOR_FIELD || own->kind == SOLENOIDAL_FIELD)
+            print_state_vector(entry, physics, own->name);
+    }
+}
+
 static void print_numbers(FILE *file, int count)
 {
     fprintf(
@@ -102,7 +118,7 @@ static void print_mesh(FILE *file, const Lattice *lattice)
 }
 
 void xdmf_print_fields(FILE *entries, const Input *snapshot, const char *source,
-                       const Lattice *lattice, bool as_block)
+                       const Lattice *lattice, const Physics *physics, bool as_block)
 {
     SnapshotEntry entry = {entries, snapshot, source, *lattice};
     double time = 0;
@@ -113,7 +129,6 @@ void xdmf_print_fields(FILE *entries, const Input *snapshot, const char *source,
         fputs("   <Grid Name=\"box\" GridType=\"Uniform\">\n", entries);
     print_mesh(entries, &entry.lattice);
     input_each(snapshot, print_scalar, &entry);
-    for (int i = 0; i < COUNT_OF(VECTORS); i++)
-        print_vector(&entry, VECTORS[i].name, VECTORS[i].components);
+    print_vectors(&entry, physics);
     fputs(as_block ? "   </Grid>\n  </Grid>\n" : "  </Grid>\n", entries);
 }

@@ -129,7 +129,8 @@ static inline Precision fields_precision(const Case *settings)
 
 static inline unsigned slices_extras(const Case *settings)
 {
-    return settings->output.fields_extra | 1U << EXTRA_VORTICITY;
+    return settings->output.fields_extra | !settings->flow.physics.lacks_velocity
+                                               << EXTRA_VORTICITY;
 }
 
 /* Sets the message "this flow has no field ...", with those that it has. */

@@ -74,6 +74,8 @@ static void list_particles(Particles *particles, CheckpointContents *contents)
 void list_flow_contents(Flow *flow, Particles *particles, CheckpointContents *contents)
 {
     contents_begin(contents, &flow->modes, &flow->now);
+    if (flow->settings.physics.lacks_velocity)
+        contents_add_mark(contents, NO_VELOCITY_MARK);
     list_control(flow, contents);
     list_diagnostics(flow, contents);
     list_force(flow, contents);

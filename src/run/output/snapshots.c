@@ -116,7 +116,8 @@ static void describe(FILE *entries, Input *input, const char *source, const Outp
 {
     Lattice lattice;
     if (read_lattice(input, outputs, &lattice))
-        xdmf_print_fields(entries, input, source, &lattice, outputs->lattices_differ);
+        xdmf_print_fields(entries, input, source, &lattice, &outputs->settings->flow.physics,
+                          outputs->lattices_differ);
 }
 
 /* Whether a snapshot lies on other points than those of this launch will. */

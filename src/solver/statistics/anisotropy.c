@@ -31,7 +31,7 @@ static void list(const Modes *modes, const Physics *physics, Sample *sample)
     const Shape shape = table_shape(modes);
     sample_add_axis(sample, "k_perp", shape.n[0]);
     sample_add_axis(sample, "k_par", shape.n[1]);
-    const FieldTable table = field_table(physics);
+    const FieldTable table = built_in_fields(physics);
     FOR_EACH_FIELD(field, &table)
         if (!field->is_passive)
             sample_add_along(sample, prefix_of(field).text, SUFFIX, (Axes){{"k_perp", "k_par"}});
@@ -79,7 +79,8 @@ static Status measure(Flow *flow, const Sample *sample, Pool *pool)
     uint64_t *units = pool_take_host(pool, size * sizeof *units);
     TRY(agree(flow->comm, pool->status));
 
-    FOR_EACH_FIELD(field, &flow->fields) {
+    const FieldTable fields = built_in_fields(&flow->settings.physics);
+    FOR_EACH_FIELD(field, &fields) {
         if (field->is_passive)
             continue;
         squares.fields =

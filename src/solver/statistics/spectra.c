@@ -40,8 +40,8 @@ static void list_transfer(Sample *sample, const char *prefix)
 
 static void list(const Modes *modes, const Physics *physics, Sample *sample)
 {
-    sample_add_axis(sample, "k", shell_count(modes));
-    const FieldTable table = field_table(physics);
+    (void)modes;
+    const FieldTable table = built_in_fields(physics);
     FOR_EACH_FIELD(field, &table) {
         sample_add_along(sample, prefix_of(field).text, "spectrum", SHELLS);
         list_transfer(sample, prefix_of(field).text);
@@ -135,14 +135,14 @@ static Status measure(Flow *flow, const Sample *sample, Pool *pool)
     const RowSums sums = {pool_take(pool, MAX_SHELL_SUMS * bytes), pool_take_host(pool, bytes)};
     TRY(agree(flow->comm, pool->status));
 
-    sample_space_evenly(sample, "k", 0, shell_width(&flow->modes));
+    const FieldTable table = built_in_fields(physics);
     /* The gradient that the velocity's term is off by does no work. */
     TRY(flow_advection(flow));
-    FOR_EACH_FIELD(field, &flow->fields)
+    FOR_EACH_FIELD(field, &table)
         TRY(measure_field(flow, field, sums, sample));
     if (physics->magnetic.present)
         TRY(split_off_lorentz(flow, &flow->fields.at[0], sums, sample));
-    FOR_EACH_FIELD(field, &flow->fields)
+    FOR_EACH_FIELD(field, &table)
         integrate_flux(&flow->modes, sample, prefix_of(field).text);
     if (physics->is_2d)
         integrate_flux(&flow->modes, sample, "enstrophy_");

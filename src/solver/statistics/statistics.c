@@ -2,6 +2,7 @@
 
 #include "solver/flow/diagnostics.h"
 #include "solver/statistics/moments_kernels.h"
+#include "spectral/modes/shells.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +26,9 @@ void statistics_list(const FlowSettings *settings, Sample *sample)
     const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
     *sample = (Sample){0};
     sample_add(sample, "time", "", (Shape){0});
+    sample_add_axis(sample, "k", shell_count(&modes));
+    if (settings->physics.lacks_velocity)
+        return;
     NamedMeans means;
     char name[MEAN_NAME_SIZE];
     flow_list_means(settings, &means);
@@ -40,6 +44,9 @@ Status statistics_measure(Flow *flow, const Sample *sample)
 {
     TRY(flow_measure(flow));
     *sample_values(sample, "time", "") = flow->now.time;
+    sample_space_evenly(sample, "k", 0, shell_width(&flow->modes));
+    if (flow->settings.physics.lacks_velocity)
+        return OK;
     const NamedMeans *means = &flow->diagnostics.means;
     char name[MEAN_NAME_SIZE];
     for (int i = 0; i < means->count; i++)
@@ -59,7 +66,7 @@ Bytes statistics_bytes(const FlowSettings *settings, int ranks)
 {
     const Modes modes = modes_of(&settings->grid, settings->precision, ranks, 0);
     Bytes most = {0};
-    for (int i = 0; i < COUNT_OF(STATISTICS); i++) {
+    for (int i = 0; i < COUNT_OF(STATISTICS) && !settings->physics.lacks_velocity; i++) {
         const Bytes bytes = STATISTICS[i]->bytes(&modes, &settings->physics);
         most = (Bytes){MAX(most.device, bytes.device), MAX(most.host, bytes.host)};
     }

@@ -14,7 +14,17 @@ Status statistics_measure(Flow *flow, const Sample *sample);
 /* The most that measuring takes on the fullest rank, beside the sample. */
 Bytes statistics_bytes(const FlowSettings *settings, int ranks);
 
-/* One kind of statistic. A new kind takes a file, and a row in statistics.c's table. */
+/* The fields that have statistics unasked: all but the case's own. */
+static inline FieldTable built_in_fields(const Physics *physics)
+{
+    FieldTable table = field_table(physics);
+    while (table.count > 0 && table.at[table.count - 1].is_own)
+        table.count--;
+    return table;
+}
+
+/* One kind of statistic, of a flow that has a velocity. A new kind takes a file, and a row in
+ * statistics.c's table. */
 typedef struct {
     void (*list)(const Modes *modes, const Physics *physics, Sample *sample);
     /* The scratch is released afterwards. */
