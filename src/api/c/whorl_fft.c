@@ -116,10 +116,7 @@ static Status prepare(WhorlFft *plan, const WhorlFftOptions *options)
 
 static Status create(MPI_Comm comm, const WhorlFftOptions *options, WhorlFft **plan)
 {
-    int started = 0;
-    MPI_Initialized(&started);
-    if (!started || comm == MPI_COMM_NULL)
-        return FAIL(BAD_INPUT, "a plan needs MPI_Init and a communicator");
+    TRY(check_communicator(comm));
     WhorlFft *made = calloc(1, sizeof *made);
     Status status = agree(comm, made ? OK : FAIL(FAILED, "out of host memory"));
     if (!made || status != OK) {
@@ -148,9 +145,7 @@ WhorlFftStatus whorl_fft_create_fortran(MPI_Fint comm, const WhorlFftOptions *op
                                         WhorlFft **plan)
 {
     GATE(NULL);
-    int started = 0;
-    MPI_Initialized(&started);
-    return whorl_fft_create(started ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, plan);
+    return whorl_fft_create(mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, plan);
 }
 
 void whorl_fft_destroy(WhorlFft *plan)

@@ -1,5 +1,6 @@
 #include "platform/base/ranks.h"
 
+#include "platform/base/random.h"
 #include "platform/base/totals.h"
 
 #include <stdio.h>
@@ -77,4 +78,31 @@ Status reduce_planes(MPI_Comm comm, const double *planes, int plane_count, int s
     combine_rows(all, all_count, sums, maxima, totals);
     free(all);
     return OK;
+}
+
+bool mpi_is_running(void)
+{
+    int started = 0;
+    int ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    return started && !ended;
+}
+
+Status check_communicator(MPI_Comm comm)
+{
+    if (mpi_is_running() && comm != MPI_COMM_NULL)
+        return OK;
+    return FAIL(BAD_INPUT,
+                "this call needs a communicator, after MPI_Init and before MPI_Finalize");
+}
+
+bool is_alike(MPI_Comm comm, const char *text)
+{
+    uint64_t hash = 0;
+    for (const char *letter = text; *letter; letter++)
+        hash = random_key(hash, (uint64_t)*letter);
+    uint64_t bits[] = {hash, ~hash};
+    MPI_Allreduce(MPI_IN_PLACE, bits, 2, MPI_UINT64_T, MPI_BOR, comm);
+    return !(bits[0] & bits[1]);
 }

@@ -9,6 +9,14 @@
 int rank_of(MPI_Comm comm);
 int rank_count(MPI_Comm comm);
 
+/* Whether MPI has been initialized, and not yet finalized. */
+bool mpi_is_running(void);
+/* BAD_INPUT unless a library's caller can use it. It is not collective. */
+Status check_communicator(MPI_Comm comm);
+
+/* Collective. Whether all ranks have this text. */
+bool is_alike(MPI_Comm comm, const char *text);
+
 /* The ranks on this rank's host and on its GPU, itself included. */
 typedef struct {
     int on_host, on_gpu;

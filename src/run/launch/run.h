@@ -14,6 +14,7 @@ typedef struct {
     Device *device;
     const AvailableMemory *available;
     const Case *settings;
+    const Case *stored;    /* what the directory's case must be, if a caller had set parameters */
     const char *directory; /* output.directory made absolute, for a caller who may chdir; or NULL */
     bool fresh;            /* first remove Whorl's own files from the directory */
     const char *label;     /* what starts each printed line: NULL, or a sweep's name for the run */

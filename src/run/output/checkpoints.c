@@ -14,6 +14,14 @@ void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
                               "written/entry", pair, &outputs->written[i]);
 }
 
+Status save_case(Outputs *outputs)
+{
+    if (outputs->case_is_unsaved)
+        TRY(directory_save_case(outputs->directory, outputs->case_text, outputs->log));
+    outputs->case_is_unsaved = false;
+    return OK;
+}
+
 static Status write_checkpoint(Outputs *outputs)
 {
     CheckpointContents contents;
@@ -23,7 +31,7 @@ static Status write_checkpoint(Outputs *outputs)
                          directory_file(outputs->directory, PREVIOUS_CHECKPOINT_FILE).text,
                          outputs->log));
     outputs->checkpoint_step = outputs->flow->now.steps;
-    return OK;
+    return save_case(outputs);
 }
 
 Status save_checkpoint(Outputs *outputs)

@@ -9,3 +9,5 @@ void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents);
 Status save_checkpoint(Outputs *outputs);
 /* The same after a writer has failed. */
 Status salvage_checkpoint(Outputs *outputs);
+/* Brings case.yaml up to date, as each checkpoint does. */
+Status save_case(Outputs *outputs);

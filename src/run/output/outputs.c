@@ -45,7 +45,7 @@ void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles 
     }
 }
 
-static void plan_records(Outputs *outputs)
+void outputs_plan(Outputs *outputs)
 {
     const double end = outputs->settings->time.end;
     outputs->end = outputs->flow->now.time < end ? end : HUGE_VAL;
@@ -69,7 +69,7 @@ Status outputs_open(Outputs *outputs)
         if (outputs->directory)
             TRY(writers[i]->roll_back(outputs, i));
     outputs->first_step = outputs->flow->now.steps;
-    plan_records(outputs);
+    outputs_plan(outputs);
     return OK;
 }
 
@@ -133,7 +133,7 @@ Status outputs_write_due(Outputs *outputs)
     if (is_due(outputs, CHECKPOINT))
         TRY(save_checkpoint(outputs));
     if (outputs->flow->now.time >= outputs_landing(outputs))
-        plan_records(outputs);
+        outputs_plan(outputs);
     return OK;
 }
 

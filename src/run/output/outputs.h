@@ -13,6 +13,8 @@ void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles 
 Status outputs_prepare(Outputs *outputs, const char *case_text);
 /* Rolls the files back to what is written, and plans the next records. */
 Status outputs_open(Outputs *outputs);
+/* Plans them again, from the flow's time and the case's intervals. It is not collective. */
+void outputs_plan(Outputs *outputs);
 /* Also takes zeroed ones. It is not collective. */
 void outputs_close(Outputs *outputs);
 

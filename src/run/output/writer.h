@@ -27,6 +27,7 @@ typedef struct {
     MPI_Comm comm;
     const Case *settings;
     const char *case_text;
+    bool case_is_unsaved; /* it has changed since case.yaml was written */
     Log log;
     const Directory *directory; /* NULL if the steps land on the records, but none is written */
     Flow *flow;

@@ -12,7 +12,8 @@
 static const char MARK[] = "# changed: ";
 /* The keys' names follow it, each after a space. */
 static const char DEFAULTS_MARK[] = "\n# defaults:";
-#define FORCE_KEY "set_force"
+
+enum { MOST_CHANGES_OF_A_KEY = 32 };
 
 typedef struct {
     const FlowTime *now;
@@ -112,15 +113,37 @@ Status changes_case_text(const Case *settings, const Input *checkpoint, const Fl
     return close_text(recorder.out, status);
 }
 
-Status changes_add_force(const FlowTime *now, char **text)
+/* The line that makes way for one more change of a key, or NULL. */
+static const char *surplus_change(const char *text, const char *key)
 {
+    const FilePath mark = file_path(", key: %s,", key);
+    int count = 0;
+    for (const char *line = next_change(text); line; line = next_change(line)) {
+        const char *place = strstr(line, ", key: ");
+        if (place && !strncmp(place, mark.text, strlen(mark.text)) &&
+            ++count == MOST_CHANGES_OF_A_KEY)
+            return line;
+    }
+    return NULL;
+}
+
+Status changes_add(const Case *settings, const FlowTime *now, const Change *change, char **text)
+{
+    char *keys_text = NULL;
+    TRY(changes_case_text(settings, NULL, NULL, &keys_text));
+    const char *surplus = change ? surplus_change(*text, change->key) : NULL;
     char *longer = NULL;
     size_t size = 0;
     Recorder recorder = {now, open_memstream(&longer, &size)};
     if (recorder.out) {
-        fputs(*text, recorder.out);
-        record(&recorder, &(Change){FORCE_KEY, "not set", "given", true});
+        fputs(keys_text, recorder.out);
+        for (const char *line = next_change(*text); line; line = next_change(line))
+            if (line != surplus)
+                fprintf(recorder.out, "%.*s\n", (int)strcspn(line, "\n"), line);
+        if (change)
+            record(&recorder, change);
     }
+    free(keys_text);
     TRY(close_text(recorder.out, OK));
     free(*text);
     *text = longer;
@@ -132,7 +155,7 @@ bool changes_have_force(const char *text)
     return next_change(text) && strstr(next_change(text), "key: " FORCE_KEY ",");
 }
 
-static void report_change(Node change, Report *report)
+static void report_change(Node change, void *report)
 {
     report_item(report, "changes");
     for (int pair = 0; pair < node_count(change); pair++) {
@@ -150,15 +173,42 @@ static void report_change(Node change, Report *report)
     report_item(report, NULL);
 }
 
-void changes_report(const char *case_text, Report *report)
+static void each_change(const char *case_text, void (*act)(Node change, void *context),
+                        void *context)
 {
     for (const char *line = next_change(case_text); line; line = next_change(line)) {
         const char *map = line + strlen(MARK);
         char *text = strndup(map, strcspn(map, "\n"));
         Document document = {0};
         if (text && document_parse(NULL, text, &document) == OK)
-            report_change(document_root(&document), report);
+            act(document_root(&document), context);
         document_release(&document);
         free(text);
     }
+}
+
+void changes_report(const char *case_text, Report *report)
+{
+    each_change(case_text, report_change, report);
+}
+
+static void note_parameter(Node change, void *context)
+{
+    SetParameters *set = context;
+    const char *name = after_word(node_text(node_find(change, "key")), "parameters.");
+    int i = 0;
+    while (name && i < MAX_PARAMETERS && *set->last[i].name && strcmp(set->last[i].name, name) != 0)
+        i++;
+    if (!name || i == MAX_PARAMETERS)
+        return;
+    if (!*set->last[i].name)
+        number_parse(node_text(node_find(change, "from")), &set->first[i]);
+    snprintf(set->last[i].name, sizeof set->last[i].name, "%s", name);
+    number_parse(node_text(node_find(change, "to")), &set->last[i].value);
+}
+
+void changes_parameters(const char *text, SetParameters *parameters)
+{
+    *parameters = (SetParameters){0};
+    each_change(text, note_parameter, parameters);
 }

@@ -18,9 +18,21 @@ Status changes_parse(const char *name, const char *text, Case *settings);
 /* Whether it is of the present format. */
 bool changes_are_present_format(const char *text);
 
-/* Adds that a caller of the library gives a force from `now` on, and may move the text. */
-Status changes_add_force(const FlowTime *now, char **text);
+/* Replaces the text by that of the settings, with a caller's change unless that is NULL. Of a
+ * key that keeps changing it has the first few, and the last. */
+Status changes_add(const Case *settings, const FlowTime *now, const Change *change, char **text);
+
+/* The key of the change that a caller gives a force. */
+#define FORCE_KEY "set_force"
 bool changes_have_force(const char *text);
+
+/* Those that a caller has set, with each one's value before the first change and after the last. */
+typedef struct {
+    Parameter last[MAX_PARAMETERS];
+    double first[MAX_PARAMETERS];
+} SetParameters;
+
+void changes_parameters(const char *text, SetParameters *parameters);
 
 /* Adds the list `changes`, if the text has any. */
 void changes_report(const char *case_text, Report *report);

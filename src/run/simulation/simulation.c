@@ -1,6 +1,7 @@
 #include "run/simulation/simulation.h"
 
 #include "platform/base/clock.h"
+#include "platform/base/digits.h"
 #include "platform/base/ranks.h"
 #include "run/launch/outcome.h"
 #include "run/migration/migration.h"
@@ -239,16 +240,31 @@ Status simulation_begin(const Run *run, Simulation *self)
     return begin(self, &before);
 }
 
+Status simulation_note_change(Simulation *self, const Change *change)
+{
+    Outputs *outputs = &self->outputs;
+    const Status status = changes_add(self->settings, &self->flow->now, change, &self->case_text);
+    outputs->case_text = outputs->history.case_text = self->case_text;
+    outputs->case_is_unsaved = true;
+    outputs_forget_state(outputs);
+    return agree(self->run->comm, status);
+}
+
 Status simulation_note_force(Simulation *self)
 {
     if (self->run->writes_nothing || changes_have_force(self->case_text))
         return OK;
-    Outputs *outputs = &self->outputs;
-    const Status status = changes_add_force(&self->flow->now, &self->case_text);
-    outputs->case_text = outputs->history.case_text = self->case_text;
-    outputs->checkpoint_step = -1;
-    TRY(agree(self->run->comm, status));
-    return directory_save_case(&self->directory, self->case_text, run_log(self->run));
+    TRY(simulation_note_change(self, &(Change){FORCE_KEY, "not set", "given", true}));
+    return save_case(&self->outputs);
+}
+
+Status simulation_note_number(Simulation *self, const char *key, double was, double is)
+{
+    if (self->run->writes_nothing)
+        return OK;
+    return simulation_note_change(self,
+                                  &(Change){key, file_path("%.*g", exact_digits(was), was).text,
+                                            file_path("%.*g", exact_digits(is), is).text, true});
 }
 
 /* The first step counts only if it is alone. */
@@ -315,7 +331,9 @@ Status simulation_conclude(Simulation *self, Status outcome)
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
     salvage(self, message);
-    if (finish_records(&self->outputs) != OK && (outcome == OK || outcome == STOPPED)) {
+    const Status finished = finish_records(&self->outputs);
+    if ((finished != OK || save_case(&self->outputs) != OK) &&
+        (outcome == OK || outcome == STOPPED)) {
         outcome = FAILED;
         snprintf(message, sizeof message, "%s", failure_message());
     }

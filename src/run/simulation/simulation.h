@@ -35,9 +35,14 @@ typedef struct {
 /* Collective. Starts or resumes it, also if it has finished or gone past time.end. Release it even
  * if this fails. */
 Status simulation_begin(const Run *run, Simulation *self);
+/* Collective. Brings the stored case up to date with the settings, and records a change unless that
+ * is NULL. case.yaml follows with the next checkpoint. */
+Status simulation_note_change(Simulation *self, const Change *change);
 /* Collective. Records that the caller gives a force, which no checkpoint holds. From then on only
  * simulation_begin goes on with the run. */
 Status simulation_note_force(Simulation *self);
+/* Collective. Records that the caller has changed a number. The settings are the new ones. */
+Status simulation_note_number(Simulation *self, const char *key, double was, double is);
 /* Collective. Makes its files whole and writes the report, for an outcome that all ranks share.
  * Returns that outcome, or a failure of its own. */
 Status simulation_conclude(Simulation *self, Status outcome);

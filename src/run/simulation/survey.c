@@ -3,7 +3,6 @@
 #include "io/hdf/input.h"
 #include "platform/base/ranks.h"
 #include "run/launch/outcome.h"
-#include "run/simulation/changes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +26,7 @@ static Status take_case(const char *path, char *text, Case *made, PreviousLaunch
 {
     before->is_format_1 = !changes_are_present_format(text);
     before->is_driven |= changes_have_force(text);
+    changes_parameters(text, &before->parameters);
     const Status status = changes_parse(path, text, made);
     free(text);
     return status;
@@ -66,6 +66,25 @@ static Status say_kept(void *context, const Change *change)
     return OK;
 }
 
+static bool has_checkpoint(const Directory *directory)
+{
+    return file_exists(directory_file(directory, CHECKPOINT_FILE).text) ||
+           file_exists(directory_file(directory, PREVIOUS_CHECKPOINT_FILE).text);
+}
+
+void glance_at_directory(const Run *run, PreviousLaunches *before)
+{
+    *before = (PreviousLaunches){0};
+    if (run->fresh || run->writes_nothing)
+        return;
+    const Directory directory = {.path = file_path("%s", run->settings->output.directory)};
+    Case made;
+    if (rank_of(run->comm) == 0 && find_results(directory.path.text) == FLOW_RESULTS &&
+        read_stored_case(&directory, &made, before) == OK)
+        before->has_checkpoint = has_checkpoint(&directory);
+    MPI_Bcast(before, sizeof *before, MPI_BYTE, 0, run->comm);
+}
+
 /* Whatever is wrong with the directory shows again when the run surveys it. */
 void flow_keep_defaults(const Run *run, Case *settings)
 {
@@ -96,8 +115,9 @@ static Status check_same_case(const Run *run, const Directory *directory, Previo
     const char *path = directory->path.text;
     Case made;
     TRY(read_stored_case(directory, &made, before));
-    if (case_continues(&made, run->settings) == OK)
-        return case_each_change(&made, run->settings, note_change, before);
+    const Case *settings = run->stored ? run->stored : run->settings;
+    if (case_continues(&made, settings) == OK)
+        return case_each_change(&made, settings, note_change, before);
     set_failure_message("%s holds the results of another case: %s. Give another output.directory, "
                         "or --fresh to remove them.",
                         path, failure_message());
@@ -119,8 +139,7 @@ static bool can_restore_report(const Case *settings, const Directory *directory,
 
 static Status survey(const Run *run, const Directory *directory, PreviousLaunches *before)
 {
-    before->has_checkpoint = file_exists(directory_file(directory, CHECKPOINT_FILE).text) ||
-                             file_exists(directory_file(directory, PREVIOUS_CHECKPOINT_FILE).text);
+    before->has_checkpoint = has_checkpoint(directory);
     TRY(check_same_case(run, directory, before));
     before->is_format_1 &= !file_exists(directory_file(directory, SERIES_JOURNAL).text);
     char *text = read_text(directory_file(directory, CASE_FILE).text);

@@ -215,16 +215,21 @@ void control_restart(Flow *flow)
     flow->control.step = 0;
 }
 
-/* The last estimates have seen changes like the recent ones, so only a larger one counts. */
 void control_note_change(Flow *flow, const Sketches *before, const Sketches *after)
 {
-    StepControl *control = &flow->control;
     double share = 0;
     FOR_EACH_FIELD(field, &flow->fields) {
         const double size = fmax(sketch_distance(before, NULL, field->first),
                                  sketch_distance(after, NULL, field->first));
         share = fmax(share, sketch_distance(before, after, field->first) / (size + DBL_MIN));
     }
+    control_note_shock(flow, share);
+}
+
+/* The last estimates have seen changes like the recent ones, so only a larger one counts. */
+void control_note_shock(Flow *flow, double share)
+{
+    StepControl *control = &flow->control;
     if (share > 2 * control->shock) {
         control->step /= 1 + SHOCK * (share - 2 * control->shock);
         control->error = 0;

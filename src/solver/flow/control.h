@@ -16,3 +16,5 @@ void control_restart(Flow *flow);
 
 /* A caller has replaced some fields. The next step shortens in proportion to the change. */
 void control_note_change(Flow *flow, const Sketches *before, const Sketches *after);
+/* The same for anything else that has changed by this share of itself. */
+void control_note_shock(Flow *flow, double share);
