@@ -13,6 +13,7 @@ include(cmake/Folders.cmake)
 set(WHORL_FOLDERS
     platform/base platform/machine platform/exchange platform/jit
     language/expression
+    language/compiler
     spectral/fft spectral/modes spectral/equations spectral/pipeline
     solver/flow solver/statistics solver/fourier solver/chebyshev solver/particles solver/quantities
     io/hdf io/formats io/directory

@@ -1,4 +1,5 @@
 /* Each of the benchmark's checks passes a right result, and fails one that is slightly wrong. */
+#include "solver/flow/evaluate.h"
 #include "solver/fourier/basis.h"
 #include "solver/fourier/update.h"
 #include "support/harness.h"

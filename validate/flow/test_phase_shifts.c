@@ -23,22 +23,20 @@ static Status undo_shift(void *flow, StageEvent *event)
     return OK;
 }
 
-/* Each stage adds the terms of two grids, whose aliases are opposite, at half the weight. */
+/* Each stage adds the terms without aliases, and then updates with the products of nothing. */
 static void step_without_aliases(Flow *flow)
 {
-    const Scheme *scheme = &flow->scheme;
-    for (int i = 0; i < scheme->stage_count; i++) {
-        Stage halves[2] = {{.weight = 1, .rate_is_zero = i == 0, .advection_only = true},
-                           scheme_stage(scheme, i, flow->settings.step)};
-        halves[1].weight /= 2;
-        halves[1].rate_is_zero = false;
-        for (int half = 0; half < 2; half++) {
-            pipeline_set_shift(flow->pipeline, (double[]){half / 2., half / 2., half / 2.});
-            assert_ok(pipeline_products(flow->pipeline, flow->state, NULL));
-            assert_ok(pipeline_update(flow->pipeline, &halves[half], flow->state, flow->rate));
-        }
+    Pool pool = {.device = flow->device};
+    const void *nothing = pool_take(&pool, flow->system.field_count * flow_field_bytes(flow));
+    for (int i = 0; i < flow->scheme.stage_count; i++) {
+        Stage stage = scheme_stage(&flow->scheme, i, flow->settings.step);
+        const Evaluation terms = {&flow->system, flow->state, NULL, flow->rate, i > 0};
+        stage.rate_is_zero = false;
+        assert_ok(pipeline_evaluate(flow->pipeline, &terms));
+        assert_ok(pipeline_products(flow->pipeline, nothing, NULL));
+        assert_ok(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
     }
-    pipeline_set_shift(flow->pipeline, (double[]){0, 0, 0});
+    pool_release(&pool);
 }
 
 typedef Flow *(*Starter)(const FlowSettings *settings);

@@ -12,7 +12,7 @@ int main(void)
     while (fgets(text, sizeof text, stdin)) {
         text[strcspn(text, "\n")] = 0;
         Expression *formula = NULL;
-        if (expression_create(text, (Scope){"xyz", PARAMETERS}, &formula) != OK) {
+        if (expression_create(text, (Scope){"xyz", .parameters = PARAMETERS}, &formula) != OK) {
             fprintf(stderr, "%s\n", failure_message());
             return BAD_INPUT;
         }

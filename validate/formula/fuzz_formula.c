@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     Expression *formula = NULL;
     expression_check_name(text);
-    if (expression_create(text, (Scope){"xyz", PARAMETERS}, &formula) == OK) {
+    if (expression_create(text, (Scope){"xyz", .parameters = PARAMETERS}, &formula) == OK) {
         const double point[3] = {0.7, 2, -1.3};
         double line[3] = {-1, 0, point[1]};
         expression_along(formula, point, 1, COUNT_OF(line), line);

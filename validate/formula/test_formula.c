@@ -9,7 +9,7 @@
 
 static const Parameter PARAMETERS[MAX_PARAMETERS] = {
     {"wave", 4}, {"pitch", 5}, {"e", 7}, {"half", 0.5}};
-#define IN_SPACE ((Scope){"xyz", PARAMETERS})
+#define IN_SPACE ((Scope){"xyz", .parameters = PARAMETERS})
 
 static void formulas_mean_what_they_do_on_paper(void **state)
 {
@@ -139,15 +139,17 @@ static void nesting_and_length_are_limited(void **state)
 static void equal_subtrees_are_one_and_only_numbers_are_folded(void **state)
 {
     (void)state;
-    Parsed parsed;
-    assert_ok(parse_formula("2*3*wave + 6*wave", IN_SPACE, &parsed));
-    const TreeNode *nodes = parsed.tree.nodes;
-    const int *summands = nodes[parsed.tree.root].operands;
+    Tree tree;
+    Tensor sum;
+    assert_ok(tree_open(&tree, 3));
+    assert_ok(parse_formula(&(Parsing){&tree, .scope = IN_SPACE}, "2*3*wave + wave*6", &sum));
+    const TreeNode *nodes = tree.nodes;
+    const int *summands = nodes[sum.at[0]].operands;
     const int *factors = nodes[summands[0]].operands;
     assert_int_equal(summands[0], summands[1]);
-    assert_true(nodes[factors[0]].kind == NODE_NUMBER && nodes[factors[0]].value == 6);
-    assert_int_equal(nodes[factors[1]].kind, NODE_PARAMETER);
-    free(parsed.tree.nodes);
+    assert_int_equal(nodes[factors[0]].kind, NODE_PARAMETER);
+    assert_true(nodes[factors[1]].kind == NODE_NUMBER && nodes[factors[1]].value == 6);
+    tree_close(&tree);
 }
 
 enum { NX = 9, NY = 8, NZ = 1200, FIRST = 2 };

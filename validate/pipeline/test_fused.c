@@ -1,4 +1,5 @@
 /* The fused kernels against the unfused path, on broadband noise. */
+#include "solver/flow/evaluate.h"
 #include "support/flows.h"
 
 #include "platform/jit/binaries.h"
@@ -107,7 +108,8 @@ static void try_cases(void)
     static Program programs[MOST_CASES * MAX_PIPELINE_PROGRAMS];
     int count = 0;
     for (int i = 0; i < cases.count; i++) {
-        const PipelineSettings pipeline = flow_pipeline_settings(&cases.at[i]);
+        PipelineSettings pipeline;
+        assert_ok(flow_pipeline_settings(&cases.at[i], &pipeline));
         count += pipeline_programs(&pipeline, test_device.model, programs + count);
     }
     CacheTally tally;

@@ -83,7 +83,7 @@ static double *two_steps(const FlowSettings *settings, bool measures)
     for (int step = 0; step < 2; step++) {
         if (measures) {
             release(sample_of(flow));
-            assert_ok(derive_pressure(flow));
+            assert_ok(flow->basis->pressure(flow));
         }
         assert_ok(flow_step(flow, INFINITY));
     }
@@ -132,7 +132,7 @@ static void taylor_green_has_its_exact_pressure(void **state)
     (void)state;
     const FlowSettings settings = settings_for(9, 11, 14);
     Flow *flow = flow_from_name(MPI_COMM_WORLD, &settings, TAYLOR_GREEN);
-    assert_ok(derive_pressure(flow));
+    assert_ok(flow->basis->pressure(flow));
     const size_t bytes = modes_per_field(&flow->modes) * complex_bytes(DOUBLE);
     for (int field = 0; field < 3; field++)
         assert_ok(

@@ -1,83 +1,92 @@
 #include "language/expression/expression.h"
 
 #include "language/expression/parser.h"
+#include "language/expression/routine.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 128 };
-
 struct Expression {
-    Tree tree;
-    double blocks[][BLOCK]; /* a node's values */
+    char variables[5];
+    unsigned traits;
+    Span routine;
+    Code code;
+    double registers[REGISTERS][LANES];
 };
 
-static void spread(double *block, int count)
+Status expression_of_node(Tree *tree, int node, const char *variables, Expression **created)
 {
-    for (int i = 1; i < count; i++)
-        block[i] = block[0];
+    Expression *formula = *created = malloc(sizeof *formula);
+    if (!formula)
+        return FAIL(FAILED, "out of host memory for a formula");
+    snprintf(formula->variables, sizeof formula->variables, "%s", variables);
+    formula->traits = tree->nodes[node].traits;
+    formula->code.instruction_count = formula->code.constant_count = 0;
+    Assembly assembly = {tree, &formula->code, .time_varies = true};
+    formula->routine = assemble(&assembly, &node, &(int){0}, 1);
+    if (!tree->has_fault)
+        return OK;
+    free(formula);
+    *created = NULL;
+    return BAD_INPUT;
 }
 
 Status expression_create(const char *text, Scope scope, Expression **created)
 {
-    Parsed parsed;
-    const Status status = parse_formula(text, scope, &parsed);
-    const Tree tree = parsed.tree;
-    Expression *formula = *created =
-        status == OK ? malloc(sizeof *formula + tree.count * sizeof *formula->blocks) : NULL;
-    if (!formula) {
-        free(tree.nodes);
-        if (status != BAD_INPUT)
-            return FAIL(FAILED, "out of host memory for a formula");
-        return FAIL(BAD_INPUT, "at position %d of \"%.200s%s\": %s", parsed.position, text,
-                    strlen(text) > 200 ? "..." : "", failure_message());
-    }
-    formula->tree = tree;
-    for (int i = 0; i < tree.count; i++) {
-        formula->blocks[i][0] = tree.nodes[i].value;
-        spread(formula->blocks[i], BLOCK);
-    }
-    return OK;
+    Tree tree;
+    Parsing parsing = {&tree, .scope = scope};
+    Tensor value;
+    *created = NULL;
+    TRY(tree_open(&tree, 3));
+    const Status status = parse_formula(&parsing, text, &value) == OK
+                              ? expression_of_node(&tree, value.at[0], scope.variables, created)
+                              : place_mistake(&parsing);
+    tree_close(&tree);
+    return status;
 }
 
 void expression_destroy(Expression *formula)
 {
-    if (formula)
-        free(formula->tree.nodes);
     free(formula);
 }
 
-/* A node that is the same along the line is evaluated once. */
+/* Of the tree's variable among the scope's. */
+static int place_of_variable(const Expression *formula, int index)
+{
+    return (int)(strchr(formula->variables, "xyzt"[index]) - formula->variables);
+}
+
+bool expression_varies(const Expression *formula, int variable)
+{
+    const char letter = formula->variables[variable];
+    return formula->traits & 1U << (letter == 't' ? TIME : letter - 'x');
+}
+
 static void evaluate_block(Expression *formula, const double *point, int variable, int count,
                            double *values)
 {
-    for (int i = 0; i < formula->tree.count; i++) {
-        const TreeNode *node = &formula->tree.nodes[i];
-        double *block = formula->blocks[i];
-        const bool varies = node->variables & 1U << variable;
-        const double *const operands[3] = {formula->blocks[node->operands[0]],
-                                           formula->blocks[node->operands[1]],
-                                           formula->blocks[node->operands[2]]};
-        if (node->kind == NODE_VARIABLE)
-            memcpy(block, varies ? values : &point[node->index],
-                   (varies ? count : 1) * sizeof *block);
-        else if (node->variables)
-            tree_evaluate(node, operands, varies ? count : 1, block);
-        if (node->variables && !varies)
-            spread(block, count);
+    for (int i = 0; i < formula->routine.count; i++) {
+        const Instruction step = formula->code.instructions[i];
+        const int place =
+            step.opcode == LOAD_VARIABLE ? place_of_variable(formula, step.index) : -1;
+        if (step.opcode == STORE_OUTPUT)
+            memcpy(values, formula->registers[step.a], count * sizeof *values);
+        else if (place == variable)
+            memcpy(formula->registers[step.to], values, count * sizeof *values);
+        else if (place >= 0)
+            fill_block(formula->registers[step.to], count, point[place]);
+        else
+            interpret(step, formula->code.constants, formula->registers, count);
     }
-    memcpy(values, formula->blocks[formula->tree.root], count * sizeof *values);
 }
 
 void expression_along(Expression *formula, const double *point, int variable, int count,
                       double *values)
 {
-    const bool varies = formula->tree.nodes[formula->tree.root].variables & 1U << variable;
-    const int distinct = varies ? count : 1;
-    for (int done = 0; done < distinct; done += BLOCK)
-        evaluate_block(formula, point, variable, MIN(BLOCK, distinct - done), values + done);
-    if (!varies)
-        spread(values, count);
+    const int distinct = expression_varies(formula, variable) ? count : 1;
+    for (int done = 0; done < distinct; done += LANES)
+        evaluate_block(formula, point, variable, MIN(LANES, distinct - done), values + done);
+    fill_block(values + distinct, count - distinct, values[0]);
 }
 
 double expression_at(Expression *formula, const double *point)
@@ -101,7 +110,7 @@ Status expression_check_name(const char *name)
     const bool is_pi = token.has_pi && token.length == 2;
     if (!token_is(token, name) || (token.kind != TOKEN_NAME && !is_pi))
         return FAIL(BAD_INPUT, "a name takes letters, digits and _, and no digit first");
-    if (is_pi || operation_named(token) || (!name[1] && strchr("xyzt", *name)))
+    if (is_pi || operation_named(token) >= 0 || (!name[1] && strchr("xyzt", *name)))
         return FAIL(BAD_INPUT, "%s already has a meaning in formulas", name);
     return OK;
 }

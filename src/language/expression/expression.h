@@ -10,10 +10,14 @@ typedef struct Expression Expression;
 
 /* A mistake is BAD_INPUT, and the message starts with its position. */
 Status expression_create(const char *text, Scope scope, Expression **created);
+struct Tree;
+/* From a node that holds no field, with its variables in this order. */
+Status expression_of_node(struct Tree *tree, int node, const char *variables, Expression **created);
 void expression_destroy(Expression *formula); /* takes NULL */
 
 /* `point` has a value for each of the scope's variables. */
 double expression_at(Expression *formula, const double *point);
+bool expression_varies(const Expression *formula, int variable);
 /* Along a line through the point. `values` comes with the values that one variable takes there, and
  * leaves with the formula's. */
 void expression_along(Expression *formula, const double *point, int variable, int count,

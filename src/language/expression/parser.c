@@ -1,17 +1,18 @@
-/* Recursive descent. After a mistake every token is the end, so that the descent unwinds. */
+/* Recursive descent. A mistake is a fault of the tree, and after one every token is the end, so
+ * that the descent unwinds. */
 #include "language/expression/parser.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
+/* Of one text. */
 typedef struct {
-    Scope scope;
-    Parsed *parsed;
+    Parsing *parsing;
     Tree *tree;
+    const char *text;
+    const NamedFormula *definition; /* whose text it is, or NULL */
     Token token;
-    int depth;
-    const char *fault;
+    int nesting;
 } Parser;
 
 /* What other languages write, and what a formula does. */
@@ -24,6 +25,8 @@ static const char *const SPELLINGS[][2] = {
     {"e", "exp(1)"}, {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"},
     {"arctan2", "atan2"}, {"arcsinh", "asinh"}, {"arccosh", "acosh"}, {"arctanh", "atanh"},
     {"fabs", "abs"}, {"power", "pow"}, {"round", "rint"}, {"minimum", "min"}, {"maximum", "max"},
+    {"laplacian", "lap"}, {"gradient", "grad"}, {"trans", "transpose"}, {"tr", "trace"},
+    {"@", "dot(a, b)"}, {"∇", "grad, div, curl or lap"},
 };
 // clang-format on
 
@@ -35,16 +38,25 @@ static const char *spelling_of(Token token)
     return NULL;
 }
 
-static int stop_at(Parser *parser, Token token)
+/* Blames a token for a fault that has no place yet. */
+static Tensor checked(Parser *parser, Token token, Tensor value)
 {
-    parser->fault = token.text;
+    Parsing *parsing = parser->parsing;
+    if (!parser->tree->has_fault)
+        return value;
     parser->token = token_at("");
-    return 0;
+    if (!parsing->text) {
+        parsing->culprit = parser->definition;
+        parsing->text = parser->text;
+        parsing->position = 1;
+        for (const char *byte = parser->text; byte < token.text; byte++)
+            parsing->position += (*byte & 0xc0) != 0x80;
+    }
+    return as_tensor(ZERO);
 }
 
-/* Only the first mistake is named. */
 #define MISTAKE(parser, token, ...)                                                                \
-    ((parser)->fault ? 0 : (set_failure_message(__VA_ARGS__), stop_at(parser, token)))
+    checked(parser, token, as_tensor(TREE_FAULT((parser)->tree, __VA_ARGS__)))
 #define SHOWN(token) MIN((token).length, ITEM_NAME_SIZE), (token).text
 
 static Token take(Parser *parser)
@@ -59,14 +71,21 @@ static bool accept(Parser *parser, const char *symbol)
     return token_is(parser->token, symbol) && take(parser).length > 0;
 }
 
-static int apply(Parser *parser, const char *symbol, int first, int second)
+static Tensor apply(Parser *parser, Token token, Opcode operation, Tensor first, Tensor second)
 {
-    return tree_apply(parser->tree, operation_named(token_at(symbol)), first, second);
+    return checked(parser, token, tensor_apply(parser->tree, operation, first, second));
+}
+
+static Tensor number_of(Parser *parser, double value)
+{
+    return as_tensor(tree_number(parser->tree, value));
 }
 
 /* A token that stands where a value should, or else after one. */
-static int refuse_token(Parser *parser, Token token, bool wants_value)
+static Tensor refuse_token(Parser *parser, Token token, bool wants_value)
 {
+    if (token_is(token, "[") && parser->parsing->scope.functions)
+        return MISTAKE(parser, token, "a component is written a_x or T_xy, not with [");
     if (spelling_of(token))
         return MISTAKE(parser, token, "write %s, not %.*s", spelling_of(token), SHOWN(token));
     if (token.kind == TOKEN_END)
@@ -74,18 +93,29 @@ static int refuse_token(Parser *parser, Token token, bool wants_value)
     if (token.kind != TOKEN_SYMBOL || token_is(token, "("))
         return MISTAKE(parser, token, "an operator, such as *, is missing before %.*s",
                        SHOWN(token));
-    if (!operation_named(token) && !strchr("),?:", *token.text))
+    if (operation_named(token) < 0 && !strchr(")],?:", *token.text))
         return MISTAKE(parser, token, "unexpected character %.*s", SHOWN(token));
     if (wants_value)
         return MISTAKE(parser, token, "a value is missing before %.*s", SHOWN(token));
     if (token_is(token, ","))
         return MISTAKE(parser, token, "a comma outside a function; a number takes a decimal point");
     return MISTAKE(parser, token, "this %c has no %c before it", *token.text,
-                   token_is(token, ")") ? '(' : '?');
+                   token_is(token, ")")   ? '('
+                   : token_is(token, "]") ? '['
+                                          : '?');
 }
 
-static int refuse_name(Parser *parser, Token name)
+static const Function *function_named(Scope scope, Token name)
 {
+    for (const Function *function = scope.functions; function && function->name; function++)
+        if (token_is(name, function->name))
+            return function;
+    return NULL;
+}
+
+static Tensor refuse_name(Parser *parser, Token name)
+{
+    const Scope scope = parser->parsing->scope;
     const Token member = token_after(parser->token);
     if (token_is(parser->token, ".") && (member.kind == TOKEN_NAME || member.has_pi))
         return spelling_of(member) ? refuse_token(parser, member, true)
@@ -93,93 +123,210 @@ static int refuse_name(Parser *parser, Token name)
                                              SHOWN(member), SHOWN(name), SHOWN(member));
     if (spelling_of(name))
         return refuse_token(parser, name, true);
+    if (operation_named(name) >= 0 || function_named(scope, name))
+        return MISTAKE(parser, name, "%.*s needs its argument in parentheses", SHOWN(name));
     if (token_is(parser->token, "("))
         return MISTAKE(parser, name, "unknown function %.*s", SHOWN(name));
-    char variables[16] = "";
-    for (size_t i = 0; parser->scope.variables[i]; i++)
-        memcpy(variables + 3 * i, (char[]){parser->scope.variables[i], ',', ' '}, 3);
-    return MISTAKE(parser, name,
-                   "unknown name %.*s; this formula may use %spi and the names under `parameters`",
-                   SHOWN(name), variables);
+    char known[512] = "";
+    for (size_t i = 0; scope.variables[i]; i++)
+        memcpy(known + 3 * i, (char[]){scope.variables[i], ',', ' '}, 3);
+    for (const Binding *bound = scope.bindings; bound && bound->name; bound++)
+        if (!bound->refusal && token_is(token_at(bound->name), bound->name) &&
+            parser->tree->nodes[bound->value.at[0]].traits &&
+            strlen(known) + strlen(bound->name) + 3 < sizeof known)
+            sprintf(known + strlen(known), "%s, ", bound->name);
+    return MISTAKE(
+        parser, name,
+        "unknown name %.*s; this formula may use %spi and the names under `parameters`%s",
+        SHOWN(name), known,
+        scope.definitions && *scope.definitions->name ? " and `definitions`" : "");
 }
 
-// NOLINTBEGIN(misc-no-recursion): the limits of length and nesting bound it
-static int parse_choice(Parser *parser);
-static int parse_operations(Parser *parser, Precedence loosest);
+const Binding *binding_named(Scope scope, Token name)
+{
+    for (const Binding *bound = scope.bindings; bound && bound->name; bound++)
+        if (token_is(name, bound->name))
+            return bound;
+    return NULL;
+}
 
-/* A function's arguments or, without one, a formula in parentheses. */
-static int parse_parentheses(Parser *parser, Token name, const Operation *function)
+// NOLINTBEGIN(misc-no-recursion): MAX_TREE_DEPTH bounds it
+static Tensor parse_choice(Parser *parser);
+static Tensor parse_operations(Parser *parser, Syntax loosest);
+
+static Tensor parse_text(Parsing *parsing, const char *text, const NamedFormula *definition)
+{
+    Parser parser = {parsing, parsing->tree, text, definition, .token = token_at(text)};
+    if (strlen(text) > MAX_FORMULA_LENGTH)
+        return MISTAKE(&parser, (Token){.text = text + MAX_FORMULA_LENGTH},
+                       "a formula may have up to %d characters", MAX_FORMULA_LENGTH);
+    const Tensor value = checked(&parser, token_at(text), parse_choice(&parser));
+    return parser.token.kind == TOKEN_END ? value : refuse_token(&parser, parser.token, false);
+}
+
+static Tensor defined(Parsing *parsing, int number)
+{
+    const NamedFormula *definition = &parsing->scope.definitions[number];
+    const uint64_t bit = (uint64_t)1 << number;
+    if (parsing->ended & bit)
+        return parsing->definitions[number];
+    if (parsing->begun & bit) {
+        TREE_FAULT(parsing->tree, "%s is defined by itself, in a circle of", definition->name);
+        for (int i = 0, listed = 0; i < MAX_DEFINITIONS; i++)
+            if ((parsing->begun & ~parsing->ended) >> i & 1)
+                set_failure_message("%s%s %s", failure_message(), listed++ ? "," : "",
+                                    parsing->scope.definitions[i].name);
+        return as_tensor(ZERO);
+    }
+    parsing->begun |= bit;
+    parsing->definitions[number] = parse_text(parsing, definition->text, definition);
+    parsing->ended |= bit;
+    return parsing->definitions[number];
+}
+
+/* A definition or a binding. */
+static bool look_up(Parser *parser, Token name, Tensor *value)
+{
+    const Scope scope = parser->parsing->scope;
+    for (int i = 0; scope.definitions && i < MAX_DEFINITIONS && *scope.definitions[i].name; i++)
+        if (token_is(name, scope.definitions[i].name)) {
+            *value = checked(parser, name, defined(parser->parsing, i));
+            return true;
+        }
+    const Binding *bound = binding_named(scope, name);
+    if (bound)
+        *value = bound->refusal ? MISTAKE(parser, name, "%.*s %s", SHOWN(name), bound->refusal)
+                                : bound->value;
+    return bound != NULL;
+}
+
+/* A name such as C_xy. */
+static bool look_up_component(Parser *parser, Token name, Tensor *value)
+{
+    int letters = 0;
+    while (letters < MIN(name.length, 2) && strchr("xyz", name.text[name.length - 1 - letters]))
+        letters++;
+    const Token whole = {TOKEN_NAME, name.text, .length = name.length - letters - 1};
+    if (letters == 0 || whole.length < 1 || name.text[whole.length] != '_' ||
+        !look_up(parser, whole, value))
+        return false;
+    int place = 0;
+    bool exists = letters == value->rank;
+    for (const char *letter = name.text + whole.length + 1; letters-- > 0; letter++) {
+        exists &= *letter - 'x' < parser->tree->dimensions;
+        place = place * parser->tree->dimensions + *letter - 'x';
+    }
+    *value =
+        exists ? as_tensor(value->at[place])
+               : MISTAKE(parser, name, "%.*s is %s in %d dimensions, and has no %.*s", SHOWN(whole),
+                         rank_phrase(value->rank), parser->tree->dimensions, SHOWN(name));
+    return true;
+}
+
+/* What stands between a pair of brackets. */
+typedef struct {
+    int count;
+    Tensor at[3];
+} List;
+
+/* Unless it is -1, `fold` joins the items as they come. */
+static List parse_list(Parser *parser, bool takes_commas, int fold)
 {
     const Token opening = take(parser);
-    if (++parser->depth > MAX_NESTING)
-        return MISTAKE(parser, opening, "parentheses are nested more than %d deep", MAX_NESTING);
-    int node = parse_choice(parser);
-    int count = 1;
-    for (; function && accept(parser, ","); count++)
-        node = tree_apply(parser->tree, function, node, parse_choice(parser));
-    parser->depth--;
+    List list = {0};
+    if (++parser->nesting > MAX_NESTING)
+        MISTAKE(parser, opening, "parentheses are nested more than %d deep", MAX_NESTING);
+    do {
+        const Tensor item = parse_choice(parser);
+        if (fold >= 0 && list.count > 0)
+            list.at[0] = apply(parser, opening, fold, list.at[0], item);
+        else
+            list.at[MIN(list.count, 2)] = item;
+        list.count++;
+    } while (takes_commas && accept(parser, ","));
+    parser->nesting--;
     if (parser->token.kind == TOKEN_END)
-        return MISTAKE(parser, opening, "this ( is never closed");
-    if (!accept(parser, ")"))
-        return refuse_token(parser, parser->token, false);
-    if (!function || function->takes_many)
-        return node;
-    if (count != (function->of_one ? 1 : 2))
-        return MISTAKE(parser, name, "%s takes %s, not %d", function->name,
-                       function->of_one ? "one argument" : "two arguments", count);
-    return function->of_one ? tree_apply(parser->tree, function, node, 0) : node;
+        MISTAKE(parser, opening, "this %c is never closed", *opening.text);
+    else if (!accept(parser, token_is(opening, "[") ? "]" : ")"))
+        refuse_token(parser, parser->token, false);
+    return list;
 }
 
-static int parse_name(Parser *parser, Token name)
+static Tensor parse_call(Parser *parser, Token name, int operation, const Function *function)
 {
-    const Scope scope = parser->scope;
-    const Operation *function = operation_named(name);
-    if (function && !token_is(parser->token, "("))
-        return MISTAKE(parser, name, "%s needs its argument in parentheses", function->name);
-    if (function)
-        return parse_parentheses(parser, name, function);
-    for (int i = 0; scope.variables[i]; i++)
-        if (name.length == 1 && *name.text == scope.variables[i])
-            return tree_add(parser->tree, (TreeNode){NODE_VARIABLE, i, .variables = 1U << i});
-    for (int i = 0; scope.parameters && i < MAX_PARAMETERS; i++)
+    const bool takes_many = !function && OPERATIONS[operation].syntax == OF_MANY;
+    const List list = parse_list(parser, true, takes_many ? operation : -1);
+    if (takes_many || parser->tree->has_fault)
+        return list.at[0];
+    const int wanted = function                                 ? function->argument_count
+                       : OPERATIONS[operation].syntax == OF_ONE ? 1
+                                                                : 2;
+    if (list.count != wanted)
+        return MISTAKE(parser, name, "%.*s takes %s, not %d", SHOWN(name),
+                       wanted == 1 ? "one argument" : "two arguments", list.count);
+    return function ? checked(parser, name, function->apply(parser->parsing, list.at))
+                    : apply(parser, name, operation, list.at[0], list.at[1]);
+}
+
+static Tensor parse_name(Parser *parser, Token name)
+{
+    const Scope scope = parser->parsing->scope;
+    const int operation = operation_named(name);
+    const Function *function = function_named(scope, name);
+    if (token_is(parser->token, "(") && (operation >= 0 || function))
+        return parse_call(parser, name, operation, function);
+    if (name.length == 1 && strchr(scope.variables, *name.text))
+        return as_tensor(tree_add(
+            parser->tree,
+            (TreeNode){NODE_VARIABLE, .index = *name.text == 't' ? TIME : *name.text - 'x'}));
+    for (int i = 0; scope.parameters && i < MAX_PARAMETERS && *scope.parameters[i].name; i++)
         if (token_is(name, scope.parameters[i].name))
-            return tree_add(parser->tree,
-                            (TreeNode){NODE_PARAMETER, i, .value = scope.parameters[i].value});
+            return as_tensor(tree_add(
+                parser->tree, (TreeNode){NODE_PARAMETER, i, .value = scope.parameters[i].value}));
+    Tensor value;
+    if (look_up(parser, name, &value) || look_up_component(parser, name, &value))
+        return value;
     return refuse_name(parser, name);
 }
 
 /* 2pi is one number, as in x/2pi, but a power takes only its π. */
-static int parse_number(Parser *parser, Token number)
+static Tensor parse_number(Parser *parser, Token number)
 {
-    Tree *tree = parser->tree;
     if (!number.has_pi || !accept(parser, "^"))
-        return tree_number(tree, number.has_pi ? number.number * PI : number.number);
-    parser->parsed->differs_from_format_1 |= number.number != 1;
-    const int exponent = parse_operations(parser, POWER);
-    const int power = apply(parser, "^", tree_number(tree, PI), exponent);
-    return apply(parser, "*", tree_number(tree, number.number), power);
+        return number_of(parser, number.has_pi ? number.number * PI : number.number);
+    parser->parsing->differs_from_format_1 |= number.number != 1;
+    const Tensor exponent = parse_operations(parser, POWER);
+    const Tensor power = apply(parser, number, OP_POWER, number_of(parser, PI), exponent);
+    return apply(parser, number, OP_TIMES, number_of(parser, number.number), power);
 }
 
-static int parse_value(Parser *parser)
+static Tensor parse_value(Parser *parser)
 {
-    if (token_is(parser->token, "("))
-        return parse_parentheses(parser, parser->token, NULL);
-    const Token token = take(parser);
+    const Token token = parser->token;
+    if (token_is(token, "("))
+        return parse_list(parser, false, -1).at[0];
+    if (token_is(token, "[") && parser->parsing->scope.functions) {
+        const List list = parse_list(parser, true, -1);
+        return checked(parser, token, tensor_of_rows(parser->tree, list.at, list.count));
+    }
+    take(parser);
     if (token.kind == TOKEN_NAME)
         return parse_name(parser, token);
     if (token.kind == TOKEN_NUMBER)
         return parse_number(parser, token);
     if (!token_is(token, "-") && !token_is(token, "+"))
         return refuse_token(parser, token, true);
-    const int node = parse_operations(parser, POWER);
-    return token_is(token, "+") ? node : apply(parser, "*", tree_number(parser->tree, -1), node);
+    const Tensor value = parse_operations(parser, POWER);
+    return token_is(token, "+") ? value
+                                : apply(parser, token, OP_TIMES, number_of(parser, -1), value);
 }
 
 /* a < b <= c and a == b == c are chains, but a < b == 0 compares a truth with 0. */
-static bool are_chained(const Operation *first, const Operation *second)
+static bool are_chained(int first, int second)
 {
-    return first && ((strchr("<>", *first->name) && strchr("<>", *second->name)) ||
-                     (first == second && *first->name == '='));
+    return (first >= OP_BELOW && first <= OP_DOWN_TO && second >= OP_BELOW &&
+            second <= OP_DOWN_TO) ||
+           (first == OP_EQUAL && second == OP_EQUAL);
 }
 
 /* Format 1 cut both to an int. */
@@ -190,63 +337,68 @@ static bool had_other_truth(const TreeNode *a, const TreeNode *b)
         const double size = fabs((i ? a : b)->value);
         differs |= size != 0 && !(size >= 1 && size < INT32_MAX);
     }
-    return differs && !a->variables && !b->variables;
+    return differs && !a->traits && !b->traits;
 }
 
-static int parse_operations(Parser *parser, Precedence loosest)
+static Tensor parse_operations(Parser *parser, Syntax loosest)
 {
-    Tree *tree = parser->tree;
-    int node = parse_value(parser);
-    int right = 0;
-    const Operation *previous = NULL;
-    for (const Operation *next;
-         (next = operation_named(parser->token)) && next->precedence >= loosest; previous = next) {
-        take(parser);
-        const int middle = right;
+    Parsing *parsing = parser->parsing;
+    const TreeNode *nodes = parser->tree->nodes;
+    if (++parsing->depth > MAX_TREE_DEPTH)
+        MISTAKE(parser, parser->token, "written out, it is more than %d operations deep",
+                MAX_TREE_DEPTH);
+    Tensor value = parse_value(parser);
+    Tensor right = {0};
+    for (int previous = -1, next;
+         parser->token.kind == TOKEN_SYMBOL && (next = operation_named(parser->token)) >= 0 &&
+         OPERATIONS[next].syntax >= loosest;
+         previous = next) {
+        const Token symbol = take(parser);
+        const Tensor middle = right;
         const bool is_chain = are_chained(previous, next);
-        right = parse_operations(parser, MIN(next->precedence + 1, POWER));
-        parser->parsed->differs_from_format_1 |=
-            is_chain ||
-            (next->precedence <= BOTH && had_other_truth(&tree->nodes[node], &tree->nodes[right]));
-        node = is_chain ? apply(parser, "&&", node, tree_apply(tree, next, middle, right))
-                        : tree_apply(tree, next, node, right);
+        right = parse_operations(parser, MIN(OPERATIONS[next].syntax + 1, POWER));
+        parsing->differs_from_format_1 |=
+            is_chain || (OPERATIONS[next].syntax <= BOTH &&
+                         had_other_truth(&nodes[value.at[0]], &nodes[right.at[0]]));
+        const Tensor joined = apply(parser, symbol, next, is_chain ? middle : value, right);
+        value = is_chain ? apply(parser, symbol, OP_BOTH, value, joined) : joined;
     }
-    return node;
+    parsing->depth--;
+    return value;
 }
 
-static int parse_choice(Parser *parser)
+static Tensor parse_choice(Parser *parser)
 {
-    const int condition = parse_operations(parser, EITHER);
+    const Tensor condition = parse_operations(parser, EITHER);
     const Token mark = parser->token;
     if (!accept(parser, "?"))
         return condition;
-    const int chosen = parse_choice(parser);
+    parser->parsing->depth++;
+    const Tensor chosen = parse_choice(parser);
     if (parser->token.kind == TOKEN_END || token_is(parser->token, ")"))
-        return MISTAKE(parser, mark, "this ? has no : after it");
-    if (!accept(parser, ":"))
-        return refuse_token(parser, parser->token, false);
-    const int other = parse_choice(parser);
-    return tree_add(parser->tree, (TreeNode){NODE_CHOICE, .operands = {condition, chosen, other}});
+        MISTAKE(parser, mark, "this ? has no : after it");
+    else if (!accept(parser, ":"))
+        refuse_token(parser, parser->token, false);
+    const Tensor other = parse_choice(parser);
+    parser->parsing->depth--;
+    return checked(parser, mark, tensor_choice(parser->tree, condition, chosen, other));
 }
 // NOLINTEND(misc-no-recursion)
 
-Status parse_formula(const char *text, Scope scope, Parsed *parsed)
+Status parse_formula(Parsing *parsing, const char *text, Tensor *value)
 {
-    const size_t length = strlen(text);
-    *parsed = (Parsed){.position = 1};
-    if (length > MAX_FORMULA_LENGTH) {
-        parsed->position += MAX_FORMULA_LENGTH;
-        return FAIL(BAD_INPUT, "a formula may have up to %d characters", MAX_FORMULA_LENGTH);
-    }
-    /* No byte makes more than two nodes. */
-    parsed->tree = (Tree){calloc(2 * length + 1, sizeof(TreeNode)), .count = 1};
-    if (!parsed->tree.nodes)
-        return FAIL(FAILED, "out of host memory for a formula");
-    Parser parser = {scope, parsed, &parsed->tree, .token = token_at(text)};
-    parsed->tree.root = parse_choice(&parser);
-    if (parser.token.kind != TOKEN_END)
-        refuse_token(&parser, parser.token, false);
-    for (const char *byte = text; parser.fault && byte < parser.fault; byte++)
-        parsed->position += (*byte & 0xc0) != 0x80;
-    return parser.fault ? BAD_INPUT : OK;
+    *value = parse_text(parsing, text, NULL);
+    return parsing->tree->has_fault ? BAD_INPUT : OK;
+}
+
+Status parse_definition(Parsing *parsing, int number, Tensor *value)
+{
+    *value = defined(parsing, number);
+    return parsing->tree->has_fault ? BAD_INPUT : OK;
+}
+
+Status place_mistake(const Parsing *parsing)
+{
+    return FAIL(BAD_INPUT, "at position %d of \"%.200s%s\": %s", parsing->position, parsing->text,
+                strlen(parsing->text) > 200 ? "..." : "", failure_message());
 }

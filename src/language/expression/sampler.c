@@ -32,7 +32,7 @@ int share_of_cores(MPI_Comm comm)
 
 Scope scope_on_grid(const Grid *grid, const Parameter *parameters)
 {
-    return (Scope){grid->is_2d ? "xy" : "xyz", parameters};
+    return (Scope){grid->is_2d ? "xy" : "xyz", .parameters = parameters};
 }
 
 /* It fills some lines along the grid's last axis, which are counted through the whole grid. */

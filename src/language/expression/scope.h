@@ -16,8 +16,12 @@ typedef struct {
     char text[MAX_FORMULA_LENGTH + 1];
 } NamedFormula;
 
-/* The names that a formula may use, beside pi and the functions. */
+/* The names that a formula may use, beside pi and the functions of numbers. An earlier member's
+ * hide a later one's. Each list may be NULL, and ends at the first without a name. */
 typedef struct {
-    const char *variables;       /* up to three letters, such as "xyz" or "t" */
-    const Parameter *parameters; /* MAX_PARAMETERS, up to the first without a name; or NULL */
+    const char *variables;           /* some of the letters xyzt */
+    const Parameter *parameters;     /* up to MAX_PARAMETERS */
+    const NamedFormula *definitions; /* up to MAX_DEFINITIONS */
+    const struct Binding *bindings;
+    const struct Function *functions;
 } Scope;

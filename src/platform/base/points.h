@@ -13,6 +13,15 @@ POINTWISE double point_position(const Grid *grid, int axis, int64_t i)
     return grid->length[X] * sine * sine;
 }
 
+/* What a formula sees, on a grid that is moved by some cells. Dividing first puts the middle point
+ * at exactly half the side, so that `y < pi` is clear-cut. */
+POINTWISE double coordinate_of(const Grid *grid, int axis, int i, double shift)
+{
+    if (axis == X && grid->has_walls)
+        return point_position(grid, axis, i);
+    return grid->length[axis] * ((i + shift) / grid->n[axis]);
+}
+
 /* Between walls, the distance from point to point at this one. */
 POINTWISE double spacing_across(const Grid *grid, int i)
 {

@@ -86,9 +86,12 @@ Status binaries_get(const Program *programs, int count, int architecture, Binary
         .programs = programs, .count = count, .architecture = architecture, .binaries = binaries});
 }
 
-static int compare_programs(const void *a, const void *b)
+static int compare_programs(const void *first, const void *second)
 {
-    return strcmp(((const Program *)a)->text, ((const Program *)b)->text);
+    const Program *a = first;
+    const Program *b = second;
+    const int order = strcmp(a->text, b->text);
+    return order || !a->generated ? order : strcmp(a->generated, b->generated);
 }
 
 Status binaries_cache(const Program *programs, int count, int architecture, CacheTally *tally)

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* NVRTC has the functions of C's library built in, but none of its headers. */
 static const char *const C_HEADERS[][2] = {
@@ -75,7 +76,15 @@ static Status create(const Program *program, nvrtcProgram *created)
         names[i] = i < sources->count ? sources->names[i] : C_HEADERS[i - sources->count][0];
         texts[i] = i < sources->count ? sources->texts[i] : C_HEADERS[i - sources->count][1];
     }
-    return NVRTC(nvrtcCreateProgram(created, program->text, program->name, count, texts, names));
+    const char *generated = program->generated ? program->generated : "";
+    char *text = malloc(strlen(generated) + sizeof program->text);
+    if (!text)
+        return FAIL(FAILED, "out of host memory for the kernel %s", program->name);
+    sprintf(text, "%s%s", generated, program->text);
+    const Status status =
+        NVRTC(nvrtcCreateProgram(created, text, program->name, count, texts, names));
+    free(text);
+    return status;
 }
 
 static Status explain(nvrtcProgram created, const Program *program, nvrtcResult result)

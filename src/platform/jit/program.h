@@ -14,6 +14,7 @@ typedef struct {
     const Sources *sources;
     const char *name; /* of its one kernel, which has C linkage */
     char text[512];   /* its definitions, and then the #include of its file */
+    char *generated;  /* more definitions, which come first; or NULL. Its holder frees it. */
 } Program;
 
 /* The kernel `name` of the file folder/name.cu. */

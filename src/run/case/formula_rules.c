@@ -19,7 +19,7 @@ static Status check_formula(const Entry *entry, const char *text, Scope scope)
 static Status check_modulation(const Entry *entry, const Case *settings)
 {
     enum { INTERVALS = 256 };
-    const Scope scope = {"t", settings->flow.physics.parameters};
+    const Scope scope = {"t", .parameters = settings->flow.physics.parameters};
     const double until = settings->flow.forcing.until;
     const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
     Expression *formula = NULL;

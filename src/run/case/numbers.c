@@ -28,12 +28,16 @@ Status number_evaluate(const char *text, const Parameter *parameters, double *va
 {
     char line[MAX_FORMULA_LENGTH + 2];
     formula_tidy(text, line);
-    Parsed parsed;
-    const Status status = parse_formula(line, (Scope){"", parameters}, &parsed);
-    *value = status == OK ? parsed.tree.nodes[parsed.tree.root].value + 0.0 : 0; /* never -0 */
-    free(parsed.tree.nodes);
+    Tree tree;
+    Parsing parsing = {&tree, .scope = {"", .parameters = parameters}};
+    Tensor parsed;
+    *value = 0;
+    TRY(tree_open(&tree, 3));
+    const Status status = parse_formula(&parsing, line, &parsed);
+    *value = tree.nodes[parsed.at[0]].value + 0.0; /* never -0 */
+    tree_close(&tree);
     if (status != OK)
-        return FAIL(status, "at position %d, %s", parsed.position, failure_message());
+        return FAIL(status, "at position %d, %s", parsing.position, failure_message());
     if (*value == 0 || isnormal(*value))
         return OK;
     return FAIL(BAD_INPUT, "it is %s", isfinite(*value) ? "too near zero" : "not finite");

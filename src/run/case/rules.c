@@ -46,8 +46,9 @@ static Status check_step_count(const Given *given, const Case *settings)
                       "time.cfl is too small: crossing one cell would take over %g steps",
                       MAX_STEPS);
     /* A vast time.end alone only means "until stopped". */
-    if (settings->flow.cfl > 0 &&
-        fmin(settings->time.end, 1) * wave_frequency(&settings->flow.physics) > MAX_STEPS)
+    const Physics *physics = &settings->flow.physics;
+    const double frequency = hypot(2 * rotation_rate(physics), physics->buoyancy.frequency);
+    if (settings->flow.cfl > 0 && fmin(settings->time.end, 1) * frequency > MAX_STEPS)
         return FAIL(BAD_INPUT,
                     "physics.rotation or physics.buoyancy.frequency is too large: time.end would "
                     "take over %g steps",

@@ -47,13 +47,15 @@ static bool is_first_of_its_key(int row)
 /* A force to which format 1 gave other values must not pass for the same text of today's. */
 static void mark_other_meaning(char text[MAX_FORMULA_LENGTH + 1], Scope scope)
 {
-    Parsed parsed;
-    if (parse_formula(text, scope, &parsed) == OK && parsed.differs_from_format_1) {
+    Tree tree;
+    Parsing parsing = {&tree, .scope = scope};
+    if (tree_open(&tree, 3) == OK && parse_formula(&parsing, text, &(Tensor){0}) == OK &&
+        parsing.differs_from_format_1) {
         char marked[MAX_FORMULA_LENGTH + 1];
         snprintf(marked, sizeof marked, "%.200s, to which Whorl 0.1 gave other values", text);
         memcpy(text, marked, strlen(marked) + 1);
     }
-    free(parsed.tree.nodes);
+    tree_close(&tree);
 }
 
 Status migration_case(const char *name, const char *yaml, Case *settings)
@@ -82,9 +84,9 @@ Status migration_case(const char *name, const char *yaml, Case *settings)
     /* A file's noise was added also where the command line gave another kind of start. */
     settings->defaulted[key_named("initial.noise") - keys] = true;
     mark_other_meaning(settings->forcing.modulation,
-                       (Scope){"t", settings->flow.physics.parameters});
+                       (Scope){"t", .parameters = settings->flow.physics.parameters});
     for (int i = 0; i < MAX_FIELDS; i++)
         mark_other_meaning(settings->forcing.fields[i].text,
-                           (Scope){"xyz", settings->flow.physics.parameters});
+                           (Scope){"xyz", .parameters = settings->flow.physics.parameters});
     return OK;
 }

@@ -8,7 +8,6 @@
 
 struct CoarseGrid {
     const Flow *flow;
-    Physics physics; /* the least that lets the pipeline loop over MAX_LOOP_FIELDS fields */
     Modes modes;
     Pipeline *pipeline;
     Pool pool;
@@ -22,8 +21,7 @@ static PipelineSettings pipeline_settings(const FlowSettings *flow, const Coarse
     return (PipelineSettings){.grid = coarse->modes.grid,
                               .precision = flow->precision,
                               .exchange = flow->exchange,
-                              .path = PATH_LIBRARY,
-                              .physics = &coarse->physics};
+                              .path = PATH_LIBRARY};
 }
 
 static size_t row_bytes(const Modes *modes, Precision precision)
@@ -34,8 +32,6 @@ static size_t row_bytes(const Modes *modes, Precision precision)
 static void lay_out(CoarseGrid *coarse, const FlowSettings *flow, const Grid *grid, int ranks,
                     int rank)
 {
-    coarse->physics = (Physics){.is_2d = grid->is_2d};
-    coarse->physics.scalar_count = MAX_LOOP_FIELDS - field_count(&coarse->physics);
     coarse->modes = modes_of(grid, flow->precision, ranks, rank);
     modes_pack(&coarse->modes, &coarse->pool);
     const size_t bytes = row_bytes(&coarse->modes, flow->precision);

@@ -38,7 +38,8 @@ Status settle_path(Case *settings, GpuModel gpu)
 {
     if (!is_simulation(settings) || settings->flow.path == PATH_LIBRARY)
         return OK;
-    const PipelineSettings pipeline = flow_pipeline_settings(&settings->flow);
+    PipelineSettings pipeline;
+    TRY(flow_pipeline_settings(&settings->flow, &pipeline));
     const Status status = pipeline_can_fuse(&pipeline, gpu);
     if (status != OK)
         settings->flow.path = PATH_LIBRARY;

@@ -60,10 +60,10 @@ static Status set_force(const Start *start, FieldSource source, ProjectionLoss r
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
     Expression *formula = NULL;
-    const Status status =
-        agree(start->flow->comm,
-              expression_create(settings->forcing.modulation,
-                                (Scope){"t", settings->flow.physics.parameters}, &formula));
+    const Status status = agree(
+        start->flow->comm,
+        expression_create(settings->forcing.modulation,
+                          (Scope){"t", .parameters = settings->flow.physics.parameters}, &formula));
     if (status != OK) {
         expression_destroy(formula);
         return status;

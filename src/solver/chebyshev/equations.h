@@ -11,10 +11,7 @@
 
 #include "solver/chebyshev/column.h"
 #include "solver/chebyshev/stage.h"
-#include "spectral/equations/buoyancy.h"
-#include "spectral/equations/momentum.h"
-#include "spectral/equations/rotation.h"
-#include "spectral/equations/scalar.h"
+#include "spectral/equations/summands.h"
 
 /* One degree of a vector. */
 typedef struct {
@@ -86,57 +83,54 @@ POINTWISE Complex force_at(const WallStage *stage, const WallColumn *column, int
     return sum;
 }
 
-/* uv and uw. */
-POINTWISE Triple momentum_flux(const WallStage *stage, const WallColumn *column, int n)
+/* A component's right-hand side near degree n: its flux there, and its source at every other degree
+ * from n - reach to n + reach. */
+POINTWISE void gather_side(const WallStage *stage, const WallColumn *column, int component, int n,
+                           int reach, Complex *flux, Complex source[3])
 {
-    const Triple flux = {{complex_of(0, 0), coefficient(column, stage->terms, 0, n),
-                          coefficient(column, stage->terms, 1, stage->components == 3 ? n : -1)}};
-    return flux;
+    const Span nonlinear = stage->nonlinear[component];
+    const Span linear = stage->linear[component];
+    *flux = complex_of(0, 0);
+    UNROLLED
+    for (int i = 0; i <= reach; i++)
+        source[i] = stage->is_forced ? force_at(stage, column, component, n - reach + 2 * i)
+                                     : complex_of(0, 0);
+    for (int place = 0; place < nonlinear.count + linear.count; place++) {
+        const bool is_term = place < nonlinear.count;
+        const Summand *own = &stage->summands[is_term ? nonlinear.first + place
+                                                      : linear.first + place - nonlinear.count];
+        const void *fields = is_term ? stage->terms : stage->state;
+        if (own->powers[X] > 0) {
+            *flux =
+                add(*flux, scale((Real)-own->factor, coefficient(column, fields, own->source, n)));
+            continue;
+        }
+        Complex values[3];
+        UNROLLED
+        for (int i = 0; i <= reach; i++)
+            values[i] = coefficient(column, fields, own->source, n - reach + 2 * i);
+        const Complex symbol = apply_summand(own, along_walls(column), complex_of(1, 0));
+        UNROLLED
+        for (int i = 0; i <= reach; i++)
+            source[i] = add(source[i], multiply(symbol, values[i]));
+    }
 }
 
-POINTWISE Triple momentum_source(const WallStage *stage, const WallColumn *column, int n)
+/* Fills what the two integrated right-hand sides read of the degrees n - 2 to n + 2. */
+POINTWISE void gather_momentum(const WallStage *stage, const WallColumn *column, int n,
+                               Triple *flux, Triple source[5])
 {
-    const bool is_3d = stage->components == 3;
-    const Complex terms[4] = {coefficient(column, stage->terms, 0, n),
-                              coefficient(column, stage->terms, 1, n),
-                              coefficient(column, stage->terms, 2, is_3d ? n : -1),
-                              coefficient(column, stage->terms, 3, is_3d ? n : -1)};
-    Triple f;
-    if (is_3d)
-        momentum_advection(along_walls(column), terms, f.at);
-    else
-        momentum_advection_2d(along_walls(column), terms, f.at);
-    if (column->is_mean && n == 0)
-        f.at[Y].re += (Real)stage->walls.pressure_gradient;
-    if (stage->has_buoyancy)
-        f.at[X] =
-            add(f.at[X], buoyancy_force(coefficient(column, stage->state, stage->components, n)));
-    const Vector rotation = vector_of(stage->rotation);
-    const bool rotates = is_3d && length_squared(rotation) > 0;
     UNROLLED
     for (int axis = X; axis <= Z; axis++) {
-        if (rotates) {
-            const Triple u = velocity_at(stage, column, n);
-            f.at[axis] = add(f.at[axis], coriolis_force(rotation, u.at, axis));
-        }
-        if (stage->is_forced && axis < stage->components)
-            f.at[axis] = add(f.at[axis], force_at(stage, column, axis, n));
+        const int reach = axis == X ? 2 : 1;
+        Complex own[3] = {{0, 0}, {0, 0}, {0, 0}};
+        flux->at[axis] = complex_of(0, 0);
+        if (axis < stage->components)
+            gather_side(stage, column, axis, n, reach, &flux->at[axis], own);
+        UNROLLED
+        for (int i = 0; i <= reach; i++)
+            source[2 - reach + 2 * i].at[axis] = own[i];
     }
-    return f;
-}
-
-/* Of a scalar's two terms. The first is its flux. */
-POINTWISE int scalar_term(const WallStage *stage, int scalar)
-{
-    return 2 * (stage->components - 1 + scalar);
-}
-
-POINTWISE Wide scalar_source(const WallStage *stage, const WallColumn *column, int scalar, int n)
-{
-    const Complex terms[2] = {complex_of(0, 0),
-                              coefficient(column, stage->terms, scalar_term(stage, scalar) + 1, n)};
-    const Complex advection = stage->components == 3
-                                  ? scalar_advection(along_walls(column), terms)
-                                  : scalar_advection_2d(along_walls(column), terms);
-    return widen(add(advection, force_at(stage, column, stage->components + scalar, n)));
+    if (column->is_mean && n == 1)
+        source[1].at[Y].re += (Real)stage->walls.pressure_gradient;
 }

@@ -13,7 +13,7 @@ static void allocate(Flow *flow)
     const size_t nx = settings->grid.n[X];
     const size_t elements = modes_per_field(modes);
     const int unknowns = FIRST_SCALAR + flow->fields.count - 1;
-    const int terms = flow->system.term_count;
+    const int terms = last_trip(&flow->system)->term_count;
     const size_t spectrum = nx * MAX(modes->cut[Y] + 1, modes->count[Z]) * sizeof(double);
     own->integrals = pool_take(pool, modes->count[X] * sizeof(Integrals));
     own->weights = pool_take(pool, nx * sizeof(double));

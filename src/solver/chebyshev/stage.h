@@ -23,8 +23,8 @@ typedef struct {
     const Integrals *integrals;
     int components;
     Walls walls;
-    double rotation[3];
-    bool has_buoyancy;
+    const Summand *summands; /* the system's, and each component's spans of them */
+    Span nonlinear[MAX_FIELDS], linear[MAX_FIELDS];
     double diffusion[MAX_UNKNOWNS];
     /* Without diffusion the biharmonic system has no fourth derivative, and its sweeps overflow. So
      * the change in u gets this much more of one, in a projection and in a sliver of a step. */

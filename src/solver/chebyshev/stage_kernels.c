@@ -45,10 +45,8 @@ POINTWISE void gather_velocity_at(const WallStage *stage, Index at)
                              earlier_terms(stage, &column, NORMAL_VORTICITY, n)};
     Wide terms[2] = {zero, zero};
     if (stage->weight != 0) {
-        UNROLLED
-        for (int i = 0; i < 5; i++)
-            near[i] = momentum_source(stage, &column, n - 2 + i);
-        const Triple flux = momentum_flux(stage, &column, n);
+        Triple flux;
+        gather_momentum(stage, &column, n, &flux, near);
         terms[0] = normal_velocity_side(&column, &row, near, flux);
         terms[1] = normal_vorticity_side(&column, &row, near, flux);
     }
@@ -73,11 +71,12 @@ POINTWISE void gather_scalars_at(const WallStage *stage, Index at)
         scalar_side(row, widen(coefficient(&column, stage->state, field, n - 1)),
                     widen(coefficient(&column, stage->state, field, n + 1)), wide_of(0, 0));
     Wide terms = {0, 0};
-    if (stage->weight != 0)
-        terms =
-            scalar_side(row, scalar_source(stage, &column, scalar, n - 1),
-                        scalar_source(stage, &column, scalar, n + 1),
-                        widen(coefficient(&column, stage->terms, scalar_term(stage, scalar), n)));
+    if (stage->weight != 0) {
+        Complex flux;
+        Complex source[3];
+        gather_side(stage, &column, field, n, 1, &flux, source);
+        terms = scalar_side(row, widen(source[0]), widen(source[1]), widen(flux));
+    }
     store_side(stage, &column, FIRST_SCALAR + scalar, n, 1, state, terms,
                earlier_terms(stage, &column, FIRST_SCALAR + scalar, n));
 }

@@ -27,7 +27,6 @@ static WallStage diffusing_stage(const Flow *flow, double time)
                        .integrals = memory->integrals,
                        .components = component_count(physics),
                        .walls = physics->walls,
-                       .has_buoyancy = physics->buoyancy.present,
                        .diffusion = {time * physics->viscosity, time * physics->viscosity},
                        .stiffening = stiffening(&flow->modes, time * physics->viscosity),
                        .state = flow->state,
@@ -35,7 +34,6 @@ static WallStage diffusing_stage(const Flow *flow, double time)
                        .rate = flow->rate,
                        .unknowns = memory->unknowns,
                        .factors = memory->terms};
-    memcpy(stage.rotation, physics->rotation, sizeof stage.rotation);
     memcpy(stage.wall_values[NORMAL_VORTICITY], physics->walls.speed, sizeof physics->walls.speed);
     for (int i = 0; i < flow->fields.count - 1; i++) {
         const Field *scalar = &flow->fields.at[1 + i];
@@ -101,6 +99,9 @@ Status walls_update(Flow *flow, int number)
         memcpy(stage.forces[i], force->source.fields, sizeof stage.forces[i]);
         TRY(force_gain(flow, force, flow->now.time + scheme->c[number] * step, &stage.gains[i]));
     }
+    memcpy(stage.nonlinear, last_trip(&flow->system)->nonlinear, sizeof stage.nonlinear);
+    memcpy(stage.linear, last_trip(&flow->system)->linear, sizeof stage.linear);
+    TRY(pipeline_summands(flow->pipeline, NULL, &stage.summands));
     TRY(pipeline_terms(flow->pipeline, wall_memory(flow)->terms));
     return run_stage(flow, &stage, flow->fields.count - 1);
 }

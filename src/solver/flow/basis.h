@@ -61,7 +61,7 @@ typedef struct {
 
     /* Adds its columns of the series. Their names depend on the settings alone, and `list` gives
      * zeros. Between steps, measuring also warns of a grid that is too coarse. Within one, it comes
-     * after the products of a stage that has a share in the scheme's means. */
+     * before the products of a stage that has a share in the scheme's means. */
     void (*list_means)(const Flow *flow, NamedMeans *means);
     Status (*measure_means)(Flow *flow, bool is_within_step, NamedMeans *means);
 

@@ -48,8 +48,8 @@ static bool is_ruinous(const Flow *flow, const StepError *error)
 static double stable_step(const Flow *flow, double cfl_rate)
 {
     const FlowTime *now = &flow->now;
-    const double rate = cfl_rate / stable_cfl(flow) +
-                        wave_frequency(&flow->settings.physics) / flow->scheme.stability_limit;
+    const double rate =
+        cfl_rate / stable_cfl(flow) + flow->frequency / flow->scheme.stability_limit;
     const double rise =
         now->last_step > 0 ? (cfl_rate - now->last_cfl / now->last_step) / now->last_step : 0;
     return 2 / (rate + sqrt(rate * rate + 4 * fmax(rise, 0) / stable_cfl(flow)));
@@ -64,8 +64,8 @@ static double wave_step(const Flow *flow)
     if (!settings->grid.has_walls)
         return INFINITY;
     const double rise = buoyancy->present ? buoyancy->wall_values[1] - buoyancy->wall_values[0] : 0;
-    return sqrt(settings->tolerance / 8) / hypot(wave_frequency(&settings->physics),
-                                                 sqrt(fmax(rise, 0) / settings->grid.length[X]));
+    return sqrt(settings->tolerance / 8) /
+           hypot(flow->frequency, sqrt(fmax(rise, 0) / settings->grid.length[X]));
 }
 
 static double longest_step(const Flow *flow, double cfl_rate)

@@ -40,7 +40,8 @@ static void complete(const Flow *flow, NamedMeans *means)
 
 void flow_list_means(const FlowSettings *settings, NamedMeans *means)
 {
-    const Flow blank = {.settings = *settings, .fields = field_table(&settings->physics)};
+    Flow blank = {.settings = *settings, .fields = field_table(&settings->physics)};
+    flow_works(settings, &blank.works);
     *means = (NamedMeans){0};
     settings->basis->list_means(&blank, means);
     complete(&blank, means);
@@ -119,7 +120,7 @@ static void add_step_to_row(const Flow *flow, double error, RowMeans *row)
 /* The magnetic energy is in the velocity's budget, with which it trades. */
 static int budget_of(const Field *field)
 {
-    return field->is_solenoidal ? VELOCITY_FIELD : field->first;
+    return field->is_solenoidal && !field->is_own ? VELOCITY_FIELD : field->first;
 }
 
 /* `sign` is that of the amounts in their change over the step. */

@@ -3,6 +3,7 @@
 #include "platform/base/random.h"
 #include "platform/base/ranks.h"
 #include "solver/flow/estimate_kernels.h"
+#include "spectral/equations/bounds.h"
 #include "spectral/modes/shells.h"
 
 #include <float.h>
@@ -65,6 +66,7 @@ typedef struct {
         double error, start, end;
     } of[MEASURE_COUNT];
     bool is_new;
+    double mean; /* of its first component */
 } Norms;
 
 static Status find_norms(Flow *flow, int row, Norms *norms)
@@ -86,6 +88,7 @@ static Status find_norms(Flow *flow, int row, Norms *norms)
         norms->of[measure].end = sqrt(squares[END_SQUARE]);
     }
     norms->is_new = sums[EARLY_SQUARE] == 0;
+    norms->mean = sums[FIRST_MEAN];
     return OK;
 }
 
@@ -100,51 +103,61 @@ double estimate_rounding(const Flow *flow)
            precision_epsilon(flow->settings.precision);
 }
 
-/* For each cell that the flow crosses, no retained mode turns by more than 2π/3, or in a sphere by
- * √2 times that. */
+/* The angle by which the finest mode turns, for each cell that the flow crosses. */
 double stable_cfl(const Flow *flow)
 {
-    const bool is_sphere = flow->settings.grid.dealias == PHASE_SHIFT;
-    return flow->scheme.stability_limit / (2 * PI / 3 * (is_sphere ? sqrt(2) : 1));
-}
-
-static double length_of(const double vector[3])
-{
-    return hypot(hypot(vector[X], vector[Y]), vector[Z]);
-}
-
-/* The angle by which a speed turns the finest mode in a step. A flow that has blown up must not
- * hide behind its own rounding, hence the limit. */
-static double turn(const Flow *flow, double speed)
-{
-    return fmin(flow->now.last_step * sqrt(corner_k_squared(&flow->modes)) * speed, 10);
+    static const double TURNS[] = {[TWO_THIRDS] = 2 * PI / 3,
+                                   [PHASE_SHIFT] = 2 * PI / 3 * 1.4142135623730951,
+                                   [ONE_HALF] = PI / 2};
+    return flow->scheme.stability_limit / TURNS[flow->settings.grid.dealias];
 }
 
 /* The size of a field, and of what its own terms add in a step before they cancel. One taken from
  * the other fields would hide a seed magnetic field, and none would stall a fluid in hydrostatic
- * rest. The velocity's comes first, since its rounding drives the others. */
-static void find_term_sizes(const Flow *flow, const double *sizes, double terms[MAX_FIELDS])
+ * rest. A second round lets one field's rounding drive the others. The terms are those of the
+ * step's start, so that a flow which has blown up does not hide behind its own rounding. */
+static void find_term_sizes(Flow *flow, const Norms *norms, const double *sizes, double *terms)
 {
-    const Physics *physics = &flow->settings.physics;
     const double step = flow->now.last_step;
-    const double mean_field = length_of(physics->magnetic.mean);
-    double *speed = &terms[VELOCITY_FIELD];
-    FOR_EACH_FIELD(field, &flow->fields) {
-        const int first = field->first;
-        terms[first] = sizes[first] * (1 + turn(flow, sizes[VELOCITY_FIELD])) +
-                       step * flow->force.last.size[first];
+    double errors[MAX_FIELDS] = {0};
+    system_set_time(&flow->system, flow->now.time);
+    for (int round = 0; round <= 2; round++) {
+        Magnitude components[MAX_FIELDS];
+        for (int row = 0; row < flow->fields.count; row++) {
+            const Field *field = &flow->fields.at[row];
+            const double share = 1 / sqrt(field->count);
+            const double start = norms[row].of[MEAN].start;
+            double gained = 0;
+            for (int i = field->first; i < field->first + field->count; i++)
+                gained = hypot(gained, errors[i]);
+            gained = step * (gained + flow->force.last.size[field->first]);
+            terms[row] = sizes[field->first] + gained;
+            for (int i = field->first; i < field->first + field->count; i++)
+                components[i] =
+                    (Magnitude){copysign(share * start, norms[row].mean),
+                                share * norms[row].of[GRADIENT].start, share * (start + gained)};
+        }
+        if (round < 2)
+            rounding_of_sides(&flow->system, &flow->modes, components, errors);
     }
-    *speed += step * wave_frequency(physics) * sizes[VELOCITY_FIELD];
-    if (physics->buoyancy.present)
-        *speed += step * sizes[buoyancy_field(physics)];
-    if (physics->magnetic.present) {
-        const double strength = mean_field + sizes[magnetic_field(physics)];
-        *speed += turn(flow, strength) * strength;
-        terms[magnetic_field(physics)] += turn(flow, mean_field) * *speed;
+}
+
+/* The components of a vector or a tensor are judged together. */
+static void join_components(const FieldTable *fields, Norms *norms, double *terms)
+{
+    for (int row = fields->count - 1; row > 0; row--) {
+        if (fields->at[row].whole == fields->at[row].first)
+            continue;
+        Norms *whole = &norms[row - 1];
+        for (int i = 0; i < MEASURE_COUNT; i++) {
+            whole->of[i].error = hypot(whole->of[i].error, norms[row].of[i].error);
+            whole->of[i].start = hypot(whole->of[i].start, norms[row].of[i].start);
+            whole->of[i].end = hypot(whole->of[i].end, norms[row].of[i].end);
+        }
+        whole->is_new &= norms[row].is_new;
+        terms[row - 1] = hypot(terms[row - 1], terms[row]);
+        norms[row] = (Norms){0};
     }
-    for (int row = 1; row < flow->fields.count; row++)
-        terms[flow->fields.at[row].first] +=
-            step * length_of(flow->system.equations[row].gradient) * *speed;
 }
 
 /* Under phase shifts the stages hold aliases that cancel only at the step's end, and no shorter
@@ -179,7 +192,7 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
     const Field *field = &flow->fields.at[row];
     const Norms *norms = &all[row];
     const double smallest = flow->settings.precision == SINGLE ? FLT_MIN : sqrt(DBL_MIN);
-    const double rounding = estimate_rounding(flow) * terms[field->first] + smallest / FLT_EPSILON;
+    const double rounding = estimate_rounding(flow) * terms[row] + smallest / FLT_EPSILON;
     const double steepest = fmax(sqrt(corner_k_squared(&flow->modes)), shell_width(&flow->modes));
     for (Measure measure = FLUCTUATION; measure <= MEAN; measure++) {
         const double slack = measure == GRADIENT ? GRADIENT_SLACK : 1;
@@ -211,7 +224,8 @@ static Status finish(Flow *flow, StepError *error)
         error->sizes[flow->fields.at[row].first] =
             larger(norms[row].of[MEAN].start, norms[row].of[MEAN].end);
     }
-    find_term_sizes(flow, error->sizes, terms);
+    find_term_sizes(flow, norms, error->sizes, terms);
+    join_components(&flow->fields, norms, terms);
     StepError with_aliases = {0};
     for (int row = 0; row < flow->fields.count; row++)
         judge_field(flow, row, norms, terms, &with_aliases);

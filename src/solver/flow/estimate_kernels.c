@@ -2,6 +2,7 @@
 
 #include "platform/base/loop.h"
 #include "platform/base/random.h"
+#include "spectral/equations/damping.h"
 #include "spectral/modes/box.h"
 #include "spectral/modes/shells.h"
 #include "spectral/modes/vectors.h"
@@ -117,7 +118,7 @@ POINTWISE double slope_squared(const Modes *modes, Index at)
 
 POINTWISE double damping_at(const Estimation *work, Index mode)
 {
-    return stage_damping(&work->equation, &work->stage, mode_k_squared(&work->modes, mode));
+    return stage_damping(&work->equation, &work->stage, wavevector(&work->modes, mode));
 }
 
 POINTWISE double add_stage_to(const Estimation *work, Index mode, int64_t offset)
@@ -130,7 +131,7 @@ POINTWISE double add_stage_to(const Estimation *work, Index mode, int64_t offset
  * down to a tenth. */
 POINTWISE double lasting_share(const Estimation *work, Index mode)
 {
-    return 0.1 + 0.9 * exp(-damping_at(work, mode) * work->stage.step);
+    return 0.1 + 0.9 * exp(-fmax(damping_at(work, mode), 0) * work->stage.step);
 }
 
 POINTWISE void add_stage_at(const Estimation *work, Index at)
@@ -167,6 +168,8 @@ POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
         totals[NEAR_CUTOFF * SUMS_OF_MEASURE + i] += k_squared > work->alias_edge ? square : 0;
     }
     totals[EARLY_SQUARE] += k_squared > 0 ? weight * pick.early : 0;
+    if (k_squared == 0)
+        totals[FIRST_MEAN] += ((const Complex *)work->values)[mode_offset(&work->modes, mode)].re;
 }
 
 POINTWISE void add_to_sketch(const Sketching *work, Index at, double *totals)

@@ -21,7 +21,7 @@ typedef struct {
  * beyond the alias_edge. */
 typedef enum { FLUCTUATION, GRADIENT, MEAN, NEAR_CUTOFF, MEASURE_COUNT } Measure;
 enum { ERROR_SQUARE, START_SQUARE, END_SQUARE, SUMS_OF_MEASURE };
-enum { EARLY_SQUARE = MEASURE_COUNT * SUMS_OF_MEASURE, ESTIMATE_SUMS };
+enum { EARLY_SQUARE = MEASURE_COUNT * SUMS_OF_MEASURE, FIRST_MEAN, ESTIMATE_SUMS };
 
 typedef struct {
     Modes modes;

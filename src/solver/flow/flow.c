@@ -2,14 +2,45 @@
 
 #include "platform/base/ranks.h"
 #include "solver/flow/flow_kernels.h"
+#include "spectral/equations/bounds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-PipelineSettings flow_pipeline_settings(const FlowSettings *settings)
+Status flow_works(const FlowSettings *settings, Works *works)
 {
-    return (PipelineSettings){settings->grid, settings->precision, settings->exchange,
-                              settings->path, &settings->physics,  settings->shows_velocity};
+    works->count = 0;
+    return settings->grid.has_walls ? OK : works_of(&settings->physics, &settings->grid, works);
+}
+
+/* The statistics' advection needs no room of its own where it has the stage's products. */
+static Status add_room(const FlowSettings *settings, Room *room)
+{
+    const Physics *physics = &settings->physics;
+    Works works;
+    System *system = &works.system;
+    TRY(works_of(physics, &settings->grid, &works));
+    *room = larger_room(*room, system->room);
+    if (settings->finds_pressure) {
+        TRY(system_of_pressure(physics, &settings->grid, system));
+        *room = larger_room(*room, system->room);
+    }
+    if (physics_is_typed(physics) || physics->magnetic.present ||
+        physics->les.model == SMAGORINSKY) {
+        TRY(system_of_terms(physics, &settings->grid, ADVECTION | LORENTZ_FORCE, system));
+        *room = larger_room(*room, system->room);
+        TRY(system_of_terms(physics, &settings->grid, ADVECTION, system));
+        *room = larger_room(*room, system->room);
+    }
+    return OK;
+}
+
+Status flow_pipeline_settings(const FlowSettings *settings, PipelineSettings *shape)
+{
+    *shape = (PipelineSettings){settings->grid, settings->precision,      settings->exchange,
+                                settings->path, settings->shows_velocity, .room = settings->room};
+    TRY(system_of(&settings->physics, &settings->grid, &shape->stage));
+    return settings->grid.has_walls ? OK : add_room(settings, &shape->room);
 }
 
 size_t flow_field_bytes(const Flow *flow)
@@ -23,10 +54,10 @@ static Status allocate(Flow *flow, int ranks, int rank)
     const FlowSettings *settings = &flow->settings;
     flow->basis = settings->basis;
     flow->fields = field_table(&settings->physics);
-    flow->system = system_of(&settings->physics, &settings->grid);
     flow->scheme = scheme_of(settings->scheme, &settings->grid);
     flow->modes = modes_of(&settings->grid, settings->precision, ranks, rank);
     flow->diagnostics.means_step = -1;
+    flow->frequency = linear_frequency(&flow->system, &flow->modes);
     modes_pack(&flow->modes, &flow->pool);
     flow->state = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
     flow->rate = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
@@ -58,11 +89,13 @@ static void count_prescribed(Flow *counter)
 
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 {
-    Flow counter = {.settings = *settings};
+    PipelineSettings shape;
+    if (flow_pipeline_settings(settings, &shape) != OK)
+        return (Bytes){0}; /* flow_create names the cause */
+    Flow counter = {.settings = *settings, .system = shape.stage};
     allocate(&counter, ranks, fullest_rank(&settings->grid, ranks));
     free(counter.own);
     count_prescribed(&counter);
-    const PipelineSettings shape = flow_pipeline_settings(settings);
     const Bytes pipeline = pipeline_bytes(&shape, device, ranks);
     return (Bytes){counter.pool.bytes.device + pipeline.device,
                    counter.pool.bytes.host + pipeline.host};
@@ -70,13 +103,17 @@ Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks)
 
 Status flow_check_settings(const FlowSettings *settings, Device *device)
 {
-    const PipelineSettings shape = flow_pipeline_settings(settings);
+    PipelineSettings shape;
+    TRY(flow_pipeline_settings(settings, &shape));
     return pipeline_check(&shape, device);
 }
 
 static Status set_up(Flow *flow)
 {
-    const PipelineSettings shape = flow_pipeline_settings(&flow->settings);
+    PipelineSettings shape;
+    TRY(agree(flow->comm, flow_pipeline_settings(&flow->settings, &shape)));
+    TRY(agree(flow->comm, flow_works(&flow->settings, &flow->works)));
+    flow->system = shape.stage;
     TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
     return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
 }
@@ -109,6 +146,22 @@ void flow_destroy(Flow *flow)
     free(flow);
 }
 
+Status flow_recompile(Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    System system;
+    Works works;
+    TRY(agree(flow->comm, system_of(&settings->physics, &settings->grid, &system)));
+    TRY(agree(flow->comm, flow_works(settings, &works)));
+    TRY(pipeline_set_stage(flow->pipeline, &system));
+    flow->system = system;
+    flow->works = works;
+    flow->fields = field_table(&settings->physics);
+    flow->frequency = linear_frequency(&system, &flow->modes);
+    flow->diagnostics.means_step = -1;
+    return OK;
+}
+
 void *flow_field(const Flow *flow, void *fields, int field)
 {
     return (char *)fields + field * flow_field_bytes(flow);
@@ -136,11 +189,6 @@ Status make_hermitian(Flow *flow, void *fields, int count)
     const ModeFields all = {flow->modes, fields, count};
     const Index plane = {flow->modes.rows.count, flow->modes.count[X], 1};
     return make_modes_hermitian(flow->device, flow->settings.precision, plane, &all);
-}
-
-Status flow_advection(Flow *flow)
-{
-    return pipeline_advection(flow->pipeline, flow->state, flow->rate);
 }
 
 Status flow_announce(const Flow *flow, Moment moment, StageEvent *event)

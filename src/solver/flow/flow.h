@@ -8,6 +8,7 @@
 #include "solver/flow/scheme.h"
 #include "solver/flow/step_state.h"
 #include "spectral/equations/flow_time.h"
+#include "spectral/equations/formulas.h"
 #include "spectral/pipeline/pipeline.h"
 
 struct FlowSettings {
@@ -24,6 +25,8 @@ struct FlowSettings {
     double cfl;          /* the most that a chosen step may have */
     bool shows_velocity; /* to particles, in every stage */
     bool finds_residuals;
+    bool finds_pressure;
+    Room room; /* for the other formulas that the run will evaluate */
 };
 
 typedef enum {
@@ -57,7 +60,9 @@ struct Flow {
     Log log;
     Modes modes;
     FieldTable fields;
-    System system; /* its equations are in the order of the fields */
+    System system;    /* its equations are in the order of the fields */
+    Works works;      /* of the terms in the budgets; none between walls */
+    double frequency; /* see linear_frequency */
     Scheme scheme;
     Pipeline *pipeline;
     Pool pool;
@@ -92,7 +97,9 @@ typedef enum {
     SAMPLE_STREAM
 } Stream;
 
-PipelineSettings flow_pipeline_settings(const FlowSettings *settings);
+/* Compiles the equations. Neither is collective. */
+Status flow_pipeline_settings(const FlowSettings *settings, PipelineSettings *shape);
+Status flow_works(const FlowSettings *settings, Works *works);
 
 /* What the fullest rank of such a flow takes. It needs neither the device nor MPI. */
 Bytes flow_bytes(const FlowSettings *settings, DeviceKind device, int ranks);
@@ -103,6 +110,10 @@ Status flow_check_settings(const FlowSettings *settings, Device *device);
 /* A flow at rest, at t = 0. All ranks return the same status. */
 Status flow_create(MPI_Comm comm, Device *device, const FlowSettings *settings, Flow **flow);
 void flow_destroy(Flow *flow); /* takes NULL */
+
+/* After the numbers of the settings' physics have changed. It is cheap if the equations keep their
+ * form. If it fails, the flow keeps the old equations. */
+Status flow_recompile(Flow *flow);
 
 /* Array `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);
@@ -117,10 +128,6 @@ Status flow_copy(Flow *flow, void *to, const void *from);
 
 /* Makes `count` arrays real again, as they are but for rounding. Every step ends with this. */
 Status make_hermitian(Flow *flow, void *fields, int count);
-
-/* Sets the rate to each field's nonlinear terms. The velocity's lacks the pressure, and is off by
- * a gradient (see equations/momentum.h). */
-Status flow_advection(Flow *flow);
 
 Status flow_announce(const Flow *flow, Moment moment, StageEvent *event);
 

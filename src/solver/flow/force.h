@@ -6,6 +6,7 @@
 #include "solver/flow/band.h"
 #include "solver/flow/mode_sample.h"
 #include "solver/flow/modulation.h"
+#include "spectral/equations/physics.h"
 #include "spectral/equations/stage.h"
 
 typedef enum {

@@ -1,9 +1,9 @@
 /* The few numbers that stand for a field in the estimate of a step's error; see estimate.h. */
 #pragma once
 
+#include "language/compiler/system.h"
 #include "platform/base/pool.h"
 #include "spectral/equations/fields.h"
-#include "spectral/equations/system.h"
 #include "spectral/modes/modes.h"
 
 /* A mode of the sample. */

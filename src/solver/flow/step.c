@@ -26,12 +26,17 @@ static Status take_stage(Flow *flow, int number, double until, BudgetCheck *chec
     StageEvent event = {.stage = number};
     find_shift(flow, number, event.shift);
     pipeline_set_shift(flow->pipeline, event.shift);
+    pipeline_set_time(flow->pipeline,
+                      flow->now.time + flow->scheme.c[number] * flow->now.last_step);
+    if (number > 0)
+        TRY(diagnostics_stage(flow, number, check));
     TRY(flow_announce(flow, BEFORE_PRODUCTS, &event));
     double cfl_rate = 0;
     TRY(pipeline_products(flow->pipeline, flow->state, number == 0 ? &cfl_rate : NULL));
-    if (number == 0)
+    if (number == 0) {
         TRY(control_choose(flow, cfl_rate, until));
-    TRY(diagnostics_stage(flow, number, check));
+        TRY(diagnostics_stage(flow, number, check));
+    }
     TRY(flow_announce(flow, AFTER_PRODUCTS, &event));
     return flow->basis->update(flow, number);
 }

@@ -3,6 +3,7 @@
 #include "platform/base/loop.h"
 #include "solver/flow/noise.h"
 #include "solver/flow/shell_modes.h"
+#include "spectral/equations/damping.h"
 
 POINTWISE void load_from_flow(const BandWork *work, const void *fields, Index at, Complex values[3])
 {
@@ -22,7 +23,7 @@ POINTWISE void mix_into_flow(const BandWork *work, void *fields, Index at, doubl
 
 POINTWISE double band_damping(const BandWork *work, Index at)
 {
-    return stage_damping(&work->momentum, &work->stage, mode_k_squared(&work->band.box, at));
+    return stage_damping(&work->momentum, &work->stage, wavevector(&work->band.box, at));
 }
 
 POINTWISE double stage_decay(const BandWork *work, Index at)

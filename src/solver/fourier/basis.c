@@ -5,6 +5,7 @@
 #include "solver/fourier/resolution.h"
 #include "solver/fourier/series.h"
 #include "solver/fourier/spectrum.h"
+#include "solver/fourier/tendency.h"
 #include "solver/fourier/update.h"
 #include "solver/statistics/derived.h"
 #include "solver/statistics/statistics.h"
@@ -36,7 +37,7 @@ const Basis fourier_basis = {
     .force_frequency = band_force_frequency,
     .mean_square = fourier_mean_square,
     .vorticity = derive_vorticity,
-    .pressure = derive_pressure,
+    .pressure = fourier_pressure,
     .list_means = list_means,
     .measure_means = measure_means,
     .list_statistics = statistics_list,

@@ -4,7 +4,7 @@
 #include "solver/flow/flow.h"
 
 typedef struct {
-    double mean_square; /* <c²> */
+    double mean, mean_square;
     /* The dissipation is 2 × diffusivity × <grad c . grad c>, and any hyperdiffusion's and model's.
      * The production is -2 gradient.<u c'>. */
     ScalarBudget budget;
@@ -30,13 +30,17 @@ typedef struct {
         double divergence;
     } magnetic; /* all without the mean field */
 
+    double works[MAX_WORKS];        /* see the flow's */
     double buoyancy_flux;           /* <wθ> */
     double potential_energy;        /* <θ²> / 2N² */
-    ScalarMeans fields[MAX_FIELDS]; /* for the buoyancy and the scalars, by their field's number */
+    ScalarMeans fields[MAX_FIELDS]; /* by component, but for the velocity and the magnetic field */
 } Means;
 
-/* Collective. The bits do not depend on the rank count. Under Smagorinsky's model it takes most
- * of a stage. */
+/* Collective. The bits do not depend on the rank count. The work of a nonlinear term, such as
+ * Smagorinsky's, takes most of a stage. */
 Status flow_means(Flow *flow, Means *means);
-/* The same after a stage's products. It saves Smagorinsky's model the trip to physical space. */
+/* The same within a step, before a stage's products. */
 Status stage_means(Flow *flow, Means *means);
+
+/* Whether one of the above holds the work of a term. */
+bool work_is_named(const BuiltinTerm *term);

@@ -1,19 +1,17 @@
 /* The sums behind means.h. A fluctuation is a field less its mean. */
 #pragma once
 
+#include "language/compiler/system.h"
 #include "solver/flow/flow_kernels.h"
-#include "spectral/equations/system.h"
 
 /* Of a vector field v. */
 enum {
     VECTOR_SQUARE,
     VECTOR_FLUCTUATION,
-    VECTOR_CURL,         /* the curl's square */
-    VECTOR_HELICITY,     /* u.curl u, or A.B */
-    VELOCITY_LENGTH,     /* the square over |k| */
-    VECTOR_HYPERVISCOUS, /* this and the next two are dissipations */
-    VELOCITY_HYPOVISCOUS,
-    VELOCITY_EDDY,
+    VECTOR_CURL,                /* the curl's square */
+    VECTOR_HELICITY,            /* u.curl u, or A.B */
+    VELOCITY_LENGTH,            /* the square over |k| */
+    VELOCITY_EDDY,              /* the spectral model's dissipation */
     VELOCITY_PALINSTROPHY,      /* in 2D: the square of the vorticity's gradient */
     VELOCITY_HYPERVISCOUS_CURL, /* in 2D: the enstrophy's dissipation */
     MAGNETIC_CROSS,
@@ -26,15 +24,15 @@ enum {
     SCALAR_SQUARE,
     SCALAR_FLUCTUATION,
     SCALAR_GRADIENT, /* its square */
-    SCALAR_DAMPED,   /* the square times the rate of hyperdiffusion and of the spectral model */
-    SCALAR_SOURCE,   /* the fluctuation times the mean gradient's term */
-    SCALAR_LIFT,     /* w c, for the buoyancy */
+    SCALAR_EDDY,     /* the square times the spectral model's rate */
+    SCALAR_MEAN,
     SCALAR_SUMS
 };
 
 typedef struct {
     Modes modes;
-    Equation equation;
+    Damping damping;
+    Summand hyperviscosity;
     const void *velocity, *fields; /* the latter are the equation's own */
     double eddy_viscosity;
 } MeansWork;

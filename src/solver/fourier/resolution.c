@@ -1,6 +1,5 @@
 #include "solver/fourier/resolution.h"
 
-#include "spectral/equations/damping.h"
 #include "spectral/modes/shells.h"
 
 /* An axis whose cut-off is this many times below another's is worth a warning. */
@@ -14,23 +13,50 @@ typedef struct {
     double fastest; /* the smallest eddies' rate, which also acts on every scale below them */
 } Cascade;
 
+/* What the built-in physics gives each of its fields. */
+typedef struct {
+    int field;
+    bool is_magnetic;
+    double diffusivity;
+    Hyperviscosity hyperviscosity;
+} Diffusion;
+
+typedef struct {
+    int equation_count;
+    Diffusion equations[MAX_FIELDS];
+} Diffusions;
+
+static Diffusions diffusions_of(const Physics *physics)
+{
+    const FieldTable table = field_table(physics);
+    Diffusions all = {0};
+    FOR_EACH_FIELD(field, &table)
+        if (!field->is_own)
+            all.equations[all.equation_count++] = (Diffusion){
+                field->first, field->is_solenoidal && field->first > 0, field->diffusivity,
+                field->first == 0 || physics->hyperviscosity.acts_on_all ? physics->hyperviscosity
+                                                                         : (Hyperviscosity){0}};
+    return all;
+}
+
 static double strain_at(const Cascade *cascade, double k)
 {
     return fmin(cbrt(cascade->flux * (cascade->is_2d ? 1 : k * k)), cascade->fastest);
 }
 
-static double diffusion_at(const Equation *equation, double k)
+static double diffusion_at(const Diffusion *equation, double k)
 {
-    return equation->diffusivity * k * k + hyperviscous_rate(equation, k * k);
+    return equation->diffusivity * k * k +
+           equation->hyperviscosity.coefficient * pow(k, 2 * equation->hyperviscosity.order);
 }
 
-static bool diffuses(const Equation *equation)
+static bool diffuses(const Diffusion *equation)
 {
     return diffusion_at(equation, 1) > 0;
 }
 
 /* Where diffusion overtakes the strain: 1 over Kolmogorov's, Batchelor's or Corrsin's scale. */
-static double last_wavenumber(const Cascade *cascade, const Equation *equation)
+static double last_wavenumber(const Cascade *cascade, const Diffusion *equation)
 {
     double low = 1e-15;
     double high = 1e15;
@@ -41,26 +67,26 @@ static double last_wavenumber(const Cascade *cascade, const Equation *equation)
     return high;
 }
 
-static Cascade cascade_of(const FlowSettings *settings, const System *system, double flux)
+static Cascade cascade_of(const FlowSettings *settings, const Diffusions *system, double flux)
 {
     Cascade cascade = {settings->physics.is_2d, flux, INFINITY};
     cascade.fastest = strain_at(&cascade, last_wavenumber(&cascade, &system->equations[0]));
     return cascade;
 }
 
-static const char *name_of(const Physics *physics, const Equation *equation)
+static const char *name_of(const Physics *physics, const Diffusion *equation)
 {
     const FieldTable table = field_table(physics);
     return field_with(&table, equation->field)->phrase;
 }
 
 /* A subgrid model stands for the small scales of all but the magnetic field. */
-static bool is_modelled(const Physics *physics, const Equation *equation)
+static bool is_modelled(const Physics *physics, const Diffusion *equation)
 {
-    return physics->les.model != NO_SUBGRID_MODEL && equation->law != INDUCTION;
+    return physics->les.model != NO_SUBGRID_MODEL && !equation->is_magnetic;
 }
 
-static void warn_of_no_diffusion(const Physics *physics, const Equation *equation, Log log)
+static void warn_of_no_diffusion(const Physics *physics, const Diffusion *equation, Log log)
 {
     log_line(log,
              "warning: %s has no diffusion, so no grid resolves it and it piles up at the cut-off. "
@@ -82,11 +108,11 @@ static double rounded_down(double resolution)
     return floor(resolution * 1000) / 1000;
 }
 
-static const char *remedy_for(const Equation *equation)
+static const char *remedy_for(const Diffusion *equation)
 {
     if (equation->hyperviscosity.coefficient > 0)
         return "physics.hyperviscosity.coefficient";
-    return equation->law == MOMENTUM ? "the viscosity" : "its diffusivity";
+    return equation->field == VELOCITY_FIELD ? "the viscosity" : "its diffusivity";
 }
 
 void warn_of_coarse_axis(const Modes *modes, Log log)
@@ -111,8 +137,8 @@ void warn_of_coarse_axis(const Modes *modes, Log log)
 /* ---- Before a run ---- */
 
 /* The largest flux under which the field is resolved. */
-static double bearable_flux(const FlowSettings *settings, const System *system,
-                            const Equation *equation, double kmax)
+static double bearable_flux(const FlowSettings *settings, const Diffusions *system,
+                            const Diffusion *equation, double kmax)
 {
     double low = 1e-100;
     double high = 1e100;
@@ -134,13 +160,14 @@ static double expected_flux(const FlowSettings *settings, const Modes *modes)
     return forcing->power * (settings->physics.is_2d ? k * k : 1);
 }
 
-static void describe_field(const FlowSettings *settings, const Modes *modes, const System *system,
-                           const Equation *equation, Log log)
+static void describe_field(const FlowSettings *settings, const Modes *modes,
+                           const Diffusions *system, const Diffusion *equation, Log log)
 {
     const Physics *physics = &settings->physics;
     const char *name = name_of(physics, equation);
     const double kmax = largest_wavenumber(modes);
-    const bool is_plain = equation->law == MOMENTUM && equation->hyperviscosity.coefficient == 0;
+    const bool is_plain =
+        equation->field == VELOCITY_FIELD && equation->hyperviscosity.coefficient == 0;
     log_line(log, "             %s is %s while the %sdissipation is at most %.3g",
              is_plain ? "kmax·η" : name, is_plain ? "at least 1" : "resolved",
              physics->is_2d ? "enstrophy's " : "", bearable_flux(settings, system, equation, kmax));
@@ -158,17 +185,17 @@ void describe_resolution(const FlowSettings *settings, Log log)
 {
     const Physics *physics = &settings->physics;
     const Modes modes = modes_of(&settings->grid, settings->precision, 1, 0);
-    const System system = system_of(physics, &settings->grid);
+    const Diffusions system = diffusions_of(physics);
     for (int i = 0; i < system.equation_count && largest_wavenumber(&modes) > 0; i++) {
-        const Equation *equation = &system.equations[i];
+        const Diffusion *equation = &system.equations[i];
         if (is_modelled(physics, equation))
             log_line(log, "             the subgrid model stands for the small scales of %s",
                      name_of(physics, equation));
         else if (diffuses(equation))
             describe_field(settings, &modes, &system, equation, log);
-        else if (equation->law == MOMENTUM && settings->grid.dealias == PHASE_SHIFT)
+        else if (equation->field == VELOCITY_FIELD && settings->grid.dealias == PHASE_SHIFT)
             warn_of_aliases(log);
-        else if (equation->law == MOMENTUM)
+        else if (equation->field == VELOCITY_FIELD)
             log_line(log, "             without viscosity, energy gathers at the cut-off");
         else
             warn_of_no_diffusion(physics, equation, log);
@@ -179,7 +206,7 @@ void describe_resolution(const FlowSettings *settings, Log log)
 /* ---- During a run ---- */
 
 /* Without viscosity nothing measures the flux, but the vorticity still gives the strain. */
-static Cascade measured_cascade(const Flow *flow, const System *system, const Means *means)
+static Cascade measured_cascade(const Flow *flow, const Diffusions *system, const Means *means)
 {
     if (!diffuses(&system->equations[0]))
         return (Cascade){flow->settings.physics.is_2d, INFINITY, sqrt(2 * means->enstrophy)};
@@ -190,14 +217,15 @@ static Cascade measured_cascade(const Flow *flow, const System *system, const Me
 }
 
 /* Returns whether it warned. */
-static bool check_field(const Flow *flow, const Cascade *cascade, const Equation *equation, Log log)
+static bool check_field(const Flow *flow, const Cascade *cascade, const Diffusion *equation,
+                        Log log)
 {
     const Physics *physics = &flow->settings.physics;
     const double kmax = largest_wavenumber(&flow->modes);
     if (is_modelled(physics, equation) || kmax == 0 || cascade->fastest == 0)
         return false;
     if (!diffuses(equation)) {
-        if (equation->law != MOMENTUM)
+        if (equation->field != VELOCITY_FIELD)
             warn_of_no_diffusion(physics, equation, log);
         else if (flow->settings.grid.dealias == PHASE_SHIFT)
             warn_of_aliases(log);
@@ -206,7 +234,7 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
     const double resolution = kmax / last_wavenumber(cascade, equation);
     if (resolution >= 1)
         return false;
-    if (equation->law == MOMENTUM && equation->hyperviscosity.coefficient == 0)
+    if (equation->field == VELOCITY_FIELD && equation->hyperviscosity.coefficient == 0)
         log_line(log,
                  "warning: kmax·η is %.3f at t = %g. Below 1 the smallest eddies are not resolved: "
                  "raise the grid or the viscosity",
@@ -222,11 +250,12 @@ static bool check_field(const Flow *flow, const Cascade *cascade, const Equation
 
 void warn_of_resolution(Flow *flow, const Means *means, const Budgets *budgets)
 {
-    const System *system = &flow->system;
+    const Diffusions all = diffusions_of(&flow->settings.physics);
+    const Diffusions *system = &all;
     const Cascade cascade = measured_cascade(flow, system, means);
     bool *is_unresolved = flow->diagnostics.resolution.is_unresolved;
     for (int i = 0; i < system->equation_count; i++) {
-        const Equation *equation = &system->equations[i];
+        const Diffusion *equation = &system->equations[i];
         const double amount = budgets->amounts[equation->field];
         if (isnormal(amount) && !is_unresolved[equation->field])
             is_unresolved[equation->field] = check_field(flow, &cascade, equation, flow->log);

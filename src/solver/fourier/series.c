@@ -23,7 +23,7 @@ static void add_other_fields(const Flow *flow, const Means *means, NamedMeans *n
         means_add_term(named, VELOCITY_FIELD, SOURCE, "buoyancy_flux", means->buoyancy_flux);
     }
     FOR_EACH_FIELD(field, &flow->fields)
-        if (!field->is_solenoidal)
+        if (!field->is_solenoidal && !field->is_own)
             means_add_scalar(named, field, means->fields[field->first].budget);
 }
 
@@ -45,16 +45,52 @@ static void add_other_injections(const Flow *flow, NamedMeans *named)
 {
     const double *injection = flow->diagnostics.row.injection;
     FOR_EACH_FIELD(field, &flow->fields)
-        if (!field->is_solenoidal)
+        if (!field->is_solenoidal || field->is_own)
             means_add_scalar_term(named, field, PLAIN_MEAN, "injection", injection[field->first]);
         else if (field->first != VELOCITY_FIELD)
             means_add(named, "magnetic_injection", injection[field->first]);
 }
 
-void name_box_means(const Flow *flow, const Means *means, NamedMeans *named)
+/* A solenoidal field's budget is of its energy, and any other's of each component's variance. */
+static void add_own_field(const Flow *flow, const Field *field, const Means *means,
+                          NamedMeans *named)
+{
+    double energy = 0;
+    for (int i = field->first; i < field->first + field->count; i++) {
+        const Field component = {.name = field_name(&flow->settings.physics, i),
+                                 .first = field->first};
+        means_add_scalar_term(named, &component, PLAIN_MEAN, "mean", means->fields[i].mean);
+        means_add_scalar_term(named, &component, field->is_solenoidal ? PLAIN_MEAN : AMOUNT,
+                              "variance", means->fields[i].budget.variance);
+        energy += means->fields[i].mean_square / 2;
+    }
+    if (field->is_solenoidal)
+        means_add_scalar_term(named, field, AMOUNT, "energy", energy);
+    means_add_scalar_term(named, field, RESIDUAL, "residual", 0);
+}
+
+static void add_other_works(const Flow *flow, const Means *means, NamedMeans *named)
+{
+    for (int i = 0; i < flow->works.count; i++) {
+        const BuiltinTerm *term = flow->works.terms[i];
+        Field field = flow->fields.at[flow->works.at[i].equation];
+        const Role role = term && term->is_sink ? SINK : SOURCE;
+        const double value =
+            (role == SINK ? -1 : 1) * (field.is_solenoidal ? 1 : 2) * means->works[i];
+        const bool is_builtin_vector = field.is_solenoidal && !field.is_own;
+        field.name = is_builtin_vector ? "magnetic" : field.name;
+        if (work_is_named(term))
+            continue;
+        if (is_builtin_vector && field.first == VELOCITY_FIELD)
+            means_add_term(named, field.first, role, term ? term->work : "equations_work", value);
+        else
+            means_add_scalar_term(named, &field, role, term ? term->work : "work", value);
+    }
+}
+
+static void add_fluid(const Flow *flow, const Means *means, NamedMeans *named)
 {
     const FlowSettings *settings = &flow->settings;
-    means_add_clock(named, flow);
     means_add_term(named, VELOCITY_FIELD, AMOUNT, "energy", means->energy);
     means_add(named, "enstrophy", means->enstrophy);
     add_sink(named, "dissipation", means->dissipation);
@@ -73,6 +109,19 @@ void name_box_means(const Flow *flow, const Means *means, NamedMeans *named)
         add_sink(named, "hyperviscous_dissipation", means->hyperviscous_dissipation);
     add_other_fields(flow, means, named);
     add_other_sinks(&settings->physics, means, named);
-    if (is_prescribed(&settings->forcing))
+}
+
+void name_box_means(const Flow *flow, const Means *means, NamedMeans *named)
+{
+    means_add_clock(named, flow);
+    if (flow->settings.physics.lacks_velocity)
+        means_add_steps(named, flow);
+    else
+        add_fluid(flow, means, named);
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (field->is_own)
+            add_own_field(flow, field, means, named);
+    add_other_works(flow, means, named);
+    if (is_prescribed(&flow->settings.forcing))
         add_other_injections(flow, named);
 }

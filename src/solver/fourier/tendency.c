@@ -1,36 +1,28 @@
 #include "solver/fourier/tendency.h"
 
+#include "platform/base/ranks.h"
+#include "solver/flow/evaluate.h"
+#include "solver/flow/forces.h"
 #include "solver/fourier/tendency_kernels.h"
 #include "solver/fourier/update.h"
 
-/* With phase shifts, each alias changes sign between two grids that are half a cell apart. */
-static Status find_nonlinear_terms(Flow *flow)
+static Tendency tendency_of(const Flow *flow)
 {
-    const int grids = flow->settings.grid.dealias == PHASE_SHIFT ? 2 : 1;
-    for (int i = 0; i < grids; i++) {
-        const double shift = i + 1 < grids ? 0.5 : 0;
-        const Stage stage = {.weight = 1.0 / grids, .rate_is_zero = i == 0, .advection_only = true};
-        pipeline_set_shift(flow->pipeline, (double[]){shift, shift, shift});
-        TRY(pipeline_products(flow->pipeline, flow->state, NULL));
-        TRY(pipeline_update(flow->pipeline, &stage, flow->state, flow->rate));
-    }
-    return OK;
+    return (Tendency){.modes = flow->modes,
+                      .momentum = flow->system.equations[0],
+                      .stage = {.time = flow->now.time, .eddy_viscosity = flow->eddy_viscosity},
+                      .velocity = flow->state,
+                      .rate = flow->rate};
 }
 
 static Status find_tendency(Flow *flow)
 {
-    const FlowSettings *settings = &flow->settings;
     TRY(flow_find_eddy_viscosity(flow));
-    Tendency work = {.modes = flow->modes,
-                     .momentum = flow->system.equations[0],
-                     .stage = {.time = flow->now.time, .eddy_viscosity = flow->eddy_viscosity},
-                     .velocity = flow->state,
-                     .buoyancy = flow_buoyancy(flow),
-                     .rate = flow->rate};
-    TRY(find_nonlinear_terms(flow));
-    TRY(add_body_forces(flow->device, settings->precision, modes_extent(&flow->modes), &work));
+    const Tendency work = tendency_of(flow);
+    TRY(flow_evaluate(flow, &flow->system, flow->rate));
     TRY(forces_add_to_rate(flow, work.stage));
-    return damp_and_project(flow->device, settings->precision, modes_extent(&flow->modes), &work);
+    return damp_and_project(flow->device, flow->settings.precision, modes_extent(&flow->modes),
+                            &work);
 }
 
 Status flow_tendency(Flow *flow)
@@ -39,4 +31,21 @@ Status flow_tendency(Flow *flow)
     const Status status = find_tendency(flow);
     flow->eddy_viscosity = eddy_viscosity;
     return status;
+}
+
+Status fourier_pressure(Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    const Tendency work = tendency_of(flow);
+    const bool is_forced = prescribed_is_on(flow) || flow->force.added.acts;
+    System pressure;
+    TRY(agree(flow->comm, system_of_pressure(&settings->physics, &settings->grid, &pressure)));
+    if (is_forced) {
+        TRY(flow_zero(flow, flow->rate));
+        TRY(given_forces_add_to_rate(flow));
+        TRY(balance_force(flow->device, settings->precision, modes_extent(&flow->modes), &work));
+    }
+    pipeline_set_time(flow->pipeline, flow->now.time);
+    return pipeline_evaluate(flow->pipeline,
+                             &(Evaluation){&pressure, flow->state, NULL, flow->rate, is_forced});
 }

@@ -1,30 +1,23 @@
 #include "solver/fourier/tendency_kernels.h"
 
 #include "platform/base/loop.h"
-#include "spectral/equations/buoyancy.h"
-#include "spectral/equations/rotation.h"
+#include "spectral/equations/damping.h"
 
-POINTWISE void add_body_forces_at(const Tendency *work, Index at)
+/* laplacian p = div force */
+POINTWISE void balance_force_at(const Tendency *work, Index at)
 {
-    Complex u[3];
-    Complex rate[3];
-    Complex buoyancy = {0, 0};
-    load_vector(&work->modes, work->velocity, at, u);
-    load_vector(&work->modes, work->rate, at, rate);
-    if (work->buoyancy)
-        load_mode(&work->modes, work->buoyancy, at, 1, &buoyancy);
-    for (int axis = X; axis <= Z; axis++) {
-        rate[axis] = add(rate[axis], coriolis_force(vector_of(work->momentum.rotation), u, axis));
-        if (axis == upward_axis(&work->modes.grid))
-            rate[axis] = add(rate[axis], buoyancy_force(buoyancy));
-    }
-    store_vector(&work->modes, work->rate, at, rate);
+    Complex force[3];
+    load_vector(&work->modes, work->rate, at, force);
+    const Vector k = wavevector(&work->modes, at);
+    const Real k2 = length_squared(k);
+    const Complex pressure = scale(k2 > 0 ? 1 / k2 : 0, times_minus_i(dot(k, force)));
+    store_mode(&work->modes, work->rate, at, 1, &pressure);
 }
 
 POINTWISE void damp_and_project_at(const Tendency *work, Index at)
 {
     const Vector k = wavevector(&work->modes, at);
-    const Real damping = (Real)stage_damping(&work->momentum, &work->stage, length_squared(k));
+    const Real damping = (Real)stage_damping(&work->momentum, &work->stage, k);
     Complex u[3];
     Complex rate[3];
     load_vector(&work->modes, work->velocity, at, u);
@@ -35,5 +28,5 @@ POINTWISE void damp_and_project_at(const Tendency *work, Index at)
     store_vector(&work->modes, work->rate, at, rate);
 }
 
-LOOP(add_body_forces, Tendency, add_body_forces_at)
+LOOP(balance_force, Tendency, balance_force_at)
 LOOP(damp_and_project, Tendency, damp_and_project_at)

@@ -8,9 +8,9 @@ typedef struct {
     Modes modes;
     Equation momentum;
     Stage stage;
-    const void *velocity, *buoyancy; /* the latter may be NULL */
+    const void *velocity;
     void *rate;
 } Tendency;
 
-DECLARE_LOOP(add_body_forces, Tendency)
+DECLARE_LOOP(balance_force, Tendency)
 DECLARE_LOOP(damp_and_project, Tendency)

@@ -62,6 +62,7 @@ Status fourier_start_forces(Flow *flow)
     if (!forces_are_on(flow))
         return OK;
     /* A stage of no length finds the force's power. */
+    pipeline_set_time(flow->pipeline, flow->now.time);
     TRY(pipeline_products(flow->pipeline, flow->state, NULL));
     TRY(forced_update(flow, (Stage){.rate_is_zero = true}, 1));
     for (int field = 0; field < MAX_FIELDS; field++)
@@ -74,16 +75,24 @@ Status fourier_end_forces(Flow *flow)
     return band_is_on(flow) ? band_force_end_step(flow) : OK;
 }
 
-/* A share of 0 leaves the last step's work as it is, and a weight of 0 the state. */
-Status forces_add_to_rate(Flow *flow, Stage stage)
+/* A share of 0 leaves the last step's work as it is. */
+Status given_forces_add_to_rate(Flow *flow)
 {
     const Force *force = &flow->force;
+    double gain = 0;
     if (prescribed_is_on(flow)) {
-        TRY(modulation_at(&force->prescribed.modulation, stage.time, &stage.gain));
-        TRY(prescribed_add_source(flow, &force->prescribed, (Source){stage.gain, 0, flow->rate}));
+        TRY(modulation_at(&force->prescribed.modulation, flow->now.time, &gain));
+        TRY(prescribed_add_source(flow, &force->prescribed, (Source){gain, 0, flow->rate}));
     }
-    if (force->added.acts)
-        TRY(prescribed_add_source(flow, &force->added, (Source){1, 0, flow->rate}));
+    return force->added.acts
+               ? prescribed_add_source(flow, &force->added, (Source){1, 0, flow->rate})
+               : OK;
+}
+
+/* A weight of 0 leaves the state as it is. */
+Status forces_add_to_rate(Flow *flow, Stage stage)
+{
+    TRY(given_forces_add_to_rate(flow));
     if (!band_is_on(flow))
         return OK;
     double power = 0;

@@ -17,3 +17,5 @@ Status flow_find_eddy_viscosity(Flow *flow);
 /* Adds the forces, as they are at the stage's time, to a rate that holds every other term but
  * damping. */
 Status forces_add_to_rate(Flow *flow, Stage stage);
+/* The same without a force on a band. */
+Status given_forces_add_to_rate(Flow *flow);

@@ -9,7 +9,7 @@ static bool is_anisotropic(const Physics *physics)
 {
     if (physics->is_2d)
         return false;
-    return wave_frequency(physics) > 0 || physics->buoyancy.present || physics->magnetic.present;
+    return rotation_rate(physics) > 0 || physics->buoyancy.present || physics->magnetic.present;
 }
 
 static Shape table_shape(const Modes *modes)

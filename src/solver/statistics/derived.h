@@ -8,7 +8,3 @@
 Status derive_gradient(Flow *flow, int field);
 /* In two dimensions, only its component along z. */
 Status derive_vorticity(Flow *flow);
-/* The p of the momentum equation, with a mean of zero. It includes the magnetic pressure. */
-Status derive_pressure(Flow *flow);
-/* -u.grad u, less a gradient: flow_advection without the Lorentz force. */
-Status derive_self_advection(Flow *flow);

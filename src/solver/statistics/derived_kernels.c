@@ -1,8 +1,7 @@
 #include "solver/statistics/derived_kernels.h"
 
 #include "platform/base/loop.h"
-#include "spectral/equations/buoyancy.h"
-#include "spectral/equations/rotation.h"
+#include "spectral/modes/vectors.h"
 
 POINTWISE void gradient_at(const Derivation *derivation, Index at)
 {
@@ -28,47 +27,5 @@ POINTWISE void vorticity_at(const Derivation *derivation, Index at)
         store_mode(&derivation->modes, derivation->rate, at, 3, vorticity);
 }
 
-/* laplacian p = div force. Viscosity and the forcing have no divergence. */
-POINTWISE void balance_at(const Derivation *derivation, Index at)
-{
-    const Modes *modes = &derivation->modes;
-    Complex u[3];
-    Complex force[3];
-    load_vector(modes, derivation->state, at, u);
-    load_vector(modes, derivation->rate, at, force);
-    for (int axis = X; axis <= Z; axis++)
-        force[axis] = add(force[axis], coriolis_force(vector_of(derivation->rotation), u, axis));
-    if (derivation->buoyancy) {
-        const Complex buoyancy = ((const Complex *)derivation->buoyancy)[mode_offset(modes, at)];
-        const int up = upward_axis(&modes->grid);
-        force[up] = add(force[up], buoyancy_force(buoyancy));
-    }
-
-    const Vector k = wavevector(modes, at);
-    const Real k2 = length_squared(k);
-    const Complex pressure = scale(k2 > 0 ? 1 / k2 : 0, times_minus_i(dot(k, force)));
-    store_mode(modes, derivation->rate, at, 1, &pressure);
-}
-
-POINTWISE void add_second_at(const Derivation *derivation, Index at)
-{
-    if (length_squared(wavevector(&derivation->modes, at)) == 0)
-        return;
-    Complex fields[2];
-    load_mode(&derivation->modes, derivation->rate, at, 2, fields);
-    const Complex sum = add(fields[0], scale((Real)derivation->sign, fields[1]));
-    store_mode(&derivation->modes, derivation->rate, at, 1, &sum);
-}
-
-POINTWISE void square_at(const Squares *squares, Index at)
-{
-    Real *value = (Real *)squares->values + at.i * squares->plane_points + at.k;
-    const Real whole = *value + (Real)squares->mean;
-    *value = whole * whole;
-}
-
 LOOP(make_gradient, Derivation, gradient_at)
 LOOP(make_vorticity, Derivation, vorticity_at)
-LOOP(balance_pressure, Derivation, balance_at)
-LOOP(add_second_field, Derivation, add_second_at)
-LOOP(square_points, Squares, square_at)

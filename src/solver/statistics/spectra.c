@@ -1,6 +1,6 @@
 /* Each field's spectra, and the transfer and the flux that its nonlinear term causes. */
 #include "platform/base/ranks.h"
-#include "solver/statistics/derived.h"
+#include "solver/flow/evaluate.h"
 #include "solver/statistics/shell_sums.h"
 #include "solver/statistics/spectra_kernels.h"
 #include "solver/statistics/statistics.h"
@@ -120,7 +120,7 @@ static Status split_off_lorentz(Flow *flow, const Field *velocity, RowSums sums,
     double *lorentz = sample_values(sample, LORENTZ, "transfer");
     const int shells = shell_count(&flow->modes);
     memcpy(lorentz, transfer, shells * sizeof *lorentz);
-    TRY(derive_self_advection(flow));
+    TRY(flow_terms(flow, ADVECTION));
     TRY(measure_field(flow, velocity, sums, sample));
     for (int shell = 0; shell < shells; shell++)
         lorentz[shell] -= transfer[shell];

@@ -1,1 +1,3 @@
-add_folder(equations SOURCES fields.c physics.c system.c LINK whorl_modes whorl_expression)
+add_folder(equations
+  SOURCES physics.c fields.c builtin.c model.c formulas.c bounds.c
+  LINK whorl_modes whorl_compiler)

@@ -77,11 +77,14 @@ const char *field_name(const Physics *physics, int field)
     return scalar < 0 ? "buoyancy" : physics->scalars[scalar].name;
 }
 
-double wave_frequency(const Physics *physics)
+double rotation_rate(const Physics *physics)
 {
-    const double *rotation = physics->rotation;
-    const double inertial = 2 * hypot(hypot(rotation[0], rotation[1]), rotation[2]);
-    return hypot(inertial, physics->buoyancy.present ? physics->buoyancy.frequency : 0);
+    return hypot(hypot(physics->rotation[0], physics->rotation[1]), physics->rotation[2]);
+}
+
+bool physics_is_typed(const Physics *physics)
+{
+    return physics->own_component_count > 0 || *physics->equations->name;
 }
 
 int field_named(const Physics *physics, const char *name)

@@ -101,5 +101,8 @@ int buoyancy_field(const Physics *physics);
 int scalar_field(const Physics *physics, int scalar);
 int first_own_field(const Physics *physics);
 
-/* No inertial or gravity wave has a higher frequency than this. */
-double wave_frequency(const Physics *physics);
+/* |Ω| */
+double rotation_rate(const Physics *physics);
+
+/* Whether the case has fields or terms of its own. */
+bool physics_is_typed(const Physics *physics);

@@ -8,7 +8,7 @@
  * ready for the next stage's terms, so a force may simply be added to it between two stages. */
 #pragma once
 
-#include "spectral/equations/damping.h"
+#include "spectral/equations/operands.h"
 #include "spectral/modes/modes.h"
 
 typedef struct {
@@ -16,9 +16,6 @@ typedef struct {
     double weight, duration, carry;
     double eddy_viscosity; /* the spectral model's scale, √(E(kmax) / kmax) */
     bool rate_is_zero;     /* so it need not be read, nor even hold zeros */
-    /* Only adds weight × the nonlinear terms to the rate, less a gradient, and leaves the state
-     * alone. */
-    bool advection_only;
     /* If not NULL, the right-hand side gains gain × this. */
     const struct SourceTerms *source;
     double gain;
@@ -27,13 +24,14 @@ typedef struct {
 /* Given terms of the equations, such as a force, on a box of modes (see box.h). */
 typedef struct SourceTerms {
     Modes box;
-    const void *fields[MAX_FIELDS]; /* on the device; NULL for a field that has none */
+    const void *fields[MAX_EQUATIONS]; /* on the device; NULL for a field that has none */
 } SourceTerms;
 
 /* A stage of one equation. */
 typedef struct {
     Modes modes;
     Equation equation;
+    const Summand *summands; /* the system's, on the device */
     Stage stage;
     double term_scale;  /* 1 / the point count, which the forward transforms leave out */
     void *state, *rate; /* of all fields */
@@ -41,10 +39,3 @@ typedef struct {
     Modes source_box;
     const void *sources[3]; /* of the equation's own fields */
 } Update;
-
-/* The rate at which a stage damps a mode. */
-POINTWISE double stage_damping(const Equation *equation, const Stage *stage, double k_squared)
-{
-    return damping_rate(equation, k_squared) +
-           eddy_damping_rate(equation, stage->eddy_viscosity, k_squared);
-}

@@ -1,6 +1,5 @@
 #include "spectral/pipeline/cosine_x.h"
 
-#include "platform/base/points.h"
 #include "spectral/pipeline/cosine_kernels.h"
 
 #include <stdlib.h>
@@ -9,9 +8,6 @@ static Status fill_tables(const CosineX *cosine, const Setup *setup, void *host)
 {
     const Grid *grid = &setup->modes.grid;
     const int nx = grid->n[X];
-    for (int plane = 0; plane < nx; plane++)
-        ((double *)host)[plane] = 1 / spacing_across(grid, plane);
-    TRY(device_copy_now(setup->device, cosine->inverse_spacing, host, nx * sizeof(double)));
     for (int part = 0; part < 2 * nx; part++) {
         const int m = part / 2;
         const double value = (part % 2 == 0 ? cos : sin)(PI * m / (2 * nx));
@@ -30,7 +26,6 @@ Status cosine_x_open(CosineX *cosine, const UnfusedX *unfused, const FusedX *fus
     const int nx = setup->modes.grid.n[X];
     *cosine = (CosineX){.setup = setup, .unfused = unfused, .fused = fused};
     cosine->phases = pool_take(pool, nx * complex_bytes(setup->precision));
-    cosine->inverse_spacing = pool_take(pool, nx * sizeof(double));
     if (!setup->device || pool->status != OK)
         return pool->status;
     void *host = malloc(nx * complex_bytes(DOUBLE));
@@ -65,8 +60,7 @@ static Status transform(const CosineX *cosine, int direction, void *fields, int 
                              .roots = cosine->fused ? cosine->fused->roots : NULL};
     if (cosine->fused)
         return fused_launch(setup, cosine->fused->kernels,
-                            direction == INVERSE ? X_INVERSE : X_FORWARD,
-                            direction == INVERSE ? 0 : TO_MODES,
+                            direction == INVERSE ? X_INVERSE : X_FORWARD, PLAIN_KERNEL,
                             (int64_t)modes->rows.count * modes->pitch, count, &pass);
     const RowGroup *group = &cosine->unfused->group;
     CosineRows rows = {.pass = pass, .buffer = group->values, .place_stride = group->x_stride};
@@ -77,16 +71,17 @@ static Status transform(const CosineX *cosine, int direction, void *fields, int 
     return OK;
 }
 
-/* Between walls a stage's inputs are the fields themselves. */
-static Status inverse(void *self, const void *fields, const StageInput *inputs, int count)
+/* Between walls the columns are the fields themselves. */
+static Status inverse(void *self, const Operands *fields, const Trip *trip)
 {
-    (void)inputs;
-    return transform(self, INVERSE, (void *)fields, count);
+    if (trip->column_count > 0 && !trip->has_plain_columns)
+        return FAIL(BAD_INPUT, "formulas of the fields do not work between walls");
+    return transform(self, INVERSE, (void *)fields->state, trip->column_count);
 }
 
-static Status to_modes(void *self, void *fields, int count)
+static Status to_modes(void *self, const ToModes *work, int count)
 {
-    return transform(self, FORWARD, fields, count);
+    return transform(self, FORWARD, work->fields, count);
 }
 
 const XPasses cosine_x_passes = {.inverse = inverse, .to_modes = to_modes};

@@ -10,7 +10,6 @@ typedef struct {
     const UnfusedX *unfused; /* lends its buffer and its plans; NULL on the fused path */
     const FusedX *fused;     /* lends its kernels and its roots; NULL on the unfused path */
     void *phases;            /* exp(i pi m / 2nx), for each m below nx */
-    double *inverse_spacing; /* by plane */
 } CosineX;
 
 Status cosine_x_open(CosineX *cosine, const UnfusedX *unfused, const FusedX *fused, Pool *pool);

@@ -18,41 +18,55 @@ typedef struct {
     GpuModel gpu;
     Precision precision;
     Modes modes;
-    System system;
+    const System *stage;
+    Room room;
     bool shows_velocity;
     Columns columns;
-    const RowPlace *row_places;      /* the columns' places, on the host */
-    const void *phases;              /* of the present shift (see equations/shift.h), or NULL */
-    const double *x_inverse_spacing; /* on the device, by global plane; NULL if they are alike */
-    void *plan_work;                 /* cuFFT's work area */
-    Stopwatch *stopwatch;            /* that times each Pass, or NULL */
+    const RowPlace *row_places; /* the columns' places, on the host */
+    void *plan_work;            /* cuFFT's work area */
+    Stopwatch *stopwatch;       /* that times each Pass, or NULL */
+
+    /* Of the work at hand. */
+    const Summand *summands_here; /* its system's, on the host */
+    const SystemTables *tables;   /* and on the device */
+    double shift[3];              /* of the grid, in cells */
+    const void *phases;           /* of that shift (see modes/shift.h), or NULL for none */
+    uint64_t noise_key;
 } Setup;
 
 /* `self` is the path's own state. */
 typedef struct {
-    /* From formulas of some fields of modes to columns. */
-    Status (*inverse)(void *self, const void *fields, const StageInput *inputs, int count);
-    /* From one equation's terms in the columns to its update. */
+    /* From fields of modes to a trip's columns. */
+    Status (*inverse)(void *self, const Operands *fields, const Trip *trip);
+    /* From the terms in the columns to one equation's update. */
     Status (*forward)(void *self, const Update *update);
-    /* From columns to fields of modes. */
-    Status (*to_modes)(void *self, void *fields, int count);
+    /* From some columns, each to a field of modes. */
+    Status (*to_modes)(void *self, const ToModes *work, int count);
 } XPasses;
 
-/* Where a z pass leaves the largest local_cfl_rate of a batch, on the device. */
+/* What a stage wants of a z pass beside the products. */
 typedef struct {
-    double *largest;                 /* NULL if it is not wanted */
-    const double *x_inverse_spacing; /* from the batch's first plane on, or NULL */
-} CflSearch;
+    double *cfl_rate; /* on the device, to be raised to the gauge's largest value; or NULL */
+    Batch velocity;   /* to be filled, unless its values are NULL. Its planes are always set. */
+} ZRequest;
 
 /* These work on one batch of planes. */
 typedef struct {
-    Status (*y_inverse)(void *self, const Rows *rows, int planes, int input_count);
-    /* To physical space, the products, and back. Stores the velocity, unless NULL. */
-    Status (*z_products)(void *self, const System *system, int planes, CflSearch cfl,
-                         const Batch *velocity);
+    Status (*y_inverse)(void *self, const Rows *rows, int planes, const Trip *trip);
+    /* To physical space, the products, and back. */
+    Status (*z_products)(void *self, const Trip *trip, const ZRequest *request);
     /* From products to terms. */
-    Status (*y_forward)(void *self, const Rows *rows, int planes);
+    Status (*y_forward)(void *self, const Rows *rows, int planes, const Trip *trip);
 } PlanePasses;
+
+/* A trip that only takes some fields to physical space as they are. */
+static inline Trip plain_trip(int count)
+{
+    return (Trip){.column_count = count,
+                  .input_count = count,
+                  .has_plain_columns = true,
+                  .has_plain_inputs = true};
+}
 
 #define TIMED_PASS(setup, pass, call)                                                              \
     do {                                                                                           \
@@ -60,18 +74,6 @@ typedef struct {
         TRY(call);                                                                                 \
         TRY(stopwatch_stop((setup)->stopwatch));                                                   \
     } while (0)
-
-/* Where a batch's products start, counted in fields from its first. A single group of products
- * overwrites its inputs; several groups all need the velocity. */
-static inline int first_product_slot(const System *system)
-{
-    return system->group_count == 1 ? 0 : system->input_count;
-}
-
-static inline int slot_count(const System *system)
-{
-    return MAX(system->input_count, first_product_slot(system) + system->product_count);
-}
 
 /* The factor that the forward transforms leave out. */
 static inline double forward_scale(const Grid *grid)

@@ -8,14 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A system, with its tables on the device. */
+typedef struct {
+    System system;
+    SystemTables *tables;
+    double time; /* that those are for; NaN before they are filled */
+} Loaded;
+
 struct Pipeline {
     MPI_Comm comm;
     Setup setup;
     Pool pool;
     Path path;
+    ExchangeKind exchange; /* as asked for */
     char slow_reason[MESSAGE_SIZE];
     FusedKernels kernels;
-    double shift[3]; /* of the stages to come */
+    Loaded stage, guest;
+    void *scratch;         /* the fields that earlier trips give */
+    double time, shift[3]; /* of the work to come */
+    Viewer viewer;         /* of the next stage alone */
     XSolver x_solver;
     PlaneEngine engine;
 };
@@ -23,12 +34,22 @@ struct Pipeline {
 static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, GpuModel gpu, int ranks,
                       int rank)
 {
+    const int fields = settings->stage.field_count;
+    const int least = fields > 0 ? MIN(fields, MAX_LOOP_FIELDS) : MAX_LOOP_FIELDS;
     return (Setup){.kind = kind,
                    .gpu = gpu,
                    .precision = settings->precision,
                    .shows_velocity = settings->shows_velocity,
                    .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
-                   .system = system_of(settings->physics, &settings->grid)};
+                   .stage = &settings->stage,
+                   .room = larger_room(settings->room, (Room){least, least, least, least, 0})};
+}
+
+/* The fused kernels have a batch of their own. */
+static Room fused_room(Room room)
+{
+    room.spectra = room.reals = 0;
+    return room;
 }
 
 /* With no device in the setup, this only counts. */
@@ -37,9 +58,17 @@ static Status allocate(Pipeline *pipeline, int ranks, int rank)
     Setup *setup = &pipeline->setup;
     Pool *pool = &pipeline->pool;
     const FusedKernels *kernels = pipeline->path == PATH_FUSED ? &pipeline->kernels : NULL;
+    setup->room =
+        larger_room(setup->room, kernels ? fused_room(setup->stage->room) : setup->stage->room);
+    setup->row_places = NULL;
     modes_pack(&setup->modes, pool);
+    pipeline->stage.tables = pool_take(pool, sizeof(SystemTables));
+    pipeline->guest.tables = pool_take(pool, sizeof(SystemTables));
+    pipeline->stage.time = NAN;
+    setup->tables = pipeline->stage.tables;
+    pipeline->scratch = pool_take(pool, setup->room.scratch * modes_per_field(&setup->modes) *
+                                            complex_bytes(setup->precision));
     TRY(x_solver_open(&pipeline->x_solver, setup, kernels, pool));
-    setup->x_inverse_spacing = pipeline->x_solver.cosine.inverse_spacing;
     TRY(plane_engine_open(&pipeline->engine, setup, kernels, ranks, rank, pool));
     setup->plan_work = pool_take(
         pool, MAX(pipeline->x_solver.unfused.work_bytes, pipeline->engine.unfused.work_bytes));
@@ -92,27 +121,50 @@ static void choose_path(Pipeline *pipeline, Path wanted)
         snprintf(pipeline->slow_reason, sizeof pipeline->slow_reason, "%s", failure_message());
 }
 
+static Status open_buffers(Pipeline *pipeline)
+{
+    MPI_Comm comm = pipeline->comm;
+    pipeline->pool = (Pool){.device = pipeline->setup.device};
+    TRY(agree(comm, allocate(pipeline, rank_count(comm), rank_of(comm))));
+    return plane_engine_connect(&pipeline->engine, comm, pipeline->exchange);
+}
+
+static void close_buffers(Pipeline *pipeline)
+{
+    plane_engine_close(&pipeline->engine);
+    x_solver_close(&pipeline->x_solver);
+    pool_release(&pipeline->pool);
+    pipeline->engine = (PlaneEngine){0};
+    pipeline->x_solver = (XSolver){0};
+}
+
+static Status load_kernels(Pipeline *pipeline)
+{
+    return pipeline->path == PATH_FUSED
+               ? fused_kernels_load(pipeline->comm, &pipeline->setup, &pipeline->kernels)
+               : OK;
+}
+
 static Status build(Pipeline *pipeline, MPI_Comm comm, Device *device,
                     const PipelineSettings *settings)
 {
-    const int ranks = rank_count(comm);
-    *pipeline =
-        (Pipeline){.comm = comm,
-                   .setup = setup_of(settings, device->kind, device->model, ranks, rank_of(comm)),
-                   .pool = {.device = device}};
+    pipeline->comm = comm;
+    pipeline->exchange = settings->exchange;
+    pipeline->stage.system = settings->stage;
+    pipeline->setup =
+        setup_of(settings, device->kind, device->model, rank_count(comm), rank_of(comm));
     pipeline->setup.device = device;
+    pipeline->setup.stage = &pipeline->stage.system;
     TRY(agree(comm, pipeline_check(settings, device)));
     choose_path(pipeline, settings->path);
-    TRY(agree(comm, allocate(pipeline, ranks, rank_of(comm))));
-    if (pipeline->path == PATH_FUSED)
-        TRY(fused_kernels_load(comm, &pipeline->setup, &pipeline->kernels));
-    return plane_engine_connect(&pipeline->engine, comm, settings->exchange);
+    TRY(open_buffers(pipeline));
+    return load_kernels(pipeline);
 }
 
 Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *settings,
                        Pipeline **pipeline)
 {
-    *pipeline = malloc(sizeof **pipeline);
+    *pipeline = calloc(1, sizeof **pipeline);
     if (!*pipeline)
         return FAIL(FAILED, "out of host memory");
     const Status status = build(*pipeline, comm, device, settings);
@@ -127,11 +179,75 @@ void pipeline_destroy(Pipeline *pipeline)
 {
     if (!pipeline)
         return;
-    plane_engine_close(&pipeline->engine);
-    x_solver_close(&pipeline->x_solver);
-    pool_release(&pipeline->pool);
+    close_buffers(pipeline);
     fused_kernels_unload(&pipeline->kernels);
     free(pipeline);
+}
+
+/* No buffer holds anything from one call to the next, but between a stage's halves. So to grow
+ * them, all are made anew. */
+static Status reserve(Pipeline *pipeline, Room needed)
+{
+    const Room before = pipeline->setup.room;
+    pipeline->setup.room = larger_room(before, needed);
+    if (memcmp(&before, &pipeline->setup.room, sizeof before) == 0)
+        return OK;
+    close_buffers(pipeline);
+    const Status status = open_buffers(pipeline);
+    if (status == OK)
+        return OK;
+    close_buffers(pipeline);
+    pipeline->setup.room = before;
+    TRY(open_buffers(pipeline));
+    return status;
+}
+
+static bool have_same_kernels(const System *a, const System *b)
+{
+    bool same = a->trip_count == b->trip_count && !memcmp(&a->room, &b->room, sizeof a->room);
+    for (int i = 0; same && i < a->trip_count; i++) {
+        const Trip *trip = &a->trips[i];
+        same = trip->group_count == b->trips[i].group_count &&
+               trip->has_plain_inputs == b->trips[i].has_plain_inputs;
+        for (int group = 0; same && group < trip->group_count; group++)
+            same = trip->groups[group].fingerprint == b->trips[i].groups[group].fingerprint;
+    }
+    for (int i = 0; same && i < a->equation_count; i++)
+        same = a->equations[i].fingerprint == b->equations[i].fingerprint;
+    return same;
+}
+
+static Status rebuild(Pipeline *pipeline, const System *stage)
+{
+    close_buffers(pipeline);
+    fused_kernels_unload(&pipeline->kernels);
+    pipeline->stage.system = *stage;
+    if (pipeline->path == PATH_FUSED && agree(pipeline->comm, fused_serves(&pipeline->setup)) != OK)
+        return FAIL(BAD_INPUT, "for these equations the fused path %s", failure_message());
+    TRY(open_buffers(pipeline));
+    return load_kernels(pipeline);
+}
+
+Status pipeline_set_stage(Pipeline *pipeline, const System *stage)
+{
+    pipeline->stage.time = NAN;
+    if (have_same_kernels(&pipeline->stage.system, stage)) {
+        pipeline->stage.system = *stage;
+        return OK;
+    }
+    const Room room = pipeline->setup.room;
+    pipeline->guest.system = pipeline->stage.system;
+    const Status status = rebuild(pipeline, stage);
+    if (status != OK) {
+        pipeline->setup.room = room;
+        TRY(rebuild(pipeline, &pipeline->guest.system));
+    }
+    return status;
+}
+
+void pipeline_set_time(Pipeline *pipeline, double time)
+{
+    pipeline->time = time;
 }
 
 void pipeline_set_shift(Pipeline *pipeline, const double cells[3])
@@ -139,22 +255,104 @@ void pipeline_set_shift(Pipeline *pipeline, const double cells[3])
     memcpy(pipeline->shift, cells, sizeof pipeline->shift);
 }
 
-static Status shift_evenly(Pipeline *pipeline, double cells)
+/* Makes a system, or with NULL the stage's, the one that the passes read. */
+static Status select_system(Pipeline *pipeline, const System *system)
 {
-    return x_solver_shift(&pipeline->x_solver, (double[]){cells, cells, cells},
-                          &pipeline->setup.phases);
+    Loaded *loaded = system ? &pipeline->guest : &pipeline->stage;
+    const SystemTables *here = &loaded->system.tables;
+    pipeline->setup.summands_here = here->summands;
+    pipeline->setup.tables = loaded->tables;
+    if (system)
+        loaded->system = *system;
+    else if (loaded->time == pipeline->time ||
+             (!isnan(loaded->time) && loaded->system.clock.count == 0))
+        return OK;
+    loaded->time = pipeline->time;
+    system_set_time(&loaded->system, pipeline->time);
+    const Device *device = pipeline->setup.device;
+    TRY(device_copy(device, loaded->tables->summands, here->summands,
+                    loaded->system.summand_count * sizeof(Summand)));
+    TRY(device_copy(device, loaded->tables->code.constants, here->code.constants,
+                    here->code.constant_count * sizeof(double)));
+    return device_copy(device, loaded->tables->code.instructions, here->code.instructions,
+                       here->code.instruction_count * sizeof(Instruction));
+}
+
+Status pipeline_summands(Pipeline *pipeline, const System *system, const Summand **summands)
+{
+    TRY(select_system(pipeline, system));
+    *summands = pipeline->setup.tables->summands;
+    return OK;
+}
+
+/* The present shift, and more along each axis that is not flat. */
+static Status shift_by(Pipeline *pipeline, double cells)
+{
+    Setup *setup = &pipeline->setup;
+    for (int axis = X; axis <= Z; axis++)
+        setup->shift[axis] = pipeline->shift[axis] + (setup->modes.cut[axis] > 0 ? cells : 0);
+    return x_solver_shift(&pipeline->x_solver, setup->shift, &setup->phases);
+}
+
+static void *field_at(const Pipeline *pipeline, void *fields, int field)
+{
+    return element_at(&pipeline->setup, fields, field * modes_per_field(&pipeline->setup.modes));
+}
+
+/* Takes a trip there and back, on some grids that are shifted evenly across a cell. With `to` NULL
+ * it is an earlier one, and gives scratch fields. */
+static Status evaluate_trip(Pipeline *pipeline, const Operands *fields, const Trip *trip, int grids,
+                            void *to, bool adds)
+{
+    void *targets[MAX_TARGETS];
+    for (int i = 0; i < trip->target_count; i++) {
+        targets[i] =
+            to ? field_at(pipeline, to, i)
+               : field_at(pipeline, pipeline->scratch, trip->scratch[i] - fields->field_count - 1);
+        TRY(x_solver_sum(&pipeline->x_solver, fields, trip->linear[i], targets[i], adds));
+    }
+    for (int grid = 0; grid < grids && trip->term_count > 0; grid++) {
+        TRY(shift_by(pipeline, (double)grid / grids));
+        TRY(x_solver_columns(&pipeline->x_solver, fields, trip));
+        TRY(plane_engine_multiply(&pipeline->engine, trip, NULL, NULL));
+        for (int i = 0; i < trip->target_count; i++)
+            TRY(x_solver_add_terms(&pipeline->x_solver, trip->nonlinear[i], 1.0 / grids,
+                                   targets[i]));
+    }
+    return OK;
+}
+
+/* Gives the fields that a system's last trip reads. */
+static Status take_earlier_trips(Pipeline *pipeline, const System *system, int grids,
+                                 Operands *fields)
+{
+    fields->scratch = pipeline->scratch;
+    fields->field_count = system->field_count;
+    for (const Trip *trip = system->trips; trip < last_trip(system); trip++)
+        TRY(evaluate_trip(pipeline, fields, trip, grids, NULL, false));
+    return OK;
 }
 
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate)
 {
-    TRY(x_solver_shift(&pipeline->x_solver, pipeline->shift, &pipeline->setup.phases));
-    TRY(x_solver_inputs(&pipeline->x_solver, state));
-    return plane_engine_multiply(&pipeline->engine, &pipeline->setup.system, cfl_rate);
+    const System *system = &pipeline->stage.system;
+    const Viewer viewer = pipeline->viewer;
+    Operands fields = {.state = state};
+    pipeline->viewer = (Viewer){0};
+    TRY(select_system(pipeline, NULL));
+    TRY(take_earlier_trips(pipeline, system, 1, &fields));
+    TRY(shift_by(pipeline, 0));
+    TRY(x_solver_columns(&pipeline->x_solver, &fields, last_trip(system)));
+    if (cfl_rate)
+        *cfl_rate = 0;
+    return plane_engine_multiply(&pipeline->engine, last_trip(system),
+                                 last_trip(system)->gauge.count > 0 ? cfl_rate : NULL,
+                                 viewer.callback ? &viewer : NULL);
 }
 
 void pipeline_show_velocity(Pipeline *pipeline, PlaneCallback callback, void *context)
 {
-    pipeline->engine.viewer = (Viewer){callback, context};
+    pipeline->viewer = (Viewer){callback, context};
 }
 
 Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void *rate)
@@ -164,69 +362,51 @@ Status pipeline_update(Pipeline *pipeline, const Stage *stage, void *state, void
 
 Status pipeline_terms(Pipeline *pipeline, void *terms)
 {
-    TIMED_PASS(&pipeline->setup, X_FORWARD,
-               x_solver_to_modes(&pipeline->x_solver, terms, pipeline->setup.system.term_count));
+    const int count = last_trip(&pipeline->stage.system)->term_count;
+    TIMED_PASS(&pipeline->setup, X_FORWARD, x_solver_to_modes(&pipeline->x_solver, terms, count));
     return OK;
 }
 
 Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Columns *columns)
 {
+    const Trip trip = plain_trip(count);
     *columns = pipeline->setup.columns;
-    return x_solver_to_columns(&pipeline->x_solver, fields, count);
+    return x_solver_columns(&pipeline->x_solver, &(Operands){.state = fields}, &trip);
 }
 
-Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS])
+Status pipeline_evaluate(Pipeline *pipeline, const Evaluation *work)
 {
-    const System *system = &pipeline->setup.system;
-    for (int field = 0; field < MAX_FIELDS; field++)
-        dissipation[field] = 0;
-    for (int i = 0; i < system->equation_count; i++) {
-        const Equation *equation = &system->equations[i];
-        if (equation->subgrid_term > 0)
-            TRY(x_solver_mean(&pipeline->x_solver, equation->subgrid_term,
-                              &dissipation[equation->field]));
-    }
-    MPI_Allreduce(MPI_IN_PLACE, dissipation, MAX_FIELDS, MPI_DOUBLE, MPI_SUM, pipeline->comm);
-    return OK;
-}
-
-/* Without `has_lorentz`, the magnetic field counts as zero. */
-static Status advect(Pipeline *pipeline, void *state, void *rate, bool has_lorentz)
-{
-    const Setup *setup = &pipeline->setup;
-    System resolved = setup->system;
-    for (int i = 0; i < resolved.group_count; i++)
-        resolved.groups[i].mixing_length_squared = 0;
-    const Equation *induction = &resolved.equations[1];
-    const int grids = alias_free_grids(&setup->modes.grid);
-    for (int i = 0; i < grids; i++) {
-        TRY(shift_evenly(pipeline, (double)i / grids));
-        TRY(x_solver_inputs(&pipeline->x_solver, state));
-        if (!has_lorentz && resolved.equation_count > 1 && induction->law == INDUCTION)
-            TRY(device_zero(setup->device, column_plane(&setup->columns, induction->field, 0),
-                            induction->field_count * setup->columns.field_stride));
-        TRY(plane_engine_multiply(&pipeline->engine, &resolved, NULL));
-        const Stage stage = {.weight = 1.0 / grids, .rate_is_zero = i == 0, .advection_only = true};
-        TRY(x_solver_update(&pipeline->x_solver, &stage, state, rate));
-    }
-    return OK;
-}
-
-Status pipeline_advection(Pipeline *pipeline, void *state, void *rate)
-{
-    return advect(pipeline, state, rate, true);
-}
-
-Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate)
-{
-    return advect(pipeline, state, rate, false);
+    const System *system = work->system;
+    const int grids = alias_free_grids(&pipeline->setup.modes.grid);
+    bool fuses = true;
+    for (int i = 0; i < system->trip_count; i++)
+        fuses &= plane_engine_fuses(&pipeline->engine, &system->trips[i]);
+    TRY(reserve(pipeline, fuses ? fused_room(system->room) : system->room));
+    TRY(select_system(pipeline, system));
+    Operands fields = {.state = work->state, .pressure = work->pressure};
+    TRY(take_earlier_trips(pipeline, system, grids, &fields));
+    return evaluate_trip(pipeline, &fields, last_trip(system), grids, work->to, work->adds);
 }
 
 Status pipeline_each_plane(Pipeline *pipeline, const PlaneLoop *loop)
 {
-    TRY(shift_evenly(pipeline, loop->shift));
-    TRY(x_solver_to_columns(&pipeline->x_solver, loop->from, loop->from_count));
-    TRY(plane_engine_each_plane(&pipeline->engine, loop));
+    const System *formulas = loop->formulas;
+    const Trip plain = plain_trip(loop->from_count);
+    const int most = MAX(loop->from_count, loop->to_count);
+    const Room room = {loop->from_count, loop->to_count, most, most, 0};
+    Operands fields = {.state = loop->from, .pressure = loop->pressure};
+    TRY(reserve(pipeline, formulas ? larger_room(room, formulas->room) : room));
+    pipeline->setup.noise_key = loop->noise_key;
+    if (formulas) {
+        TRY(select_system(pipeline, formulas));
+        /* Noise has no values between the points. */
+        const int grids = loop->noise_key ? 1 : alias_free_grids(&pipeline->setup.modes.grid);
+        TRY(take_earlier_trips(pipeline, formulas, grids, &fields));
+    }
+    const Trip *trip = formulas ? last_trip(formulas) : &plain;
+    TRY(shift_by(pipeline, loop->shift));
+    TRY(x_solver_columns(&pipeline->x_solver, &fields, trip));
+    TRY(plane_engine_each_plane(&pipeline->engine, trip, loop));
     return x_solver_to_modes(&pipeline->x_solver, loop->to, loop->to_count);
 }
 

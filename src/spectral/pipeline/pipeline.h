@@ -19,8 +19,9 @@ typedef struct {
     Precision precision;
     ExchangeKind exchange;
     Path path;
-    const Physics *physics;
     bool shows_velocity; /* see pipeline_show_velocity */
+    Room room;           /* for other systems than the stage's. One that needs more gets it then. */
+    System stage;        /* zeros for a pipeline that only loops over planes */
 } PipelineSettings;
 
 typedef struct Pipeline Pipeline;
@@ -31,8 +32,9 @@ Bytes pipeline_bytes(const PipelineSettings *settings, DeviceKind device, int ra
 
 /* BAD_INPUT, with the reason, unless the fused path serves these settings on such a GPU. */
 Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu);
-/* The kernels that it would then compile. Returns their count. */
-enum { MAX_PIPELINE_PROGRAMS = 9 };
+/* The kernels that it would then compile. Returns their count. The caller frees what is generated.
+ */
+enum { MAX_PIPELINE_PROGRAMS = 64 };
 int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs);
 
 /* Refuses a path that does not serve this device or grid. */
@@ -43,11 +45,15 @@ Status pipeline_create(MPI_Comm comm, Device *device, const PipelineSettings *se
                        Pipeline **pipeline);
 void pipeline_destroy(Pipeline *pipeline); /* takes NULL */
 
-/* Under phase shifts, the stages to come form their products at x + cells × Δx. */
+/* Takes another system for the same fields. If that fails, all is as it was. */
+Status pipeline_set_stage(Pipeline *pipeline, const System *stage);
+
+/* What is to come forms its products at this time and, under phase shifts, at x + cells × Δx. */
+void pipeline_set_time(Pipeline *pipeline, double time);
 void pipeline_set_shift(Pipeline *pipeline, const double cells[3]);
 
 /* A stage, in two halves. The first takes the state to physical space, and its products most of the
- * way back. If `cfl_rate` is not NULL, it receives the largest local_cfl_rate in the box. */
+ * way back. If `cfl_rate` is not NULL, it receives the gauge's largest value in the box. */
 Status pipeline_products(Pipeline *pipeline, const void *state, double *cfl_rate);
 /* The second finishes their transform and updates the modes. No plane loop may come between the
  * two. */
@@ -62,14 +68,19 @@ Status pipeline_columns(Pipeline *pipeline, const void *fields, int count, Colum
  * the values alone, and cannot be collective. This needs the settings' shows_velocity. */
 void pipeline_show_velocity(Pipeline *pipeline, PlaneCallback callback, void *context);
 
-/* After either half: what Smagorinsky's model takes from the energy of the state that the first was
- * given, at VELOCITY_FIELD, and from each scalar's variance, at its field. The rest is zero. */
-Status pipeline_subgrid_dissipation(Pipeline *pipeline, double dissipation[MAX_FIELDS]);
+/* Sets fields to the retained modes of a system's targets, or adds those. Under phase shifts the
+ * products are free of aliases. A stage's system gives all but its exact part. */
+typedef struct {
+    const System *system;
+    const void *state, *pressure;
+    void *to;
+    bool adds;
+} Evaluation;
 
-/* Sets the rate to the state's nonlinear terms, without aliases and without any subgrid model. */
-Status pipeline_advection(Pipeline *pipeline, void *state, void *rate);
-/* The same as if the state had no magnetic field. */
-Status pipeline_self_advection(Pipeline *pipeline, void *state, void *rate);
+Status pipeline_evaluate(Pipeline *pipeline, const Evaluation *work);
+/* A system's summands on the device, for the present time, until the next call with a system. With
+ * NULL they are the stage's. It is not collective. */
+Status pipeline_summands(Pipeline *pipeline, const System *system, const Summand **summands);
 
 /* Shows a callback all of this rank's planes, slab_of(nx, ranks, rank), in order. If a callback
  * fails on one rank, all return its status. */

@@ -2,10 +2,10 @@
 
 #include "platform/base/ranks.h"
 
-static void take_velocity(PlaneEngine *engine, Pool *pool)
+static void take_velocity(PlaneEngine *engine, int planes, Pool *pool)
 {
     const Grid *grid = &engine->setup->modes.grid;
-    const int64_t points = (int64_t)engine->batch_planes * grid->n[Y] * grid->n[Z];
+    const int64_t points = (int64_t)planes * grid->n[Y] * grid->n[Z];
     engine->velocity.field_stride = points;
     engine->velocity.values =
         pool_take(pool, points * (last_axis(grid) + 1) * real_bytes(engine->setup->precision));
@@ -23,11 +23,9 @@ Status plane_engine_open(PlaneEngine *engine, Setup *setup, const FusedKernels *
     if (kernels)
         TRY(fused_planes_open(&engine->fused, setup, kernels, engine->transpose.chunk_planes,
                               pool));
-    engine->passes = kernels ? &fused_plane_passes : &unfused_plane_passes;
-    engine->self = kernels ? (void *)&engine->fused : (void *)&engine->unfused;
-    engine->batch_planes = kernels ? engine->fused.batch_planes : engine->unfused.batch_planes;
     if (setup->shows_velocity)
-        take_velocity(engine, pool);
+        take_velocity(engine, kernels ? engine->fused.batch_planes : engine->unfused.batch_planes,
+                      pool);
     return pool->status;
 }
 
@@ -45,48 +43,57 @@ Status plane_engine_connect(PlaneEngine *engine, MPI_Comm comm, ExchangeKind exc
     return transpose_connect(&engine->transpose, comm, exchange);
 }
 
+bool plane_engine_fuses(const PlaneEngine *engine, const Trip *trip)
+{
+    return engine->fused.kernels && fused_planes_serve(&engine->fused, trip);
+}
+
 typedef struct {
     const PlaneEngine *engine;
-    const System *system;
+    const PlanePasses *passes; /* the path's, with its state and its batch */
+    void *self;
+    int batch_planes;
+    const Trip *trip;
     double *cfl_rate; /* on the device, or NULL */
-    Viewer viewer;
+    const Viewer *viewer;
 } Multiplication;
 
 static Status multiply_chunk(void *context, const Chunk *chunk)
 {
     const Multiplication *work = context;
-    const PlaneEngine *engine = work->engine;
-    const PlanePasses *passes = engine->passes;
-    for (int first = 0; first < chunk->planes.count; first += engine->batch_planes) {
-        const int planes = MIN(engine->batch_planes, chunk->planes.count - first);
+    const Setup *setup = work->engine->setup;
+    for (int first = 0; first < chunk->planes.count; first += work->batch_planes) {
+        const int planes = MIN(work->batch_planes, chunk->planes.count - first);
         const Rows in = rows_from(chunk->in, first);
         const Rows out = rows_from(chunk->out, first);
-        const Batch velocity = {engine->velocity.values,
-                                engine->velocity.field_stride,
-                                {chunk->planes.first + first, planes}};
-        const double *spacings = engine->setup->x_inverse_spacing;
-        const CflSearch cfl = {work->cfl_rate, spacings ? spacings + velocity.planes.first : NULL};
-        TIMED_PASS(engine->setup, Y_INVERSE,
-                   passes->y_inverse(engine->self, &in, planes, work->system->input_count));
-        TIMED_PASS(engine->setup, Z_PRODUCTS,
-                   passes->z_products(engine->self, work->system, planes, cfl,
-                                      work->viewer.callback ? &velocity : NULL));
-        if (work->viewer.callback)
-            TRY(work->viewer.callback(work->viewer.context, &velocity));
-        TIMED_PASS(engine->setup, Y_FORWARD, passes->y_forward(engine->self, &out, planes));
+        ZRequest request = {work->cfl_rate, work->viewer ? work->engine->velocity : (Batch){0}};
+        request.velocity.planes = (Slab){chunk->planes.first + first, planes};
+        TIMED_PASS(setup, Y_INVERSE, work->passes->y_inverse(work->self, &in, planes, work->trip));
+        TIMED_PASS(setup, Z_PRODUCTS, work->passes->z_products(work->self, work->trip, &request));
+        if (work->viewer)
+            TRY(work->viewer->callback(work->viewer->context, &request.velocity));
+        TIMED_PASS(setup, Y_FORWARD, work->passes->y_forward(work->self, &out, planes, work->trip));
     }
     return OK;
 }
 
-Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *cfl_rate)
+Status plane_engine_multiply(PlaneEngine *engine, const Trip *trip, double *cfl_rate,
+                             const Viewer *viewer)
 {
     const Device *device = engine->setup->device;
-    Multiplication work = {engine, system, cfl_rate ? engine->cfl_rate : NULL, engine->viewer};
-    engine->viewer = (Viewer){0};
+    const bool fuses = plane_engine_fuses(engine, trip);
+    Multiplication work = {engine,
+                           fuses ? &fused_plane_passes : &unfused_plane_passes,
+                           fuses ? (void *)&engine->fused : (void *)&engine->unfused,
+                           fuses ? engine->fused.batch_planes : engine->unfused.batch_planes,
+                           trip,
+                           cfl_rate ? engine->cfl_rate : NULL,
+                           viewer};
     if (cfl_rate)
         TRY(device_zero(device, engine->cfl_rate, sizeof(double)));
-    TRY(transpose_through(&engine->transpose, system->input_count, system->term_count,
-                          multiply_chunk, &work));
+    if (trip->group_count > 0)
+        TRY(transpose_through(&engine->transpose, trip->column_count, trip->term_count,
+                              multiply_chunk, &work));
     if (!cfl_rate)
         return OK;
     TRY(device_copy_now(device, engine->cfl_rate_here, engine->cfl_rate, sizeof(double)));
@@ -98,6 +105,7 @@ Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *
 
 typedef struct {
     PlaneEngine *engine;
+    const Trip *trip;
     const PlaneLoop *loop;
 } Looping;
 
@@ -107,22 +115,21 @@ static Status loop_chunk(void *context, const Chunk *chunk)
     const PlaneLoop *loop = ((Looping *)context)->loop;
     UnfusedPlanes *unfused = &engine->unfused;
     for (int number = 0; number * unfused->batch_planes < chunk->longest; number++) {
-        const Batch batch = {.values = unfused->reals,
-                             .field_stride = unfused->real_stride,
-                             .planes = slab_piece(chunk->planes, unfused->batch_planes, number)};
+        Batch batch = {.planes = slab_piece(chunk->planes, unfused->batch_planes, number)};
         const Rows in = rows_from(chunk->in, batch.planes.first - chunk->planes.first);
         const Rows out = rows_from(chunk->out, batch.planes.first - chunk->planes.first);
-        TRY(unfused_to_physical(unfused, &in, batch.planes.count, loop->from_count));
-        TRY(agree(engine->comm, loop->callback(loop->context, &batch)));
-        TRY(unfused_from_physical(unfused, &out, batch.planes.count, loop->to_count));
+        TRY(unfused_to_physical(unfused, &in, ((Looping *)context)->trip, &batch));
+        if (loop->callback)
+            TRY(agree(engine->comm, loop->callback(loop->context, &batch)));
+        TRY(unfused_from_physical(unfused, &out, &batch, loop->to_count));
     }
     return OK;
 }
 
-Status plane_engine_each_plane(PlaneEngine *engine, const PlaneLoop *loop)
+Status plane_engine_each_plane(PlaneEngine *engine, const Trip *trip, const PlaneLoop *loop)
 {
-    return transpose_through(&engine->transpose, loop->from_count, loop->to_count, loop_chunk,
-                             &(Looping){engine, loop});
+    return transpose_through(&engine->transpose, trip->column_count, loop->to_count, loop_chunk,
+                             &(Looping){engine, trip, loop});
 }
 
 static Status skip_chunk(void *context, const Chunk *chunk)
@@ -134,7 +141,9 @@ static Status skip_chunk(void *context, const Chunk *chunk)
 
 Status plane_engine_exchange(PlaneEngine *engine)
 {
-    const System *system = &engine->setup->system;
-    return transpose_through(&engine->transpose, system->input_count, system->term_count,
-                             skip_chunk, NULL);
+    const System *stage = engine->setup->stage;
+    for (const Trip *trip = stage->trips; trip < stage->trips + stage->trip_count; trip++)
+        TRY(transpose_through(&engine->transpose, trip->column_count, trip->term_count, skip_chunk,
+                              NULL));
+    return OK;
 }

@@ -17,17 +17,12 @@ typedef struct {
     MPI_Comm comm;
     Transpose transpose;
     UnfusedPlanes unfused; /* it serves plane loops on either path */
-    FusedPlanes fused;
-
-    const PlanePasses *passes; /* the path's, with its state and its batch */
-    void *self;
-    int batch_planes;
+    FusedPlanes fused;     /* zeros on the unfused path */
 
     double *cfl_rate;      /* on the device */
     double *cfl_rate_here; /* its copy on the host */
 
     Batch velocity; /* if the setup shows it */
-    Viewer viewer;  /* of that, in the next multiplication alone */
 } PlaneEngine;
 
 /* Takes the memory, the setup's columns included. `kernels` is NULL for the unfused path. It is to
@@ -39,9 +34,13 @@ void plane_engine_close(PlaneEngine *engine);
 /* The rest are collective. */
 Status plane_engine_connect(PlaneEngine *engine, MPI_Comm comm, ExchangeKind exchange);
 
-/* `system` has the setup's shape. If `cfl_rate` is not NULL, it receives the largest local one. */
-Status plane_engine_multiply(PlaneEngine *engine, const System *system, double *cfl_rate);
+/* From a trip's columns to its terms. The CFL rate and the velocity are for a stage's last trip,
+ * and either may be NULL. */
+Status plane_engine_multiply(PlaneEngine *engine, const Trip *trip, double *cfl_rate,
+                             const Viewer *viewer);
+/* Whether the fused kernels do that. If not, the setup must have room for the unfused ones. */
+bool plane_engine_fuses(const PlaneEngine *engine, const Trip *trip);
 /* The part of a plane loop between its x transforms. */
-Status plane_engine_each_plane(PlaneEngine *engine, const PlaneLoop *loop);
+Status plane_engine_each_plane(PlaneEngine *engine, const Trip *trip, const PlaneLoop *loop);
 /* A stage's messages, without its work. */
 Status plane_engine_exchange(PlaneEngine *engine);

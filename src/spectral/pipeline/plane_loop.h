@@ -1,6 +1,7 @@
 /* Fields in physical space, a batch of x-planes at a time. */
 #pragma once
 
+#include "language/compiler/system.h"
 #include "platform/base/status.h"
 #include "platform/exchange/slab.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 /* Every rank calls its callback equally often, so a callback may be collective. */
 typedef Status (*PlaneCallback)(void *context, const Batch *batch);
 
-/* A plane loop takes no more fields than this, nor than the state has. */
+/* A pipeline always has room for a loop over so many fields, or over all of the state's. */
 enum { MAX_LOOP_FIELDS = 3 };
 
 typedef struct {
@@ -25,4 +26,9 @@ typedef struct {
     PlaneCallback callback;
     void *context;
     double shift; /* under phase shifts: the cells by which the points are moved along each axis */
+
+    /* Unless NULL, the batches hold these formulas' values instead, and `from` is the state. */
+    const System *formulas;
+    const void *pressure; /* its modes, if they read it */
+    uint64_t noise_key;   /* noise(i) is a hash of this, i and the point */
 } PlaneLoop;

@@ -77,7 +77,7 @@ void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank,
                         Pool *pool)
 {
     const Modes *modes = &setup->modes;
-    const System *system = &setup->system;
+    const Room *room = &setup->room;
     const int nx = modes->grid.n[X];
     *transpose = (Transpose){
         .setup = setup,
@@ -94,14 +94,14 @@ void transpose_allocate(Transpose *transpose, Setup *setup, int ranks, int rank,
     own.places = place_rows(transpose, setup, transpose->chunk_planes * mail.plane_stride, pool);
 
     /* The terms overwrite the inputs. */
-    setup->columns = take_planes(own, nx, MAX(system->input_count, system->term_count), pool);
+    setup->columns = take_planes(own, nx, MAX(room->columns_in, room->columns_out), pool);
     const int owners = (int)divide_up(modes->count[Y], modes->slab_width);
     const int64_t mail_planes = (int64_t)(owners - (rank < owners)) * transpose->chunk_planes;
     for (int i = 0; i < 2; i++) {
-        transpose->inboxes[i] = take_planes(mail, mail_planes, system->input_count, pool);
-        transpose->outboxes[i] = take_planes(mail, mail_planes, system->term_count, pool);
+        transpose->inboxes[i] = take_planes(mail, mail_planes, room->columns_in, pool);
+        transpose->outboxes[i] = take_planes(mail, mail_planes, room->columns_out, pool);
     }
-    const size_t transfers = (size_t)ranks * (system->input_count + system->term_count);
+    const size_t transfers = (size_t)ranks * (room->columns_in + room->columns_out);
     transpose->transfers = pool_take_host(pool, transfers * sizeof(Transfer));
 }
 

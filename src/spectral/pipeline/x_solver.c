@@ -38,11 +38,19 @@ Status x_solver_shift(XSolver *solver, const double cells[3], const void **phase
     return *phases ? fill_phases(setup->device, setup->precision, places, &table) : OK;
 }
 
-Status x_solver_inputs(XSolver *solver, const void *state)
+Status x_solver_columns(XSolver *solver, const Operands *fields, const Trip *trip)
 {
-    const System *system = &solver->setup->system;
-    TIMED_PASS(solver->setup, X_INVERSE,
-               solver->passes->inverse(solver->self, state, system->inputs, system->input_count));
+    TIMED_PASS(solver->setup, X_INVERSE, solver->passes->inverse(solver->self, fields, trip));
+    return OK;
+}
+
+Status x_solver_sum(XSolver *solver, const Operands *fields, Span sum, void *to, bool adds)
+{
+    const Setup *setup = solver->setup;
+    const LinearSum work = {setup->modes, *fields, setup->tables->summands, sum, to, adds};
+    if (sum.count > 0 || !adds)
+        TIMED_PASS(setup, X_FORWARD,
+                   sum_linear(setup->device, setup->precision, modes_extent(&setup->modes), &work));
     return OK;
 }
 
@@ -51,9 +59,9 @@ static Update update_of(const Setup *setup, const Equation *equation, const Stag
 {
     Update update = {.modes = setup->modes,
                      .equation = *equation,
+                     .summands = setup->tables->summands,
                      .stage = *stage,
-                     .term_scale = forward_scale(&setup->modes.grid) *
-                                   (stage->advection_only ? stage->weight : 1),
+                     .term_scale = forward_scale(&setup->modes.grid),
                      .phases = setup->phases,
                      .state = state,
                      .rate = rate};
@@ -67,61 +75,45 @@ static Update update_of(const Setup *setup, const Equation *equation, const Stag
     return update;
 }
 
-/* The velocity and the buoyancy each need the other's old state. So the lift goes into the
- * velocity's rate before any field is updated, and the velocity is updated last. */
+/* What an equation reads of a field that is updated before it goes into its rate first. */
 Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *rate)
 {
     const Setup *setup = solver->setup;
-    const System *system = &setup->system;
-    Stage momentum = *stage;
-    for (int i = 0; i < system->equation_count && !stage->advection_only; i++) {
-        if (!system->equations[i].is_buoyancy)
-            continue;
-        const Update update = update_of(setup, &system->equations[i], stage, state, rate);
-        TIMED_PASS(setup, X_FORWARD,
-                   add_lift(setup->device, setup->precision, modes_extent(&setup->modes), &update));
-        momentum.rate_is_zero = false;
+    const System *system = setup->stage;
+    const Operands old = {.state = state, .field_count = system->field_count};
+    bool has_early[MAX_EQUATIONS] = {0};
+    for (int number = 0; number < system->equation_count; number++) {
+        const Equation *equation = &system->equations[number];
+        for (int i = 0; i < equation->field_count; i++)
+            has_early[number] |= equation->early[i].count > 0;
+        for (int i = 0; i < equation->field_count && has_early[number]; i++)
+            TRY(x_solver_sum(
+                solver, &old, equation->early[i],
+                element_at(setup, rate, (equation->field + i) * modes_per_field(&setup->modes)),
+                !stage->rate_is_zero));
     }
-    for (int i = system->equation_count - 1; i >= 0; i--) {
-        const Update update =
-            update_of(setup, &system->equations[i], i == 0 ? &momentum : stage, state, rate);
+    for (int turn = 0; turn < system->equation_count; turn++) {
+        const int number = system->order[turn];
+        Update update = update_of(setup, &system->equations[number], stage, state, rate);
+        update.stage.rate_is_zero &= !has_early[number];
         TIMED_PASS(setup, X_FORWARD, solver->passes->forward(solver->self, &update));
     }
     return OK;
 }
 
-Status x_solver_to_columns(XSolver *solver, const void *fields, int count)
+Status x_solver_add_terms(XSolver *solver, Span sum, double weight, void *to)
 {
-    StageInput inputs[MAX_LOOP_FIELDS];
-    for (int field = 0; field < MAX_LOOP_FIELDS; field++)
-        inputs[field] = (StageInput){.kind = FIELD_INPUT, .field = field};
-    return solver->passes->inverse(solver->self, fields, inputs, count);
+    const Setup *setup = solver->setup;
+    for (int i = sum.first; i < sum.first + sum.count; i++) {
+        ToModes work = {setup->summands_here[i], to, true};
+        work.summand.factor *= weight * forward_scale(&setup->modes.grid);
+        TIMED_PASS(setup, X_FORWARD, solver->passes->to_modes(solver->self, &work, 1));
+    }
+    return OK;
 }
 
 Status x_solver_to_modes(XSolver *solver, void *fields, int count)
 {
-    return solver->passes->to_modes(solver->self, fields, count);
-}
-
-Status x_solver_mean(const XSolver *solver, int term, double *mean)
-{
-    const Setup *setup = solver->setup;
-    const Modes *modes = &setup->modes;
-    const int64_t row = place_of_mode(modes, 0, 0, 0).i;
-    *mean = 0;
-    if (row < 0 || row >= modes->rows.count)
-        return OK;
-    const int nx = modes->grid.n[X];
-    union {
-        double in_double;
-        float in_single;
-    } planes[nx];
-    TRY(device_copy_rows(setup->device, planes, sizeof *planes,
-                         row_in_columns(setup, term, (int)row), setup->columns.plane_stride,
-                         real_bytes(setup->precision), nx));
-    TRY(device_wait(setup->device));
-    for (int x = 0; x < nx; x++)
-        *mean += setup->precision == DOUBLE ? planes[x].in_double : planes[x].in_single;
-    *mean *= forward_scale(&modes->grid);
-    return OK;
+    const ToModes work = {{.factor = forward_scale(&solver->setup->modes.grid)}, fields, false};
+    return solver->passes->to_modes(solver->self, &work, count);
 }

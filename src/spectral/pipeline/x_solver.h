@@ -17,16 +17,18 @@ typedef struct {
 Status x_solver_open(XSolver *solver, const Setup *setup, const FusedKernels *kernels, Pool *pool);
 void x_solver_close(XSolver *solver);
 
-/* Gives the setup's `phases` for a sphere's grid that is shifted by some cells. */
+/* Fills the table for a sphere's grid that is shifted by some cells, and gives it; or NULL for
+ * none. */
 Status x_solver_shift(XSolver *solver, const double cells[3], const void **phases);
 
-/* From a state to the stage's inputs in the columns, and from its terms there to the next state. */
-Status x_solver_inputs(XSolver *solver, const void *state);
+/* From fields to a trip's columns. */
+Status x_solver_columns(XSolver *solver, const Operands *fields, const Trip *trip);
+/* From the stage's terms in the columns to the next state. */
 Status x_solver_update(XSolver *solver, const Stage *stage, void *state, void *rate);
 
-/* The same two ways for fields as they are. */
-Status x_solver_to_columns(XSolver *solver, const void *fields, int count);
+/* Sets a field to one target's linear part, or adds that. */
+Status x_solver_sum(XSolver *solver, const Operands *fields, Span sum, void *to, bool adds);
+/* Adds `weight` times a target's nonlinear part, from the terms in the columns. */
+Status x_solver_add_terms(XSolver *solver, Span sum, double weight, void *to);
+/* From the first columns to fields, as they are. */
 Status x_solver_to_modes(XSolver *solver, void *fields, int count);
-
-/* The mean over the box of a term in the columns, on the rank that has it; on the others 0. */
-Status x_solver_mean(const XSolver *solver, int term, double *mean);

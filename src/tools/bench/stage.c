@@ -1,4 +1,5 @@
 /* Whorl's stage. */
+#include "solver/flow/evaluate.h"
 #include "tools/bench/parts.h"
 
 #include "platform/base/ranks.h"

@@ -11,7 +11,7 @@ typedef struct {
     void *other; /* a copy's source, a plan's work area, or the spectrum */
     const BarePlans *plans;
     Transform *transform;
-} Trip;
+} RoundTrip;
 
 static Site site_of_bench(const Bench *bench)
 {
@@ -20,14 +20,14 @@ static Site site_of_bench(const Bench *bench)
 
 static Status copy(void *context)
 {
-    const Trip *trip = context;
+    const RoundTrip *trip = context;
     return device_copy(trip->site.device, trip->field.values, trip->other, trip->extent.i * MIB);
 }
 
 static Status time_copy_in(Pool *pool, const Bench *bench, size_t bytes, Measurement *part)
 {
     const int64_t per_mib = (int64_t)(MIB / real_bytes(bench->flow.precision));
-    Trip trip = {
+    RoundTrip trip = {
         .site = site_of_bench(bench),
         .extent = {(int64_t)(bytes / MIB), 1, per_mib},
         .field = {.values = pool_take(pool, bytes), .lines = 1, .pitch = per_mib, .gain = 1}};
@@ -58,26 +58,26 @@ static TransformShape shape_of(const Bench *bench)
                             .unscaled_inverse = true};
 }
 
-static Trip trip_of(const Bench *bench, Pool *pool)
+static RoundTrip trip_of(const Bench *bench, Pool *pool)
 {
     const TransformShape shape = shape_of(bench);
     const Layout layout = transform_layout(&shape, rank_count(bench->comm), rank_of(bench->comm));
-    return (Trip){.site = site_of_bench(bench),
-                  .extent = {layout.x.count, shape.grid.n[Y], shape.grid.n[Z]},
-                  .field = {.values = pool_take(pool, layout.field_bytes),
-                            .first_plane = layout.x.first,
-                            .lines = shape.grid.n[Y],
-                            .pitch = 2 * (int64_t)layout.row,
-                            .gain = (double)grid_points(&shape.grid)}};
+    return (RoundTrip){.site = site_of_bench(bench),
+                       .extent = {layout.x.count, shape.grid.n[Y], shape.grid.n[Z]},
+                       .field = {.values = pool_take(pool, layout.field_bytes),
+                                 .first_plane = layout.x.first,
+                                 .lines = shape.grid.n[Y],
+                                 .pitch = 2 * (int64_t)layout.row,
+                                 .gain = (double)grid_points(&shape.grid)}};
 }
 
 static Status refill(void *context)
 {
-    const Trip *trip = context;
+    const RoundTrip *trip = context;
     return points_fill(trip->site, trip->extent, &trip->field);
 }
 
-static Status time_trips(const Bench *bench, Trip *trip, Status (*there_and_back)(void *),
+static Status time_trips(const Bench *bench, RoundTrip *trip, Status (*there_and_back)(void *),
                          Measurement *part)
 {
     const Work work = {bench->comm, bench->device, refill, there_and_back, trip, .units = 2};
@@ -88,7 +88,7 @@ static Status time_trips(const Bench *bench, Trip *trip, Status (*there_and_back
 
 static Status bare_trip(void *context)
 {
-    const Trip *trip = context;
+    const RoundTrip *trip = context;
     void *field = trip->field.values;
     TRY(local_plan_run(trip->plans->forward, field, field, trip->other));
     return local_plan_run(trip->plans->inverse, field, field, trip->other);
@@ -114,7 +114,7 @@ Status time_bare_transform(const Bench *bench, BarePlans *plans, Measurement *pa
     TRY(bench_fits(bench, plans->field_bytes + plans->work_bytes));
 
     Pool pool = {.device = bench->device};
-    Trip trip = trip_of(bench, &pool);
+    RoundTrip trip = trip_of(bench, &pool);
     trip.plans = plans;
     trip.other = pool_take(&pool, plans->work_bytes);
     const Status status =
@@ -131,7 +131,7 @@ void bare_plans_close(BarePlans *plans)
 
 static Status distributed_trip(void *context)
 {
-    const Trip *trip = context;
+    const RoundTrip *trip = context;
     TRY(transform_forward(trip->transform, trip->field.values, trip->other));
     return transform_inverse(trip->transform, trip->other, trip->field.values);
 }
@@ -148,7 +148,7 @@ Status time_distributed_transform(const Bench *bench, Measurement *part)
 
     Pool pool = {.device = bench->device};
     Exchange *exchange = NULL;
-    Trip trip = trip_of(bench, &pool);
+    RoundTrip trip = trip_of(bench, &pool);
     trip.other = ranks == 1 ? trip.field.values : pool_take(&pool, spectrum_bytes);
     Status status = agree(bench->comm, pool.status);
     if (status == OK)

@@ -16,9 +16,11 @@ static Status list_programs(const Sweep *sweep, GpuModel gpu, Program *programs,
             printf("note: %s needs no kernels, since the fused path %s\n",
                    sweep_is_given(sweep) ? sweep_run_name(sweep, run) : "this case",
                    failure_message());
-        const PipelineSettings pipeline = flow_pipeline_settings(&settings.flow);
-        if (is_simulation(&settings) && settings.flow.path != PATH_LIBRARY)
-            *count += pipeline_programs(&pipeline, gpu, programs + *count);
+        if (!is_simulation(&settings) || settings.flow.path == PATH_LIBRARY)
+            continue;
+        PipelineSettings pipeline;
+        TRY(flow_pipeline_settings(&settings.flow, &pipeline));
+        *count += pipeline_programs(&pipeline, gpu, programs + *count);
     }
     return OK;
 }
@@ -32,6 +34,8 @@ static Status compile_runs(const Sweep *sweep, GpuModel gpu)
         programs ? list_programs(sweep, gpu, programs, &count) : FAIL(FAILED, "out of host memory");
     if (status == OK)
         status = binaries_cache(programs, count, gpu.architecture, &tally);
+    for (int i = 0; i < count; i++)
+        free(programs[i].generated);
     free(programs);
     TRY(status);
     printf("compiled %d kernel%s for compute capability %d.%d; %d more %s already in %s\n",

@@ -17,10 +17,12 @@ CONSTANT_POINTWISE int pass_root_count(int done, int radix)
 
 typedef struct {
     Modes modes;
-    const void *fields, *phases;
+    Operands fields;
+    const void *phases;
     Columns columns;
     const void *roots;
-    StageInput inputs[MAX_STAGE_INPUTS];
+    const Summand *summands; /* with SUMS, and each column's span of them */
+    Span sums[MAX_INPUTS];
 } XInverse;
 
 typedef struct {
@@ -31,17 +33,11 @@ typedef struct {
 
 typedef struct {
     Modes modes;
-    void *fields;
+    ToModes to;
     const void *phases;
     Columns columns;
     const void *roots;
-    double scale;
 } XToModes;
-
-/* Terms that share products form a chain, which one block works through. */
-typedef struct {
-    int product, product_count, term;
-} Chain;
 
 typedef struct {
     Modes modes;
@@ -50,19 +46,46 @@ typedef struct {
     void *batch; /* complex [field][plane][y][mz] */
     int64_t field_stride;
     const void *roots;
-    Chain chains[MAX_TERMS]; /* on the way forward */
 } YPass;
 
 typedef struct {
-    ProductGroup group;
-    const void *inputs; /* both complex [field][line][pitch] */
+    YPass pass;
+    const Summand *summands; /* with SUMS, and each input's span of them */
+    Span sums[MAX_INPUTS];
+} YInverse;
+
+/* A block works through a chain of products, and keeps one sum as it goes. A link's product may
+ * close that sum, as a term, and may add to it, or to the next. Each use has a summand of its own.
+ */
+enum { CLOSING, KEEPING };
+
+typedef struct {
+    double factors[2];
+    unsigned char y_powers[2], z_powers[2];
+    bool is_imaginary[2], is_used[2];
+    bool has_kept; /* an earlier link has begun the sum */
+    bool is_plain; /* the product is the term */
+    unsigned char product, term;
+} Link;
+
+typedef struct {
+    YPass pass;
+    unsigned char starts[MAX_PRODUCTS + 1]; /* of the chains, and the end of the last */
+    Link links[MAX_PRODUCTS];
+} YForward;
+
+typedef struct {
+    unsigned char slots[MAX_INPUTS]; /* of the group's inputs */
+    const void *inputs;              /* both complex [field][line][pitch] */
     void *products;
     int64_t field_stride;
     int lines, pitch;
     const void *roots;
-    double *cfl_rate;
-    const double *x_inverse_spacing; /* by plane, or NULL */
-    int plane_lines;
-    void *velocity; /* real [component][line][point], or NULL; only with SHOWS_VELOCITY */
+    const double *constants;
+    Grid grid;
+    double shift[3];
+    int first_plane;
+    double *cfl_rate; /* or NULL */
+    void *velocity;   /* real [component][line][point], or NULL; only with SHOWS_VELOCITY */
     int64_t velocity_stride;
 } ZPass;

@@ -1,11 +1,12 @@
 #include "spectral/pipeline/fused/kernels.h"
 
+#include "language/compiler/emit.h"
 #include "platform/base/atomics.h"
 #include "spectral/pipeline/fused/arguments.h"
 #include "spectral/pipeline/fused/line_shape.h"
 #include "spectral/pipeline/fused/sides.h"
 
-#include <assert.h>
+#include <stdlib.h>
 
 /* The build makes this of the kernels and the headers that they include. */
 extern const Sources fused_sources;
@@ -13,14 +14,15 @@ extern const Sources fused_sources;
 static const char *const KERNEL_NAMES[PASS_COUNT] = {"x_inverse", "y_inverse", "z_products",
                                                      "y_forward", "x_forward"};
 
-static const char *kernel_name(const Setup *setup, Pass pass, int variant)
+static const char *kernel_name(const Setup *setup, Pass pass, uint64_t variant)
 {
     if (setup->modes.grid.has_walls && (pass == X_INVERSE || pass == X_FORWARD))
         return pass == X_INVERSE ? "cosine_inverse" : "cosine_forward";
-    return variant == TO_MODES ? "x_to_modes" : KERNEL_NAMES[pass];
+    return pass == X_FORWARD && variant == PLAIN_KERNEL ? "x_to_modes" : KERNEL_NAMES[pass];
 }
 
-static FusedKernel kernel_of(const Setup *setup, Pass pass, int variant, int axis, LineShape shape)
+static FusedKernel kernel_of(const Setup *setup, Pass pass, uint64_t variant, int axis,
+                             LineShape shape)
 {
     FusedKernel kernel = {.pass = pass, .variant = variant, .side = setup->modes.grid.n[axis]};
     Program *program = &kernel.program;
@@ -57,8 +59,8 @@ static int tile_width(const Setup *setup, Pass pass, LineShape shape)
 
 /* Shared memory holds `sets` sets of retained modes, and the transform's words. Those start after
  * the first `sets_apart`, and lie over the rest. */
-static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int axis, int sets,
-                                 int sets_apart)
+static FusedKernel column_kernel(const Setup *setup, Pass pass, uint64_t variant, int axis,
+                                 int sets, int sets_apart)
 {
     const LineShape shape = column_shape(setup->modes.grid.n[axis], setup->precision);
     FusedKernel kernel = kernel_of(setup, pass, variant, axis, shape);
@@ -79,45 +81,49 @@ static FusedKernel column_kernel(const Setup *setup, Pass pass, int variant, int
     kernel.lines = kernel.threads[0] = width;
     kernel.threads[1] = shape.threads;
     /* The bound sets the registers: 128, or 80 and 64 where a sphere's passes can do with them. */
-    const bool is_lean = setup->modes.is_packed && sets == 0 && shape.points * element <= 192;
+    const bool is_lean = setup->modes.is_packed && sets == 0 && variant == PLAIN_KERNEL &&
+                         shape.points * element <= 192;
     const int lean_bound = pass == Y_INVERSE ? 1024 : 768;
     program_define(&kernel.program, "THREAD_BOUND", is_lean ? lean_bound : MAX_TILE_THREADS);
     program_define(&kernel.program, "WIDTH", width);
+    program_define(&kernel.program, "SUMS", variant == SUMMING_KERNEL);
     program_define(&kernel.program, "WORD_STRIDE", stride);
     return kernel;
 }
 
-static FusedKernel z_kernel(const Setup *setup, Coupling coupling)
+static FusedKernel z_kernel(const Setup *setup, const Trip *trip, const Group *group)
 {
     const Grid *grid = &setup->modes.grid;
     const LineShape shape = real_line_shape(line_points(grid));
-    FusedKernel kernel = kernel_of(setup, Z_PRODUCTS, coupling, last_axis(grid), shape);
+    FusedKernel kernel = kernel_of(setup, Z_PRODUCTS, group->fingerprint, last_axis(grid), shape);
+    const int inputs = __builtin_popcountll(group->inputs);
+    const int values = MAX(inputs, group->is_costly ? group->product_count : 1);
     const int element = (int)complex_bytes(setup->precision);
     /* As few lines as fill whole warps, so that a barrier holds up little. A plain flow's lines
      * of one warp are quicker in pairs. */
-    const bool is_paired = shape.threads == WARP && input_count(coupling) <= 3;
+    const bool is_paired = shape.threads == WARP && values <= 3;
     kernel.lines = is_paired ? 2 : WARP / MIN(shape.threads & -shape.threads, WARP);
     kernel.threads[0] = kernel.lines * shape.threads;
     kernel.threads[1] = 1;
-    /* Three inputs stay in registers, or five where the strain would fill the shared memory. There
+    /* Three inputs stay in registers, or five where more would fill the shared memory. There
      * are as many blocks as leave each thread those, a product, and 36 registers to work with. Each
      * of a multiprocessor's four schedulers has 512 for a lane. */
-    const int held = MIN(has_strain(coupling) && shape.points <= 8 ? 5 : 3, input_count(coupling));
+    const int held = MIN(values >= 8 && shape.points <= 8 ? 5 : 3, values);
     const int registers = (held + 1) * shape.points * element / 4 + 36;
-    const int slots = (input_count(coupling) - held) * shape.length;
+    const int slots = (values - held) * shape.length;
     kernel.shared_bytes = (size_t)element * kernel.lines * (shape.words + slots);
     const int blocks = MIN(4 * (512 / registers) * WARP / kernel.threads[0], 16);
     const size_t fitting = setup->gpu.shared_bytes / (kernel.shared_bytes + 1024);
-    program_define(&kernel.program, "COUPLING", coupling);
+    program_define(&kernel.program, "IS_2D", grid->is_2d);
     program_define(&kernel.program, "LINES", kernel.lines);
     program_define(&kernel.program, "HELD", held);
-    if (setup->shows_velocity && coupling == setup->system.groups[0].coupling)
+    if (setup->shows_velocity && trip->gauge.count > 0 && group == trip->groups)
         program_define(&kernel.program, "SHOWS_VELOCITY", 1);
     program_define(&kernel.program, "BLOCKS", (int)MAX(MIN((size_t)blocks, fitting), 1));
     return kernel;
 }
 
-static const FusedKernel *find(const FusedKernels *kernels, Pass pass, int variant)
+static const FusedKernel *find(const FusedKernels *kernels, Pass pass, uint64_t variant)
 {
     for (int i = 0; i < kernels->count; i++)
         if (kernels->at[i].pass == pass && kernels->at[i].variant == variant)
@@ -125,38 +131,53 @@ static const FusedKernel *find(const FusedKernels *kernels, Pass pass, int varia
     return NULL;
 }
 
-static void add(FusedKernels *kernels, FusedKernel kernel)
+bool fused_has(const FusedKernels *kernels, Pass pass, uint64_t variant)
 {
-    if (find(kernels, kernel.pass, kernel.variant))
-        return;
-    assert(kernels->count < MAX_FUSED_KERNELS);
-    kernels->at[kernels->count++] = kernel;
+    return find(kernels, pass, variant) != NULL;
+}
+
+/* Returns its program, unless it is there already or the list is full. */
+static Program *add_kernel(FusedKernels *kernels, FusedKernel kernel)
+{
+    if (find(kernels, kernel.pass, kernel.variant) || kernels->count == MAX_FUSED_KERNELS)
+        return NULL;
+    kernels->at[kernels->count] = kernel;
+    return &kernels->at[kernels->count++].program;
 }
 
 /* The slowest to compile come first. */
-static void list_kernels(const Setup *setup, FusedKernels *kernels)
+static void list_kernels(const Setup *setup, bool generates, FusedKernels *kernels)
 {
-    const System *system = &setup->system;
-    const bool is_2d = setup->modes.grid.is_2d;
+    const System *system = setup->stage;
+    const Grid *grid = &setup->modes.grid;
+    bool sums_inputs = false;
     kernels->count = 0;
-    for (int i = 0; i < system->group_count; i++)
-        add(kernels, z_kernel(setup, system->groups[i].coupling));
-    for (int i = 0; i < system->equation_count && !setup->modes.grid.has_walls; i++) {
+    for (const Trip *trip = system->trips; trip < system->trips + system->trip_count; trip++)
+        for (int i = 0; i < trip->group_count; i++) {
+            Program *program = add_kernel(kernels, z_kernel(setup, trip, &trip->groups[i]));
+            if (program && generates)
+                program->generated = group_source(system, trip, i);
+            sums_inputs |= !trip->has_plain_inputs;
+        }
+    for (int i = 0; i < system->equation_count && !grid->has_walls; i++) {
         const Equation *equation = &system->equations[i];
-        FusedKernel forward = column_kernel(setup, X_FORWARD, equation->law, X,
-                                            equation->term_count, equation->term_count - 1);
-        program_define(&forward.program, "LAW", equation->law);
-        program_define(&forward.program, "IS_2D", is_2d);
-        add(kernels, forward);
+        const int terms = equation->term_count;
+        Program *program =
+            add_kernel(kernels, column_kernel(setup, X_FORWARD, equation->fingerprint, X, terms,
+                                              MAX(terms - 1, 0)));
+        if (program && generates)
+            program->generated = equation_source(system, equation);
     }
-    FusedKernel inverse = column_kernel(setup, X_INVERSE, 0, X, 0, 0);
-    program_define(&inverse.program, "HAS_DERIVATIVES", system->input_count > system->field_count);
-    add(kernels, inverse);
-    add(kernels, column_kernel(setup, X_FORWARD, TO_MODES, X, 0, 0));
-    if (is_2d)
+    if (!grid->has_walls && system->trip_count > 0)
+        add_kernel(kernels, column_kernel(setup, X_INVERSE, SUMMING_KERNEL, X, 0, 0));
+    add_kernel(kernels, column_kernel(setup, X_INVERSE, PLAIN_KERNEL, X, 0, 0));
+    add_kernel(kernels, column_kernel(setup, X_FORWARD, PLAIN_KERNEL, X, 0, 0));
+    if (grid->is_2d || system->trip_count == 0)
         return;
-    add(kernels, column_kernel(setup, Y_INVERSE, 0, Y, 0, 0));
-    add(kernels, column_kernel(setup, Y_FORWARD, 0, Y, 1, 1));
+    if (sums_inputs)
+        add_kernel(kernels, column_kernel(setup, Y_INVERSE, SUMMING_KERNEL, Y, 0, 0));
+    add_kernel(kernels, column_kernel(setup, Y_INVERSE, PLAIN_KERNEL, Y, 0, 0));
+    add_kernel(kernels, column_kernel(setup, Y_FORWARD, PLAIN_KERNEL, Y, 1, 1));
 }
 
 static Status refuse_side(int n)
@@ -179,7 +200,10 @@ Status fused_serves(const Setup *setup)
         if (!is_fast_side(grid->n[axis]))
             return refuse_side(grid->n[axis]);
     FusedKernels kernels;
-    list_kernels(setup, &kernels);
+    list_kernels(setup, false, &kernels);
+    if (kernels.count == MAX_FUSED_KERNELS)
+        return FAIL(BAD_INPUT, "takes fewer than %d kernels, and these equations need more",
+                    MAX_FUSED_KERNELS);
     for (const FusedKernel *kernel = kernels.at; kernel < kernels.at + kernels.count; kernel++)
         if (kernel->shared_bytes > setup->gpu.shared_bytes)
             return FAIL(BAD_INPUT,
@@ -194,7 +218,7 @@ Status fused_serves(const Setup *setup)
 int fused_programs(const Setup *setup, Program *programs)
 {
     FusedKernels kernels;
-    list_kernels(setup, &kernels);
+    list_kernels(setup, true, &kernels);
     for (int i = 0; i < kernels.count; i++)
         programs[i] = kernels.at[i].program;
     return kernels.count;
@@ -204,11 +228,13 @@ Status fused_kernels_load(MPI_Comm comm, const Setup *setup, FusedKernels *kerne
 {
     Program programs[MAX_FUSED_KERNELS];
     Kernel *loaded[MAX_FUSED_KERNELS] = {0};
-    list_kernels(setup, kernels);
+    list_kernels(setup, false, kernels);
     const Status status =
         kernels_load(comm, setup->device, programs, fused_programs(setup, programs), loaded);
-    for (int i = 0; i < kernels->count; i++)
+    for (int i = 0; i < kernels->count; i++) {
         kernels->at[i].kernel = loaded[i];
+        free(programs[i].generated);
+    }
     return status == OK ? OK
                         : FAIL(status, "%s\n  pipeline=library runs without these kernels.",
                                failure_message());
@@ -218,9 +244,10 @@ void fused_kernels_unload(FusedKernels *kernels)
 {
     for (int i = 0; i < kernels->count; i++)
         kernel_unload(kernels->at[i].kernel);
+    kernels->count = 0;
 }
 
-Status fused_launch(const Setup *setup, const FusedKernels *kernels, Pass pass, int variant,
+Status fused_launch(const Setup *setup, const FusedKernels *kernels, Pass pass, uint64_t variant,
                     int64_t lines, int fields, const void *arguments)
 {
     const FusedKernel *kernel = find(kernels, pass, variant);

@@ -17,17 +17,20 @@ static int64_t column_count(const Setup *setup)
     return (int64_t)setup->modes.rows.count * setup->modes.pitch;
 }
 
-static Status inverse(void *self, const void *fields, const StageInput *inputs, int count)
+static Status inverse(void *self, const Operands *fields, const Trip *trip)
 {
     const FusedX *fused = self;
     const Setup *setup = fused->setup;
     XInverse pass = {.modes = setup->modes,
-                     .fields = fields,
+                     .fields = *fields,
                      .phases = setup->phases,
                      .columns = setup->columns,
-                     .roots = fused->roots};
-    memcpy(pass.inputs, inputs, count * sizeof *inputs);
-    return fused_launch(setup, fused->kernels, X_INVERSE, 0, column_count(setup), count, &pass);
+                     .roots = fused->roots,
+                     .summands = setup->tables->summands};
+    memcpy(pass.sums, trip->columns, sizeof pass.sums);
+    return fused_launch(setup, fused->kernels, X_INVERSE,
+                        trip->has_plain_columns ? PLAIN_KERNEL : SUMMING_KERNEL,
+                        column_count(setup), trip->column_count, &pass);
 }
 
 static Status forward(void *self, const Update *update)
@@ -35,21 +38,16 @@ static Status forward(void *self, const Update *update)
     const FusedX *fused = self;
     const Setup *setup = fused->setup;
     const XForward pass = {*update, setup->columns, fused->roots};
-    return fused_launch(setup, fused->kernels, X_FORWARD, update->equation.law, column_count(setup),
-                        1, &pass);
+    return fused_launch(setup, fused->kernels, X_FORWARD, update->equation.fingerprint,
+                        column_count(setup), 1, &pass);
 }
 
-static Status to_modes(void *self, void *fields, int count)
+static Status to_modes(void *self, const ToModes *work, int count)
 {
     const FusedX *fused = self;
     const Setup *setup = fused->setup;
-    const XToModes pass = {.modes = setup->modes,
-                           .fields = fields,
-                           .phases = setup->phases,
-                           .columns = setup->columns,
-                           .roots = fused->roots,
-                           .scale = forward_scale(&setup->modes.grid)};
-    return fused_launch(setup, fused->kernels, X_FORWARD, TO_MODES, column_count(setup), count,
+    const XToModes pass = {setup->modes, *work, setup->phases, setup->columns, fused->roots};
+    return fused_launch(setup, fused->kernels, X_FORWARD, PLAIN_KERNEL, column_count(setup), count,
                         &pass);
 }
 

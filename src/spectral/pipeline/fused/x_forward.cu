@@ -1,5 +1,6 @@
 /* From one equation's terms to its update. Their retained modes wait in shared memory for the
- * last of them, and never reach the device's memory. */
+ * last of them, and never reach the device's memory. language/compiler/emit.c defines the
+ * equation's COMPONENTS, its TERMS, and the lists of its summands. */
 #include "spectral/equations/update.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
@@ -22,27 +23,64 @@ DEVICE void prefetch_state(const Update &update, const Column &column, int64_t c
     if (!column.exists || number > 2 * column.reach)
         return;
     const int64_t offset = centre + offset_along_x(&update.modes, place_in_turn(column, number));
-    for (int i = 0; i < update.equation.field_count; i++) {
+    for (int i = 0; i < COMPONENTS; i++) {
         prefetch(field_of(&update, update.state, update.equation.field + i) + offset);
         if (!update.stage.rate_is_zero)
             prefetch(field_of(&update, update.rate, update.equation.field + i) + offset);
     }
 }
 
+/* A summand of which the compiler knows all but the parameters. */
+DEVICE Summand specialised(const Summand &stored, bool is_literal, double factor, int x, int y,
+                           int z, bool is_imaginary, bool has_exponent, bool has_spread)
+{
+    return {is_literal ? factor : stored.factor,
+            has_exponent ? stored.exponent : 0,
+            has_spread ? stored.spread : 0,
+            0,
+            0,
+            {(unsigned char)x, (unsigned char)y, (unsigned char)z},
+            is_imaginary,
+            has_exponent};
+}
+
+DEVICE void update_place(const Update &update, Index at, int64_t offset)
+{
+    const Vector k = wavevector(&update.modes, at);
+    /* Adding to a negative zero takes no instruction. */
+    Complex nonlinear[3] = {{-0.0, -0.0}, {-0.0, -0.0}, {-0.0, -0.0}};
+    Complex linear[3] = {{-0.0, -0.0}, {-0.0, -0.0}, {-0.0, -0.0}};
+#define ADD(sums, spans, value, component, place, ...)                                             \
+    {                                                                                              \
+        const Summand own = specialised(                                                           \
+            update.summands[update.equation.spans[component].first + place], __VA_ARGS__);         \
+        sums[component] = add(sums[component], apply_summand(&own, k, value));                     \
+    }
+#define ADD_TERM(component, place, term, ...)                                                      \
+    ADD(nonlinear, nonlinear, kept_mode(term, (int)at.j), component, place, __VA_ARGS__)
+#define ADD_FIELD(component, place, field, ...)                                                    \
+    ADD(linear, late,                                                                              \
+        (field == UNITY ? unity_at(k) : field_of(&update, update.state, field)[offset]),           \
+        component, place, __VA_ARGS__)
+    EACH_NONLINEAR(ADD_TERM)
+    EACH_LINEAR(ADD_FIELD)
+    update_mode(COMPONENTS, &update, at, offset, nonlinear, linear);
+}
+
 COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
 {
     const Update &update = pass.update;
-    const int last = update.equation.term_count - 1;
-    Column column(update.modes, update.modes.rows.count, pass.roots, last);
+    constexpr int last = TERMS - 1;
+    Column column(update.modes, update.modes.rows.count, pass.roots, MAX(last, 0));
     if (!column.keep_to_sphere(update.modes))
         return;
     const Columns &columns = pass.columns;
-    const char *first =
-        (const char *)((const Complex *)own_row(&update.modes, &columns, update.equation.term,
-                                                column.exists ? column.outer : 0) +
-                       column.mz);
+    const char *first = (const char *)((const Complex *)own_row(&update.modes, &columns, 0,
+                                                                column.exists ? column.outer : 0) +
+                                       column.mz);
     const auto term_at = [&](int term, int x) {
-        return (const Complex *)(first + term * columns.field_stride + x * columns.plane_stride);
+        return (const Complex *)(first + update.equation.terms[term] * columns.field_stride +
+                                 x * columns.plane_stride);
     };
     const int64_t centre = column.centre(update.modes);
 
@@ -67,8 +105,7 @@ COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
          number += THREADS) {
         prefetch_state(update, column, centre, number + THREADS);
         const int place = place_in_turn(column, number);
-        update_mode((Law)LAW, IS_2D, &update, {column.outer, place, column.mz},
-                    centre + offset_along_x(&update.modes, place), &kept_mode(0, place),
-                    RETAINED * WIDTH);
+        update_place(update, {column.outer, place, column.mz},
+                     centre + offset_along_x(&update.modes, place));
     }
 }

@@ -1,21 +1,33 @@
-/* From formulas of the retained modes to columns along x. The zeros in between exist only in
+/* From sums of the retained modes to columns along x. The zeros in between exist only in
  * registers. */
-#include "spectral/equations/inputs.h"
+#include "spectral/equations/summands.h"
+#include "spectral/modes/shift.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
-/* With the kind a constant, all of a thread's loads are under way at once. */
-DEVICE void load_input(const XInverse &pass, const Column &column, InputKind kind,
-                       Complex (&values)[POINTS])
+DEVICE void load_column(const Modes &modes, const Column &column, const Complex *field,
+                        Complex (&values)[POINTS])
+{
+    const Complex *centre = field + column.centre(modes);
+    column.each_retained(
+        [&](int i, int mx) { values[i] = centre[offset_along_x(&modes, place_of(mx, RETAINED))]; });
+}
+
+/* All of a summand's loads are under way at once. */
+DEVICE void sum_columns(const XInverse &pass, const Column &column, Complex (&values)[POINTS])
 {
     const Modes &modes = pass.modes;
-    StageInput input = pass.inputs[blockIdx.y];
-    input.kind = kind;
-    const Complex *centre = (const Complex *)pass.fields + column.centre(modes);
-    column.each_retained([&](int i, int mx) {
-        const int place = place_of(mx, RETAINED);
-        values[i] = input_mode(&modes, centre + offset_along_x(&modes, place), input,
-                               {column.outer, place, column.mz});
-    });
+    const Span sum = pass.sums[blockIdx.y];
+#pragma unroll 1
+    for (int place = sum.first; place < sum.first + sum.count; place++) {
+        const Summand summand = pass.summands[place];
+        Complex loaded[POINTS] = {};
+        load_column(modes, column, operand_field(&pass.fields, &modes, summand.source), loaded);
+        Vector k = wavevector(&modes, {column.outer, 0, column.mz});
+        column.each_retained([&](int i, int mx) {
+            k.at[X] = (Real)(modes.unit[X] * mx);
+            values[i] = add(values[i], apply_summand(&summand, k, loaded[i]));
+        });
+    }
 }
 
 COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
@@ -26,11 +38,12 @@ COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
         return;
 
     Complex values[POINTS] = {};
-    const InputKind kind = HAS_DERIVATIVES ? pass.inputs[blockIdx.y].kind : FIELD_INPUT;
-    unrolled<STRAIN_INPUT + 1>([&](auto which) {
-        if (which == kind)
-            load_input(pass, column, (InputKind)(int)which, values);
-    });
+    if constexpr (SUMS)
+        sum_columns(pass, column, values);
+    else
+        load_column(modes, column,
+                    (const Complex *)pass.fields.state + blockIdx.y * modes_per_field(&modes),
+                    values);
     column.each_retained([&](int i, int mx) {
         values[i] = shifted(&modes, pass.phases, {column.outer, place_of(mx, RETAINED), column.mz},
                             values[i]);

@@ -1,5 +1,5 @@
 /* From a batch of products to the retained rows of the terms. */
-#include "spectral/equations/products.h"
+#include "spectral/equations/summands.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
 /* A tile may be half a cache line wide. This brings the other half into L2 for the next block. */
@@ -39,34 +39,49 @@ DEVICE void store_rows(const YPass &pass, const Column &column, int term,
     }
 }
 
-COLUMN_KERNEL y_forward(ARGUMENTS(YPass) pass)
+/* Leaves in `values` any term that the link closes. */
+DEVICE void add_link(const Link &link, const Modes &modes, const Column &column,
+                     Complex (&values)[POINTS])
 {
+    const auto planar = [&](int use) {
+        return planar_of(link.factors[use], link.y_powers[use], link.z_powers[use],
+                         link.is_imaginary[use], (Real)modes.unit[Z] * column.mz);
+    };
+    const Planar closing = planar(CLOSING);
+    const Planar keeping = planar(KEEPING);
+    column.each_retained([&](int i, int my) {
+        const Real ky = (Real)modes.unit[Y] * my;
+        const Complex before = link.has_kept ? kept_mode(0, my) : complex_of(0, 0);
+        if (link.is_used[KEEPING])
+            kept_mode(0, my) = add(link.is_used[CLOSING] ? complex_of(0, 0) : before,
+                                   apply_planar(keeping, ky, values[i]));
+        if (link.is_used[CLOSING])
+            values[i] = add(before, apply_planar(closing, ky, values[i]));
+    });
+}
+
+COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
+{
+    const YPass &pass = work.pass;
     const Modes &modes = pass.modes;
     Column column(modes, pass.planes, pass.roots, 1);
     /* The longest chains come last in the list, and should start first. */
-    const Chain chain = pass.chains[gridDim.y - 1 - blockIdx.y];
-    const Real kz = (Real)modes.unit[Z] * column.mz;
-    const Complex *from = (const Complex *)pass.batch + chain.product * pass.field_stride +
-                          column.outer * LENGTH * modes.pitch + column.mz;
+    const int chain = gridDim.y - 1 - blockIdx.y;
+    const Complex *first =
+        (const Complex *)pass.batch + column.outer * LENGTH * modes.pitch + column.mz;
 
 #pragma unroll 1
-    for (int link = 0; link < chain.product_count; link++, from += pass.field_stride) {
+    for (int place = work.starts[chain]; place < work.starts[chain + 1]; place++) {
+        const Link &link = work.links[place];
+        const Complex *from = first + link.product * pass.field_stride;
         column.pin();
         Complex values[POINTS] = {};
         column.each_place(
             [&](int i, int y) { values[i] = load_with_line(from + y * modes.pitch); });
         column.forward(values);
-        if (link == 0 && chain.product_count > 1) {
-            column.each_retained([&](int i, int my) { kept_mode(0, my) = values[i]; });
-            continue;
-        }
-        if (link > 0)
-            column.each_retained([&](int i, int my) {
-                const Complex before = kept_mode(0, my);
-                kept_mode(0, my) = values[i];
-                values[i] = paired_term((Real)modes.unit[Y] * my, before, kz, values[i]);
-            });
-        const int term = chain.term + MAX(link - 1, 0);
-        store_rows(pass, column, term, values);
+        if (!link.is_plain)
+            add_link(link, modes, column, values);
+        if (link.is_used[CLOSING])
+            store_rows(pass, column, link.term, values);
     }
 }

@@ -1,20 +1,48 @@
 /* The inverse z transforms, one group's products, and their forward z transforms. Physical values
- * never leave the multiprocessor. What the inputs and products are, equations/products.h says.
- * A block takes LINES lines. */
+ * never leave the multiprocessor. language/compiler/emit.c defines the group's INPUTS and PRODUCTS,
+ * and the statements MULTIPLY and GAUGE. A block takes LINES lines. */
+#include "language/expression/operations.h"
 #include "platform/base/atomics.h"
-#include "spectral/equations/products.h"
+#include "platform/base/points.h"
 #include "spectral/pipeline/fused/real_line.cuh"
 
-constexpr Coupling GROUP = (Coupling)COUPLING;
-constexpr int INPUTS = input_count(GROUP);
-constexpr int PRODUCTS = product_count(GROUP);
-/* Products that share a square root are all made at once, in the place of the inputs. */
-constexpr bool MULTIPLIES_AT_ONCE = has_strain(GROUP);
+/* Costly products are all made at once, in the place of the inputs. The others are made one at a
+ * time, and the compiler drops the rest of MULTIPLY. A long one is not copied for each point. */
+#if IS_LONG
+static __device__ __noinline__
+#else
+DEVICE
+#endif
+    void
+    form_products(const Real *in, const double *point, const double *constants, Real *out)
+{
+    MULTIPLY
+}
 
-/* A thread's physical values of every input. The first HELD stay in registers, and the others wait
- * in shared memory, where their modes arrive too. */
+/* Where a line lies. A kernel that uses no coordinate keeps none of this. */
+struct Place {
+    const ZPass &pass;
+    double x, y;
+
+    __device__ Place(const ZPass &of, int line) : pass(of)
+    {
+        const int lines = IS_2D ? 1 : pass.grid.n[Y];
+        x = coordinate_of(&pass.grid, X, pass.first_plane + line / lines, pass.shift[X]);
+        y = coordinate_of(&pass.grid, Y, line % lines, pass.shift[Y]);
+    }
+
+    /* As coordinate_of has it, but with the side known. */
+    __device__ __forceinline__ double along(int point) const
+    {
+        constexpr int AXIS = IS_2D ? Y : Z;
+        return pass.grid.length[AXIS] * ((point + pass.shift[AXIS]) / (2 * LENGTH));
+    }
+};
+
+/* A thread's physical values in each of the SLOTS. The first HELD stay in registers, and the others
+ * wait in shared memory, where their modes arrive too. */
 struct Inputs {
-    Complex held[HELD][POINTS];
+    Complex held[HELD][POINTS] = {};
 
     /* This team's LENGTH values of shared memory for an input. */
     DEVICE Complex *slot(int input)
@@ -33,17 +61,21 @@ struct Inputs {
         return input < HELD ? held[input][i] : waiting(input, i);
     }
 
-    /* Calls body(even, odd) with the inputs at value i's two points. */
+    /* Calls body(inputs, coordinates, part) at value i's two points, the even one first. */
     template <class Body>
-    __device__ __forceinline__ void at_points(int i, Body body)
+    __device__ __forceinline__ void at_points(const Place &place, int i, Body body)
     {
-        Real even[INPUTS], odd[INPUTS];
+        Real values[2][INPUTS + 1];
         unrolled<INPUTS>([&](auto input) {
             const Complex value = at(input, i);
-            even[input] = value.re;
-            odd[input] = value.im;
+            values[0][input] = value.re;
+            values[1][input] = value.im;
         });
-        body(even, odd);
+        unrolled<2>([&](auto part) {
+            const double along = place.along(2 * (threadIdx.x % THREADS + i * THREADS) + part);
+            const double point[3] = {place.x, IS_2D ? along : place.y, along};
+            body(values[part], point, part);
+        });
     }
 
     /* Keeps the compiler from computing every product ahead of the loop, in registers it lacks. */
@@ -86,25 +118,17 @@ DEVICE void wait_for_staged()
     __syncthreads();
 }
 
-DEVICE void to_points(const RealLine &line, const ProductGroup &group, int input,
-                      Complex (&values)[POINTS])
-{
-    line.inverse(values);
-    unrolled<POINTS>([&](auto i) {
-        values[i] = complex_of(input_value(GROUP, &group, input, values[i].re),
-                               input_value(GROUP, &group, input, values[i].im));
-    });
-}
-
 /* All loads come first, so that the line waits for memory only once. */
 DEVICE void read_inputs(const ZPass &pass, const RealLine &line, int64_t offset, Inputs &inputs)
 {
     const auto modes_of_input = [&](int input) {
-        return (const Complex *)pass.inputs + pass.group.inputs[input] * pass.field_stride + offset;
+        return (const Complex *)pass.inputs + pass.slots[input] * pass.field_stride + offset;
     };
-    unrolled<INPUTS - HELD>(
+    constexpr int IN_REGISTERS = MIN(HELD, INPUTS);
+    unrolled<INPUTS - IN_REGISTERS>(
         [&](auto i) { stage_modes(modes_of_input(HELD + i), Inputs::slot(HELD + i)); });
-    unrolled<HELD>([&](auto input) { line.load(modes_of_input(input), inputs.held[input]); });
+    unrolled<IN_REGISTERS>(
+        [&](auto input) { line.load(modes_of_input(input), inputs.held[input]); });
     if constexpr (HELD < INPUTS)
         wait_for_staged();
 
@@ -113,74 +137,79 @@ DEVICE void read_inputs(const ZPass &pass, const RealLine &line, int64_t offset,
     for (int input = HELD; input < INPUTS; input++) {
         Complex values[POINTS];
         line.load(Inputs::slot(input), values);
-        to_points(line, pass.group, input, values);
+        line.inverse(values);
         unrolled<POINTS>([&](auto i) { inputs.waiting(input, i) = values[i]; });
     }
-    unrolled<HELD>([&](auto input) { to_points(line, pass.group, input, inputs.held[input]); });
+    unrolled<IN_REGISTERS>([&](auto input) { line.inverse(inputs.held[input]); });
 }
 
+#ifdef GAUGE
 DEVICE void raise_cfl_rate(Inputs &inputs, const ZPass &pass, int line)
 {
-    const ProductGroup &group = pass.group;
-    const double per_x = pass.x_inverse_spacing ? pass.x_inverse_spacing[line / pass.plane_lines]
-                                                : group.inverse_spacing[X];
+    const Place place(pass, line);
+    const double *constants = pass.constants;
     double rate = 0;
     unrolled<POINTS>([&](auto i) {
-        inputs.at_points(i, [&](const Real *even, const Real *odd) {
-            rate = larger(rate, larger(local_cfl_rate(GROUP, &group, per_x, even),
-                                       local_cfl_rate(GROUP, &group, per_x, odd)));
+        inputs.at_points(place, i, [&](const Real *in, const double *point, int) {
+            Real out[1];
+            GAUGE
+            rate = larger(rate, out[0]);
         });
     });
     rate = combine_warp(rate, false);
     if (threadIdx.x % WARP == 0)
         raise_to(pass.cfl_rate, rate);
 }
+#endif
 
+#ifdef SHOWS_VELOCITY
 DEVICE void store_velocity(Inputs &inputs, const ZPass &pass, int line)
 {
     Complex *pairs = (Complex *)pass.velocity + (int64_t)line * LENGTH + threadIdx.x % THREADS;
-    unrolled<velocity_inputs(GROUP)>([&](auto axis) {
+    unrolled<IS_2D ? 2 : 3>([&](auto axis) {
         unrolled<POINTS>([&](auto i) {
             pairs[axis * (pass.velocity_stride / 2) + i * THREADS] = inputs.at(axis, i);
         });
     });
 }
+#endif
 
-DEVICE Complex product_pair(const ProductGroup &group, int product, const Real *even,
-                            const Real *odd)
+/* All products at value i's two points. */
+DEVICE void multiply_pair(Inputs &inputs, const Place &place, int i,
+                          Real (&products)[2][PRODUCTS + 1])
 {
-    return complex_of(product_value(GROUP, &group, product, even),
-                      product_value(GROUP, &group, product, odd));
+    inputs.at_points(place, i, [&](const Real *in, const double *point, int part) {
+        form_products(in, point, place.pass.constants, products[part]);
+    });
 }
 
-DEVICE void multiply_at_once(Inputs &inputs, const ProductGroup &group)
+DEVICE void multiply_at_once(Inputs &inputs, const Place &place)
 {
     unrolled<POINTS>([&](auto i) {
-        inputs.at_points(i, [&](const Real *even, const Real *odd) {
-            unrolled<PRODUCTS>([&](auto product) {
-                inputs.at(product, i) = product_pair(group, product, even, odd);
-            });
+        Real products[2][PRODUCTS + 1];
+        multiply_pair(inputs, place, i, products);
+        unrolled<PRODUCTS>([&](auto product) {
+            inputs.at(product, i) = complex_of(products[0][product], products[1][product]);
         });
     });
 }
 
-DEVICE void find_product(Inputs &inputs, const ProductGroup &group, int product,
-                         Complex (&values)[POINTS])
+DEVICE void find_product(Inputs &inputs, const Place &place, int product, Complex (&values)[POINTS])
 {
     unrolled<POINTS>([&](auto i) {
-        if constexpr (MULTIPLIES_AT_ONCE)
+        if constexpr (IS_COSTLY) {
             values[i] = inputs.at(product, i);
-        else
-            inputs.at_points(i, [&](const Real *even, const Real *odd) {
-                values[i] = product_pair(group, product, even, odd);
-            });
+        } else {
+            Real products[2][PRODUCTS + 1];
+            multiply_pair(inputs, place, i, products);
+            values[i] = complex_of(products[0][product], products[1][product]);
+        }
     });
 }
 
 extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
     z_products(ARGUMENTS(ZPass) pass)
 {
-    const ProductGroup &group = pass.group;
     const int team = threadIdx.x % (LINES * THREADS) / THREADS;
     /* Teams past the end repeat the last line, and write what its own team does. */
     const int number = MIN((int)blockIdx.x * LINES + team, pass.lines - 1);
@@ -194,10 +223,13 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
     if (pass.velocity)
         store_velocity(inputs, pass, number);
 #endif
-    if (!has_scalar(GROUP) && pass.cfl_rate)
+#ifdef GAUGE
+    if (pass.cfl_rate)
         raise_cfl_rate(inputs, pass, number);
-    if constexpr (MULTIPLIES_AT_ONCE)
-        multiply_at_once(inputs, group);
+#endif
+    const Place place(pass, number);
+    if constexpr (IS_COSTLY)
+        multiply_at_once(inputs, place);
 
 #pragma unroll 1
     for (int product = 0; product < PRODUCTS; product++) {
@@ -205,10 +237,9 @@ extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
         Complex values[POINTS];
         unrolled<PRODUCTS>([&](auto which) {
             if (which == product)
-                find_product(inputs, group, which, values);
+                find_product(inputs, place, which, values);
         });
         line.forward(values);
-        line.store(values, (Complex *)pass.products +
-                               (group.product + product) * pass.field_stride + offset);
+        line.store(values, (Complex *)pass.products + product * pass.field_stride + offset);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "spectral/pipeline/fold_kernels.h"
 #include "spectral/pipeline/plane_loop.h"
+#include "spectral/pipeline/unfused/routine_kernels.h"
 
 static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
 {
@@ -16,12 +17,8 @@ static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
     unfused->spectrum_stride = round_up(lines * unfused->spectrum_pitch, ROW_ALIGNMENT);
     /* The spare row keeps the fields of a grid of 2^a out of each other's cache sets. */
     unfused->real_stride = round_up(lines * line_points(grid), ROW_ALIGNMENT) + ROW_ALIGNMENT / 2;
-    const System *system = &setup->system;
-    const int spectra =
-        visits_alone ? MAX_LOOP_FIELDS : MAX(system->input_count, system->product_count);
-    const int reals = visits_alone ? MAX_LOOP_FIELDS : slot_count(system);
-    unfused->spectra = pool_take(pool, spectra * unfused->spectrum_stride * element);
-    unfused->reals = pool_take(pool, reals * unfused->real_stride * element / 2);
+    unfused->spectra = pool_take(pool, setup->room.spectra * unfused->spectrum_stride * element);
+    unfused->reals = pool_take(pool, setup->room.reals * unfused->real_stride * element / 2);
 }
 
 static Status plan_planes(UnfusedPlanes *unfused, int direction)
@@ -109,62 +106,83 @@ static Status along_z(UnfusedPlanes *unfused, int direction, int lines, void *sp
                           direction == FORWARD ? spectrum : reals, unfused->setup->plan_work);
 }
 
-static FoldCopy fold_copy(const UnfusedPlanes *unfused, const Rows *rows, int field, int slot)
+static FoldCopy fold_copy(const UnfusedPlanes *unfused, const Rows *rows, int field)
 {
     return (FoldCopy){*rows,
                       field,
-                      spectrum_at(unfused, slot, 0),
+                      spectrum_at(unfused, field, 0),
                       unfused->spectrum_stride,
                       unfused->spectrum_pitch,
                       unfused->setup->modes.cut[Y]};
 }
 
-static Status y_inverse(void *self, const Rows *rows, int planes, int field_count)
+static PlaneCopy plane_copy(const UnfusedPlanes *unfused, const Rows *rows, int field,
+                            const Span *sums)
+{
+    const Setup *setup = unfused->setup;
+    return (PlaneCopy){setup->modes,
+                       *rows,
+                       field,
+                       unfused->spectrum_pitch,
+                       unfused->spectra,
+                       unfused->spectrum_stride,
+                       sums ? setup->tables->summands : NULL,
+                       sums ? sums[field] : (Span){0}};
+}
+
+static Status y_inverse(void *self, const Rows *rows, int planes, const Trip *trip)
 {
     UnfusedPlanes *unfused = self;
     const Setup *setup = unfused->setup;
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
-        const FoldCopy copy = fold_copy(unfused, rows, 0, 0);
+        const FoldCopy copy = fold_copy(unfused, rows, 0);
         return unfold_lines(setup->device, setup->precision,
-                            (Index){field_count, planes, copy.pitch}, &copy);
+                            (Index){trip->input_count, planes, copy.pitch}, &copy);
     }
     const Index padded = {planes, modes->grid.n[Y],
                           unfused->pairs_lines ? modes->count[Z] : unfused->spectrum_pitch};
-    for (int field = 0; field < field_count; field++) {
-        const PlaneCopy copy = {
-            *modes, *rows, field, unfused->spectrum_pitch, spectrum_at(unfused, field, 0), NULL};
+    for (int field = 0; field < trip->input_count; field++) {
+        const PlaneCopy copy =
+            plane_copy(unfused, rows, field, trip->has_plain_inputs ? NULL : trip->inputs);
         TRY(pad_plane_spectra(setup->device, setup->precision, padded, &copy));
         TRY(along_y(unfused, INVERSE, field));
     }
     return OK;
 }
 
-static Status multiply_lines(UnfusedPlanes *unfused, const System *system, int line_count,
-                             CflSearch cfl)
+/* Some lines from the reals' first on, which are these in the grid. */
+typedef struct {
+    int64_t first;
+    int count;
+    bool is_zipped;
+} Lines;
+
+static Status multiply_lines(UnfusedPlanes *unfused, const Trip *trip, Lines lines,
+                             double *cfl_rate)
 {
     const Setup *setup = unfused->setup;
-    /* In pairs, the last of an odd number of lines is zipped with its own copy. */
-    const Index extent = {1, round_up(line_count, unfused->pairs_lines ? 2 : 1),
-                          line_points(&setup->modes.grid)};
-    LineProducts lines = {.group = system->groups[0],
-                          .fields = unfused->reals,
-                          .products = reals_at(unfused, first_product_slot(system), 0),
-                          .field_stride = unfused->real_stride,
-                          .line_length = extent.k};
-    lines.cfl_rate = cfl.largest;
-    lines.x_inverse_spacing = cfl.x_inverse_spacing;
-    lines.plane_lines = unfused->pairs_lines ? (int)extent.j : lines_per_plane(&setup->modes.grid);
-    if (cfl.largest)
-        TRY(find_line_cfl_rate(setup->device, setup->precision, extent, &lines));
-    for (int group = 0; group < system->group_count; group++) {
-        lines.group = system->groups[group];
-        TRY(form_products(setup->device, setup->precision, extent, &lines));
+    const Grid *grid = &setup->modes.grid;
+    const Index points = {1, 1, round_up(lines.count, 1 + lines.is_zipped) * line_points(grid)};
+    RoutineWork work = {.code = &setup->tables->code,
+                        .inputs = unfused->reals,
+                        .outputs = reals_at(unfused, first_product_slot(trip), 0),
+                        .field_stride = unfused->real_stride,
+                        .grid = *grid,
+                        .shift = {setup->shift[X], setup->shift[Y], setup->shift[Z]},
+                        .first_line = lines.first,
+                        .line_count = lines.count,
+                        .is_zipped = lines.is_zipped,
+                        .noise_key = setup->noise_key};
+    for (int group = cfl_rate ? -1 : 0; group < trip->group_count; group++) {
+        work.routine = group < 0 ? trip->gauge : trip->groups[group].routine;
+        work.largest = group < 0 ? cfl_rate : NULL;
+        TRY(run_routine(setup->device, setup->precision, points, &work));
     }
     return OK;
 }
 
-/* From a block's reals, before the products overwrite them. */
+/* From a block's first reals, before the products overwrite them. */
 static Status store_velocity(UnfusedPlanes *unfused, const Batch *velocity, int line, int lines)
 {
     const Setup *setup = unfused->setup;
@@ -173,7 +191,7 @@ static Status store_velocity(UnfusedPlanes *unfused, const Batch *velocity, int 
     for (int axis = X; axis <= last_axis(grid); axis++) {
         char *to = (char *)velocity->values +
                    (axis * velocity->field_stride + (int64_t)line * line_points(grid)) * real;
-        char *from = reals_at(unfused, VELOCITY_FIELD + axis, 0);
+        char *from = reals_at(unfused, axis, 0);
         TRY(unfused->pairs_lines
                 ? line_pairs_unzip(&unfused->pairs, lines, from, to)
                 : device_copy(setup->device, to, from, real * lines * line_points(grid)));
@@ -181,83 +199,89 @@ static Status store_velocity(UnfusedPlanes *unfused, const Batch *velocity, int 
     return OK;
 }
 
-static Status z_products(void *self, const System *system, int planes, CflSearch cfl,
-                         const Batch *velocity)
+static Status z_products(void *self, const Trip *trip, const ZRequest *request)
 {
     UnfusedPlanes *unfused = self;
-    const int line_count = planes * lines_per_plane(&unfused->setup->modes.grid);
-    for (int line = 0; line < line_count; line += unfused->block_lines) {
-        const int lines = lines_in_block(unfused, line, line_count);
-        for (int field = 0; field < system->input_count; field++)
+    const Slab planes = request->velocity.planes;
+    const int64_t each = lines_per_plane(&unfused->setup->modes.grid);
+    for (int line = 0; line < planes.count * each; line += unfused->block_lines) {
+        const int lines = lines_in_block(unfused, line, (int)(planes.count * each));
+        for (int field = 0; field < trip->input_count; field++)
             TRY(along_z(unfused, INVERSE, lines, spectrum_at(unfused, field, line),
                         reals_at(unfused, field, 0)));
-        if (velocity)
-            TRY(store_velocity(unfused, velocity, line, lines));
-        TRY(multiply_lines(unfused, system, lines, cfl));
-        for (int product = 0; product < system->product_count; product++)
+        if (request->velocity.values)
+            TRY(store_velocity(unfused, &request->velocity, line, lines));
+        TRY(multiply_lines(unfused, trip,
+                           (Lines){planes.first * each + line, lines, unfused->pairs_lines},
+                           request->cfl_rate));
+        for (int product = 0; product < trip->product_count; product++)
             TRY(along_z(unfused, FORWARD, lines, spectrum_at(unfused, product, line),
-                        reals_at(unfused, first_product_slot(system) + product, 0)));
+                        reals_at(unfused, first_product_slot(trip) + product, 0)));
     }
     return OK;
 }
 
-static Status cut_planes(UnfusedPlanes *unfused, const Rows *rows, int planes, int field, Term term)
+/* With no sums, and in two dimensions, it is the product of the same number. */
+static Status cut_planes(UnfusedPlanes *unfused, const Rows *rows, int planes, int term,
+                         const Span *sums)
 {
     const Setup *setup = unfused->setup;
     const Modes *modes = &setup->modes;
     if (modes->grid.is_2d) {
-        const FoldCopy copy = fold_copy(unfused, rows, field, term.last);
+        const FoldCopy copy = fold_copy(unfused, rows, term);
         return fold_lines(setup->device, setup->precision, (Index){1, planes, copy.cut + 1}, &copy);
     }
-    const PlaneCopy copy = {*modes,
-                            *rows,
-                            field,
-                            unfused->spectrum_pitch,
-                            spectrum_at(unfused, term.last, 0),
-                            term.paired ? spectrum_at(unfused, term.last - 1, 0) : NULL};
+    const PlaneCopy copy = plane_copy(unfused, rows, term, sums);
     const Index retained = {planes, modes->count[Y], modes->count[Z]};
-    return cut_plane_spectra(unfused->setup->device, unfused->setup->precision, retained, &copy);
+    return cut_plane_spectra(setup->device, setup->precision, retained, &copy);
 }
 
-static Status y_forward(void *self, const Rows *rows, int planes)
+static Status y_forward(void *self, const Rows *rows, int planes, const Trip *trip)
 {
     UnfusedPlanes *unfused = self;
-    const System *system = &unfused->setup->system;
-    for (int term = 0, product = 0; term < system->term_count; term++) {
-        while (product <= system->terms[term].last)
-            TRY(along_y(unfused, FORWARD, product++));
-        TRY(cut_planes(unfused, rows, planes, term, system->terms[term]));
-    }
+    for (int product = 0; product < trip->product_count; product++)
+        TRY(along_y(unfused, FORWARD, product));
+    for (int term = 0; term < trip->term_count; term++)
+        TRY(cut_planes(unfused, rows, planes, term, trip->terms));
     return OK;
 }
 
-static Status whole_batch_along_z(UnfusedPlanes *unfused, int direction, int field)
+/* Between a slot of the spectra and a field of points in order. */
+static Status whole_batch_along_z(UnfusedPlanes *unfused, int direction, int slot, char *points)
 {
-    const int line_count = unfused->batch_planes * lines_per_plane(&unfused->setup->modes.grid);
+    const Setup *setup = unfused->setup;
+    const int line_count = unfused->batch_planes * lines_per_plane(&setup->modes.grid);
+    const size_t line_bytes = line_points(&setup->modes.grid) * real_bytes(setup->precision);
     if (!unfused->pairs_lines)
-        return along_z(unfused, direction, line_count, spectrum_at(unfused, field, 0),
-                       reals_at(unfused, field, 0));
+        return along_z(unfused, direction, line_count, spectrum_at(unfused, slot, 0), points);
     for (int line = 0; line < line_count; line += unfused->block_lines)
         TRY((direction == FORWARD ? line_pairs_forward_in_order : line_pairs_inverse_in_order)(
             &unfused->pairs, lines_in_block(unfused, line, line_count),
-            spectrum_at(unfused, field, line), reals_at(unfused, field, line)));
+            spectrum_at(unfused, slot, line), points + line * line_bytes));
     return OK;
 }
 
-Status unfused_to_physical(UnfusedPlanes *unfused, const Rows *rows, int planes, int field_count)
+Status unfused_to_physical(UnfusedPlanes *unfused, const Rows *rows, const Trip *trip, Batch *batch)
 {
-    TRY(y_inverse(unfused, rows, planes, field_count));
-    for (int field = 0; field < field_count; field++)
-        TRY(whole_batch_along_z(unfused, INVERSE, field));
-    return OK;
+    const Slab planes = batch->planes;
+    const int each = lines_per_plane(&unfused->setup->modes.grid);
+    batch->values = reals_at(unfused, trip->group_count > 0 ? first_product_slot(trip) : 0, 0);
+    batch->field_stride = unfused->real_stride;
+    TRY(y_inverse(unfused, rows, planes.count, trip));
+    for (int field = 0; field < trip->input_count; field++)
+        TRY(whole_batch_along_z(unfused, INVERSE, field, reals_at(unfused, field, 0)));
+    return multiply_lines(unfused, trip,
+                          (Lines){(int64_t)planes.first * each, planes.count * each, false}, NULL);
 }
 
-Status unfused_from_physical(UnfusedPlanes *unfused, const Rows *rows, int planes, int field_count)
+Status unfused_from_physical(UnfusedPlanes *unfused, const Rows *rows, const Batch *batch,
+                             int count)
 {
-    for (int field = 0; field < field_count; field++) {
-        TRY(whole_batch_along_z(unfused, FORWARD, field));
+    const size_t stride = batch->field_stride * real_bytes(unfused->setup->precision);
+    for (int field = 0; field < count; field++) {
+        TRY(whole_batch_along_z(unfused, FORWARD, field, (char *)batch->values + field * stride));
         TRY(along_y(unfused, FORWARD, field));
-        TRY(cut_planes(unfused, rows, planes, field, (Term){.last = field}));
+        TRY(cut_planes(unfused, rows, batch->planes.count, field, NULL));
     }
     return OK;
 }

@@ -31,6 +31,9 @@ Status unfused_planes_open(UnfusedPlanes *unfused, const Setup *setup, bool visi
                            Pool *pool);
 void unfused_planes_close(UnfusedPlanes *unfused);
 
-/* Brings the first fields of a batch from their rows to physical space, at `reals`, and back. */
-Status unfused_to_physical(UnfusedPlanes *unfused, const Rows *rows, int planes, int field_count);
-Status unfused_from_physical(UnfusedPlanes *unfused, const Rows *rows, int planes, int field_count);
+/* Brings a trip's inputs on a batch's planes to physical space, and sets the batch to its products
+ * there, or to those inputs if it has none. The second takes the batch's first fields back. */
+Status unfused_to_physical(UnfusedPlanes *unfused, const Rows *rows, const Trip *trip,
+                           Batch *batch);
+Status unfused_from_physical(UnfusedPlanes *unfused, const Rows *rows, const Batch *batch,
+                             int count);

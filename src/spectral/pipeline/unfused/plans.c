@@ -3,6 +3,8 @@
 enum { STAGE_BATCH_BYTES = 256 << 20, FEWEST_BATCHES = 16 };
 /* Visits alone are rare, so there a batch spares memory rather than time. */
 enum { VISIT_BATCH_BYTES = 64 << 20 };
+/* Less than this takes as long to launch as to do. */
+enum { LEAST_BATCH_BYTES = 4 << 20 };
 
 /* Rows that are an odd number of a CPU's cache lines apart fall into different cache sets. Without
  * this, a transform across rows of 2^a values takes up to eight times as long. */
@@ -14,8 +16,9 @@ int row_skew(const Setup *setup)
 int batch_size(const Setup *setup, bool visits_alone, int64_t elements_each, int count)
 {
     const int64_t bytes = visits_alone ? VISIT_BATCH_BYTES : STAGE_BATCH_BYTES;
-    const int64_t fit = bytes / (elements_each * complex_bytes(setup->precision));
-    return setup->kind == GPU ? (int)MAX(MIN(fit, count / FEWEST_BATCHES), 1) : 1;
+    const int64_t each = elements_each * (int64_t)complex_bytes(setup->precision);
+    const int64_t share = MAX(count / FEWEST_BATCHES, MIN(LEAST_BATCH_BYTES / each, count));
+    return setup->kind == GPU ? (int)MAX(MIN(bytes / each, share), 1) : 1;
 }
 
 Status plan_columns(const Setup *setup, int axis, int direction, int64_t stride, int64_t count,

@@ -1,9 +1,6 @@
 #include "spectral/pipeline/unfused/unfused_kernels.h"
 
 #include "platform/base/loop.h"
-#include "spectral/equations/buoyancy.h"
-#include "spectral/equations/inputs.h"
-#include "spectral/equations/products.h"
 #include "spectral/equations/update.h"
 
 POINTWISE Complex *group_value(const RowGroup *group, int64_t x, int64_t row, int64_t mz)
@@ -33,9 +30,14 @@ POINTWISE void pad_row(const RowInput *copy, Index at, int64_t end)
     const int64_t filled = is_retained(modes, X, mx) ? end_of_modes(modes, mode, end) : at.k;
     Complex *line = group_value(&copy->group, at.j, at.i, 0);
     for (; mode.k < filled; mode.k++) {
-        const Complex *first = (const Complex *)copy->fields + retained_offset(modes, mode);
-        line[mode.k] =
-            shifted(modes, copy->phases, mode, input_mode(modes, first, copy->input, mode));
+        const int64_t offset = retained_offset(modes, mode);
+        const Complex value =
+            copy->summands
+                ? sum_of_fields(copy->summands, copy->column, &copy->fields, modes,
+                                wavevector(modes, mode), offset)
+                : ((const Complex *)
+                       copy->fields.state)[copy->field * modes_per_field(modes) + offset];
+        line[mode.k] = shifted(modes, copy->phases, mode, value);
     }
     for (; mode.k < end; mode.k++)
         line[mode.k] = complex_of(0, 0);
@@ -56,31 +58,58 @@ POINTWISE void cut_row_at(const RowCopy *copy, Index at)
     const Index mode = mode_of(&copy->group, at, &value);
     const Modes *modes = &copy->group.modes;
     if (is_mode(modes, mode))
-        ((Complex *)copy->field)[retained_offset(modes, mode)] =
-            scale((Real)copy->scale, shifted_back(modes, copy->phases, mode, *value));
+        store_term(modes, &copy->to, mode, retained_offset(modes, mode),
+                   shifted_back(modes, copy->phases, mode, *value));
 }
 
-POINTWISE void update_row(Law law, bool is_2d, const RowUpdate *rows, Index at, int64_t end)
+POINTWISE void update_row(int count, const RowUpdate *rows, Index at, int64_t end)
 {
+    const Update *update = &rows->update;
+    const Modes *modes = &update->modes;
+    const Operands state = {update->state, NULL, NULL, MAX_EQUATIONS};
     const Complex *terms = NULL;
     Index mode = mode_of(&rows->group, at, &terms);
-    for (end = end_of_modes(&rows->update.modes, mode, end); mode.k < end; mode.k++)
-        update_mode(law, is_2d, &rows->update, mode, retained_offset(&rows->update.modes, mode),
-                    terms++, rows->group.field_stride);
+    for (end = end_of_modes(modes, mode, end); mode.k < end; mode.k++, terms++) {
+        const Vector k = wavevector(modes, mode);
+        const int64_t offset = retained_offset(modes, mode);
+        Complex nonlinear[3] = {{0, 0}, {0, 0}, {0, 0}};
+        Complex linear[3];
+        for (int i = 0; i < count; i++) {
+            const Span span = update->equation.nonlinear[i];
+            for (const Summand *own = update->summands + span.first;
+                 own < update->summands + span.first + span.count; own++)
+                nonlinear[i] =
+                    add(nonlinear[i],
+                        apply_summand(own, k,
+                                      terms[rows->slots[own->source] * rows->group.field_stride]));
+            linear[i] =
+                sum_of_fields(update->summands, update->equation.late[i], &state, modes, k, offset);
+        }
+        update_mode(count, update, mode, offset, nonlinear, linear);
+    }
 }
 
-POINTWISE void add_lift_at(const Update *update, Index at)
+POINTWISE void update_any_row(const RowUpdate *rows, Index at, int64_t end)
 {
-    const Modes *modes = &update->modes;
+    const int count = rows->update.equation.field_count;
+    if (count == 1)
+        update_row(1, rows, at, end);
+    else if (count == 2)
+        update_row(2, rows, at, end);
+    else
+        update_row(3, rows, at, end);
+}
+
+POINTWISE void sum_linear_at(const LinearSum *work, Index at)
+{
+    const Modes *modes = &work->modes;
     if (!is_mode(modes, at))
         return;
-    const int up = upward_axis(&modes->grid);
-    const int64_t offset = mode_offset(modes, at);
-    for (int axis = X; axis <= up && update->stage.rate_is_zero; axis++)
-        field_of(update, update->rate, axis)[offset] = complex_of(0, 0);
-    Complex *rate = field_of(update, update->rate, up) + offset;
-    *rate =
-        add(*rate, buoyancy_force(field_of(update, update->state, update->equation.field)[offset]));
+    const int64_t offset = retained_offset(modes, at);
+    const Complex sum = sum_of_fields(work->summands, work->sum, &work->fields, modes,
+                                      wavevector(modes, at), offset);
+    Complex *to = (Complex *)work->to + offset;
+    *to = work->adds ? add(*to, sum) : sum;
 }
 
 POINTWISE void fill_phase_at(const PhaseTable *table, Index at)
@@ -104,6 +133,38 @@ POINTWISE int64_t end_of_row(const Modes *modes, Index at, int64_t end)
     return end_of_modes(modes, mode, MIN(end, modes->count[Z]));
 }
 
+/* Sets a line to its source, or to a summand of it, or adds that: at the places from `at` to `end`.
+ */
+POINTWISE void add_line(const PlaneCopy *copy, int place, int my, Index at, int64_t end,
+                        const Complex *from, Complex *to)
+{
+    const Summand *summand = copy->summands ? &copy->summands[copy->sum.first + place] : NULL;
+    if (!summand || (place == 0 && is_unit_summand(summand))) {
+        for (; at.k < end; at.k++)
+            to[at.k] = from[at.k];
+        return;
+    }
+    const Real along_y =
+        (Real)(summand->factor * (summand->powers[Y] ? copy->modes.unit[Y] * my : 1));
+    const bool is_imaginary = summand->is_imaginary;
+    const int power = summand->powers[Z];
+    for (; at.k < end; at.k++) {
+        const Real size = times_power(along_y, (Real)(copy->modes.unit[Z] * (int)at.k), power);
+        const Complex value = scale(size, is_imaginary ? times_i(from[at.k]) : from[at.k]);
+        to[at.k] = place == 0 ? value : add(to[at.k], value);
+    }
+}
+
+POINTWISE int sum_length(const PlaneCopy *copy)
+{
+    return copy->summands ? copy->sum.count : 1;
+}
+
+POINTWISE int source_in_sum(const PlaneCopy *copy, int place)
+{
+    return copy->summands ? copy->summands[copy->sum.first + place].source : copy->field;
+}
+
 /* Over the spectra, but with the rows in their stored order, which a CPU reads faster, and the rows
  * of zeros last. */
 POINTWISE void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
@@ -112,14 +173,15 @@ POINTWISE void pad_plane(const PlaneCopy *copy, Index at, int64_t end)
     const bool is_stored = at.j < modes->count[Y];
     const int my = is_stored ? number_in_row(modes, (int)at.j) : 0;
     const int64_t y = is_stored ? place_of(my, modes->grid.n[Y]) : at.j - modes->cut[Y];
-    Complex *line = (Complex *)copy->spectra + spectrum_offset(copy, at.i, y, 0);
-    if (is_stored) {
-        const Complex *row =
-            (const Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, 0);
-        for (const int64_t filled = end_of_row(modes, at, end); at.k < filled; at.k++)
-            line[at.k] = row[at.k];
-    }
-    for (; at.k < end; at.k++)
+    Complex *line = (Complex *)copy->spectra + copy->field * copy->slot_stride +
+                    spectrum_offset(copy, at.i, y, 0);
+    const int64_t filled = is_stored ? end_of_row(modes, at, end) : at.k;
+    for (int i = 0; i < sum_length(copy) && is_stored; i++)
+        add_line(copy, i, my, at, filled,
+                 (const Complex *)find_row_of(modes, &copy->rows, source_in_sum(copy, i), (int)at.i,
+                                              my, 0),
+                 line);
+    for (at.k = MAX(at.k, filled); at.k < end; at.k++)
         line[at.k] = complex_of(0, 0);
 }
 
@@ -128,105 +190,18 @@ POINTWISE void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
 {
     const Modes *modes = &copy->modes;
     const int my = number_in_row(modes, (int)at.j);
-    const int64_t from = spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), 0);
-    const Complex *line = (const Complex *)copy->spectra + from;
+    const Complex *lines = (const Complex *)copy->spectra +
+                           spectrum_offset(copy, at.i, place_of(my, modes->grid.n[Y]), 0);
     Complex *row = (Complex *)find_row_of(modes, &copy->rows, copy->field, (int)at.i, my, 0);
-    for (end = end_of_row(modes, at, end); at.k < end; at.k++)
-        row[at.k] = !copy->paired_with
-                        ? line[at.k]
-                        : paired_term((Real)(modes->unit[Y] * my),
-                                      ((const Complex *)copy->paired_with)[from + at.k],
-                                      (Real)(modes->unit[Z] * (int)at.k), line[at.k]);
+    end = end_of_row(modes, at, end);
+    for (int i = 0; i < sum_length(copy); i++)
+        add_line(copy, i, my, at, end, lines + source_in_sum(copy, i) * copy->slot_stride, row);
 }
-
-/* The rest are over (0, line, z). */
-POINTWISE void load_inputs(Coupling coupling, const LineProducts *lines, Index at, Real *inputs)
-{
-    const Real *point = (const Real *)lines->fields + at.j * lines->line_length + at.k;
-    for (int i = 0; i < input_count(coupling); i++)
-        inputs[i] = input_value(coupling, &lines->group, i,
-                                point[lines->group.inputs[i] * lines->field_stride]);
-}
-
-POINTWISE void products_at(Coupling coupling, const LineProducts *lines, Index at)
-{
-    Real inputs[MAX_GROUP_INPUTS];
-    load_inputs(coupling, lines, at, inputs);
-    Real *point = (Real *)lines->products + at.j * lines->line_length + at.k;
-    for (int i = 0; i < product_count(coupling); i++)
-        point[(lines->group.product + i) * lines->field_stride] =
-            product_value(coupling, &lines->group, i, inputs);
-}
-
-POINTWISE void cfl_rate_at(Coupling coupling, const LineProducts *lines, Index at)
-{
-    Real inputs[MAX_GROUP_INPUTS];
-    load_inputs(coupling, lines, at, inputs);
-    const double per_x = lines->x_inverse_spacing
-                             ? lines->x_inverse_spacing[at.j / lines->plane_lines]
-                             : lines->group.inverse_spacing[X];
-    raise_to(lines->cfl_rate, local_cfl_rate(coupling, &lines->group, per_x, inputs));
-}
-
-/* Loops for which the coupling, or the law and the dimensions, are constants. */
-#define COUPLED_LOOPS(coupling, input_total, product_total)                                        \
-    POINTWISE void products_at_##coupling(const LineProducts *lines, Index at)                     \
-    {                                                                                              \
-        products_at(coupling, lines, at);                                                          \
-    }                                                                                              \
-    POINTWISE void cfl_rate_at_##coupling(const LineProducts *lines, Index at)                     \
-    {                                                                                              \
-        if (!has_scalar(coupling))                                                                 \
-            cfl_rate_at(coupling, lines, at);                                                      \
-    }                                                                                              \
-    LOOP(products_##coupling, LineProducts, products_at_##coupling)                                \
-    LOOP(cfl_rate_##coupling, LineProducts, cfl_rate_at_##coupling)
-
-#define UPDATE_LOOP(name, law, is_2d)                                                              \
-    POINTWISE void name##_line(const RowUpdate *rows, Index at, int64_t end)                       \
-    {                                                                                              \
-        update_row(law, is_2d, rows, at, end);                                                     \
-    }                                                                                              \
-    LINE_LOOP(name, RowUpdate, name##_line)
 
 LINE_LOOP(pad_rows, RowInput, pad_row)
 LOOP(cut_rows, RowCopy, cut_row_at)
-UPDATE_LOOP(update_velocity, MOMENTUM, false)
-UPDATE_LOOP(update_magnetic, INDUCTION, false)
-UPDATE_LOOP(update_scalar, SCALAR, false)
-UPDATE_LOOP(update_velocity_2d, MOMENTUM, true)
-UPDATE_LOOP(update_magnetic_2d, INDUCTION, true)
-UPDATE_LOOP(update_scalar_2d, SCALAR, true)
-LOOP(add_lift, Update, add_lift_at)
+LINE_LOOP(update_rows, RowUpdate, update_any_row)
+LOOP(sum_linear, LinearSum, sum_linear_at)
 LOOP(fill_phases, PhaseTable, fill_phase_at)
 LINE_LOOP(pad_plane_spectra, PlaneCopy, pad_plane)
 LINE_LOOP(cut_plane_spectra, PlaneCopy, cut_plane)
-EACH_COUPLING(COUPLED_LOOPS)
-
-Status VARIANT(update_rows)(const Device *device, Index extent, const RowUpdate *rows)
-{
-    const Law law = rows->update.equation.law;
-    const bool is_2d = rows->update.modes.grid.is_2d;
-    if (law == MOMENTUM)
-        return (is_2d ? VARIANT(update_velocity_2d) : VARIANT(update_velocity))(device, extent,
-                                                                                rows);
-    if (law == INDUCTION)
-        return (is_2d ? VARIANT(update_magnetic_2d) : VARIANT(update_magnetic))(device, extent,
-                                                                                rows);
-    return (is_2d ? VARIANT(update_scalar_2d) : VARIANT(update_scalar))(device, extent, rows);
-}
-
-#define PRODUCTS_LOOP(coupling, input_total, product_total) VARIANT(products_##coupling),
-#define CFL_RATE_LOOP(coupling, input_total, product_total) VARIANT(cfl_rate_##coupling),
-
-Status VARIANT(form_products)(const Device *device, Index extent, const LineProducts *lines)
-{
-    static form_products_variant *const loops[] = { EACH_COUPLING(PRODUCTS_LOOP) };
-    return loops[lines->group.coupling](device, extent, lines);
-}
-
-Status VARIANT(find_line_cfl_rate)(const Device *device, Index extent, const LineProducts *lines)
-{
-    static find_line_cfl_rate_variant *const loops[] = { EACH_COUPLING(CFL_RATE_LOOP) };
-    return loops[lines->group.coupling](device, extent, lines);
-}

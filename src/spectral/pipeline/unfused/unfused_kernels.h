@@ -16,22 +16,34 @@ typedef struct {
 
 typedef struct {
     RowGroup group;
-    const void *fields; /* of modes */
-    StageInput input;
+    Operands fields;
+    const Summand *summands; /* NULL for the state's component `field`, as it is */
+    Span column;
+    int field;
     const void *phases;
 } RowInput;
 
 typedef struct {
     RowGroup group;
-    void *field; /* of modes */
-    double scale;
+    ToModes to;
     const void *phases;
 } RowCopy;
 
 typedef struct {
     RowGroup group;
     Update update;
+    unsigned char slots[MAX_PRODUCTS]; /* where the group has each of the equation's terms */
 } RowUpdate;
+
+/* A sum of fields becomes a field, or is added to it. */
+typedef struct {
+    Modes modes;
+    Operands fields;
+    const Summand *summands;
+    Span sum;
+    void *to;
+    bool adds;
+} LinearSum;
 
 typedef struct {
     Modes modes;
@@ -39,34 +51,25 @@ typedef struct {
     void *phases;
 } PhaseTable;
 
-/* Between rows and a batch of spectra, complex [plane][y][pitch]. */
+/* Between rows and a batch of spectra, complex [slot][plane][y][pitch]. The sum is of the rows'
+ * fields on the way in, and of the slots on the way out. With no summands, `field` keeps its
+ * number. */
 typedef struct {
     Modes modes;
     Rows rows;
     int field, pitch;
     void *spectra;
-    const void *paired_with; /* the spectra of a term's other product, or NULL */
+    int64_t slot_stride;
+    const Summand *summands;
+    Span sum;
 } PlaneCopy;
-
-/* Real lines, [field][line][z]. */
-typedef struct {
-    ProductGroup group;
-    const void *fields;
-    void *products;
-    int64_t field_stride, line_length;
-    double *cfl_rate;
-    const double *x_inverse_spacing; /* by plane, or NULL */
-    int plane_lines;
-} LineProducts;
 
 DECLARE_LOOP(pad_rows, RowInput)
 DECLARE_LOOP(cut_rows, RowCopy)
 DECLARE_LOOP(update_rows, RowUpdate)
-/* Over the modes, on either path: adds a buoyancy's force to the velocity's rate. */
-DECLARE_LOOP(add_lift, Update)
+/* Over the modes, on either path. */
+DECLARE_LOOP(sum_linear, LinearSum)
 /* Over (1, axis, place), on either path. */
 DECLARE_LOOP(fill_phases, PhaseTable)
 DECLARE_LOOP(pad_plane_spectra, PlaneCopy)
 DECLARE_LOOP(cut_plane_spectra, PlaneCopy)
-DECLARE_LOOP(form_products, LineProducts)
-DECLARE_LOOP(find_line_cfl_rate, LineProducts)

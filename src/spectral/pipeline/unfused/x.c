@@ -10,7 +10,9 @@ Status unfused_x_open(UnfusedX *unfused, const Setup *setup, Pool *pool)
         batch_size(setup, false, (int64_t)modes->grid.n[X] * modes->pitch, modes->count[Y]);
     group->x_stride = (int64_t)group->width * modes->pitch + row_skew(setup);
     group->field_stride = modes->grid.n[X] * group->x_stride;
-    const int groups = setup->system.equations[0].term_count;
+    int groups = 1;
+    for (int i = 0; i < setup->stage->equation_count; i++)
+        groups = MAX(groups, setup->stage->equations[i].term_count);
     group->values = pool_take(pool, groups * group->field_stride * complex_bytes(setup->precision));
     TRY(pool->status);
     const int64_t columns = setup->kind == GPU ? group->x_stride : modes->count[Z];
@@ -44,15 +46,6 @@ static Index group_modes(const RowGroup *group)
     return (Index){group->rows.count, group->modes.count[X], group->modes.count[Z]};
 }
 
-static RowCopy row_copy(const UnfusedX *unfused, const void *fields, int field)
-{
-    const Modes *modes = &unfused->setup->modes;
-    return (RowCopy){.group = unfused->group,
-                     .field = element_at(unfused->setup, fields, field * modes_per_field(modes)),
-                     .scale = forward_scale(&modes->grid),
-                     .phases = unfused->setup->phases};
-}
-
 /* Between the selected rows of one field of the columns and a slot of the group. Rows that are
  * alike go at once. */
 static Status copy_rows(const UnfusedX *unfused, int direction, int field, char *slot)
@@ -72,15 +65,20 @@ static Status copy_rows(const UnfusedX *unfused, int direction, int field, char 
     return OK;
 }
 
-static Status inverse(void *self, const void *fields, const StageInput *inputs, int count)
+static Status inverse(void *self, const Operands *fields, const Trip *trip)
 {
     UnfusedX *unfused = self;
     const Setup *setup = unfused->setup;
     const RowGroup *group = &unfused->group;
     const int nx = setup->modes.grid.n[X];
-    for (int field = 0; field < count; field++)
+    for (int field = 0; field < trip->column_count; field++)
         for (int number = 0; select_group(unfused, number); number++) {
-            const RowInput copy = {*group, fields, inputs[field], setup->phases};
+            const RowInput copy = {*group,
+                                   *fields,
+                                   trip->has_plain_columns ? NULL : setup->tables->summands,
+                                   trip->columns[field],
+                                   field,
+                                   setup->phases};
             const Index padded = {group->rows.count, nx, setup->modes.count[Z]};
             TRY(pad_rows(setup->device, setup->precision, padded, &copy));
             TRY(local_plan_run(unfused->plans[INVERSE], group->values, group->values,
@@ -102,25 +100,30 @@ static Status gather_forward(UnfusedX *unfused, int field, int slot)
 static Status forward(void *self, const Update *update)
 {
     UnfusedX *unfused = self;
-    for (int number = 0; select_group(unfused, number); number++) {
-        for (int term = 0; term < update->equation.term_count; term++)
-            TRY(gather_forward(unfused, update->equation.term + term, term));
-        const RowUpdate rows = {unfused->group, *update};
+    const Equation *equation = &update->equation;
+    for (int group = 0; select_group(unfused, group); group++) {
+        RowUpdate rows = {unfused->group, *update, {0}};
+        for (int slot = 0; slot < equation->term_count; slot++) {
+            rows.slots[equation->terms[slot]] = slot;
+            TRY(gather_forward(unfused, equation->terms[slot], slot));
+        }
         TRY(update_rows(unfused->setup->device, unfused->setup->precision, group_modes(&rows.group),
                         &rows));
     }
     return OK;
 }
 
-static Status to_modes(void *self, void *fields, int field_count)
+static Status to_modes(void *self, const ToModes *work, int count)
 {
     UnfusedX *unfused = self;
-    for (int field = 0; field < field_count; field++)
+    const Setup *setup = unfused->setup;
+    for (int field = 0; field < count; field++)
         for (int number = 0; select_group(unfused, number); number++) {
-            TRY(gather_forward(unfused, field, 0));
-            const RowCopy copy = row_copy(unfused, fields, field);
-            TRY(cut_rows(unfused->setup->device, unfused->setup->precision,
-                         group_modes(&copy.group), &copy));
+            TRY(gather_forward(unfused, work->summand.source + field, 0));
+            RowCopy copy = {unfused->group, *work, setup->phases};
+            copy.to.fields =
+                element_at(setup, work->fields, field * modes_per_field(&setup->modes));
+            TRY(cut_rows(setup->device, setup->precision, group_modes(&copy.group), &copy));
         }
     return OK;
 }

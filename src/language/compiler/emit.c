@@ -1,0 +1,84 @@
+#include "language/compiler/emit.h"
+
+#include "language/expression/routine.h"
+#include "platform/base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *group_source(const System *system, const Trip *trip, int group)
+{
+    const Group *own = &trip->groups[group];
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    fprintf(out,
+            "#define INPUTS %d\n#define PRODUCTS %d\n#define IS_COSTLY %d\n#define IS_LONG %d\n",
+            __builtin_popcountll(own->inputs), own->product_count, own->is_costly,
+            own->is_costly && own->routine.count > 200);
+    fputs("#define MULTIPLY ", out);
+    routine_print(&system->tables.code, own->routine, own->inputs, own->product, out);
+    if (group == 0 && trip->gauge.count > 0) {
+        fputs("\n#define GAUGE ", out);
+        routine_print(&system->tables.code, trip->gauge, own->inputs, 0, out);
+    }
+    fputs("\n", out);
+    fclose(out);
+    return text;
+}
+
+/* The arguments of ADD are those of `specialised`, in x_forward.cu. */
+static void print_summands(const System *system, const Equation *equation, const Span *spans,
+                           bool are_terms, FILE *out)
+{
+    for (int component = 0; component < equation->field_count; component++)
+        for (int i = 0; i < spans[component].count; i++) {
+            const Summand *own = &system->tables.summands[spans[component].first + i];
+            const unsigned char *term = memchr(equation->terms, own->source, equation->term_count);
+            fprintf(out, " ADD(%d, %d, %d, %d, %a, %d, %d, %d, %d, %d, %d)", component, i,
+                    are_terms ? (int)(term - equation->terms) : own->source, own->constant == 0,
+                    own->constant == 0 ? own->factor : 0, own->powers[0], own->powers[1],
+                    own->powers[2], own->is_imaginary, own->has_exponent, own->spread != 0);
+        }
+}
+
+char *equation_source(const System *system, const Equation *equation)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    fprintf(out, "#define COMPONENTS %d\n#define TERMS %d\n#define EACH_NONLINEAR(ADD)",
+            equation->field_count, equation->term_count);
+    print_summands(system, equation, equation->nonlinear, true, out);
+    fputs("\n#define EACH_LINEAR(ADD)", out);
+    print_summands(system, equation, equation->late, false, out);
+    fputs("\n", out);
+    fclose(out);
+    return text;
+}
+
+static Status take_fingerprint(char *text, uint64_t *fingerprint)
+{
+    if (!text)
+        return FAIL(FAILED, "out of host memory for a kernel's source");
+    *fingerprint = 0;
+    for (const char *letter = text; *letter; letter++)
+        *fingerprint = scramble(*fingerprint + (unsigned char)*letter);
+    free(text);
+    return OK;
+}
+
+Status find_fingerprints(System *system)
+{
+    for (Trip *trip = system->trips; trip < system->trips + system->trip_count; trip++)
+        for (int i = 0; i < trip->group_count; i++)
+            TRY(take_fingerprint(group_source(system, trip, i), &trip->groups[i].fingerprint));
+    for (int i = 0; i < system->equation_count; i++)
+        TRY(take_fingerprint(equation_source(system, &system->equations[i]),
+                             &system->equations[i].fingerprint));
+    return OK;
+}

@@ -1,0 +1,138 @@
+#include "language/compiler/updates.h"
+
+#include <string.h>
+
+static int source_of(const Tree *tree, const Monomial *monomial)
+{
+    const TreeNode *atom = &tree->nodes[monomial->atom];
+    return atom->kind == NODE_FIELD ? atom->index : -1;
+}
+
+/* The same multiple of itself, in another component's form. */
+static Monomial *find_twin(const Tree *tree, Form side, int component, Monomial model)
+{
+    FOR_EACH_MONOMIAL(monomial, side)
+    {
+        model.atom = monomial->atom;
+        if (source_of(tree, monomial) == component &&
+            same_form((Form){monomial, 1}, (Form){&model, 1}))
+            return monomial;
+    }
+    return NULL;
+}
+
+static bool add_damping(Damping *damping, Summand term)
+{
+    const bool is_plain = term.powers[0] + term.powers[1] + term.powers[2] == 0 && term.spread == 0;
+    term.factor = -term.factor;
+    if (is_plain && !term.has_exponent)
+        damping->drag += term.factor;
+    else if (is_plain && term.exponent == 1)
+        damping->diffusivity += term.factor;
+    else if (damping->count < MAX_DAMPING_TERMS)
+        damping->terms[damping->count++] = term;
+    else
+        return false;
+    return true;
+}
+
+/* A field's real and steady factors of itself leave its forms. A projection commutes only with
+ * those that all components share. */
+static void take_damping(Compiler *compiler, Form *sides, Equation *equation)
+{
+    const Tree *tree = compiler->tree;
+    FOR_EACH_MONOMIAL(monomial, sides[0])
+    {
+        if (source_of(tree, monomial) != equation->field || tree->nodes[monomial->factor].traits)
+            continue;
+        Monomial *twins[3];
+        int count = 0;
+        while (count < equation->field_count &&
+               (twins[count] = find_twin(tree, sides[count], equation->field + count, *monomial)))
+            count++;
+        const Summand term = summand_of(compiler, *monomial, true);
+        if (count == equation->field_count && !term.is_imaginary &&
+            add_damping(&equation->damping, term))
+            while (count > 0)
+                twins[--count]->number = 0;
+    }
+    for (int i = 0; i < equation->field_count; i++)
+        sides[i] = form_end(sides[i]);
+}
+
+static uint64_t fields_of(const Equation *equation)
+{
+    return (((uint64_t)1 << equation->field_count) - 1) << equation->field;
+}
+
+static bool reads(const Tree *tree, const Monomial *monomial, uint64_t fields)
+{
+    return is_linear(tree, monomial) && tree->nodes[monomial->atom].fields & fields;
+}
+
+/* An update overwrites its field. So the next is the one whose field the fewest of the others'
+ * components have yet to read. */
+static int next_equation(const Compiler *compiler, const Form *sides, uint64_t updated)
+{
+    const System *system = compiler->system;
+    int best = 0;
+    int fewest = INT32_MAX;
+    for (int i = 0; i < system->equation_count; i++) {
+        const uint64_t own = fields_of(&system->equations[i]);
+        int readers = 0;
+        for (int component = 0; component < system->field_count; component++)
+            FOR_EACH_MONOMIAL(monomial, sides[component])
+        readers += !((updated | own) >> component & 1) && reads(compiler->tree, monomial, own);
+        if (!(updated & own) && readers < fewest) {
+            fewest = readers;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static Span linear_summands(Compiler *compiler, Form side, uint64_t updated, bool is_early)
+{
+    Form form = form_begin(compiler);
+    FOR_EACH_MONOMIAL(monomial, side)
+    if (is_linear(compiler->tree, monomial) && reads(compiler->tree, monomial, updated) == is_early)
+        form_add(compiler, &form, *monomial);
+    return form_summands(compiler, form, true);
+}
+
+static void list_terms(Compiler *compiler, Span nonlinear, Equation *equation)
+{
+    for (int i = nonlinear.first; i < nonlinear.first + nonlinear.count; i++) {
+        const int term = compiler->system->tables.summands[i].source;
+        if (memchr(equation->terms, term, equation->term_count))
+            continue;
+        if (equation->term_count == MAX_EQUATION_TERMS)
+            TREE_FAULT(compiler->tree, "an equation has more than %d unlike nonlinear terms",
+                       MAX_EQUATION_TERMS);
+        else
+            equation->terms[equation->term_count++] = term;
+    }
+}
+
+void choose_updates(Compiler *compiler, Form *sides, Trip *trip)
+{
+    System *system = compiler->system;
+    for (Equation *equation = system->equations;
+         equation < system->equations + system->equation_count; equation++)
+        take_damping(compiler, sides + equation->field, equation);
+    uint64_t updated = 0;
+    for (int turn = 0; turn < system->equation_count; turn++) {
+        system->order[turn] = next_equation(compiler, sides, updated);
+        Equation *equation = &system->equations[system->order[turn]];
+        for (int i = 0, component = equation->field; i < equation->field_count; i++, component++) {
+            const Span early = linear_summands(compiler, sides[component], updated, true);
+            const Span late = linear_summands(compiler, sides[component], updated, false);
+            trip->linear[component] = (Span){early.first, early.count + late.count};
+            equation->early[i] = early;
+            equation->late[i] = late;
+            equation->nonlinear[i] = trip->nonlinear[component];
+            list_terms(compiler, equation->nonlinear[i], equation);
+        }
+        updated |= fields_of(equation);
+    }
+}

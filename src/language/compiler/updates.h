@@ -1,0 +1,8 @@
+/* What a stage leaves in Fourier space: the part that it integrates exactly, the other linear
+ * terms, and the order of the equations' updates. */
+#pragma once
+
+#include "language/compiler/forms.h"
+
+/* `sides` has a form for each component of the state, and the trip their nonlinear parts. */
+void choose_updates(Compiler *compiler, Form *sides, Trip *trip);

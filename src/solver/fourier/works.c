@@ -1,0 +1,97 @@
+#include "solver/fourier/works.h"
+
+#include "platform/base/ranks.h"
+#include "solver/fourier/works_kernels.h"
+
+#include <stdlib.h>
+
+static bool has_linear_part(const TermWork *work)
+{
+    return work->linear[X].count + work->linear[Y].count + work->linear[Z].count > 0;
+}
+
+/* Of the works from `*next` on, as many as one pass takes. */
+static Status add_linear_parts(Flow *flow, int *next, double *values)
+{
+    const Works *works = &flow->works;
+    LinearWorks some = {flow->modes,
+                        .state = {flow->state, .field_count = flow->system.field_count}};
+    int numbers[WORKS_AT_ONCE];
+    int count = 0;
+    for (; *next < works->count && count < WORKS_AT_ONCE; ++*next) {
+        const TermWork *work = &works->at[*next];
+        if (!has_linear_part(work))
+            continue;
+        some.at[count].field = flow->fields.at[work->equation].first;
+        some.at[count].field_count = flow->fields.at[work->equation].count;
+        some.at[count].is_about_mean = work->is_about_mean;
+        for (int i = 0; i < 3; i++)
+            some.at[count].linear[i] = work->linear[i];
+        numbers[count++] = *next;
+    }
+    if (count == 0)
+        return OK;
+    double totals[WORKS_AT_ONCE];
+    TRY(pipeline_summands(flow->pipeline, &works->system, &some.summands));
+    TRY(sum_linear_works(flow->device, flow->settings.precision, modes_extent(&flow->modes), &some,
+                         flow->planes));
+    TRY(reduce_planes(flow->comm, flow->planes, flow->modes.rows.count, WORKS_AT_ONCE, 0, totals));
+    for (int i = 0; i < count; i++)
+        values[numbers[i]] += totals[i];
+    return OK;
+}
+
+typedef struct {
+    const Flow *flow;
+    double *sums; /* [plane][target] */
+    int planes;   /* so far */
+} Summing;
+
+static Status sum_batch(void *context, const Batch *batch)
+{
+    Summing *summing = context;
+    const Flow *flow = summing->flow;
+    const Grid *grid = &flow->settings.grid;
+    const int count = flow->works.system.target_count;
+    const PointSums work = {batch->values, batch->field_stride, (int64_t)grid->n[Y] * grid->n[Z],
+                            line_points(grid), count};
+    double *sums = summing->sums + summing->planes * count;
+    summing->planes += batch->planes.count;
+    return sum_points(
+        flow->device, flow->settings.precision,
+        (Index){batch->planes.count * count, lines_per_plane(grid), line_points(grid)}, &work,
+        sums);
+}
+
+static Status add_nonlinear_parts(Flow *flow, double *sums, double *values)
+{
+    const Works *works = &flow->works;
+    Summing summing = {flow, sums, 0};
+    const PlaneLoop loop = {.from = flow->state,
+                            .formulas = &works->system,
+                            .callback = sum_batch,
+                            .context = &summing};
+    double totals[MAX_TARGETS];
+    TRY(agree(flow->comm, sums ? OK : FAIL(FAILED, "out of host memory")));
+    TRY(pipeline_each_plane(flow->pipeline, &loop));
+    TRY(reduce_planes(flow->comm, sums, summing.planes, works->system.target_count, 0, totals));
+    for (int i = 0; i < works->count; i++)
+        if (works->at[i].target >= 0)
+            values[i] += totals[works->at[i].target] / (double)grid_points(&flow->settings.grid);
+    return OK;
+}
+
+Status measure_works(Flow *flow, double values[MAX_WORKS])
+{
+    const size_t targets = flow->works.system.target_count;
+    for (int i = 0; i < flow->works.count; i++)
+        values[i] = 0;
+    for (int next = 0; next < flow->works.count;)
+        TRY(add_linear_parts(flow, &next, values));
+    if (targets == 0)
+        return OK;
+    double *sums = malloc(targets * flow->settings.grid.n[X] * sizeof *sums);
+    const Status status = add_nonlinear_parts(flow, sums, values);
+    free(sums);
+    return status;
+}
