@@ -307,14 +307,13 @@ static void what_does_not_go_together_is_refused_by_name(void **state)
         {PLANE "physics.rotation: [0, 0, 1]", "physics.rotation has no meaning in two dim"},
         {PLANE "physics.magnetic.mean: [0, 0, 1]", "physics.magnetic.mean has a z component"},
         {PLANE "physics.scalars: [{name: c, gradient: [0, 0, 1]}]", "gradient has a z component"},
-        {PLANE "physics.les.model: spectral", "physics.les has no model for two dim"},
+        {PLANE "physics.les.model: spectral", "spectral has no meaning in two dim"},
         {PLANE "box: [1, 2, 3]", "box must be a list of two"},
         {PLANE "forcing: {kind: random, power: 1, helicity: 1}", "forcing.helicity has no meaning"},
         {PLANE "forcing: {kind: random, power: 1, horizontal: yes}", "forcing.horizontal has no"},
         {PLANE "forcing: {kind: formula, fields: {w: 1}}", "flow has no field w, only u, v"},
         {PLANE "forcing: {kind: formula, fields: {u: z}}", "unknown name z"},
         {"problem: roundtrip\ngrid: [8, 8]", "three sides for a round trip"},
-        {FLOW "physics.les.model: spectral\nphysics.magnetic.diffusivity: 1", "magnetic field"},
         {FLOW "forcing: {kind: random, power: 1, helicity: 1, horizontal: true}", "cannot go with"},
         {FLOW "forcing: {kind: random, power: 1, helicity: 1.1}", "from -1 to 1"},
         {FLOW "forcing: {kind: formula}", "missing key forcing.fields"},
@@ -408,6 +407,9 @@ static void what_walls_do_not_cover_is_refused_by_name(void **state)
     static char *const faults[] = {"physics.magnetic={diffusivity: 1}",
                                    "physics.les={model: spectral}",
                                    "physics.drag=1",
+                                   "fields={c: scalar}",
+                                   "equations={u: 1}",
+                                   "initial={kind: formula, fields: {u: dx(v)}}",
                                    "physics.hyperviscosity={order: 2, coefficient: 1}",
                                    "physics.viscosity=0",
                                    "physics.buoyancy.frequency=1",
@@ -477,9 +479,82 @@ static void families_are_reached_by_name_and_read_back(void **state)
                      faults[i][1]);
 }
 
-static void phase_shifts_have_their_own_cfl(void **state)
+#define TYPED                                                                                      \
+    "problem: equations\ngrid: [8, 12]\nparameters: {a: 2, b: 3}\n"                                \
+    "fields: {u: scalar, J: vector, C: symmetric}\ndefinitions: {mu: a*u, twice: 2*mu}\n"          \
+    "equations: {u: lap(twice), C_xy: b}\ntime.end: 1\n"
+
+static void typed_cases_read_back_and_are_compared(void **state)
 {
     (void)state;
+    const Case first = parsed(TYPED, NO_OVERRIDES);
+    assert_true(first.flow.physics.lacks_velocity && field_count(&first.flow.physics) == 6);
+    assert_string_equal(first.unused, "");
+    assert_reads_back(&first);
+    Case later = parsed(TYPED, WITH("definitions.mu=u < 0 ? 0 : u", "definitions.nu=1"));
+    assert_string_equal(later.unused, "parameters.a, definitions.nu");
+    assert_fails(case_continues(&first, &later), BAD_INPUT, "definitions is");
+    later = parsed(TYPED, WITH("fields.J=solenoidal"));
+    assert_fails(case_continues(&first, &later), BAD_INPUT, "fields is");
+    later = parsed(TYPED, WITH("equations.J=[u, 0]"));
+    assert_fails(case_continues(&first, &later), BAD_INPUT, "equations is");
+
+    /* The release took any name for a parameter, and its formulas had no fields. */
+    parsed(FLOW,
+           WITH("initial.kind=formula", "parameters={u: 1, eye: 2}", "initial.fields.u=u*eye"));
+    const Case named =
+        parsed(FLOW "physics.scalars: [{name: c}]\ninitial.fields: {u: 1, c: u}", NO_OVERRIDES);
+    assert_string_equal(named.unused, "initial.fields.u");
+    assert_string_equal(named.initial.fields[0].name, "c");
+}
+
+static void mistakes_in_typed_cases_are_named(void **state)
+{
+    (void)state;
+    static const char *const faults[][2] = {
+        {"problem: equations\ngrid: 8\ntime.end: 1", "missing key fields"},
+        {TYPED "physics.viscosity: 1", "c:8: physics.viscosity has no meaning under problem: eq"},
+        {TYPED "walls.kind: no-slip", "c:8: walls.kind has no meaning"},
+        {TYPED "particles: [{name: p, count: 1}]", "c:8: particles has no meaning"},
+        {TYPED "forcing: {kind: none, power: 1}", "c:8: forcing.power has no meaning"},
+        {TYPED "initial.noise: 1", "c:8: initial.noise has no meaning"},
+        {TYPED "time.cfl: 1", "c:8: time.cfl has no meaning"},
+        {TYPED "forcing.kind: random", "must be none, formula or file"},
+        {TYPED "initial.kind: taylor-green", "must be file, checkpoint or formula"},
+        {TYPED "fields.K: tensor", "fields.K must be scalar, vector, solenoidal or symmetric"},
+        {TYPED "fields.J_x: scalar", "c:4: fields.J: the name J_x is that of another field"},
+        {TYPED "fields.a: scalar", "c:8: fields.a: the name a is that of a parameter"},
+        {TYPED "fields.x: scalar", "c:8: fields.x: x already has a meaning"},
+        {TYPED "fields.a-b: scalar", "fields.a-b: a name takes letters"},
+        {TYPED "definitions.C_yy: 1", "c:8: definitions.C_yy: the name C_yy is that of a field"},
+        {TYPED "definitions.eye: 1", "the name eye is reserved"},
+        {FLOW "fields.u: scalar", "fields.u: the name u is reserved"},
+        {FLOW "fields.c: scalar\nphysics.scalars: [{name: c}]", "one of physics.scalars"},
+        {FLOW "fields: {A: symmetric, B: symmetric, C: symmetric, D: symmetric, E: symmetric}",
+         "up to 32 components"},
+        {TYPED "equations.C_yx: 1", "c:8: equations.C_yx: this two-dimensional case has no field"},
+        {TYPED "equations.J: grad(nu)", "c:8: equations.J, at position 6 of"},
+        {TYPED "equations.J: u", "c:8: equations.J, \"u\" is a number, but J is a vector"},
+        {TYPED "equations.J: [u, u]", "c:8: equations.J: put a formula that starts with [ in quo"},
+        {TYPED "equations.J_x: advect(u)", "c:8: equations.J_x, at position 1 of"},
+        {TYPED "definitions.f: 1 + J", "c:8: definitions.f, at position"},
+        {TYPED "definitions.f: f", "circle"},
+        {TYPED "initial.fields: {u: J_x, J: grad(u)}", "c:8: initial.fields has a circle"},
+        {TYPED "initial.fields.u: t", "c:8: initial.fields.u, at position 1"},
+        {TYPED "forcing: {kind: formula, fields: {J_x: mu}}",
+         "forcing.fields.J_x, in definitions.mu"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++)
+        assert_fails(case_parse("c", faults[i][0], NO_OVERRIDES, &(Case){0}), BAD_INPUT,
+                     faults[i][1]);
+}
+
+static void each_rule_has_its_own_cfl(void **state)
+{
+    (void)state;
+    assert_true(parsed(FLOW, WITH("dealias=one-half")).flow.cfl == 2.8);
+    assert_fails(case_parse("c", FLOW, WITH("dealias=one-half", "grid=4"), &(Case){0}), BAD_INPUT,
+                 "at least 5");
     assert_true(parsed(FLOW, WITH("dealias=phase-shift")).flow.cfl == 1.4);
     assert_true(parsed(FLOW, WITH("dealias=phase-shift", "time.scheme=rk3")).flow.cfl == 0.7);
 }
@@ -593,7 +668,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(walls_have_their_own_defaults_and_read_back),
         cmocka_unit_test(what_walls_do_not_cover_is_refused_by_name),
         cmocka_unit_test(families_are_reached_by_name_and_read_back),
-        cmocka_unit_test(phase_shifts_have_their_own_cfl),
+        cmocka_unit_test(typed_cases_read_back_and_are_compared),
+        cmocka_unit_test(mistakes_in_typed_cases_are_named),
+        cmocka_unit_test(each_rule_has_its_own_cfl),
         cmocka_unit_test(the_table_is_in_order),
         cmocka_unit_test(every_number_may_be_a_formula_of_the_parameters),
     };

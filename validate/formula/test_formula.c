@@ -1,5 +1,5 @@
+#include "language/expression/expression.h"
 #include "language/expression/parser.h"
-#include "language/expression/sampler.h"
 #include "support/harness.h"
 
 #include <math.h>
@@ -152,45 +152,6 @@ static void equal_subtrees_are_one_and_only_numbers_are_folded(void **state)
     tree_close(&tree);
 }
 
-enum { NX = 9, NY = 8, NZ = 1200, FIRST = 2 };
-static double values[NX - FIRST][NY][NZ];
-
-static Status sample(const char *text, int threads)
-{
-    const Sampling sampling = {
-        text, PARAMETERS, {.n = {NX, NY, NZ}, .length = {NX, NY, NZ}}, DOUBLE, threads};
-    Sampler *sampler = NULL;
-    assert_ok(sampler_create(&sampling, &sampler));
-    const Status status = sampler_fill(sampler, FIRST, NX - FIRST, values);
-    sampler_destroy(sampler);
-    return status;
-}
-
-static void every_point_is_right_whichever_axes_a_formula_uses(void **state)
-{
-    (void)state;
-    for (int axes = 0; axes < 8; axes++) {
-        char text[64];
-        snprintf(text, sizeof text, "rint(1%s%s%s)", axes & 1 ? " + 1e4*x" : "",
-                 axes & 2 ? " + 100*y" : "", axes & 4 ? " + z" : "");
-        assert_ok(sample(text, 1 + axes % 5));
-        for (int i = FIRST; i < NX; i++)
-            for (int j = 0; j < NY; j++)
-                for (int k = 0; k < NZ; k++)
-                    assert_true(values[i - FIRST][j][k] == 1 + (axes & 1 ? 1e4 * i : 0) +
-                                                               (axes & 2 ? 100 * j : 0) +
-                                                               (axes & 4 ? k : 0));
-    }
-}
-
-static void the_first_point_that_is_not_finite_is_named(void **state)
-{
-    (void)state;
-    for (int threads = 1; threads <= 5; threads += 4)
-        assert_fails(sample("max(0, x > 4.5 && y > 6.5 ? sqrt(2.5 - z) : 0)", threads), BAD_INPUT,
-                     "not finite (NaN) at x = 5, y = 7, z = 3");
-}
-
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -198,8 +159,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(mistakes_are_named_with_their_position),
         cmocka_unit_test(nesting_and_length_are_limited),
         cmocka_unit_test(equal_subtrees_are_one_and_only_numbers_are_folded),
-        cmocka_unit_test(every_point_is_right_whichever_axes_a_formula_uses),
-        cmocka_unit_test(the_first_point_that_is_not_finite_is_named),
     };
     return RUN_TESTS(argc, argv, tests);
 }

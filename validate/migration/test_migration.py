@@ -98,6 +98,17 @@ def test_a_run_goes_on_with_noise_that_a_new_one_would_drop(whorl):
     assert "initial.noise stays 0.1" in said.stdout and "at step 3" in said.stdout
 
 
+def test_a_branch_goes_on_with_the_formulas_that_it_ignored(whorl):
+    settings = yaml.safe_load((stored(whorl, to="parent") / "case.yaml").read_text())
+    settings["initial"] = {"kind": "checkpoint", "path": "parent/checkpoint.h5"}
+    case = whorl.case(**settings)
+    whorl("run", case, status=3)
+    whorl.refuses("run", case, "initial.fields.u=sin(y)", words="initial.fields is")
+    as_format_1(whorl.folder / "out/checkpoint.h5")
+    whorl("run", case, "initial.fields.u=sin(y)", "time.max_steps=1", status=3)
+    assert "at step 4" in whorl("run", case, "initial.fields.u=sin(y)").stdout
+
+
 def test_a_series_from_a_spreadsheet_is_read_and_any_other_is_kept(whorl):
     header, *rows = (STORED / "format-1/series.csv").read_bytes().splitlines(keepends=True)
     out = stored(whorl)

@@ -45,3 +45,34 @@ def test_each_rule_gets_the_smallest_fast_grid_for_a_kmax(plan):
     assert asked["two-thirds"].startswith("a 1536³")
     assert asked["phase-shift"].startswith("a 1024³")
     assert "needs a side of over" in plan("--kmax", 1e9)["two-thirds"]
+
+
+def test_a_typed_case_shows_its_equations_once_for_each_form(whorl):
+    case = whorl.case(
+        problem="flow",
+        grid=32,
+        parameters={"D": 0.25},
+        fields={"c": "scalar"},
+        equations={"c": "D*lap(c) - c^3"},
+        initial={"kind": "rest"},
+        physics={"viscosity": 0.1},
+        time={"end": 1},
+    )
+    out = whorl("plan", case).stdout
+    assert "exact in c: 0.25*lap(c)" in out and "dealias: one-half does" in out
+    costs = [
+        float(re.search(r"an estimated (\S+) plain ones", said)[1])
+        for said in (out, whorl("plan", case, "equations.c=D*lap(c)").stdout)
+    ]
+    assert costs[0] > costs[1] == 1  # a linear term takes no transform
+    assert "one-half: a 48³ flow reaches kmax = 11," in out
+    assert "does not cover" not in whorl("plan", case, "dealias=one-half").stdout
+    sweep = "sweep.parameters.D=[1, 2]", "sweep.equations.c=[D*c^2, -advect(c)]"
+    assert whorl("plan", case, *sweep).stdout.count("equations:   as in") == 2
+
+
+def test_memory_counts_the_formulas_of_the_start(plan):
+    start = "grid=256", "fields.c=scalar"
+    nested = "initial.fields.c=invlap(u^2)*invlap(v^2)*invlap(u*v)"
+    sizes = [float(plan(*start, *more)["memory"].split()[0]) for more in ([], [nested])]
+    assert sizes[1] - sizes[0] > 3 * 171 * 171 * 86 * 16 / 2**30 - 0.01  # three fields of modes

@@ -1,6 +1,7 @@
 add_python_test(spectrum_start GPU)
 add_python_test(start_files)
 add_python_test(formulas GPU)
+add_python_test(typed_starts GPU)
 add_python_test(branches GPU)
 add_python_test(wall_starts GPU)
 add_python_test(positions)

@@ -18,7 +18,7 @@ def retained(modes, grid, rule):
     shares = np.array([m / n for m, n in zip(modes, grid, strict=True)])
     if rule == "phase-shift":
         return (shares**2).sum(axis=0) < 2 / 9 - 1e-12
-    return (np.abs(shares) < 1 / 3 - 1e-12).all(axis=0)
+    return (np.abs(shares) < (1 / 4 if rule == "one-half" else 1 / 3) - 1e-12).all(axis=0)
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,9 @@ def test_a_branch_changes_the_rule_and_the_grid(whorl, device, grids):
         output={"directory": "0", "fields_every": 1},
     )
     whorl("run", case)
-    rules = ["two-thirds", "phase-shift", "phase-shift", "two-thirds"]
-    grids = [*grids, grids[0], grids[0]][:4]
-    for run in (1, 2, 3):
+    rules = ["two-thirds", "phase-shift", "phase-shift", "one-half", "two-thirds"]
+    grids = [*grids, grids[0], grids[0], grids[0]][:5]
+    for run in (1, 2, 3, 4):
         parent = ["initial.kind=checkpoint", f"initial.path={run - 1}/checkpoint.h5"]
         own = [f"grid={list(grids[run])}", f"dealias={rules[run]}", f"output.directory={run}"]
         whorl("run", case, *parent, *own, ranks=3 if run == 2 else None)

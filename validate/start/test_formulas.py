@@ -48,7 +48,7 @@ def last_fields(whorl, directory="out"):
 @pytest.mark.parametrize("precision", ["double", "single"])
 def test_a_start_has_its_formulas_values(whorl, device, precision):
     case = formula_case(whorl, device=device, precision=precision)
-    assert "fields read: u, w, dye; starting at zero: v" in whorl("run", case).stdout
+    assert "from formulas: u, w, dye; starting at zero: v" in whorl("run", case).stdout
     found = last_fields(whorl)
     for name, values in fields_on_grid().items():
         assert np.abs(found[name] - values).max() < ROUNDING[precision], name

@@ -57,9 +57,11 @@ static Status check_2d(const Given *given, const Case *settings)
                       "initial.kind: abc has no meaning in two dimensions");
     if (!is_zero(flow->physics.rotation))
         return refuse_in_2d(given, "physics.rotation");
-    if (flow->physics.les.model != NO_SUBGRID_MODEL)
-        return REFUSE(where_given(given, "physics.les.model"),
-                      "physics.les has no model for two dimensions; use physics.hyperviscosity");
+    if (flow->physics.les.model == SPECTRAL_MODEL)
+        return REFUSE(
+            where_given(given, "physics.les.model"),
+            "physics.les.model: spectral has no meaning in two dimensions, since its constants are "
+            "those of the three-dimensional cascade; use smagorinsky, or physics.hyperviscosity");
     if (flow->forcing.helicity != 0)
         return refuse_in_2d(given, "forcing.helicity");
     return flow->forcing.horizontal ? refuse_in_2d(given, "forcing.horizontal") : OK;

@@ -74,6 +74,7 @@ typedef struct {
         bool has_magnetic_seed;
         ModelSpectrum magnetic;
         NamedFormula fields[MAX_FIELDS];
+        bool ignored_fields; /* as a stored run of format 1 did, under any kind but formula */
         double noise;
     } initial;
     struct {
@@ -135,8 +136,6 @@ static inline unsigned slices_extras(const Case *settings)
 
 /* Sets the message "this flow has no field ...", with those that it has. */
 void describe_fields(const Physics *physics, const char *name);
-/* A field's formula in a list, or NULL. */
-const char *formula_of(const NamedFormula *formulas, const Physics *physics, int field);
 
 /* KEY=VALUE words from the command line. */
 typedef struct {

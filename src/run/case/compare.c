@@ -35,6 +35,8 @@ static Status each_difference(const Case *earlier, const Case *later, KeyAction 
     follow_move(moved.forcing.path, later->forcing.path, later);
     for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
         follow_move(moved.particles[i].path, later->particles[i].path, later);
+    if (earlier->initial.ignored_fields)
+        memcpy(moved.initial.fields, later->initial.fields, sizeof moved.initial.fields);
     Status status = OK;
     for (const Key *key = keys; key < keys + key_count && status == OK; key++) {
         char *was = value_or_unset(key, &moved);

@@ -1,30 +1,43 @@
 /* The rules that tie formulas to the fields and the parameters. */
 #include "run/case/rule_sets.h"
 
-#include "language/expression/sampler.h"
+#include "run/case/field_formulas.h"
 
 #include <string.h>
 
-static Status check_formula(const Entry *entry, const char *text, Scope scope)
+static Status refuse_item(const Given *given, const char *section, const char *item,
+                          const char *cause)
 {
-    Expression *formula = NULL;
-    if (expression_create(text, scope, &formula) != OK)
-        return REFUSE(entry->value, "%s, %s", full_name(entry->key, entry->item).text,
-                      failure_message());
-    expression_destroy(formula);
-    return OK;
+    return REFUSE(given_rival(given, key_named(section), item)->value, "%s.%s, %s", section, item,
+                  cause);
+}
+
+static Status check_equations(const Given *given, const FlowSettings *flow)
+{
+    const Physics *physics = &flow->physics;
+    const NamedFormula *culprit = NULL;
+    if (!*physics->definitions[0].name && !physics_is_typed(physics))
+        return OK;
+    const Status status = equations_check(physics, &flow->grid, &culprit);
+    if (status != BAD_INPUT)
+        return status;
+    if (!culprit)
+        return REFUSE(where_given(given, "equations"), "equations: %s", failure_message());
+    const bool is_equation =
+        culprit >= physics->equations && culprit < physics->equations + MAX_FIELDS;
+    return refuse_item(given, is_equation ? "equations" : "definitions", culprit->name,
+                       failure_message());
 }
 
 /* A run would meet a time at which it is not finite only after all the work up to there. */
 static Status check_modulation(const Entry *entry, const Case *settings)
 {
     enum { INTERVALS = 256 };
-    const Scope scope = {"t", .parameters = settings->flow.physics.parameters};
     const double until = settings->flow.forcing.until;
     const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
     Expression *formula = NULL;
-    TRY(check_formula(entry, settings->forcing.modulation, scope));
-    TRY(expression_create(settings->forcing.modulation, scope, &formula));
+    if (modulation_expression(settings, &formula) != OK)
+        return REFUSE(entry->value, "forcing.modulation, %s", failure_message());
     Status status = OK;
     for (int i = settings->initial.time == TIME_KEEP ? INTERVALS : 0; i <= INTERVALS; i++) {
         const double time = end * i / INTERVALS;
@@ -36,19 +49,56 @@ static Status check_modulation(const Entry *entry, const Case *settings)
     return status;
 }
 
-static Status check_fields(const Given *given, const char *name, const NamedFormula *formulas,
-                           const Case *settings)
+static Status check_keys(const Given *given, const char *section, const NamedFormula *list,
+                         const Physics *physics)
 {
-    const Scope scope = scope_on_grid(&settings->flow.grid, settings->flow.physics.parameters);
-    for (int i = 0; i < MAX_FIELDS && *formulas[i].name; i++) {
-        const Entry *entry = given_rival(given, key_named(name), formulas[i].name);
-        if (field_named(&settings->flow.physics, entry->item) < 0) {
-            describe_fields(&settings->flow.physics, entry->item);
-            return REFUSE(entry->value, "%s.%s: %s", name, entry->item, failure_message());
-        }
-        TRY(check_formula(entry, formulas[i].text, scope));
+    for (const NamedFormula *item = list; item < list + MAX_FIELDS && *item->name; item++) {
+        if (components_named(physics, item->name))
+            continue;
+        describe_fields(physics, item->name);
+        return REFUSE(given_rival(given, key_named(section), item->name)->value, "%s.%s: %s",
+                      section, item->name, failure_message());
     }
     return OK;
+}
+
+/* It also makes room for the formula in the flow. */
+static Status check_formula(Formula formula, FlowSettings *flow)
+{
+    System system;
+    TRY(formulas_at_points(&flow->physics, &flow->grid, &formula, 1, &system));
+    if (flow->grid.has_walls && (system.trip_count > 1 || last_trip(&system)->input_count > 0))
+        return FAIL(BAD_INPUT,
+                    "\"%.200s\", does not combine with walls: there it cannot use fields, and only "
+                    "derivatives may act, on formulas of the coordinates",
+                    formula.text);
+    flow->room = larger_room(flow->room, system.room);
+    return OK;
+}
+
+static Status check_formulas(const Given *given, FieldFormulas formulas, FlowSettings *flow)
+{
+    for (int i = 0; i < field_count(&flow->physics); i++)
+        if (formulas.of[i].text && check_formula(formulas.of[i], flow) != OK)
+            return refuse_item(given, formulas.section, formulas.of[i].key, failure_message());
+    return OK;
+}
+
+static Status check_order(const Given *given, FieldFormulas formulas)
+{
+    unsigned pending = formulas.components;
+    for (unsigned ready = 1; ready; pending &= ~ready)
+        ready = formulas_ready(&formulas, pending);
+    if (!pending)
+        return OK;
+    set_failure_message(
+        "initial.fields has a circle: each of these needs itself or another of them:");
+    int last = 0;
+    for (int i = 0; i < field_count(formulas.physics); i++)
+        if (pending >> i & 1)
+            set_failure_message("%s %s", failure_message(), field_name(formulas.physics, last = i));
+    return REFUSE(given_rival(given, key_named(formulas.section), formulas.of[last].key)->value,
+                  "%s", failure_message());
 }
 
 /* Its type has read the value, so it is only a few levels deep. */
@@ -79,32 +129,47 @@ static bool is_mentioned(const Given *given, const Case *settings, const char *n
     return mentioned;
 }
 
-void note_unused_parameters(const Given *given, Case *settings)
+static void note_unless_mentioned(const Given *given, const char *section, const char *name,
+                                  Case *settings)
 {
-    for (int i = 0; i < MAX_PARAMETERS && *settings->flow.physics.parameters[i].name; i++) {
-        const char *name = settings->flow.physics.parameters[i].name;
-        if (!is_mentioned(given, settings, name))
-            note_unused(given_rival(given, key_named("parameters"), name), settings);
+    if (*name && !is_mentioned(given, settings, name))
+        note_unused(given_rival(given, key_named(section), name), settings);
+}
+
+void note_unused_names(const Given *given, Case *settings)
+{
+    const Physics *physics = &settings->flow.physics;
+    for (int i = 0; i < MAX_PARAMETERS; i++)
+        note_unless_mentioned(given, "parameters", physics->parameters[i].name, settings);
+    for (int i = 0; i < MAX_DEFINITIONS; i++)
+        note_unless_mentioned(given, "definitions", physics->definitions[i].name, settings);
+}
+
+/* Takes the formulas of some components out of a list, and notes that they have no effect. */
+static void drop_formulas(const Given *given, const char *section, NamedFormula *list,
+                          unsigned components, Case *settings)
+{
+    int kept = 0;
+    for (int i = 0; i < MAX_FIELDS && *list[i].name; i++) {
+        const NamedFormula formula = list[i];
+        list[i] = (NamedFormula){0};
+        if (components_named(&settings->flow.physics, formula.name) & components)
+            note_unused(given_rival(given, key_named(section), formula.name), settings);
+        else
+            list[kept++] = formula;
     }
 }
 
 /* A force on a band takes the place of the velocity's formulas, and leaves the other fields'. */
 static void keep_sources(const Given *given, Case *settings)
 {
-    NamedFormula *formulas = settings->forcing.fields;
-    int kept = 0;
-    for (int i = 0; i < MAX_FIELDS && *formulas[i].name; i++) {
-        const NamedFormula formula = formulas[i];
-        formulas[i] = (NamedFormula){0};
-        if (formula.name[1] || !strchr("uvw", *formula.name))
-            formulas[kept++] = formula;
-        else
-            note_unused(given_rival(given, key_named("forcing.fields"), formula.name), settings);
-    }
+    drop_formulas(given, "forcing.fields", settings->forcing.fields,
+                  components_named(&settings->flow.physics, "velocity"), settings);
+    const bool has_sources = *settings->forcing.fields[0].name;
     char *modulation = settings->forcing.modulation;
-    if (kept > 0 && !*modulation)
+    if (has_sources && !*modulation)
         *modulation = '1';
-    if (kept == 0 && *modulation) {
+    if (!has_sources && *modulation) {
         note_unused(given_entry(given, "forcing.modulation"), settings);
         memset(modulation, 0, sizeof settings->forcing.modulation);
     }
@@ -112,16 +177,22 @@ static void keep_sources(const Given *given, Case *settings)
 
 Status apply_formula_rules(const Given *given, Case *settings)
 {
-    Forcing *forcing = &settings->flow.forcing;
-    const Physics *physics = &settings->flow.physics;
-    if (has_band(forcing))
+    FlowSettings *flow = &settings->flow;
+    drop_formulas(given, "initial.fields", settings->initial.fields, components_of_start(settings),
+                  settings);
+    if (has_band(&flow->forcing))
         keep_sources(given, settings);
-    note_unused_parameters(given, settings);
-    TRY(check_fields(given, "initial.fields", settings->initial.fields, settings));
-    TRY(check_fields(given, "forcing.fields", settings->forcing.fields, settings));
-    for (int field = 0; field < field_count(physics); field++)
-        if (forcing->kind == FILE_FORCE || formula_of(settings->forcing.fields, physics, field))
-            forcing->fields |= BIT(field);
+    note_unused_names(given, settings);
+    TRY(check_keys(given, "equations", flow->physics.equations, &flow->physics));
+    TRY(check_keys(given, "initial.fields", settings->initial.fields, &flow->physics));
+    TRY(check_keys(given, "forcing.fields", settings->forcing.fields, &flow->physics));
+    TRY(check_equations(given, flow));
+    TRY(check_formulas(given, start_formulas(settings), flow));
+    TRY(check_order(given, start_formulas(settings)));
+    TRY(check_formulas(given, force_formulas(settings), flow));
+    flow->forcing.fields = flow->forcing.kind == FILE_FORCE
+                               ? ~0U >> (MAX_FIELDS - field_count(&flow->physics))
+                               : force_formulas(settings).components;
     const Entry *modulation = given_entry(given, "forcing.modulation");
     return modulation && *settings->forcing.modulation ? check_modulation(modulation, settings)
                                                        : OK;

@@ -236,7 +236,7 @@ const Key keys[] = {
      .help = "A fixed time step."},
     {"time.cfl", &positive_type, AT(flow.cfl), .flags = STEERS, .choice = "step", FOR_FLUID,
      .help = "The largest CFL number of a step: by default 2.1 for rk4 and 1 for rk3, 1.4 and 0.7 "
-             "with phase-shift, and 0.8 between walls."},
+             "with phase-shift, 2.8 and 1.3 with one-half, and 0.8 between walls."},
     {"time.tolerance", &positive_type, AT(flow.tolerance), .flags = STEERS, FOR_FLOW,
      .help = "A step's estimated error, relative to its field: by default 2e-4 for rk4, 3e-4 for "
              "rk3, and 0.04 between walls."},

@@ -126,9 +126,6 @@ static Status check_combinations(const Given *given, const FlowSettings *flow)
         return REFUSE(where_given(given, "forcing.helicity"),
                       "forcing.helicity cannot go with forcing.horizontal: a divergence-free force "
                       "without w has no helicity to choose");
-    if (flow->physics.les.model != NO_SUBGRID_MODEL && flow->physics.magnetic.present)
-        return REFUSE(where_given(given, "physics.les.model"),
-                      "physics.les has no model for the magnetic field of physics.magnetic");
     return OK;
 }
 

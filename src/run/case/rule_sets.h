@@ -14,7 +14,7 @@ Status check_wall_diffusion(const Given *given, const Physics *physics);
 /* The names of a case's own fields and definitions, once it is known what else has a name. */
 Status apply_field_rules(const Given *given, Case *settings);
 Status apply_formula_rules(const Given *given, Case *settings);
-void note_unused_parameters(const Given *given, Case *settings);
+void note_unused_names(const Given *given, Case *settings);
 Status apply_snapshot_rules(const Given *given, Case *settings);
 
 /* Holds a vector, as it was read, to the grid's axes. */

@@ -107,6 +107,9 @@ double default_cfl(const FlowSettings *flow)
         return 0.8;
     if (flow->grid.dealias == PHASE_SHIFT)
         return flow->scheme == RK4 ? 1.4 : 0.7;
+    /* The same step for the same modes, whose cells are three quarters as wide. */
+    if (flow->grid.dealias == ONE_HALF)
+        return flow->scheme == RK4 ? 2.8 : 1.3;
     return flow->scheme == RK4 ? 2.1 : 1;
 }
 
@@ -149,6 +152,6 @@ Status given_to_case(const Given *given, const char *file, Case *settings)
         return apply_flow_rules(given, settings);
     if (settings->flow.grid.has_walls)
         return REFUSE(where_section(given, "walls"), "a round trip is periodic, and has no walls");
-    note_unused_parameters(given, settings);
+    note_unused_names(given, settings);
     return OK;
 }

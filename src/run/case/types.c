@@ -149,6 +149,8 @@ static Status read_formula(const Key *key, Node value, void *member)
 {
     char line[MAX_FORMULA_LENGTH + 2];
     formula_tidy(node_text(value), line);
+    if (node_is_list(value))
+        return REFUSE(value, "%s: put a formula that starts with [ in quotes", key->name);
     if (!*line || node_is_empty(value))
         return refuse_value(key, value);
     if (strlen(line) > MAX_FORMULA_LENGTH)

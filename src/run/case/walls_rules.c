@@ -128,9 +128,10 @@ Status apply_wall_rules(const Given *given, Case *settings)
     if (settings->convection.rayleigh > 0)
         TRY(set_convection(given, settings));
     TRY(check_combinations(given, settings));
-    if (flow->grid.n[X] < FEWEST_POINTS_ACROSS)
+    const int fewest = FEWEST_POINTS_ACROSS + (flow->grid.dealias == ONE_HALF ? 3 : 0);
+    if (flow->grid.n[X] < fewest)
         return REFUSE(where_given(given, "grid"), "grid must have at least %d points between walls",
-                      FEWEST_POINTS_ACROSS);
+                      fewest);
     const Walls *walls = &flow->physics.walls;
     const bool moves = walls->speed[0] != 0 || walls->speed[1] != 0;
     const char *drive = moves ? "walls.speed" : "walls.pressure_gradient";

@@ -83,6 +83,7 @@ Status migration_case(const char *name, const char *yaml, Case *settings)
     }
     /* A file's noise was added also where the command line gave another kind of start. */
     settings->defaulted[key_named("initial.noise") - keys] = true;
+    settings->initial.ignored_fields = settings->initial.kind != INITIAL_FORMULA;
     mark_other_meaning(settings->forcing.modulation,
                        (Scope){"t", .parameters = settings->flow.physics.parameters});
     for (int i = 0; i < MAX_FIELDS; i++)

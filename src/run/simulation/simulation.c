@@ -133,7 +133,8 @@ Status flow_check_beginning(const Run *run)
     if (before.has_checkpoint)
         return resume_check(&directory, run->settings);
     const FlowSettings *settings = &run->settings->flow;
-    if (settings->forcing.kind != CONSTANT_POWER && settings->forcing.kind != CONSTANT_ENERGY)
+    if (settings->forcing.kind != CONSTANT_POWER && settings->forcing.kind != CONSTANT_ENERGY &&
+        !*run->settings->initial.fields[0].name && !*run->settings->forcing.fields[0].name)
         return OK;
     Run quiet = *run;
     quiet.quiet = true;

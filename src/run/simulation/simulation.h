@@ -13,8 +13,8 @@ Status run_flow(const Run *run);
 /* These two are for a sweep to ask before its first run. They are collective, and change nothing on
  * disk. The first refuses another case's results, as flow_check does. */
 Status flow_has_finished(const Run *run, bool *finished);
-/* Finds the bad input that flow_check leaves to the run: a checkpoint that cannot be used, or a
- * band with no energy to amplify. It may take the run's memory. */
+/* Finds the bad input that flow_check leaves to the run: a checkpoint that cannot be used, a
+ * formula's values, or a band with no energy to amplify. It may take the run's memory. */
 Status flow_check_beginning(const Run *run);
 
 /* A run of a flow. run_flow takes it to time.end at once, and the library as its caller asks. */

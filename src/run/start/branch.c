@@ -35,7 +35,7 @@ static Status check_box(const Grid *theirs, const Grid *ours, const char *path)
 
 Status branch_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
-    if (!input_has(input, "modes") && input_has(input, "u"))
+    if (!input_has(input, "modes") && input_has(input, field_name(&settings->flow.physics, 0)))
         return FAIL(BAD_INPUT,
                     "%s is not a checkpoint: it has no /modes, but fields at the grid's points, as "
                     "a snapshot does. Give initial.kind: file",

@@ -5,6 +5,7 @@
 #include "io/hdf/foreign.h"
 #include "platform/base/random.h"
 #include "platform/base/ranks.h"
+#include "run/case/field_formulas.h"
 #include "run/start/coordinates.h"
 #include "run/start/state.h"
 
@@ -51,7 +52,9 @@ static Status refuse_missing(const Case *settings, const Input *input, unsigned 
 {
     if (input_has(input, "modes"))
         return FAIL(BAD_INPUT, "%s has no dataset /%s, but modes: %s", input_path(input), name,
-                    required ? "give initial.kind: checkpoint" : "a force needs a snapshot's form");
+                    strcmp(input_path(input), settings->initial.path) == 0
+                        ? "give initial.kind: checkpoint"
+                        : "a force needs a snapshot's form");
     Contents contents = {.input = input};
     TRY(input_each(input, list_with_shape, &contents));
     const Array array = field_array(&settings->flow);
@@ -142,8 +145,9 @@ NameList review_file(const Start *start, const Input *input,
     Review review = {.start = start, .input = input};
     input_each(input, review_dataset, &review);
     warn_of_assumed_points(&start->settings->flow.grid, input, start->log);
-    const int magnetic = magnetic_field(&start->settings->flow.physics);
-    const double divergent = fmax(removed[VELOCITY_FIELD].divergent, removed[magnetic].divergent);
+    double divergent = 0;
+    for (int field = 0; field < MAX_FIELDS; field++)
+        divergent = fmax(divergent, removed[field].divergent);
     /* Between walls, that share also counts what the wall conditions changed. */
     if (divergent > SUSPECT_DIVERGENCE && !start->settings->flow.grid.has_walls)
         log_line(start->log,
@@ -151,7 +155,7 @@ NameList review_file(const Start *start, const Input *input,
                  "order swapped, or its box another? x must be the first axis; Fortran, Julia and "
                  "MATLAB store it last",
                  input_path(input), 100 * divergent);
-    else if (is_from_matlab(input, "u"))
+    else if (is_from_matlab(input, field_name(&start->settings->flow.physics, 0)))
         log_line(start->log,
                  "warning: %s is from MATLAB, which stores the axis order reversed: x must be the "
                  "last index there",
@@ -162,18 +166,19 @@ NameList review_file(const Start *start, const Input *input,
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
     int64_t fingerprint = 0;
-    const unsigned velocity = (1U << component_count(&settings->flow.physics)) - 1;
-    TRY(check_fields_in_file(comm, settings, input, velocity, &fingerprint));
+    TRY(check_fields_in_file(comm, settings, input, components_of_start(settings), &fingerprint));
     return agree(comm, check_coordinates(&settings->flow.grid, input));
 }
 
-Status start_from_fields(const Start *start, const Input *input)
+Status start_from_fields(const Start *start, const Input *input, unsigned *given)
 {
     log_line(start->log, "starting at t = 0 from %s", input_path(input));
     ProjectionLoss removed[MAX_FIELDS] = {{0}};
     const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
                                 read_file_planes, &(FileFields){start->flow, input}};
-    TRY(take_state(start, source, removed));
+    *given = source.fields;
+    TRY(flow_read_state(start->flow, source, removed));
+    TRY(complete_state(start, source.fields, removed));
     const NameList ignored = review_file(start, input, removed);
     say_fields(start, source.fields, &ignored);
     return say_removed(start, source.fields, removed, false);

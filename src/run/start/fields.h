@@ -25,4 +25,4 @@ NameList review_file(const Start *start, const Input *input,
                      const ProjectionLoss removed[MAX_FIELDS]);
 
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input);
-Status start_from_fields(const Start *start, const Input *input);
+Status start_from_fields(const Start *start, const Input *input, unsigned *given);

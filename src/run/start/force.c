@@ -5,7 +5,6 @@
 #include "run/start/coordinates.h"
 #include "run/start/fields.h"
 #include "run/start/formula_fit.h"
-#include "run/start/formulas.h"
 
 static Status name_key(Status status)
 {
@@ -22,7 +21,7 @@ static Status open_force(MPI_Comm comm, const Case *settings, Input **input, int
 Status force_check(MPI_Comm comm, const Case *settings)
 {
     if (settings->flow.forcing.kind != FILE_FORCE)
-        return formulas_check(comm, force_formulas(settings));
+        return OK;
     Input *input = NULL;
     int64_t fingerprint = 0;
     const Status status = open_force(comm, settings, &input, &fingerprint);
@@ -36,7 +35,7 @@ Status force_check(MPI_Comm comm, const Case *settings)
 Status force_check_fits(MPI_Comm comm, const Case *settings)
 {
     if (settings->flow.forcing.kind != FILE_FORCE)
-        return agree(comm, formulas_check_fit(force_formulas(settings)));
+        return OK;
     Input *input = NULL;
     Status status = input_open(settings->forcing.path, &input);
     if (status == OK)
@@ -60,17 +59,14 @@ static Status set_force(const Start *start, FieldSource source, ProjectionLoss r
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
     Expression *formula = NULL;
-    const Status status = agree(
-        start->flow->comm,
-        expression_create(settings->forcing.modulation,
-                          (Scope){"t", .parameters = settings->flow.physics.parameters}, &formula));
+    const Status status = agree(start->flow->comm, modulation_expression(settings, &formula));
     if (status != OK) {
         expression_destroy(formula);
         return status;
     }
     TRY(flow_set_force(start->flow, source,
                        (Modulation){evaluate_modulation, release_modulation, formula,
-                                    !expression_mentions(settings->forcing.modulation, "t")},
+                                    !expression_varies(formula, 0)},
                        removed));
 
     log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
@@ -80,12 +76,10 @@ static Status set_force(const Start *start, FieldSource source, ProjectionLoss r
 
 static Status force_from_formulas(const Start *start)
 {
-    FormulaFields fields = formula_fields_open(start->flow, force_formulas(start->settings));
-    const FieldSource source = {fields_with_formula(fields.formulas), read_formula_planes, &fields};
-    const Status status = set_force(start, source, (ProjectionLoss[MAX_FIELDS]){{0}});
-    formulas_say_fit(fields.formulas, start->log);
-    formula_fields_close(&fields);
-    return status;
+    const FieldFormulas formulas = force_formulas(start->settings);
+    TRY(set_force(start, source_of_formulas(&formulas, ~0U), (ProjectionLoss[MAX_FIELDS]){{0}}));
+    formulas_say_fit(&formulas, formulas.components, start->log);
+    return OK;
 }
 
 static Status force_from_file(const Start *start, Input **input)

@@ -4,7 +4,7 @@
 #include "run/start/context.h"
 
 Status force_check(MPI_Comm comm, const Case *settings);
-/* Refuses a force that the grid would misread. A run that has begun keeps the one that it has. */
+/* Refuses a file that the grid would misread. A run that has begun keeps the one that it has. */
 Status force_check_fits(MPI_Comm comm, const Case *settings);
 /* Every launch reads the force again. One that resumes does so after it has loaded the checkpoint,
  * and is refused if the file's values are not those that the run began with. */

@@ -1,6 +1,9 @@
 #include "run/start/formula_fit.h"
 
+#include "platform/base/files.h"
+
 #include <fftw3.h>
+#include <string.h>
 
 /* A few lines may only graze a small shape, so many must bear out a refusal. */
 enum { FEWEST_POINTS = 2048, FEW_LINES = 16, MANY_LINES = 512 };
@@ -86,16 +89,16 @@ static Survey survey_lines(const Line *line, int count)
     return survey.variance > 1e-12 * survey.square ? survey : (Survey){0};
 }
 
-static Status survey_axis(Formulas formulas, int field, int axis, int lines, Survey *survey)
+static Status survey_axis(const FieldFormulas *formulas, int field, int axis, int lines,
+                          Survey *survey)
 {
-    const Case *settings = formulas.settings;
-    const char *text = formula_of(formulas.formulas, &settings->flow.physics, field);
-    Line line = {.grid = &settings->flow.grid, .axis = axis};
+    Line line = {.grid = formulas->grid, .axis = axis};
     *survey = (Survey){0};
-    if (!text || !expression_mentions(text, (char[]){(char)('x' + axis), 0}))
+    TRY(formula_expression(formulas->physics, line.grid, formulas->of[field], &line.formula));
+    if (!line.formula || !expression_varies(line.formula, axis)) {
+        expression_destroy(line.formula);
         return OK;
-    TRY(expression_create(text, scope_on_grid(line.grid, settings->flow.physics.parameters),
-                          &line.formula));
+    }
     line.points = MAX(FEWEST_POINTS, 8 * line.grid->n[axis]);
     line.values = fftw_alloc_real(line.points);
     if (line.values)
@@ -122,9 +125,17 @@ static bool is_unfit(const Survey *survey)
     return is_mostly_aliased(survey) || survey->cut_off > (1 - 1e-10) * survey->square;
 }
 
-static Status check_axis(Formulas formulas, int field, int axis)
+/* As in "initial.fields.u", or "u of initial.fields.velocity". */
+static FilePath formula_name(const FieldFormulas *formulas, int field)
 {
-    const FlowSettings *flow = &formulas.settings->flow;
+    const char *name = field_name(formulas->physics, field);
+    const char *key = formulas->of[field].key;
+    return strcmp(name, key) == 0 ? file_path("%s.%s", formulas->section, key)
+                                  : file_path("%s of %s.%s", name, formulas->section, key);
+}
+
+static Status check_axis(const FieldFormulas *formulas, int field, int axis)
+{
     Survey survey;
     TRY(survey_axis(formulas, field, axis, FEW_LINES, &survey));
     TRY(is_unfit(&survey) ? survey_axis(formulas, field, axis, MANY_LINES, &survey) : OK);
@@ -135,41 +146,39 @@ static Status check_axis(Formulas formulas, int field, int axis)
                             100 * survey.aliased / survey.variance);
     else
         set_failure_message("nothing of it is left in the modes that dealiasing retains");
-    return FAIL(BAD_INPUT,
-                "%s.%s, \"%.200s\", is too fine for %d points along %c: %s. Raise the grid",
-                formulas.key, field_name(&flow->physics, field),
-                formula_of(formulas.formulas, &flow->physics, field), flow->grid.n[axis],
-                'x' + axis, failure_message());
+    return FAIL(BAD_INPUT, "%s, \"%.200s\", is too fine for %d points along %c: %s. Raise the grid",
+                formula_name(formulas, field).text, formulas->of[field].text,
+                formulas->grid->n[axis], 'x' + axis, failure_message());
 }
 
-Status formulas_check_fit(Formulas formulas)
+Status formulas_check_fit(const FieldFormulas *formulas, unsigned components)
 {
-    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++)
-        for (int axis = X; axis <= Z; axis++)
+    for (int field = 0; field < MAX_FIELDS; field++)
+        for (int axis = X; axis <= Z && components >> field & 1; axis++)
             TRY(check_axis(formulas, field, axis));
     return OK;
 }
 
-static void say_of_axis(Formulas formulas, int field, int axis, Log log)
+static void say_of_axis(const FieldFormulas *formulas, int field, int axis, Log log)
 {
-    const char *name = field_name(&formulas.settings->flow.physics, field);
+    const FilePath name = formula_name(formulas, field);
     Survey survey;
     if (survey_axis(formulas, field, axis, FEW_LINES, &survey) != OK)
         return;
     if (survey.cut_off > NOTABLE * survey.variance)
         log_line(log,
-                 "note: %s.%s has %.3g%% of its variance beyond the modes retained along %c, and "
+                 "note: %s has %.3g%% of its variance beyond the modes retained along %c, and "
                  "%.3g%% is aliased",
-                 formulas.key, name, 100 * survey.cut_off / survey.variance, 'x' + axis,
+                 name.text, 100 * survey.cut_off / survey.variance, 'x' + axis,
                  100 * survey.aliased / survey.variance);
     if (survey.jump > NOTABLE * (survey.most - survey.least))
-        log_line(log, "note: %s.%s is not periodic along %c: it jumps by %.3g at the box's edge",
-                 formulas.key, name, 'x' + axis, survey.jump);
+        log_line(log, "note: %s is not periodic along %c: it jumps by %.3g at the box's edge",
+                 name.text, 'x' + axis, survey.jump);
 }
 
-void formulas_say_fit(Formulas formulas, Log log)
+void formulas_say_fit(const FieldFormulas *formulas, unsigned components, Log log)
 {
-    for (int field = 0; field < field_count(&formulas.settings->flow.physics); field++)
-        for (int axis = X; axis <= Z; axis++)
+    for (int field = 0; field < MAX_FIELDS; field++)
+        for (int axis = X; axis <= Z && components >> field & 1; axis++)
             say_of_axis(formulas, field, axis, log);
 }

@@ -1,11 +1,12 @@
 /* How well a grid holds a formula. The grid's own points cannot show what they alias, so this looks
- * at the formula's spectrum on far finer lines through the box. Nothing here is collective. */
+ * at the formula's spectrum on far finer lines through the box. It passes over those
+ * that depend on more than the coordinates. Nothing here is collective. */
 #pragma once
 
-#include "run/start/formulas.h"
+#include "run/case/field_formulas.h"
 
 /* Refuses a formula that would be misread, mostly aliased, or wholly cut away. */
-Status formulas_check_fit(Formulas formulas);
+Status formulas_check_fit(const FieldFormulas *formulas, unsigned components);
 
 /* States any lesser loss, and any jump at the box's edge. */
-void formulas_say_fit(Formulas formulas, Log log);
+void formulas_say_fit(const FieldFormulas *formulas, unsigned components, Log log);

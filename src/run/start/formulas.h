@@ -1,37 +1,10 @@
-/* Fields from formulas: `initial.fields` and `forcing.fields`. */
+/* The fields of a start that come from `initial.fields`. */
 #pragma once
 
-#include "language/expression/sampler.h"
-#include "run/start/summary.h"
+#include "run/start/context.h"
 
-typedef struct {
-    const Case *settings;
-    const char *key;
-    const NamedFormula *formulas;
-} Formulas;
+/* The components that its formulas give a start that has the `given` ones. */
+unsigned components_from_formulas(const Case *settings, unsigned given);
 
-Formulas start_formulas(const Case *settings);
-Formulas force_formulas(const Case *settings);
-
-/* A bit for each field that has a formula. */
-unsigned fields_with_formula(Formulas formulas);
-
-/* Looks for values that are not finite: at all the points of a small grid, and at evenly spaced
- * ones of a large one. Reading them finds the rest. */
-Status formulas_check(MPI_Comm comm, Formulas formulas);
-
-typedef struct {
-    Formulas formulas;
-    const Device *device;
-    int threads;
-    int field; /* the one being read, if there is a sampler */
-    Sampler *sampler;
-    char *planes; /* on the host */
-} FormulaFields;
-
-FormulaFields formula_fields_open(const Flow *flow, Formulas formulas);
-void formula_fields_close(FormulaFields *fields);
-/* A FieldReader, whose context is a FormulaFields. A field without a formula is zero. */
-Status read_formula_planes(void *context, int field, Slab planes, void *values);
-
-Status start_from_formulas(const Start *start);
+/* Adds those to the state, each after the fields that its formula reads. */
+Status add_formula_fields(const Start *start, unsigned given);

@@ -4,6 +4,7 @@
 
 #include "run/start/context.h"
 
-/* Finds what is wrong with the formulas or the files that a new run would start from. */
+/* Finds what is wrong with the files that a new run would start from. The values of formulas
+ * are checked as they are evaluated. */
 Status start_check(MPI_Comm comm, const Case *settings);
 Status start_flow(const Start *start);

@@ -15,12 +15,10 @@ static bool has_condition(const Case *settings, const char *name)
     return false;
 }
 
-Status complete_state(const Start *start, unsigned given, ProjectionLoss removed[MAX_FIELDS])
+Status project_state(const Start *start, unsigned components, ProjectionLoss removed[MAX_FIELDS])
 {
     Flow *flow = start->flow;
-    if (flow->modes.grid.has_walls)
-        TRY(walls_start_conduction(flow, ~given));
-    TRY(flow->basis->project(flow, flow->state, ~0U, removed));
+    TRY(flow->basis->project(flow, flow->state, components, removed));
     FOR_EACH_FIELD(field, &flow->fields)
         if (!field->is_solenoidal && removed[field->first].missed > FAR_FROM_WALL_VALUE &&
             !has_condition(start->settings, field->name))
@@ -32,8 +30,9 @@ Status complete_state(const Start *start, unsigned given, ProjectionLoss removed
     return OK;
 }
 
-Status take_state(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
+Status complete_state(const Start *start, unsigned given, ProjectionLoss removed[MAX_FIELDS])
 {
-    TRY(flow_read_state(start->flow, source, removed));
-    return complete_state(start, source.fields, removed);
+    if (start->flow->modes.grid.has_walls)
+        TRY(walls_start_conduction(start->flow, ~given));
+    return project_state(start, ~0U, removed);
 }

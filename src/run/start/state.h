@@ -3,7 +3,8 @@
 
 #include "run/start/context.h"
 
-/* Completes a state that has the `given` components, and projects it. */
+/* Makes the fields that have these components divergence-free, and meet any wall conditions. */
+Status project_state(const Start *start, unsigned components, ProjectionLoss removed[MAX_FIELDS]);
+/* The same for a state that has the `given` components, and is zero elsewhere. Between walls the
+ * other scalars start from conduction. */
 Status complete_state(const Start *start, unsigned given, ProjectionLoss removed[MAX_FIELDS]);
-/* The same, for fields at the grid's points. */
-Status take_state(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS]);

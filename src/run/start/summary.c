@@ -1,6 +1,8 @@
 #include "run/start/summary.h"
 
 #include "platform/base/files.h"
+#include "run/case/field_formulas.h"
+#include "run/start/formulas.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,24 +29,15 @@ static const char *or_none(const NameList *list)
     return list && *list->text ? list->text : "none";
 }
 
-unsigned conducting_fields(const Case *settings)
-{
-    unsigned fields = 0;
-    for (int i = 0; i < MAX_FIELDS && *settings->wall_values[i].field; i++) {
-        const WallValues *item = &settings->wall_values[i];
-        if (item->values[0] != 0 || item->values[1] != 0)
-            fields |= 1U << field_named(&settings->flow.physics, item->field);
-    }
-    return fields;
-}
-
 void say_fields(const Start *start, unsigned given, const NameList *ignored)
 {
     const Physics *physics = &start->settings->flow.physics;
     const NameList read = list_fields(physics, given);
-    const unsigned conducting = conducting_fields(start->settings) & ~given;
-    const NameList zeroed = list_fields(physics, ~given & ~conducting);
-    log_line(start->log, "fields read: %s; starting at zero: %s%s%s; ignored: %s", or_none(&read),
+    const unsigned typed = components_from_formulas(start->settings, given);
+    const unsigned conducting = conducting_fields(start->settings) & ~given & ~typed;
+    const NameList zeroed = list_fields(physics, ~given & ~typed & ~conducting);
+    log_line(start->log, "fields read: %s%s%s; starting at zero: %s%s%s; ignored: %s",
+             or_none(&read), typed ? "; from formulas: " : "", list_fields(physics, typed).text,
              or_none(&zeroed), conducting ? "; from conduction: " : "",
              list_fields(physics, conducting).text, or_none(ignored));
 }
@@ -65,8 +58,8 @@ static void say_of_scalar(const Start *start, const char *name, ProjectionLoss r
                           bool is_force)
 {
     log_line(start->log,
-             "removed from %s%s: %.3g%% of its mean square, in modes that are not retained",
-             is_force ? "the source of " : "", name, 100 * removed.unresolved);
+             "removed from %s: %.3g%% of its mean square, in modes that are not retained", name,
+             100 * removed.unresolved);
     if (start->settings->flow.grid.has_walls && !is_force)
         log_line(start->log, "changed in %s, to meet walls.values: %.3g%% of its mean square", name,
                  100 * removed.divergent);
@@ -96,13 +89,18 @@ Status say_removed(const Start *start, unsigned fields, const ProjectionLoss rem
     FOR_EACH_FIELD(field, &start->flow->fields) {
         const ProjectionLoss own = removed[field->first];
         const bool is_vector = field->is_solenoidal;
-        const char *what = is_vector ? VECTORS[is_force][field->first > 0].what : field->name;
-        if (!(fields & components_of(field)) && (is_force || !is_vector))
+        const bool is_built_in = is_vector && !field->is_own;
+        const FilePath own_what = file_path("%s%s", is_force ? "the source of " : "", field->name);
+        const FilePath own_key = file_path("%s%s", field->name, is_force ? "_source" : "");
+        const char *what = is_built_in ? VECTORS[is_force][field->first > 0].what : own_what.text;
+        if (!(fields & components_of(field)))
             continue;
         if (own.is_all && !is_force)
             return refuse_emptied(start, what, own);
         if (is_vector)
-            say_of_vector(start, what, VECTORS[is_force][field->first > 0].key, own);
+            say_of_vector(start, what,
+                          is_built_in ? VECTORS[is_force][field->first > 0].key : own_key.text,
+                          own);
         else
             say_of_scalar(start, what, own, is_force);
     }

@@ -13,9 +13,6 @@ void list_name(NameList *list, const char *name);
 /* The fields whose bit is set. */
 NameList list_fields(const Physics *physics, unsigned fields);
 
-/* Those whose wall values are not zero. If a start lacks one, it starts from conduction. */
-unsigned conducting_fields(const Case *settings);
-
 /* `given` has a bit for each field that was read. `ignored` may be NULL. */
 void say_fields(const Start *start, unsigned given, const NameList *ignored);
 

@@ -94,7 +94,8 @@ typedef enum {
     FORCE_STREAM,
     NOISE_STREAM,
     SHIFT_STREAM,
-    SAMPLE_STREAM
+    SAMPLE_STREAM,
+    FORMULA_STREAM
 } Stream;
 
 /* Compiles the equations. Neither is collective. */

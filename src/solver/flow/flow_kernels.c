@@ -40,60 +40,10 @@ POINTWISE void add_mode_square(const ModeFields *flow, Index at, double *total)
               fields_inner(&flow->modes, flow->fields, flow->fields, flow->count, at);
 }
 
-POINTWISE double taylor_green(int component, const double x[3])
-{
-    if (component == X)
-        return sin(x[X]) * cos(x[Y]) * cos(x[Z]);
-    return component == Y ? -cos(x[X]) * sin(x[Y]) * cos(x[Z]) : 0;
-}
-
-POINTWISE double abc(int component, const double x[3])
-{
-    return component <= Z ? sin(x[(component + 2) % 3]) + cos(x[(component + 1) % 3]) : 0;
-}
-
-POINTWISE double orszag_tang(int component, const double x[3])
-{
-    const double values[6] = {-2 * sin(x[Y]),
-                              2 * sin(x[X]),
-                              0,
-                              0.8 * (-2 * sin(2 * x[Y]) + sin(x[Z])),
-                              0.8 * (2 * sin(x[X]) + sin(x[Z])),
-                              0.8 * (sin(x[X]) + sin(x[Y]))};
-    return values[component];
-}
-
-POINTWISE double orszag_tang_2d(int component, const double x[3])
-{
-    return component % 3 == X ? -sin(x[Y]) : sin((component == Y ? 1 : 2) * x[X]);
-}
-
-POINTWISE double named_value(const PlaneField *field, const double x[3])
-{
-    if (field->start == TAYLOR_GREEN)
-        return taylor_green(field->component, x);
-    if (field->start == ABC)
-        return abc(field->component, x);
-    return field->grid.is_2d ? orszag_tang_2d(field->component, x)
-                             : orszag_tang(field->component, x);
-}
-
-POINTWISE Real *point_of(const PlaneField *field, Index at)
-{
-    return (Real *)field->values + (at.i * field->grid.n[Y] + at.j) * field->grid.n[Z] + at.k;
-}
-
-POINTWISE void fill_named_at(const PlaneField *field, Index at)
-{
-    const int *n = field->grid.n;
-    const double x[3] = {2 * PI * (double)(field->first_plane + at.i) / n[X],
-                         2 * PI * (double)at.j / n[Y], 2 * PI * (double)at.k / n[Z]};
-    *point_of(field, at) = (Real)named_value(field, x);
-}
-
 POINTWISE void add_point_square(const PlaneField *field, Index at, double *total)
 {
-    const double value = *point_of(field, at);
+    const int *n = field->grid.n;
+    const double value = ((const Real *)field->values)[(at.i * n[Y] + at.j) * n[Z] + at.k];
     *total += value * value;
 }
 
@@ -131,7 +81,6 @@ POINTWISE void scale_shells_at(const RandomField *field, Index at)
 LOOP(make_modes_hermitian, ModeFields, make_hermitian_at)
 LOOP(project_modes, ModeFields, project_at)
 REDUCTION(sum_mode_squares, ModeFields, add_mode_square, 1, 0)
-LOOP(fill_named_points, PlaneField, fill_named_at)
 REDUCTION(sum_point_squares, PlaneField, add_point_square, 1, 0)
 LOOP(fill_unit_noise, RandomField, fill_unit_noise_at)
 LOOP(scale_shells, RandomField, scale_shells_at)

@@ -4,8 +4,6 @@
 #include "platform/base/variants.h"
 #include "spectral/modes/modes.h"
 
-typedef enum { TAYLOR_GREEN, ABC, ORSZAG_TANG } NamedStart;
-
 /* Consecutive fields of modes. */
 typedef struct {
     Modes modes;
@@ -17,9 +15,6 @@ typedef struct {
 typedef struct {
     Grid grid;
     void *values;
-    int first_plane;
-    NamedStart start;
-    int component; /* u, v, w, bx, by, bz */
 } PlaneField;
 
 /* A vector of modes, on its way to a spectrum. */
@@ -36,7 +31,6 @@ DECLARE_LOOP(make_modes_hermitian, ModeFields)
 /* The next two are over the modes. Projecting takes a vector. */
 DECLARE_LOOP(project_modes, ModeFields)
 DECLARE_REDUCTION(sum_mode_squares, ModeFields)
-DECLARE_LOOP(fill_named_points, PlaneField)
 DECLARE_REDUCTION(sum_point_squares, PlaneField)
 /* Gives each mode but the mean a length of 1, and then its shell's amplitude. */
 DECLARE_LOOP(fill_unit_noise, RandomField)

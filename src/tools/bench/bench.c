@@ -135,7 +135,7 @@ Status bench_run(MPI_Comm comm, Device *device, const Case *settings, Results *r
     TRY(wait_for_rank_0(comm, is_root ? time_bandwidth(&alone, results) : OK));
     FirstStep plain;
     TRY(time_together(&bench, &plain, results));
-    if (has_dealiasing_choice(settings))
+    if (has_dealiasing_choice(settings) && settings->flow.grid.dealias != ONE_HALF)
         TRY(time_rules(&bench, results));
     MPI_Barrier(comm);
     return wait_for_rank_0(comm,

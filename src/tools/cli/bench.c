@@ -178,7 +178,8 @@ static void print_page(const Page *page, const Device *device)
     print_passes(page);
     if (page->ranks > 1)
         print_exchange(page);
-    if (was_timed(&results->rules[page->flow->grid.dealias].stage))
+    if (page->flow->grid.dealias != ONE_HALF &&
+        was_timed(&results->rules[page->flow->grid.dealias].stage))
         print_rules(results->rules);
 }
 

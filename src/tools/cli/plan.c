@@ -1,4 +1,6 @@
+#include "language/compiler/describe.h"
 #include "platform/base/gpu_choice.h"
+#include "platform/base/random.h"
 #include "run/case/phrases.h"
 #include "run/case/sweep.h"
 #include "run/problem/cost.h"
@@ -9,6 +11,7 @@
 #include "run/start/placing.h"
 #include "solver/chebyshev/resolution.h"
 #include "solver/fourier/resolution.h"
+#include "spectral/equations/formulas.h"
 #include "tools/bench/traffic.h"
 #include "tools/cli/cli.h"
 
@@ -79,7 +82,8 @@ static void print_disk(const Case *settings)
 static bool is_plain_turbulence(const FlowSettings *flow)
 {
     const Physics *physics = &flow->physics;
-    return !physics->is_2d && physics->les.model == NO_SUBGRID_MODEL && physics->drag == 0 &&
+    return !physics->is_2d && !*physics->equations[0].name &&
+           physics->les.model == NO_SUBGRID_MODEL && physics->drag == 0 &&
            physics->hypoviscosity.coefficient == 0;
 }
 
@@ -109,10 +113,72 @@ static void print_resolution(const Case *settings)
 static void print_steps(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
+    if (flow->physics.lacks_velocity && flow->step == 0) {
+        printf("steps:       of %d stages, and as many as their error asks for\n",
+               scheme_stage_count(flow->scheme));
+        return;
+    }
     printf("steps:       %s%.0f of %d stages", flow->step > 0 ? "" : "about ",
            expected_steps(settings), scheme_stage_count(flow->scheme));
     printf(flow->step > 0 ? "\n" : ", if the top speed is %.3g\n",
            flow->grid.has_walls ? expected_wall_speed(flow) : 1);
+}
+
+/* `run` names one of a sweep, or is NULL. */
+static Status print_equations(const FlowSettings *flow, const char *run)
+{
+    const Physics *physics = &flow->physics;
+    System system;
+    TRY(system_of(&(Physics){.is_2d = physics->is_2d}, &flow->grid, &system));
+    const int plain = system_transforms(&system);
+    TRY(system_of(physics, &flow->grid, &system));
+    printf("equations:   %s%s%sa stage costs an estimated %.2g plain ones, by the fields that it "
+           "transforms\n",
+           run ? "as in " : "", run ? run : "", run ? ", " : "",
+           (double)system_transforms(&system) / plain);
+    const char *names[MAX_FIELDS];
+    for (int i = 0; i < field_count(physics); i++)
+        names[i] = field_name(physics, i);
+    system_describe(&system, names, flow->grid.dealias == ONE_HALF ? 3 : 2, stdout);
+    return OK;
+}
+
+/* A hash that is the same for runs that differ only in their numbers. */
+static Status form_of(const FlowSettings *flow, uint64_t *form)
+{
+    const Physics *physics = &flow->physics;
+    System system;
+    TRY(system_of(physics, &flow->grid, &system));
+    *form = random_key(random_key(system_transforms(&system), flow->grid.dealias),
+                       field_count(physics));
+    for (int i = 0; i < MAX_DEFINITIONS + MAX_FIELDS; i++) {
+        const NamedFormula *formula =
+            i < MAX_FIELDS ? &physics->equations[i] : &physics->definitions[i - MAX_FIELDS];
+        for (const char *letter = formula->text; *letter; letter++)
+            *form = random_key(*form, *letter);
+        *form = random_key(*form, 0);
+    }
+    return OK;
+}
+
+static Status print_forms(const Sweep *sweep)
+{
+    uint64_t forms[sweep_run_count(sweep)];
+    int count = 0;
+    for (int run = 0; run < sweep_run_count(sweep); run++) {
+        Case settings;
+        TRY(sweep_case(sweep, run, &settings));
+        if (!physics_is_typed(&settings.flow.physics))
+            continue;
+        TRY(form_of(&settings.flow, &forms[count]));
+        int first = 0;
+        while (forms[first] != forms[count])
+            first++;
+        if (first == count)
+            TRY(print_equations(&settings.flow, sweep_run_name(sweep, run)));
+        count += first == count;
+    }
+    return OK;
 }
 
 /* A stage's time goes with the bytes that it moves through memory. */
@@ -128,7 +194,9 @@ static void print_rules(const Case *given, const Plan *plan)
 {
     printf("dealiasing:  for a unit of time at a top speed of 1, with each rule's default step\n");
     double two_thirds = 0;
-    for (Dealias rule = TWO_THIRDS; rule <= PHASE_SHIFT; rule++) {
+    const bool may_be_cubic =
+        physics_is_typed(&given->flow.physics) || given->flow.grid.dealias == ONE_HALF;
+    for (Dealias rule = TWO_THIRDS; rule <= (may_be_cubic ? ONE_HALF : PHASE_SHIFT); rule++) {
         Case settings = *given;
         printf("%24s: ", case_word("dealias", (int)rule));
         if (choose_dealiasing(&settings, rule, plan->kmax) != OK) {
@@ -142,7 +210,7 @@ static void print_rules(const Case *given, const Plan *plan)
                name_run(&settings).text, largest_wavenumber(&modes),
                name_size(rank_bytes(&settings, plan->ranks)).text, bytes / 1e9);
         printf(two_thirds > 0 ? ", or %.2f as much\n" : "\n", bytes / two_thirds);
-        two_thirds = bytes;
+        two_thirds = rule == TWO_THIRDS ? bytes : two_thirds;
     }
 }
 
@@ -193,7 +261,9 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
             print_resolution(&settings);
         print_steps(&settings);
     }
-    if (has_dealiasing_choice(&settings))
+    if (physics_is_typed(&settings.flow.physics))
+        TRY(print_equations(&settings.flow, NULL));
+    if (has_dealiasing_choice(&settings) && !settings.flow.physics.lacks_velocity)
         print_rules(&given, plan);
     print_ranks(&settings);
     if (*settings.unused)
@@ -231,6 +301,7 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
            work);
     if (*slow)
         printf("pipeline:    %s\n", slow);
+    TRY(print_forms(sweep));
     printf("largest run: %s\n", sweep_run_name(sweep, largest));
     TRY(planned_case(sweep, largest, plan, &settings, &is_slow));
     print_memory(&settings, plan->ranks);
