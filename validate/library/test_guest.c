@@ -133,10 +133,24 @@ static void another_thread_waits_for_its_turn_but_a_callback_does_not(void **sta
     assert_int_equal(whorl_flow_close(race.flow), 0);
 }
 
+/* MPI itself would end the program. */
+static bool both_refuse_after_finalize(void)
+{
+    const WhorlFftOptions options = {.n = {4, 4, 4}};
+    WhorlFft *plan = NULL;
+    WhorlFlow *flow = NULL;
+    return whorl_fft_create(MPI_COMM_WORLD, &options, &plan) == WHORL_FFT_BAD_INPUT &&
+           strstr(whorl_fft_message(), "MPI_Finalize") &&
+           whorl_fft_create_fortran(0, &options, &plan) == WHORL_FFT_BAD_INPUT &&
+           whorl_flow_from_file(MPI_COMM_WORLD, "none", NULL, 0, &flow) == WHORL_FLOW_BAD_INPUT &&
+           strstr(whorl_flow_message(), "MPI_Finalize");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_callers_locale_traps_and_rounding_change_no_bit_and_stay),
         cmocka_unit_test(another_thread_waits_for_its_turn_but_a_callback_does_not)};
-    return RUN_TESTS(argc, argv, tests);
+    const int status = RUN_TESTS(argc, argv, tests);
+    return status != 0 ? status : !both_refuse_after_finalize();
 }

@@ -41,13 +41,35 @@ static void bad_arrays_on_one_rank_are_refused_on_all(void **state)
                    "twice");
     assert_refused(whorl_flow_set_force(flow, 1, NULL, NULL), "NULL");
     assert_refused(whorl_flow_mean(flow, "enrgy", u), "enrgy");
+    assert_refused(whorl_flow_set_parameters(flow, 1, NULL, NULL), "NULL");
+    assert_refused(whorl_flow_get_particles(flow, NULL, NULL, u), "NULL");
+    assert_refused(whorl_flow_set_time(flow, rank_of(MPI_COMM_WORLD) - 0.5), "time");
+    assert_null(whorl_flow_family(flow, 0, NULL));
     assert_int_equal(whorl_flow_step(flow), WHORL_FLOW_OK);
+    assert_int_equal(whorl_flow_close(flow), WHORL_FLOW_OK);
+}
+
+static int set_the_time(void *flow)
+{
+    assert_refused(whorl_flow_set_time(flow, 5), "within an advance");
+    return 1;
+}
+
+static void the_time_is_not_set_within_an_advance(void **state)
+{
+    (void)state;
+    WhorlFlow *flow = NULL;
+    assert_int_equal(whorl_flow_from_yaml(MPI_COMM_WORLD, CASE, NULL, 0, &flow), WHORL_FLOW_OK);
+    assert_int_equal(whorl_flow_advance(flow, 1, set_the_time, flow), WHORL_FLOW_INTERRUPTED);
+    assert_int_equal(whorl_flow_set_time(flow, 5), WHORL_FLOW_OK);
+    assert_true(whorl_flow_time(flow) == 5);
     assert_int_equal(whorl_flow_close(flow), WHORL_FLOW_OK);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_bad_case_gives_no_flow),
+                                       cmocka_unit_test(the_time_is_not_set_within_an_advance),
                                        cmocka_unit_test(bad_arrays_on_one_rank_are_refused_on_all)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -227,7 +227,7 @@ def bad_input():
         ):
             with refused(words):
                 flow.get("u", out=wrong if is_last else u)
-        with refused("no field ink"):
+        with refused("unknown name ink.* dye"):
             flow.get("ink" if is_last else "u")
         if flow.shape != flow.grid:
             with refused("different fields"):
@@ -424,6 +424,11 @@ def leaks():
     assert before == after, f"{before - after} bytes are gone, unless another process took them"
 
 
-warnings.filterwarnings("ignore", ".*not resolved")  # as few of these grids are
-for scene in sys.argv[2:]:
-    globals()[scene]()
+def play(scenes):
+    warnings.filterwarnings("ignore", ".*not resolved")  # as few of these grids are
+    for scene in sys.argv[2:]:
+        scenes[scene]()
+
+
+if __name__ == "__main__":
+    play(globals())

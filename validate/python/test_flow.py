@@ -14,6 +14,7 @@ from outputs import noisy_case, report, results
 
 BUILD = Path(PROGRAM).parent
 SCENES = Path(__file__).with_name("scenes.py")
+STEERING = SCENES.with_name("steering.py")
 
 
 def python(whorl, *arguments, ranks=None, status=0):
@@ -61,6 +62,12 @@ def test_fields_forces_mistakes_and_the_transform(whorl, device, ranks):
         "transform",
     )
     python(whorl, SCENES, device, *scenes, ranks=ranks)
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_parameters_the_time_particles_and_formulas(whorl, device, ranks):
+    scenes = "parameters", "refused_parameters", "stored_parameters", "clock", "particles"
+    python(whorl, STEERING, device, *scenes, "formulas", ranks=ranks)
 
 
 def test_threads_take_turns(whorl, device):

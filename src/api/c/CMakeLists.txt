@@ -1,5 +1,5 @@
 add_folder(c
-  SOURCES fields.c
+  SOURCES fields.c parameters.c particles.c steering.c typed_case.c
   LINK whorl_problem)
 
 include(GNUInstallDirs)

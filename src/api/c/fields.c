@@ -2,7 +2,9 @@
 
 #include "platform/base/ranks.h"
 #include "run/case/case.h"
-#include "solver/flow/field_groups.h"
+#include "run/case/numbers.h"
+#include "solver/flow/evaluate.h"
+#include "spectral/equations/formulas.h"
 
 #include <string.h>
 
@@ -10,7 +12,6 @@ typedef struct {
     Flow *flow;
     unsigned fields;         /* bit f: field f has an array */
     char *slabs[MAX_FIELDS]; /* the caller's */
-    const char *wanted;      /* by fields_get */
 } Arrays;
 
 Slab flow_slab(const Flow *flow)
@@ -73,31 +74,45 @@ static Status copy_out(void *context, const Batch *batch)
 {
     const Arrays *arrays = context;
     const Flow *flow = arrays->flow;
-    const int field = field_named(&flow->settings.physics, arrays->wanted);
     if (batch->planes.count == 0)
         return OK;
-    return device_copy(flow->device, plane_at(arrays, field, batch->planes.first), batch->values,
+    return device_copy(flow->device, plane_at(arrays, 0, batch->planes.first), batch->values,
                        batch->planes.count * plane_bytes(flow));
 }
 
-static Status visit_wanted(void *context, const FieldGroup *group)
+/* A field needs no system, and so can be had between walls too. */
+static Status prepare_get(const Flow *flow, const char *text, const void *values, System *system)
 {
-    Arrays *arrays = context;
-    Flow *flow = arrays->flow;
-    const size_t bytes = modes_per_field(&flow->modes) * complex_bytes(flow->settings.precision);
-    for (int i = 0; i < group->count; i++) {
-        const FieldGroup one = {(const char *)group->modes + i * bytes, 1, {group->names[i]}};
-        if (strcmp(group->names[i], arrays->wanted) == 0)
-            TRY(group_each_plane(flow, &one, copy_out, arrays));
+    const FlowSettings *settings = &flow->settings;
+    if (!text || (!values && flow_slab(flow).count > 0))
+        return FAIL(BAD_INPUT, "the formula, or its array, is NULL");
+    if (field_named(&settings->physics, text) >= 0)
+        return OK;
+    if (settings->grid.has_walls) {
+        describe_fields(&settings->physics, text);
+        return FAIL(BAD_INPUT, "%s. A formula of the fields needs a periodic box, and not walls",
+                    failure_message());
     }
-    return OK;
+    char line[MAX_FORMULA_LENGTH + 2];
+    formula_tidy(text, line);
+    const Formula formula = {.use = IN_QUANTITY, .text = line};
+    return formulas_at_points(&settings->physics, &settings->grid, &formula, 1, system);
 }
 
-Status fields_get(Flow *flow, const char *name, void *values)
+Status fields_get(Flow *flow, const char *formula, void *values)
 {
-    Arrays arrays = {.flow = flow, .wanted = name};
-    TRY(take_arrays(&arrays, 1, &name, (const void *[]){values}));
-    TRY(each_field_group(flow, 0, visit_wanted, &arrays));
+    System system;
+    TRY(agree(flow->comm, prepare_get(flow, formula, values, &system)));
+    if (!is_alike(flow->comm, formula))
+        return FAIL(BAD_INPUT, "the ranks name different fields or formulas");
+    const int field = field_named(&flow->settings.physics, formula);
+    Arrays arrays = {.flow = flow, .slabs = {values}};
+    const PlaneLoop loop = {.from = flow_field(flow, flow->state, MAX(field, 0)),
+                            .from_count = 1,
+                            .callback = copy_out,
+                            .context = &arrays};
+    TRY(field < 0 ? flow_each_value(flow, &system, loop)
+                  : pipeline_each_plane(flow->pipeline, &loop));
     return agree(flow->comm, device_wait(flow->device));
 }
 

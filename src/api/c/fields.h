@@ -7,7 +7,8 @@
 /* This rank's planes. It is not collective. */
 Slab flow_slab(const Flow *flow);
 
-Status fields_get(Flow *flow, const char *name, void *values);
+/* A field, or any formula that is a number. */
+Status fields_get(Flow *flow, const char *formula, void *values);
 
 /* `take` is flow_set_fields or flow_set_added_force. */
 Status fields_give(Flow *flow, Status (*take)(Flow *flow, FieldSource source), int count,

@@ -2,11 +2,13 @@
 #include "api/c/whorl_flow.h"
 
 #include "api/c/fields.h"
+#include "api/c/parameters.h"
+#include "api/c/particles.h"
+#include "api/c/steering.h"
 #include "io/hdf/hdf.h"
 #include "platform/base/gate.h"
 #include "platform/base/gpu_choice.h"
 #include "platform/base/points.h"
-#include "platform/base/random.h"
 #include "platform/base/ranks.h"
 #include "platform/base/timed_barrier.h"
 #include "run/output/checkpoints.h"
@@ -29,6 +31,7 @@ _Static_assert((int)WHORL_FLOW_FAILED == FAILED && (int)WHORL_FLOW_BAD_INPUT == 
 
 struct WhorlFlow {
     MPI_Comm spare; /* for timed_barrier */
+    TypedCase typed;
     Case settings;
     Device device;
     AvailableMemory available;
@@ -94,7 +97,7 @@ void whorl_flow_take_gpu(void)
         gpu_take();
 }
 
-static Status read_case(const Request *request, Case *settings)
+static Status read_case(const Request *request, WhorlFlow *flow)
 {
     if (!request->name)
         return FAIL(BAD_INPUT, "the case is NULL");
@@ -103,7 +106,8 @@ static Status read_case(const Request *request, Case *settings)
     Overrides overrides = {.words = (char *const *)request->overrides};
     while (overrides.words && overrides.words[overrides.count])
         overrides.count++;
-    TRY(case_parse(request->name, request->yaml, overrides, settings));
+    const Case *settings = &flow->settings;
+    TRY(typed_case_open(request->name, request->yaml, overrides, &flow->typed, &flow->settings));
     return is_simulation(settings) ? OK : FAIL(BAD_INPUT, "problem must be flow or equations");
 }
 
@@ -111,15 +115,10 @@ static Status check_alike(MPI_Comm comm, const Case *settings, unsigned flags)
 {
     char *text = NULL;
     TRY(agree(comm, case_to_yaml(settings, &text)));
-    uint64_t hash = flags & ~(unsigned)WHORL_FLOW_PRINT;
-    for (const char *letter = text; *letter; letter++)
-        hash = random_key(hash, (uint64_t)*letter);
+    const bool is_same = is_alike(comm, text) &&
+                         is_alike(comm, file_path("%u", flags & ~(unsigned)WHORL_FLOW_PRINT).text);
     free(text);
-    uint64_t first = hash;
-    MPI_Bcast(&first, 1, MPI_UINT64_T, 0, comm);
-    return agree(comm, hash == first ? OK
-                                     : FAIL(BAD_INPUT, "the case on rank %d differs from rank 0's",
-                                            rank_of(comm)));
+    return is_same ? OK : FAIL(BAD_INPUT, "the case, or a flag, differs from rank to rank");
 }
 
 static Status open_device(MPI_Comm comm, DeviceChoice choice, Device *device)
@@ -155,15 +154,16 @@ static Status fix_directory(WhorlFlow *flow)
 static Status prepare(WhorlFlow *flow, const Request *request)
 {
     MPI_Comm comm = flow->run.comm;
-    TRY(agree(comm, read_case(request, &flow->settings)));
+    TRY(agree(comm, read_case(request, flow)));
     TRY(check_alike(comm, &flow->settings, request->flags));
-    flow_keep_defaults(&flow->run, &flow->settings);
+    TRY(typed_case_follow(&flow->typed, &flow->run));
     TRY(agree(comm, fix_directory(flow)));
     TRY(open_device(comm, flow->settings.device, &flow->device));
     TRY(memory_measure(comm, &flow->device, &flow->available));
     hdf_silence();
     TRY(run_check(&flow->run));
     TRY(simulation_begin(&flow->run, &flow->simulation));
+    TRY(parameters_resume(&flow->typed, &flow->simulation));
     show_progress(flow);
     flow_list_means(&flow->settings.flow, &flow->names);
     return share_means(flow);
@@ -173,6 +173,7 @@ static void release(WhorlFlow *flow)
 {
     gpu_log_stop(&flow->gpu_log);
     simulation_release(&flow->simulation);
+    typed_case_release(&flow->typed);
     device_close(&flow->device);
     MPI_Comm_free(&flow->spare);
     MPI_Comm_free(&flow->run.comm);
@@ -186,12 +187,7 @@ static Status create(MPI_Comm comm, const Request *request, WhorlFlow **created)
     if (!created)
         return FAIL(BAD_INPUT, "the place for the flow is NULL");
     *created = NULL;
-    int started = 0;
-    int ended = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&ended);
-    if (!started || ended || comm == MPI_COMM_NULL)
-        return FAIL(BAD_INPUT, "a flow needs MPI_Init and a communicator");
+    TRY(check_communicator(comm));
     WhorlFlow *flow = calloc(1, sizeof *flow);
     Status status = agree(comm, flow ? OK : FAIL(FAILED, "out of host memory"));
     if (!flow || status != OK) {
@@ -358,11 +354,11 @@ WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrup
     return (WhorlFlowStatus)(status == OK ? advance(flow, &goal) : status);
 }
 
-WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values)
+WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *formula, void *values)
 {
     GATE(device_of(flow));
     forget_warnings();
-    return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.flow, name, values)
+    return (WhorlFlowStatus)(flow ? fields_get(flow->simulation.flow, formula, values)
                                   : check_flow(flow));
 }
 
@@ -400,6 +396,89 @@ WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *con
     GATE(device_of(flow));
     forget_warnings();
     return (WhorlFlowStatus)set_force(flow, count, names, values);
+}
+
+static Status set_parameters(WhorlFlow *flow, int count, const char *const *names,
+                             const double *values)
+{
+    TRY(check_flow(flow));
+    TRY(parameters_set(&flow->typed, &flow->simulation, count, names, values));
+    flow_list_means(&flow->settings.flow, &flow->names);
+    return share_warnings(flow, *flow->failure ? OK : share_means(flow));
+}
+
+WhorlFlowStatus whorl_flow_set_parameters(WhorlFlow *flow, int count, const char *const *names,
+                                          const double *values)
+{
+    GATE(device_of(flow));
+    forget_warnings();
+    return (WhorlFlowStatus)set_parameters(flow, count, names, values);
+}
+
+const char *whorl_flow_parameter(const WhorlFlow *flow, int index, double *value)
+{
+    GATE(NULL);
+    const Parameter *parameters = flow->settings.flow.physics.parameters;
+    if (index < 0 || index >= MAX_PARAMETERS || !*parameters[index].name)
+        return NULL;
+    if (value)
+        *value = parameters[index].value;
+    return parameters[index].name;
+}
+
+static Status set_time(WhorlFlow *flow, double time)
+{
+    TRY(check_flow(flow));
+    if (flow->callbacks > 0)
+        return FAIL(BAD_INPUT, "the time cannot be set from within an advance");
+    if (!is_alike(flow->run.comm, file_path("%a", time).text))
+        return FAIL(BAD_INPUT, "the ranks give different times");
+    TRY(steer_time(&flow->simulation, time));
+    show_progress(flow);
+    return share_warnings(flow, *flow->failure ? OK : share_means(flow));
+}
+
+WhorlFlowStatus whorl_flow_set_time(WhorlFlow *flow, double time)
+{
+    GATE(device_of(flow));
+    forget_warnings();
+    return (WhorlFlowStatus)set_time(flow, time);
+}
+
+WhorlFlowStatus whorl_flow_get_particles(WhorlFlow *flow, const char *family, const char *name,
+                                         double *values)
+{
+    GATE(device_of(flow));
+    forget_warnings();
+    return (WhorlFlowStatus)(flow ? particles_get(flow->simulation.flow, flow->simulation.particles,
+                                                  family, name, values)
+                                  : check_flow(flow));
+}
+
+static const Family *family_at(const WhorlFlow *flow, int index)
+{
+    const Particles *particles = flow->simulation.particles;
+    return particles && index >= 0 && index < particles->count ? &particles->families[index] : NULL;
+}
+
+const char *whorl_flow_family(const WhorlFlow *flow, int index, int64_t range[3])
+{
+    const Family *family = family_at(flow, index);
+    if (family && range)
+        memcpy(range, (int64_t[]){family->first, family->count, family->total}, 3 * sizeof *range);
+    return family ? family->settings->name : NULL;
+}
+
+const char *whorl_flow_family_quantity(const WhorlFlow *flow, int family, int index, int *order)
+{
+    GATE(NULL);
+    static _Thread_local ParticleQuantity quantity;
+    if (!family_at(flow, family) ||
+        !family_quantity(flow->simulation.flow, family_at(flow, family), index, &quantity))
+        return NULL;
+    if (order)
+        *order = quantity.array.axes - 1;
+    return quantity.name;
 }
 
 static Status find_mean(WhorlFlow *flow, const char *name, double *value)

@@ -65,8 +65,8 @@ WhorlFlowStatus whorl_flow_step(WhorlFlow *flow);
 WhorlFlowStatus whorl_flow_advance(WhorlFlow *flow, double until, int (*interrupts)(void *context),
                                    void *context);
 
-/* Collective. Copies a field's slab into `values`. */
-WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *name, void *values);
+/* Collective. Copies into `values` the slab of a field, or of any formula that is a number. */
+WhorlFlowStatus whorl_flow_get(WhorlFlow *flow, const char *formula, void *values);
 /* Collective. Replaces some fields, cut to the dealiased modes and made divergence-free. */
 WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *names,
                                const void *const *values);
@@ -74,6 +74,16 @@ WhorlFlowStatus whorl_flow_set(WhorlFlow *flow, int count, const char *const *na
  */
 WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
                                      const void *const *values);
+/* Collective. Changes some of the case's parameters, and every number that depends on them. It
+ * refuses if the grid, the box or another size does. A flow that resumes keeps these values. */
+WhorlFlowStatus whorl_flow_set_parameters(WhorlFlow *flow, int count, const char *const *names,
+                                          const double *values);
+/* Collective. Moves the clock, and not the fields. Once a flow has written, only forward. */
+WhorlFlowStatus whorl_flow_set_time(WhorlFlow *flow, double time);
+/* Collective. Copies this rank's rows of one of a released family's quantities, such as "position".
+ * They are doubles in either precision: [count], [count][d] or [count][d][d] in d dimensions. */
+WhorlFlowStatus whorl_flow_get_particles(WhorlFlow *flow, const char *family, const char *name,
+                                         double *values);
 
 /* None of the rest is collective. */
 
@@ -82,6 +92,13 @@ WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value
 /* The names of the columns and of the fields, from 0 on; NULL past the last. */
 const char *whorl_flow_mean_name(const WhorlFlow *flow, int index);
 const char *whorl_flow_field_name(const WhorlFlow *flow, int index);
+/* These give names likewise, and fill in their last argument unless it is NULL. */
+const char *whorl_flow_parameter(const WhorlFlow *flow, int index, double *value);
+/* `range` is the number of this rank's first particle, its count, and the count on all ranks. */
+const char *whorl_flow_family(const WhorlFlow *flow, int index, int64_t range[3]);
+/* `order` is 0 for a number, 1 for a vector and 2 for a matrix. The name lasts until this thread
+ * calls again. */
+const char *whorl_flow_family_quantity(const WhorlFlow *flow, int family, int index, int *order);
 
 /* These two do not wait for their turn, so that another thread can watch an advance. */
 double whorl_flow_time(const WhorlFlow *flow);

@@ -59,6 +59,7 @@ def single_dataset(path: Path, content: str, journal: dict[str, Any]) -> Any:
         variable_name(name): (
             a.axes,
             continued_array(source, name, a, journal.get(name), len(times)),
+            a.attributes,
         )
         for name, a in layout.arrays.items()
     }
@@ -101,7 +102,11 @@ def stack(listed: Listed) -> Any:
     for name in layouts[-1].planes:
         coordinates[name] = time, [layout.planes.get(name, np.nan) for _, layout in listed]
     variables = {
-        variable_name(name): ((time, *array.axes), stacked_array(listed, name, array))
+        variable_name(name): (
+            (time, *array.axes),
+            stacked_array(listed, name, array),
+            array.attributes,
+        )
         for name, array in arrays.items()
     }
     return Results(variables, coordinates, layouts[-1].lengths)

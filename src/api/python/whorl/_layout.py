@@ -14,6 +14,7 @@ from ._files import read_whole, text_of
 
 # A family's particles are only counted, and may be too many to list.
 PARTICLE = "particle"
+OF_AN_AVERAGE = ("samples", "first_time", "last_time")
 
 
 @dataclass
@@ -21,12 +22,13 @@ class Array:
     axes: tuple[str, ...]
     shape: tuple[int, ...]
     dtype: Any
+    attributes: dict[str, Any]
 
 
 @dataclass
 class Layout:
     arrays: dict[str, Array] = field(default_factory=dict)  # by their path in the file
-    coordinates: dict[str, tuple[str, Any]] = field(default_factory=dict)  # each on its axis
+    coordinates: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # as xarray takes them
     planes: dict[str, float] = field(default_factory=dict)  # where slices lie
     lengths: dict[str, float] = field(default_factory=dict)  # of the box
 
@@ -72,6 +74,29 @@ def add_weights(layout: Layout, file: Any, case: dict[str, Any]) -> None:
     layout.coordinates["weights" + "_" * ("weights" in layout.arrays)] = axis, weights
 
 
+def axis_attributes(case: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """What the axes of a case's own quantities measure."""
+    output = case.get("output", {})
+    found = {"position": {"long_name": output.get("profiles_along", "position")}}
+    for name, histogram in output.get("histograms", {}).items():
+        axes = zip(histogram["of"], histogram["range"], histogram["bins"], strict=True)
+        for number, (quantity, (low, high), bins) in enumerate(axes, 1):
+            found[f"bins_{name}_{number}"] = {"long_name": quantity, "width": (high - low) / bins}
+    return found
+
+
+def attributes_of(path: str, dataset: Any, case: dict[str, Any]) -> dict[str, Any]:
+    """What the case says of one of its own names, and what an average is over."""
+    group, _, name = path.rpartition("/")
+    if group == "histograms":
+        average = case.get("output", {}).get("histograms", {}).get(name, {}).get("average")
+        return {"average": average} if average else {}
+    found = {key: dataset.attrs[key].item() for key in OF_AN_AVERAGE if key in dataset.attrs}
+    for key, section in ("kind", "fields"), ("formula", "definitions"):
+        found |= {key: case[section][name]} if name in case.get(section, {}) else {}
+    return found
+
+
 def layout_of(file: Any, content: str) -> Layout:
     if (found := text_of(file.attrs.get("content", content))) != content:
         raise OSError(f"it holds Whorl's {found}, in place of its {content}")
@@ -87,8 +112,9 @@ def layout_of(file: Any, content: str) -> Layout:
     attributes = dict(file.attrs)
     if attributes.get("format_version", 1) == 1:
         _format1.complete(content, case, datasets, points, axes, attributes)
+    meanings = axis_attributes(case)
     layout = Layout(
-        coordinates={name: (name, values) for name, values in points.items()},
+        coordinates={name: (name, values, meanings.get(name)) for name, values in points.items()},
         planes={f"at_{a}": float(attributes[f"at_{a}"]) for a in "xyz" if f"at_{a}" in attributes},
         lengths={key: float(n) for a in "xyz" if (n := attributes.get(key := f"length_{a}"))},
     )
@@ -99,7 +125,8 @@ def layout_of(file: Any, content: str) -> Layout:
     for name, dataset in datasets.items():
         own = tuple(f"{name.replace('/', '.')}_axis_{axis}" for axis in range(dataset.ndim))
         named = axes.get(name) or usual.get((dirname(name), dataset.shape), own)
-        layout.arrays[name] = Array(named, dataset.shape, dataset.dtype)
+        notes = attributes_of(name, dataset, case)
+        layout.arrays[name] = Array(named, dataset.shape, dataset.dtype, notes)
     if content != "statistics" and "walls" in case:
         add_weights(layout, file, case)
     return layout

@@ -8,6 +8,9 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -36,6 +39,18 @@ def _encoded(text: object, what: str) -> bytes:
     return os.fsencode(text)
 
 
+def _number(value: Any, what: str) -> float:
+    if not hasattr(value, "__float__") or isinstance(value, str | bytes):
+        raise InputError(f"{what} must be a number, not {value!r}")
+    return float(value)
+
+
+def _names(name_of: Callable[[int], bytes | None]) -> Iterator[str]:
+    """A list of the library's, which is read no further than it is asked."""
+    names = map(name_of, itertools.count())
+    return (name.decode() for name in itertools.takewhile(bool, names) if name)
+
+
 def _path_or_text(case: Case) -> tuple[bytes | None, bytes | None]:
     if isinstance(case, Mapping):
         return None, json.dumps(case, default=_plain, ensure_ascii=False).encode()  # JSON is YAML
@@ -57,8 +72,48 @@ def _noting_ctrl_c() -> Iterator[list[int]]:
         signal.signal(signal.SIGINT, previous)
 
 
+class Family(Mapping[str, Any]):
+    """This rank's particles of one family: `position`, `velocity`, `fluid_velocity` and all that it
+    records. Looking one up is collective, and gives a new array of the present values."""
+
+    #: The particles on all ranks, and the numbers of this rank's, which never change.
+    total: int
+    rows: slice
+
+    def __init__(self, flow: "Flow", number: int, name: str, numbers: Sequence[int]) -> None:
+        self._flow, self._name = flow, name
+        first, count, self.total = numbers
+        self.rows = slice(first, first + count)
+        order = ctypes.c_int()
+        quantity = partial(library().whorl_flow_family_quantity, flow._handle, number)
+        self._shapes = {
+            each: (count, *[len(flow.grid)] * order.value)
+            for each in _names(lambda index: quantity(index, ctypes.byref(order)))
+        }
+
+    def read(self, name: str, out: Any = None) -> Any:
+        """As `family[name]`, or into `out`, an array of doubles that may be on the GPU."""
+        layout = replace(self._flow._layout, shape=self._shapes[name], dtype=np.dtype(float))
+        return self._flow._take(library().whorl_flow_get_particles, layout, out, self._name, name)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.read(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._shapes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._shapes)
+
+    def __len__(self) -> int:
+        return len(self._shapes)
+
+    def __repr__(self) -> str:
+        return f"<{self.total} particles, with {', '.join(self)}>"
+
+
 class Flow(Resource):
-    """A flow, on the time loop of `whorl run`. Its methods are collective; its attributes are not.
+    """A flow, on the time loop of `whorl run`. Methods are collective; reading attributes is not.
 
     `case` is a dict of a case file's keys, or such a file's path, and `overrides` are KEY=VALUE
     words. `comm` is an mpi4py communicator, or None for all ranks.
@@ -119,14 +174,9 @@ class Flow(Resource):
         self.slab = slice(first.value, first.value + count.value)
         self.shape = (count.value, *self.grid[1:])
         self.dtype = np.dtype(f"f{c.whorl_flow_real_bytes(handle)}")
-        self.fields = self._names(c.whorl_flow_field_name)
+        self.fields = tuple(_names(partial(c.whorl_flow_field_name, handle)))
         self.gpu = gpu if (gpu := c.whorl_flow_gpu(handle)) >= 0 else None
-        self._columns = self._names(c.whorl_flow_mean_name)
         self._layout = Layout(self.shape, self.dtype, self.gpu, c.whorl_flow_stream(handle))
-
-    def _names(self, name_of: Callable[..., bytes | None]) -> tuple[str, ...]:
-        names = (name_of(self._handle, index) for index in itertools.count())
-        return tuple(name.decode() for name in itertools.takewhile(bool, names) if name)
 
     def _release(self, pointer: ctypes.c_void_p, in_error: bool) -> None:
         c = library()
@@ -143,9 +193,35 @@ class Flow(Resource):
 
     @property
     def time(self) -> float:
-        """The flow's time. Another thread can read it during `advance`."""
+        """The flow's time. Another thread can read it during `advance`.
+
+        Setting it is collective, and moves only the clock: once a flow has written, forward."""
         with self._keeping_open:
             return float(library().whorl_flow_time(self._handle))
+
+    @time.setter
+    def time(self, time: float) -> None:
+        with turn:
+            handle = self._handle
+            with self._ranks.agreeing():
+                time = _number(time, "the time")
+            check_flow(library().whorl_flow_set_time(handle, time))
+
+    @property
+    def parameters(self) -> Mapping[str, float]:
+        """The present values of the case's parameters."""
+        parameter, value = library().whorl_flow_parameter, ctypes.c_double()
+        with turn:
+            names = _names(lambda index: parameter(self._handle, index, ctypes.byref(value)))
+            return MappingProxyType({name: value.value for name in names})
+
+    @property
+    def particles(self) -> Mapping[str, Family]:
+        """The families of particles, by name."""
+        family, numbers = library().whorl_flow_family, (ctypes.c_int64 * 3)()
+        with turn:
+            names = enumerate(_names(lambda index: family(self._handle, index, numbers)))
+            return MappingProxyType({name: Family(self, i, name, numbers[:]) for i, name in names})
 
     @property
     def steps(self) -> int:
@@ -159,7 +235,7 @@ class Flow(Resource):
         mean, value = library().whorl_flow_mean, ctypes.c_double()
         means = {}
         with turn:
-            for name in self._columns:
+            for name in _names(partial(library().whorl_flow_mean_name, self._handle)):
                 check_flow(mean(self._handle, name.encode(), ctypes.byref(value)))
                 means[name] = value.value
         return means
@@ -186,11 +262,7 @@ class Flow(Resource):
         with turn, _noting_ctrl_c() as presses:
             end = library().whorl_flow_end(self._handle)
             with self._ranks.agreeing():
-                if not (until is None or hasattr(until, "__float__")) or isinstance(
-                    until, str | bytes
-                ):
-                    raise InputError(f"until must be a number, not {until!r}")
-                goal = end if until is None else float(until)
+                goal = end if until is None else _number(until, "until")
             while self._advance_or_pause(goal, presses):
                 if self._ranks.any(bool(presses) or turn.must_yield()):
                     raise SystemExit if turn.must_yield() else KeyboardInterrupt
@@ -209,16 +281,21 @@ class Flow(Resource):
         check_flow(OK if status == INTERRUPTED else status)
         return status == INTERRUPTED
 
-    def get(self, name: str, out: Any = None) -> Any:
-        """This rank's slab of a field: a new NumPy array, or `out`, which may be on the GPU."""
+    def _take(self, give: Callable[..., int], layout: Layout, out: Any, *names: object) -> Any:
         with turn:
             handle = self._handle
             with self._ranks.agreeing():
-                encoded = _encoded(name, "a field's name")
-                out = np.empty(self.shape, self.dtype) if out is None else out
-                memory = self._layout.to_write("out", out)
-            check_flow(library().whorl_flow_get(handle, encoded, memory.address))
+                encoded = [_encoded(name, "a name or a formula") for name in names]
+                out = np.empty(layout.shape, layout.dtype) if out is None else out
+                memory = layout.to_write("out", out)
+            check_flow(give(handle, *encoded, memory.address))
         return out
+
+    def get(self, name: str, out: Any = None) -> Any:
+        """This rank's slab of a field, or of a formula such as "u*dx(dye)".
+
+        It is a new NumPy array, or `out`, which may be on the GPU."""
+        return self._take(library().whorl_flow_get, self._layout, out, name)
 
     def _give(self, take: Callable[..., int], arrays: Mapping[str, Any]) -> None:
         with turn:
@@ -236,3 +313,13 @@ class Flow(Resource):
     def set_force(self, /, **fields: Any) -> None:
         """Adds a force to the case's, until it is set again. Fields that are not named get none."""
         self._give(library().whorl_flow_set_force, fields)
+
+    def set_parameters(self, /, **parameters: float) -> None:
+        """Changes some of the case's parameters, and every number that depends on them."""
+        count = len(parameters)
+        with turn:
+            handle = self._handle
+            with self._ranks.agreeing():
+                names = (ctypes.c_char_p * count)(*(_encoded(n, "a name") for n in parameters))
+                values = (ctypes.c_double * count)(*(_number(v, n) for n, v in parameters.items()))
+            check_flow(library().whorl_flow_set_parameters(handle, count, names, values))

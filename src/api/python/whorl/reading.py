@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import warnings
 from collections import defaultdict
 from pathlib import Path
@@ -16,7 +17,12 @@ from ._datasets import single_dataset, stacked_datasets
 from ._journal import read_journal
 
 RUN_FILES = ("case.yaml", "series.*", "statistics.h5", "fields", "slices", "particles", "gpu.csv")
-NOT_SWEPT = ("directory", "status", "energy", "dissipation", "max_error")
+NOT_SWEPT = r"directory|status|energy|dissipation|max_error|[^.]+_(mean|min|max)_*"
+
+
+def is_swept(column: str) -> bool:
+    """Of sweep.csv, whose other columns are a run's results."""
+    return not re.fullmatch(NOT_SWEPT, column)
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -93,6 +99,11 @@ class Run:
         A name joins a path's parts with dots, as in "scalars.dye.spectrum"."""
         # The journal comes first: a run may at any moment move its rows to the file.
         return self._single("statistics", read_journal(self.directory / "statistics.rows"))
+
+    @property
+    def averages(self) -> "xarray.Dataset":
+        """averages.h5. Each field has the attributes samples, first_time and last_time."""
+        return self._single("averages", {})
 
     @property
     def roundtrip(self) -> "xarray.Dataset":
@@ -201,7 +212,7 @@ class Sweep:
     def runs(self) -> list[Run]:
         """Those that have begun, in the sweep's order."""
         return [
-            Run(folder, {key: value for key, value in row.items() if key not in NOT_SWEPT})
+            Run(folder, {key: value for key, value in row.items() if is_swept(key)})
             for row in self._rows()
             if (folder := self.directory / row["directory"]).joinpath("case.yaml").exists()
         ]

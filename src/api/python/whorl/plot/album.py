@@ -9,11 +9,12 @@ import matplotlib
 
 from ..errors import InputError
 from ..reading import Run, Sweep
-from . import intermittency, spectra, walls
+from . import intermittency, quantities, spectra, walls
+from .budgets import budget_picture
 from .particles import particle_pictures
 from .reference import Reference, read_reference
 from .series import columns_shown, gpu_picture, series_of, series_pictures
-from .slices import slices_picture, vorticity_picture
+from .slices import mean_fields_picture, slices_picture, vorticity_picture
 from .style import SETTINGS, Pictures, make_logarithmic
 from .sweeps import averages_picture, overlaid_runs, sweep_averages
 from .views import View, views_of
@@ -42,6 +43,11 @@ class Album:
         runs = self.runs.items()
         return [view for label, run in runs for view in views_of(run, self.start, 1, f"{label}; ")]
 
+    @property
+    def periodic(self) -> list[View]:
+        """Those with the statistics of a velocity in a periodic box."""
+        return [view for view in self.views if "energy_spectrum" in view.data]
+
     @cached_property
     def averages(self) -> Any:
         return None if self.start is None else sweep_averages(self.source, self.start)
@@ -51,7 +57,7 @@ class Album:
         names = list(dict.fromkeys(name for series in self.series.values() for name in series))
         scalars = walls.scalars(bounded[-1]) if bounded else []
         self.reference = read_reference(path, names, columns, scalars)
-        if self.reference.spectra and len(bounded) == len(self.views):
+        if self.reference.spectra and not self.periodic:
             raise InputError(
                 f"{path} seems to hold a spectrum, but there are no statistics with an E(k). If it "
                 "is a profile, name its columns, as in --columns y+,U+"
@@ -61,7 +67,7 @@ class Album:
 
     def statistics_pictures(self) -> Pictures:
         is_run, reference = isinstance(self.source, Run), self.reference
-        periodic = [view for view in self.views if not view.has_walls]
+        periodic = self.periodic
         bounded = [view for view in self.views if view.has_walls][-1 if is_run else 0 :]
         pictures: Pictures = {}
         if periodic:
@@ -78,6 +84,8 @@ class Album:
                 "helicity": lambda: spectra.helicity_picture(periodic[-1]),
                 "toroidal_poloidal": lambda: spectra.toroidal_picture(periodic[-1]),
             }
+        if not bounded:
+            pictures |= quantities.quantity_pictures(self.views, is_run)
         if bounded:
             pictures["profiles"] = lambda: walls.profiles_picture(bounded, reference)
             pictures["wall_units"] = lambda: walls.wall_units_picture(bounded, reference)
@@ -91,8 +99,10 @@ class Album:
         pictures = series_pictures(self.series, shown, self.reference, start)
         pictures |= self.statistics_pictures()
         if isinstance(source, Run):
+            pictures["budget"] = lambda: budget_picture(series_of(source))
             pictures["slices"] = lambda: slices_picture(source)
             pictures["vorticity"] = lambda: vorticity_picture(source)
+            pictures["averages"] = lambda: mean_fields_picture(source)
             pictures |= particle_pictures(source, start)
             pictures["gpu"] = lambda: gpu_picture(source)
         elif start is not None:
@@ -107,7 +117,8 @@ class Album:
             raise InputError(f"a logarithmic axis is x, y or xy, and not {log}")
         names, columns = listed(only), listed(series)
         pictures = self.pictures(columns)
-        usual = [name for name in pictures if not columns or name in ("series", "averages")]
+        of_columns = ("series",) if isinstance(self.source, Run) else ("series", "averages")
+        usual = [name for name in pictures if not columns or name in of_columns]
         with matplotlib.rc_context(SETTINGS):
             figures = {name: pictures[name]() for name in names or usual if name in pictures}
             if missing := [name for name in names if not figures.get(name)]:

@@ -50,6 +50,8 @@ class Family:
     dispersion: list[float] = field(default_factory=list)
     correlation: list[float] = field(default_factory=list)
     accelerations: list[Values] = field(default_factory=list)
+    # Of each number that it records: the mean over the family, and then the few that are followed.
+    records: dict[str, list[Values]] = field(default_factory=dict)
 
 
 def read_family(particles: Any, name: str, start: float | None) -> Family:
@@ -59,6 +61,7 @@ def read_family(particles: Any, name: str, start: float | None) -> Family:
     pooled = (
         numbers[-1:] if start is None else numbers[:: -1 - (len(numbers) - 1) // MOST_POOLED_FILES]
     )
+    recorded = [n for n in particles if n.startswith(f"{name}.") and particles[n].ndim == 2]
     for number in numbers:
         position, velocity, fluid = (
             sample(particles, f"{name}.{vector}", number, MOST_SAMPLED)
@@ -73,6 +76,10 @@ def read_family(particles: Any, name: str, start: float | None) -> Family:
         family.signals.append(fluid[:MOST_FOLLOWED].copy())
         family.dispersion.append(float(np.sum((position - origin) ** 2) / len(origin)))
         family.correlation.append(correlation(first_velocity, velocity))
+        for path in recorded:
+            values = sample(particles, path, number, MOST_SAMPLED)
+            history = family.records.setdefault(literal(path.removeprefix(f"{name}.")), [])
+            history.append(np.append(values.mean(), values[:MOST_FOLLOWED]))
         if number in pooled and f"{name}.acceleration" in particles:
             values = sample(particles, f"{name}.acceleration", number, MOST_SAMPLED)
             family.accelerations.append(values[~np.isnan(values)])
@@ -160,6 +167,20 @@ def probes_picture(families: list[Family]) -> Any:
     return figure.pruned()
 
 
+def records_picture(families: list[Family]) -> Any:
+    shown = [(family, name) for family in families for name in family.records]
+    shown = [(family, name) for family, name in shown if len(family.times) > 1]
+    figure = Chart(len(shown), 3, (4.4, 2.6))
+    for axes, (family, name) in zip(figure.panels, shown, strict=True):
+        mean, *signals = np.transpose(family.records[name])
+        for signal, colour in coloured(signals):
+            axes.plot(family.times, signal, color=colour, linewidth=0.7)
+        axes.plot(family.times, mean, color="black", linewidth=2, label="mean")
+        axes.set(xlabel="$t$", ylabel=name, title=family.name)
+        legend(axes)
+    return figure.pruned()
+
+
 def in_layer(positions: Values, plane: Plane) -> tuple[Values, float]:
     """The positions near a plane across z, wrapped into its picture, and the layer's thickness."""
     low, high = np.transpose([plane.span(axis) for axis in plane.points])
@@ -215,6 +236,7 @@ def particle_pictures(run: Any, start: float | None) -> Pictures:
         "dispersion": lambda: dispersion_picture(families()),
         "autocorrelation": lambda: autocorrelation_picture(families()),
         "probes": lambda: probes_picture(families()),
+        "records": lambda: records_picture(families()),
         "acceleration": lambda: acceleration_picture(families()),
         "particles": partial(layer_picture, run),
     }

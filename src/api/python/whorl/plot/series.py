@@ -63,10 +63,11 @@ def quantities(series: Series) -> list[str]:
 
 
 def is_zero(series: Series, name: str) -> bool:
-    """Whether a column holds nothing but rounding."""
-    roots = [np.sqrt(series.get(other, 0)) for other in SCALES.get(name, ())]
-    scale = np.prod(np.broadcast_arrays(*roots), axis=0) if roots else 0
-    return not np.any(abs(series[name]) > style.ROUNDING * np.max(scale))
+    """Whether a column holds nothing but rounding. A field's mean is judged by its variance."""
+    others = SCALES.get(name, [name.removesuffix("mean") + "variance"])
+    roots = [np.sqrt(series.get(other, 0)) for other in others]
+    scale = np.prod(np.broadcast_arrays(*roots), axis=0)
+    return not np.any(abs(series[name]) > style.ROUNDING * np.max(np.nan_to_num(scale)))
 
 
 def columns_shown(runs: Overlay, chosen: list[str], reference: Reference) -> list[str]:
@@ -128,9 +129,7 @@ def draw_quantity(
         axes.plot(time[shown], reference.series[name][shown], label="reference", **style.REFERENCE)
     axes.set(xlabel="$t$", ylabel=label_of(name))
     axes.margins(x=0)
-    low, high = axes.dataLim.intervaly
-    if 0 < high - low < 1e-10 * abs(high):  # a constant, whose rounding would fill the panel
-        axes.set_ylim(high - abs(high) / 20, high + abs(high) / 20)
+    style.flatten_constant(axes)
 
 
 def draw_other_sinks(axes: Any, series: Series) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from .averaging import Values
-from .style import Chart, literal
+from .style import CONSTANT, Chart, literal
 from .walls import PAPER, add_note
 
 VORTICITY = r"vorticity $|\omega|$"
@@ -29,7 +29,7 @@ Scales = dict[str, tuple[float, float]]  # the values at which each quantity's c
 class Plane:
     normal: str
     position: float | None  # along the normal; None if it is the whole of a two-dimensional flow
-    time: float
+    time: float | None  # None for a mean over time
     lengths: dict[str, float]  # of the box
     has_walls: bool
     points: dict[str, Values]  # along its own two axes
@@ -44,10 +44,8 @@ class Plane:
 
     @property
     def title(self) -> str:
-        place = (
-            "" if self.position is None else f"{self.name_of(self.normal)} = {self.position:.4g}, "
-        )
-        return f"{place}$t$ = {self.time:.4g}"
+        parts = {self.name_of(self.normal): self.position, "$t$": self.time}
+        return ", ".join(f"{name} = {at:.4g}" for name, at in parts.items() if at is not None)
 
     def span(self, axis: str) -> tuple[float, float]:
         margin = (
@@ -99,8 +97,31 @@ def planes_at(slices: Any, number: int) -> list[Plane]:
         first = next(iter(arrays.values()))
         points = {axis[0]: first[axis].values for axis in first.dims}
         position = None if is_2d else float(first[f"at_{normal}"])
-        found = quantities(fields, is_2d, has_walls)
+        # A case's own u is no part of a velocity.
+        own = {literal(name): fields.pop(name) for name in list(fields) if arrays[name].attrs}
+        found = quantities(fields, is_2d, has_walls) | own
         planes.append(Plane(normal, position, float(first.time), lengths, has_walls, points, found))
+    return planes
+
+
+def mean_planes(averages: Any, point: list[float]) -> list[Plane]:
+    """Those nearest to a point, in a periodic box."""
+    axes = list(next(iter(averages.values())).dims)
+    points = {axis[0]: averages[axis].values for axis in axes}
+    lengths = {axis: len(at) * (at[1] if len(at) > 1 else 1) for axis, at in points.items()}
+    planes = []
+    for axis in range(3) if len(axes) > 2 else [2]:
+        normal, cut, position = "xyz"[axis], averages, None
+        if normal in points:
+            count = len(points[normal])
+            number = round(point[axis] / lengths[normal] * count) % count
+            cut, position = averages.isel({axes[axis]: number}), points[normal][number]
+        span = "mean over $t$ = {first_time:.4g} to {last_time:.4g}"
+        found = {
+            f"{literal(n)}, {span.format(**each.attrs)}": each.values for n, each in cut.items()
+        }
+        own = {other: values for other, values in points.items() if other != normal}
+        planes.append(Plane(normal, position, None, lengths, False, own, found))
     return planes
 
 
@@ -110,13 +131,16 @@ def brightest(values: Values) -> float:
 
 
 def scale_of(label: str, values: Values) -> tuple[float, float]:
-    """About zero, but for a scalar that keeps well to one side of it, as a dye may."""
+    """About zero, but for a field that keeps well to one side of it, as a dye may."""
     top = brightest(values)
     if label in VECTORS:
         return 0, top
     ends = [100 - BRIGHTEST_PERCENTILE, BRIGHTEST_PERCENTILE]
-    low, high = np.percentile(np.nan_to_num(values), ends)
-    is_one_sided = label not in (VORTICITY_2D, "pressure") and min(-low, high) < top / 4
+    finite = np.nan_to_num(values, posinf=0, neginf=0)
+    low, high = np.percentile(finite, ends)
+    if high - low < np.ptp(finite) / 10:  # all that there is to see is small, such as one drop
+        low, high, top = finite.min(), finite.max(), abs(finite).max()
+    is_one_sided = label not in (VORTICITY_2D, "pressure") and min(-low, high) < top / 8
     return (float(low), float(high)) if is_one_sided else (-top, top)
 
 
@@ -131,8 +155,9 @@ def scales_of(planes: list[Plane]) -> Scales:
 
 
 def colouring_of(label: str, low: float, high: float) -> dict[str, Any]:
-    spread = float(high == low)
-    colours = "inferno" if label == VORTICITY else "viridis" if label in VECTORS else "RdBu_r"
+    """Only a scale that is centred on zero has a colour for each sign."""
+    spread = (abs(high) / 20 or 1) * (high - low <= CONSTANT * abs(high))
+    colours = "inferno" if label == VORTICITY else "RdBu_r" if low == -high else "viridis"
     return {"cmap": colours, "vmin": low - spread, "vmax": high + spread}
 
 
@@ -167,6 +192,13 @@ def slices_picture(run: Any) -> Any:
     if not (slices := run.slices):
         return None
     planes = planes_at(slices, -1)
+    return Sheet(planes, scales_of(planes)).show(planes)
+
+
+def mean_fields_picture(run: Any) -> Any:
+    if not (averages := run.averages):
+        return None
+    planes = mean_planes(averages, run.case.get("output", {}).get("slices_at", [0, 0, 0]))
     return Sheet(planes, scales_of(planes)).show(planes)
 
 

@@ -116,7 +116,8 @@ def field_label(prefix: str) -> str:
 
 def fields_picture(view: View) -> Any:
     """Whatever has a spectrum or a flux."""
-    found = [re.fullmatch("(.+[._])(spectrum|flux)", name) for name in view.names("k")]
+    names = set(view.names("k")) - set(view.members("spectra"))
+    found = [re.fullmatch("(.+[._])(spectrum|flux)", name) for name in names]
     prefixes = {match[1] for match in found if match} - {"energy_", *NOT_FIELDS}
     if not prefixes:
         return None

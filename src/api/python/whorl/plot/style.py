@@ -22,6 +22,8 @@ WIDE, SMALL = (5.2, 3.5), (3.6, 2.5)  # panels, in inches
 LONGEST_LEGEND = 16
 # A quantity below this share of its bound is rounding, in either precision.
 ROUNDING = 1e-6
+# What varies by less than this share is a constant, whose rounding would fill its panel.
+CONSTANT = 1e-10
 
 SETTINGS: Any = {
     "font.family": "STIXGeneral",
@@ -119,6 +121,12 @@ def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
     (curve,) = axes.plot(x, y, **line)
     if np.any(error > 0):
         axes.fill_between(x, y - error, y + error, color=curve.get_color(), alpha=0.25, linewidth=0)
+
+
+def flatten_constant(axes: Any) -> None:
+    low, high = axes.dataLim.intervaly
+    if 0 < high - low < CONSTANT * abs(high):
+        axes.set_ylim(high - abs(high) / 20, high + abs(high) / 20)
 
 
 def draw_points(axes: Any, x: Values, y: Values, label: str) -> None:

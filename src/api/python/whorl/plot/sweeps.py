@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas
 
-from ..reading import NOT_SWEPT, Run, Sweep, swept_value
+from ..reading import Run, Sweep, is_swept, swept_value
 from .series import column_chart, label_of, series_averages, series_of
 from .style import LONGEST_LEGEND, coloured, legend, literal
 
@@ -16,7 +16,7 @@ MOST_CURVES = 32
 
 
 def swept_keys(cells: Any) -> list[str]:
-    return [key for key in cells if key not in NOT_SWEPT]
+    return [key for key in cells if is_swept(key)]
 
 
 def text_of(cell: str) -> str:

@@ -32,6 +32,10 @@ class View:
     def is_2d(self) -> bool:
         return "enstrophy_flux" in self.data
 
+    def members(self, group: str) -> list[str]:
+        """The datasets of a group of the file, such as profiles."""
+        return [name for name in self.data if name.startswith(f"{group}.")]
+
     def names(self, *axes: str) -> list[str]:
         """Of all that has these axes after the time."""
         return [name for name in self.data if self.data.variables[name].dims == ("time", *axes)]
