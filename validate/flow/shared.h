@@ -69,12 +69,15 @@ static inline Status read_force(void *context, int field, Slab planes, void *val
 }
 
 static inline void set_force(Flow *flow, PointValue value, const void *context,
-                             Modulation modulation)
+                             const char *modulation)
 {
-    ProjectionLoss removed[MAX_FIELDS];
+    Expression *formula = NULL;
+    if (modulation)
+        assert_ok(expression_create(modulation, (Scope){.variables = "xyzt"}, &formula));
+    ProjectionLoss removed[MAX_FIELDS] = {{0}};
     assert_ok(flow_set_force(
         flow, (FieldSource){~0U, read_force, &(ForceFormula){&flow->settings, value, context}},
-        modulation, removed));
+        formula, removed));
     assert_ok(fourier_start_forces(flow));
 }
 
@@ -83,9 +86,4 @@ static inline double rough_force(const void *context, int field, const double x[
 {
     (void)context;
     return fmod(1 + field + x[X] * (2 + x[Y]) + x[Z] * x[Z], 1.3) - 0.5;
-}
-
-static inline double cosine_of(void *frequency, double time)
-{
-    return cos(*(const double *)frequency * time);
 }

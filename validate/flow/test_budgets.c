@@ -12,9 +12,8 @@ static Flow *broadband(const FlowSettings *settings)
     assert_ok(flow_start_spectrum(flow, VELOCITY_FIELD, &spectrum, 1));
     if (settings->physics.magnetic.present)
         assert_ok(flow_start_spectrum(flow, magnetic_field(&settings->physics), &spectrum, 1));
-    static double frequency = 3;
     if (is_prescribed(&settings->forcing))
-        set_force(flow, rough_force, NULL, (Modulation){.at = cosine_of, .context = &frequency});
+        set_force(flow, rough_force, NULL, "cos(3*t)");
     else
         assert_ok(fourier_start_forces(flow));
     return flow;

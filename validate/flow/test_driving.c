@@ -65,8 +65,8 @@ static void an_added_force_adds_to_the_cases_and_outlasts_bad_input(void **state
     const FlowSettings settings = everything(FORMULA_FORCE);
     Flow *flows[] = {flow_from_noise(MPI_COMM_WORLD, &settings),
                      flow_from_noise(MPI_COMM_WORLD, &settings)};
-    set_force(flows[0], both_forces, NULL, (Modulation){0});
-    set_force(flows[1], rough_force, NULL, (Modulation){0});
+    set_force(flows[0], both_forces, NULL, NULL);
+    set_force(flows[1], rough_force, NULL, NULL);
     assert_ok(add_force(flows[1], ~0U, rough_force));
     const size_t allocated = test_device.allocated;
     assert_ok(add_force(flows[1], 1U << X, shear));
@@ -134,10 +134,9 @@ static void setting_some_fields_keeps_the_others(void **state)
 
 static Flow *driven(const FlowSettings *settings)
 {
-    static double frequency = 3;
     Flow *flow = flow_from_noise(MPI_COMM_WORLD, settings);
     if (is_prescribed(&settings->forcing))
-        set_force(flow, rough_force, NULL, (Modulation){.at = cosine_of, .context = &frequency});
+        set_force(flow, rough_force, NULL, "cos(3*t)");
     else
         assert_ok(fourier_start_forces(flow));
     assert_ok(add_force(flow, 1U << X, shear));

@@ -178,7 +178,7 @@ static void every_force_keeps_its_bits_on_any_ranks(void **state)
             for (int alone = 0; alone <= 1; alone++) {
                 Flow *flow = flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings);
                 if (kind == FORMULA_FORCE)
-                    set_force(flow, rough_force, NULL, (Modulation){0});
+                    set_force(flow, rough_force, NULL, NULL);
                 else
                     assert_ok(fourier_start_forces(flow));
                 assert_ok(flow_fix_step(flow));

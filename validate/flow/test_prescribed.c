@@ -1,4 +1,5 @@
 /* Forces that are given in space and modulated in time, and the terms that damp. */
+#include "platform/base/files.h"
 #include "shared.h"
 
 /* Each field is a mean plus a sine of 2y, and each vector points along x. Then no product has a
@@ -95,8 +96,7 @@ static double laminar_error(const FlowSettings *settings, double frequency, doub
 {
     Laminar laminar = {settings->physics, frequency, time};
     Flow *flow = flow_at_rest(MPI_COMM_WORLD, settings);
-    const Modulation cosine = {.at = cosine_of, .context = &laminar.frequency};
-    set_force(flow, kolmogorov_force, &laminar, frequency == 0 ? (Modulation){0} : cosine);
+    set_force(flow, kolmogorov_force, &laminar, file_path("cos(%.17g*t)", frequency).text);
     advance_to(flow, time);
     const double error = error_against(flow, forced_solution, &laminar);
     flow_destroy(flow);
@@ -129,11 +129,6 @@ static void the_automatic_step_follows_a_fast_modulation_and_strong_damping(void
     assert_near(laminar_error(&settings, 0, 0.5), 0, bound / 100);
 }
 
-static double switched_on(void *time_on, double time)
-{
-    return time < *(const double *)time_on ? 0 : 1;
-}
-
 static double uniform_u(const void *size, int field, const double x[3])
 {
     (void)x;
@@ -148,19 +143,12 @@ static void a_force_moves_the_mean_from_rest_between_a_jump_and_its_end(void **s
     settings.forcing.until = 0.3;
     const double step = 1.2 / (2 * sqrt(9 * 25));
     Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-    set_force(flow, uniform_u, &(double){9},
-              (Modulation){.at = switched_on, .context = &(double){0.1}});
+    set_force(flow, uniform_u, &(double){9}, "t >= 0.1");
     advance_to(flow, 0.4);
     /* A jump is found to within a millionth of a step. */
     assert_near(sqrt(2 * means_of(flow).energy), 9 * (0.3 - 0.1), 9 * 1e-6 * step);
     assert_in_range(flow->now.steps, 10, 50);
     flow_destroy(flow);
-}
-
-static double root_of_rest(void *context, double time)
-{
-    (void)context;
-    return sqrt(0.25 - time);
 }
 
 static void a_modulation_that_is_not_finite_is_named(void **state)
@@ -169,7 +157,7 @@ static void a_modulation_that_is_not_finite_is_named(void **state)
     FlowSettings settings = settings_for(4, 4, 4);
     settings.step = 0.2;
     Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-    set_force(flow, uniform_u, &(double){1}, (Modulation){.at = root_of_rest});
+    set_force(flow, uniform_u, &(double){1}, "sqrt(0.25 - t)");
     assert_ok(flow_step(flow, 1));
     assert_fails(flow_step(flow, 1), FAILED, "forcing.modulation is not finite at t = 0.2");
     flow_destroy(flow);
@@ -192,7 +180,7 @@ static void a_force_is_kept_on_the_smallest_box_and_the_fewest_fields(void **sta
         settings.precision = precision;
         settings.physics.scalar_count = 1;
         Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-        set_force(flow, sparse_force, NULL, (Modulation){0});
+        set_force(flow, sparse_force, NULL, NULL);
         const SourceTerms *source = &flow->force.prescribed.source;
         assert_memory_equal(source->box.cut, ((int[]){1, 3, 2}), sizeof source->box.cut);
         assert_null(source->fields[Y]);
@@ -215,7 +203,7 @@ static void a_gradient_is_kept_for_the_pressure_and_moves_nothing(void **state)
         FlowSettings settings = settings_for(6, 8, 10);
         settings.precision = precision;
         Flow *flow = flow_at_rest(MPI_COMM_WORLD, &settings);
-        set_force(flow, gradient_force, NULL, (Modulation){0});
+        set_force(flow, gradient_force, NULL, NULL);
         advance_to(flow, 10);
         /* Even a few roundings of the force that never cancelled would give no more speed. */
         assert_near(sqrt(2 * means_of(flow).energy), 0,
@@ -242,8 +230,7 @@ static void the_bits_do_not_depend_on_the_ranks(void **state)
         ForceWork works[2];
         for (int alone = 0; alone <= 1; alone++) {
             Flow *flow = flow_from_noise(alone ? MPI_COMM_SELF : MPI_COMM_WORLD, &settings);
-            set_force(flow, i & 2 ? rough_force : kolmogorov_force, &laminar,
-                      (Modulation){.at = cosine_of, .context = &(double){7}});
+            set_force(flow, i & 2 ? rough_force : kolmogorov_force, &laminar, "cos(7*t)");
             advance_to(flow, 0.1);
             works[alone] = flow->force.last;
             fields[alone] = physical_fields(flow, flow->state);

@@ -149,7 +149,8 @@ def test_a_decay_that_single_precision_loses_is_named(whorl):
     slow = "physics.viscosity=2e-6"
     assert whorl("run", case, slow, "precision=single").stdout.count("round away the decay") == 1
     assert "round away" not in whorl("run", case, slow, "--fresh").stdout
-    assert "round away" not in whorl("run", case, "precision=single", "--fresh").stdout
+    for step in ("time.step=0.002", "time={end: 0.02}"):
+        assert "round away" not in whorl("run", case, "precision=single", step, "--fresh").stdout
 
 
 def test_the_residual_is_not_measured_on_a_sliver(whorl, tmp_path):

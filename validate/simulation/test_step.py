@@ -232,6 +232,7 @@ def test_a_ceiling_far_beyond_stability_is_still_right(whorl):
         ("t > 0.3", 0.7),
         ("t >= 0.5", 0.5),
         ("abs(t - 0.613) < 0.002", 0.004),
+        ("abs(t - 0.813) < 2e-5 ? 100 : 0", 0.004),
         ("exp(-((t - 0.7)/0.003)^2)", 0.003 * np.pi**0.5),
     ],
 )
@@ -248,6 +249,13 @@ def test_a_jump_and_a_pulse_give_their_impulse(whorl, modulation, impulse):
     u = last(out, "u")
     assert u.mean() == pytest.approx(impulse, rel=1e-4)
     assert u.max() - u.mean() == pytest.approx((impulse > 0.1) / 160, rel=1e-3, abs=1e-9)
+
+
+def test_a_modulation_that_begins_as_rounding_does_not_stall(whorl):
+    forcing = {**formulas(u="1e-3"), "modulation": "1 - cos(t)"}
+    case = {"physics": {"viscosity": 0.1}, "initial": formulas(u="0"), "forcing": forcing}
+    out, _ = run(whorl, time={"end": 10, "max_steps": 100}, **case)
+    assert last(out, "u").mean() == pytest.approx(1e-3 * (10 - np.sin(10)), rel=2e-4)
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])

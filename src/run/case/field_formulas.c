@@ -72,10 +72,10 @@ unsigned components_of_start(const Case *settings)
     }
 }
 
-Status modulation_expression(const Case *settings, Expression **modulation)
+Status modulation_expression(const Case *settings, const char *variables, Expression **modulation)
 {
     const Physics *physics = &settings->flow.physics;
-    return expression_create(settings->forcing.modulation,
-                             (Scope){"t", physics->parameters, .definitions = physics->definitions},
-                             modulation);
+    return expression_create(
+        settings->forcing.modulation,
+        (Scope){variables, physics->parameters, .definitions = physics->definitions}, modulation);
 }

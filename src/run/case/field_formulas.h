@@ -16,5 +16,5 @@ unsigned components_of_start(const Case *settings);
 /* Those whose wall values are not zero. If a start lacks one, it starts from conduction. */
 unsigned conducting_fields(const Case *settings);
 
-/* Its point is the time. The caller destroys it. */
-Status modulation_expression(const Case *settings, Expression **modulation);
+/* `variables` are as in a Scope. The caller destroys it. */
+Status modulation_expression(const Case *settings, const char *variables, Expression **modulation);

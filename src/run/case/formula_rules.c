@@ -36,7 +36,7 @@ static Status check_modulation(const Entry *entry, const Case *settings)
     const double until = settings->flow.forcing.until;
     const double end = until > 0 ? fmin(until, settings->time.end) : settings->time.end;
     Expression *formula = NULL;
-    if (modulation_expression(settings, &formula) != OK)
+    if (modulation_expression(settings, "t", &formula) != OK)
         return REFUSE(entry->value, "forcing.modulation, %s", failure_message());
     Status status = OK;
     for (int i = settings->initial.time == TIME_KEEP ? INTERVALS : 0; i <= INTERVALS; i++) {

@@ -48,7 +48,7 @@ static void describe_choices(const Flow *flow, Report *report)
     report_text(report, "exchange", exchange);
     report_text(report, "pipeline", pipeline);
     if (!flow->modes.grid.has_walls)
-        warn_of_coarse_axis(&flow->modes, flow->log);
+        warn_of_coarse_axis(&flow->settings.physics, &flow->modes, flow->log);
 }
 
 static Status create_flow(Simulation *self)
@@ -288,7 +288,8 @@ static Status save_report(const Simulation *self, Status outcome)
     report_integer(report, "stages_per_step", scheme_stage_count(self->settings->flow.scheme));
     report_number(report, "seconds_per_step", seconds_per_step(self));
     const Diagnostics *diagnostics = &self->flow->diagnostics;
-    if (diagnostics->means_step == self->flow->now.steps) {
+    if (diagnostics->means_step == self->flow->now.steps &&
+        !self->settings->flow.physics.lacks_velocity) {
         report_number(report, "energy", named_mean(&diagnostics->means, "energy"));
         report_number(report, "dissipation", named_mean(&diagnostics->means, "dissipation"));
     }

@@ -73,11 +73,24 @@ static unsigned vote(TimeLoop *loop, const Goal *goal)
     return votes;
 }
 
+/* Without a velocity, the first field stands for the rest. */
+static FilePath describe_state(const Flow *flow)
+{
+    const NamedMeans *means = &flow->diagnostics.means;
+    const char *name = field_name(&flow->settings.physics, 0);
+    if (flow->settings.physics.lacks_velocity)
+        return file_path("%s has mean %.6g and variance %.6g, time step %.3g", name,
+                         named_mean(means, file_path("%s_mean", name).text),
+                         named_mean(means, file_path("%s_variance", name).text),
+                         flow->now.last_step);
+    return file_path("energy %.6g, dissipation %.6g, CFL %.2f", named_mean(means, "energy"),
+                     means->totals.sinks[VELOCITY_FIELD], flow->now.last_cfl);
+}
+
 static Status say_progress(TimeLoop *loop)
 {
     TRY(measure_means(loop->outputs));
     const FlowTime *now = &loop->flow->now;
-    const NamedMeans *means = &loop->flow->diagnostics.means;
     const double end = loop->outputs->settings->time.end;
     loop->last_progress = clock_seconds();
     char remaining[64] = "";
@@ -88,10 +101,8 @@ static Status say_progress(TimeLoop *loop)
         snprintf(remaining, sizeof remaining, ", %" PRId64 ":%02d:%02d remaining", seconds / 3600,
                  (int)(seconds / 60 % 60), (int)(seconds % 60));
     }
-    log_line(loop->flow->log,
-             "step %" PRId64 ", t = %.6g of %g: energy %.6g, dissipation %.6g, CFL %.2f%s",
-             now->steps, now->time, end, named_mean(means, "energy"),
-             means->totals.sinks[VELOCITY_FIELD], now->last_cfl, remaining);
+    log_line(loop->flow->log, "step %" PRId64 ", t = %.6g of %g: %s%s", now->steps, now->time, end,
+             describe_state(loop->flow).text, remaining);
     return OK;
 }
 

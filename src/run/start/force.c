@@ -44,30 +44,18 @@ Status force_check_fits(MPI_Comm comm, const Case *settings)
     return name_key(agree(comm, status));
 }
 
-static double evaluate_modulation(void *formula, double time)
-{
-    return expression_at(formula, &time);
-}
-
-static void release_modulation(void *formula)
-{
-    expression_destroy(formula);
-}
-
 static Status set_force(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
 {
     const Case *settings = start->settings;
     const Physics *physics = &settings->flow.physics;
     Expression *formula = NULL;
-    const Status status = agree(start->flow->comm, modulation_expression(settings, &formula));
+    const Status status =
+        agree(start->flow->comm, modulation_expression(settings, "xyzt", &formula));
     if (status != OK) {
         expression_destroy(formula);
         return status;
     }
-    TRY(flow_set_force(start->flow, source,
-                       (Modulation){evaluate_modulation, release_modulation, formula,
-                                    !expression_varies(formula, 0)},
-                       removed));
+    TRY(flow_set_force(start->flow, source, formula, removed));
 
     log_line(start->log, "the force acts on %s, from %s", list_fields(physics, source.fields).text,
              *settings->forcing.path ? settings->forcing.path : "formulas");

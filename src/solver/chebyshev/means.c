@@ -17,7 +17,7 @@ static Status find_push(Flow *flow, int field, double offset, Push *push)
         double gain = 0;
         double sums[PAIR_SUMS];
         MeanProfile profile;
-        TRY(modulation_at(&force->modulation, flow->now.time, &gain));
+        TRY(modulation_at(force, flow->now.time, &gain));
         TRY(walls_pair_means(flow, state_field(flow, field), force->source.fields[field], offset,
                              sums));
         TRY(walls_mean_profile(flow, force->source.fields[field], &profile));

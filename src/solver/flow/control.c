@@ -1,14 +1,12 @@
 #include "solver/flow/control.h"
 
+#include "platform/base/files.h"
 #include "solver/flow/forces.h"
 #include "solver/flow/held_force.h"
+#include "solver/flow/lookahead.h"
 
 #include <float.h>
 #include <inttypes.h>
-
-/* A step stretches by up to this share to reach its goal, rather than leave a sliver of rounding.
- */
-static const double STRETCH = 1e-6;
 
 /* The first step is this share of the flow's scale of time. The next ones may grow faster than
  * twofold, as far as an estimate that is hidden by rounding would allow. */
@@ -18,8 +16,38 @@ static const double FIRST_STEP = 0x1p-20, FAST_GROWTH = 128, SAFETY = 0.95;
  * limit. Under that, rounding would grow for many steps before the estimate saw it. */
 static const double LONG_FIXED_STEP = 4, LONG_CHOSEN_STEP = 50, VISIBLE = 0.01;
 
+/* A step that errs by more tolerances than this is taken back, if it can be. */
+static const double TAKEN_BACK = 4;
+
+/* Some errors are of a field's own size however short the step. So a field may begin to grow from
+ * zero in a step of the first share of the time, and any finite step of the second stands. */
+static const double ONSET = 1e-7, SHORTEST = 1e-11;
+
 /* A caller who replaces a whole field shortens the step by this factor. */
 static const double SHOCK = 1000, SHOCK_MEMORY = 0.95;
+
+static FilePath cfl_sentence(const Flow *flow)
+{
+    if (flow->settings.physics.lacks_velocity)
+        return (FilePath){0};
+    return file_path("Step %" PRId64 " had a CFL number of %.3g. ", flow->now.steps,
+                     flow->now.last_cfl);
+}
+
+#define USUAL_CAUSES                                                                               \
+    "a log, a root or a power of a negative number, a division by zero, or growth without bound"
+
+Status fail_as_not_finite(const Flow *flow, const char *subject)
+{
+    const FlowSettings *settings = &flow->settings;
+    const char *key = settings->step > 0                 ? "step"
+                      : settings->physics.lacks_velocity ? "tolerance"
+                                                         : "cfl";
+    return FAIL(FAILED, "%s is not finite at t = %g. %sLower time.%s%s", subject, flow->now.time,
+                cfl_sentence(flow).text, key,
+                physics_is_typed(&settings->physics) ? ", or look in equations for " USUAL_CAUSES
+                                                     : "");
+}
 
 /* A constant power fills a nearly empty band at a rate that no fixed step follows. That is harmless
  * while the flow has no more than twice the energy that one step injects. */
@@ -84,25 +112,26 @@ static double allowed_step(Flow *flow, double cfl_rate, double remaining)
     StepControl *control = &flow->control;
     const double longest = fmin(longest_step(flow, cfl_rate), held_force_step(flow));
     if (control->step == 0) {
-        control->step = FIRST_STEP * fmin(fmin(longest, remaining), 1);
+        control->step =
+            fmax(FIRST_STEP * fmin(fmin(longest, remaining), 1), SHORTEST * flow->now.time);
         control->is_starting = true;
     } else if (control->is_starting && control->step > longest / 2) {
         control->step = fmin(control->step, fmax(longest / 2, 2 * flow->now.last_step));
         control->is_starting = false;
     }
-    return fmin(control->step, longest);
+    return fmin(fmin(control->step, longest), control->next_try > 0 ? control->next_try : INFINITY);
 }
 
-static Status choose_by_error(Flow *flow, double cfl_rate, double remaining, double *step)
+static Status choose_by_error(Flow *flow, double cfl_rate, double until, double *step)
 {
     StepControl *control = &flow->control;
-    control->allowed = allowed_step(flow, cfl_rate, remaining);
-    Lookahead ahead = {.step = fmin(control->allowed, remaining)};
-    TRY(forces_look_ahead(flow, &ahead));
+    const double remaining = until - flow->now.time;
+    Lookahead ahead = {.step = control->allowed = allowed_step(flow, cfl_rate, remaining)};
+    TRY(look_ahead(flow, until, &ahead));
     if (ahead.follows_jump) {
         control_restart(flow);
-        control->allowed = allowed_step(flow, cfl_rate, remaining);
-        ahead.step = fmin(ahead.step, control->allowed);
+        ahead.step = control->allowed = allowed_step(flow, cfl_rate, remaining);
+        TRY(look_ahead(flow, until, &ahead));
     }
     if (ahead.step < remaining && ahead.step <= 64 * DBL_EPSILON * flow->now.time + DBL_MIN)
         return FAIL(FAILED,
@@ -112,22 +141,21 @@ static Status choose_by_error(Flow *flow, double cfl_rate, double remaining, dou
                     control->subject ? control->subject : flow->fields.at[0].phrase);
     control->crosses_jump = ahead.crosses_jump;
     control->nears_pulse = ahead.nears_pulse;
-    /* The steps up to the goal are equal, so that the last is no sliver. */
-    const double count = ceil(remaining / (ahead.step * (1 + STRETCH)));
-    *step = count < 1 / STRETCH && !ahead.crosses_jump ? remaining / count : ahead.step;
+    *step = ahead.step;
     return OK;
 }
 
 Status control_choose(Flow *flow, double cfl_rate, double until)
 {
     if (!isfinite(cfl_rate))
-        return fail_as_not_finite(flow);
+        return fail_as_not_finite(flow, "the flow");
     const double remaining = until - flow->now.time;
     double step = flow->settings.step;
     if (step == 0)
-        TRY(choose_by_error(flow, cfl_rate, remaining, &step));
+        TRY(choose_by_error(flow, cfl_rate, until, &step));
     flow->now.last_step = remaining <= step * (1 + STRETCH) ? remaining : step;
     flow->now.last_cfl = flow->now.last_step * cfl_rate;
+    find_feet(flow, until);
     return OK;
 }
 
@@ -157,7 +185,35 @@ static void plan_next_step(Flow *flow, double error, double decay)
                                                                        estimate_rounding(flow))));
     const double fitting = fmin(step_for_error(flow, error), scaled_step(flow, 1 / decay));
     control->is_starting &= fitting > 2 * taken && 2 * taken >= control->allowed;
+    control->first_try = control->next_try = 0;
     control->step = control->crosses_jump ? 0 : fmin(fmax(fitting, taken / 10), most);
+}
+
+Status control_review(const Flow *flow, const StepError *error, double particles,
+                      StepControl *earlier, bool *is_too_long)
+{
+    const double taken = flow->now.last_step;
+    const double first_try = fmax(earlier->first_try, taken);
+    const double time = fmax(flow->now.time, first_try);
+    const bool allows_onset =
+        earlier->step == 0 || flow->control.crosses_jump || taken <= ONSET * time;
+    const bool is_finite = isfinite(error->largest);
+    const double worst = fmax(allows_onset ? error->settled : error->largest, particles);
+    *is_too_long =
+        !is_finite || (worst > TAKEN_BACK * flow->settings.tolerance && taken > SHORTEST * time);
+    if (!*is_too_long)
+        return OK;
+    earlier->first_try = earlier->next_try = 0;
+    /* A step that is lost in the state's rounding would be finite, and get nowhere. */
+    if (!is_finite && taken <= fmax(SHORTEST, estimate_rounding(flow)) * time)
+        return FAIL(FAILED,
+                    "the equation of %s is not finite at t = %.9g, however short the step. Look "
+                    "for " USUAL_CAUSES,
+                    error->subject, flow->now.time);
+    earlier->first_try = first_try;
+    earlier->next_try = fmax(is_finite ? step_for_error(flow, worst) : 0, taken / 10);
+    earlier->is_starting = false;
+    return OK;
 }
 
 static void warn_of_long_step(Flow *flow, const char *subject, double error)
@@ -182,7 +238,7 @@ Status control_judge(Flow *flow, const StepError *error, double particles)
 {
     StepControl *control = &flow->control;
     if (!isfinite(error->largest + particles))
-        return fail_as_not_finite(flow);
+        return fail_as_not_finite(flow, error->subject);
     const bool persists = error->largest > 0.7 * control->largest;
     control->subject = particles > error->largest ? "the particles" : error->subject;
     control->error = error->with_aliases;
@@ -195,13 +251,15 @@ Status control_judge(Flow *flow, const StepError *error, double particles)
         return FAIL(
             FAILED,
             "the time step is too long, and has ruined %s at t = %g: its estimated error is "
-            "%.0f%% of it. Step %" PRId64 " had a CFL number of %.3g. Run the same case "
+            "%.0f%% of it. %sRun the same case "
             "again with a time.step below %g, or with none, and it goes on from its last "
             "checkpoint, if it has one",
-            error->subject, flow->now.time, 100 * error->settled, flow->now.steps,
-            flow->now.last_cfl, flow->settings.step);
-    /* The foot of a pulse errs by much of itself, but by little of what is to come. */
-    if (!control->nears_pulse)
+            error->subject, flow->now.time, 100 * error->settled, cfl_sentence(flow).text,
+            flow->settings.step);
+    /* The foot of a pulse errs by much of itself, but by little of what is to come. So does a field
+     * that is passing through zero. */
+    const bool is_excused = control->nears_pulse || (!is_fixed && error->growth < -0.5);
+    if (!is_excused && !takes_steps_back(&flow->settings))
         warn_of_long_step(flow, control->subject, fmax(persists ? error->settled : 0, particles));
     if (is_fixed)
         control_restart(flow);

@@ -1,5 +1,6 @@
 #include "solver/flow/diagnostics.h"
 
+#include "solver/flow/control.h"
 #include "solver/flow/forces.h"
 #include "solver/flow/growth.h"
 
@@ -48,7 +49,7 @@ void flow_list_means(const FlowSettings *settings, NamedMeans *means)
 }
 
 /* Other terms that change a field faster carry its decay along. Double precision loses only a decay
- * that no run is long enough to show. */
+ * that no run is long enough to show, and so do chosen steps that are still growing. */
 static void warn_of_lost_decay(Flow *flow, const Field *field)
 {
     ResolutionWatch *watch = &flow->diagnostics.resolution;
@@ -59,7 +60,8 @@ static void warn_of_lost_decay(Flow *flow, const Field *field)
     const double change = fabs(watch->amounts[field->first] / amount - 1) /
                           (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
     watch->amounts[field->first] = amount;
-    if (watch->decay_is_lost || flow->settings.precision != SINGLE || amount == 0 ||
+    const bool is_early = flow->settings.step == 0 && flow->now.time < 16 * watch->longest_step;
+    if (watch->decay_is_lost || is_early || flow->settings.precision != SINGLE || amount == 0 ||
         loss < precision_epsilon(DOUBLE) ||
         fmax(loss, change) >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
         return;
@@ -84,7 +86,7 @@ Status flow_measure(Flow *flow)
     complete(flow, means);
     FOR_EACH_FIELD(field, &flow->fields) {
         if (!isfinite(means->totals.amounts[field->first] + means->totals.sinks[field->first]))
-            return fail_as_not_finite(flow);
+            return fail_as_not_finite(flow, field->phrase);
         warn_of_lost_decay(flow, field);
     }
     if (flow->settings.grid.has_walls)

@@ -19,6 +19,9 @@ static const double FINE_ALIASES = 2, LOW_ALIASES = 0.2;
 /* The sizes of gamma add up to 14. */
 static const double ROUNDINGS = 16;
 
+/* Under the built-in physics, a field that grows by this factor in a chosen step has just begun. */
+static const double SUDDEN = 10;
+
 /* For the values that have `stages` behind them. */
 static Estimation estimation_of(const Flow *flow, int row, int set, int stages)
 {
@@ -65,7 +68,8 @@ typedef struct {
     struct {
         double error, start, end;
     } of[MEASURE_COUNT];
-    bool is_new;
+    bool is_new, has_mean; /* after the first stage: it was still uniform, and its mean not zero */
+    double spoilt;
     double mean; /* of its first component */
 } Norms;
 
@@ -87,7 +91,9 @@ static Status find_norms(Flow *flow, int row, Norms *norms)
         norms->of[measure].start = sqrt(squares[START_SQUARE]);
         norms->of[measure].end = sqrt(squares[END_SQUARE]);
     }
-    norms->is_new = sums[EARLY_SQUARE] == 0;
+    norms->is_new = sums[EARLY_FLUCTUATION] == 0;
+    norms->has_mean = sums[EARLY_MEAN] > 0;
+    norms->spoilt = sums[SPOILT];
     norms->mean = sums[FIRST_MEAN];
     return OK;
 }
@@ -130,7 +136,8 @@ static void find_term_sizes(Flow *flow, const Norms *norms, const double *sizes,
             double gained = 0;
             for (int i = field->first; i < field->first + field->count; i++)
                 gained = hypot(gained, errors[i]);
-            gained = step * (gained + flow->force.last.size[field->first]);
+            gained = step * (gained + flow->force.last.size[field->first] +
+                             flow->control.feet[field->first] / estimate_rounding(flow));
             terms[row] = sizes[field->first] + gained;
             for (int i = field->first; i < field->first + field->count; i++)
                 components[i] =
@@ -155,6 +162,7 @@ static void join_components(const FieldTable *fields, Norms *norms, double *term
             whole->of[i].end = hypot(whole->of[i].end, norms[row].of[i].end);
         }
         whole->is_new &= norms[row].is_new;
+        whole->has_mean |= norms[row].has_mean;
         terms[row - 1] = hypot(terms[row - 1], terms[row]);
         norms[row] = (Norms){0};
     }
@@ -201,7 +209,10 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
         const double end = norms->of[measure].end;
         const double error = larger(0, norms->of[measure].error - floor) /
                              (slack * end + floor / flow->settings.tolerance);
-        const bool is_settled = !norms->is_new || (measure == MEAN && start > 0);
+        const bool is_sudden =
+            flow->settings.step == 0 && !takes_steps_back(&flow->settings) && end > SUDDEN * start;
+        const bool is_settled =
+            !is_sudden && (!norms->is_new || (measure == MEAN && norms->has_mean));
         if (!(error <= found->largest))
             found->subject = field->phrase;
         found->largest = larger(found->largest, error);
@@ -214,9 +225,18 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
     }
 }
 
+/* What is not finite spreads to other fields with each stage, so this is where it began. */
+static const char *first_spoilt(const FieldTable *fields, const Norms *norms)
+{
+    int first = 0;
+    for (int row = 1; row < fields->count; row++)
+        first = norms[row].spoilt > norms[first].spoilt ? row : first;
+    return norms[first].spoilt > 0 ? fields->at[first].phrase : NULL;
+}
+
 static Status finish(Flow *flow, StepError *error)
 {
-    Norms norms[MAX_EQUATIONS];
+    Norms norms[MAX_EQUATIONS] = {0};
     double terms[MAX_FIELDS] = {0};
     *error = (StepError){.subject = flow->fields.at[0].phrase};
     for (int row = 0; row < flow->fields.count; row++) {
@@ -224,6 +244,7 @@ static Status finish(Flow *flow, StepError *error)
         error->sizes[flow->fields.at[row].first] =
             larger(norms[row].of[MEAN].start, norms[row].of[MEAN].end);
     }
+    const char *spoilt = first_spoilt(&flow->fields, norms);
     find_term_sizes(flow, norms, error->sizes, terms);
     join_components(&flow->fields, norms, terms);
     StepError with_aliases = {0};
@@ -233,6 +254,7 @@ static Status finish(Flow *flow, StepError *error)
     for (int row = 0; row < flow->fields.count; row++)
         judge_field(flow, row, norms, terms, error);
     error->with_aliases = with_aliases.largest;
+    error->subject = spoilt ? spoilt : error->subject;
     return OK;
 }
 

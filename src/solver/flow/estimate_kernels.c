@@ -98,7 +98,7 @@ POINTWISE void begin_at(const Estimation *work, Index at)
         const double square = square_at(work, line, places[i]);
         const double chance = 1.0 / length + (total > 0 ? square / total : 0);
         const float weight = count == 1 ? 1 : total == 0 && i == 0 ? 0 : (float)(1 / chance);
-        const Pick pick = {places[i], weight, square, 0};
+        const Pick pick = {places[i], weight, square, false, 0};
         const Index slot = {at.i, at.j * count + i, at.k};
         const Index mode = {line.i, places[i], line.k};
         set->picks[pick_offset(set, slot)] = pick;
@@ -141,9 +141,9 @@ POINTWISE void add_stage_at(const Estimation *work, Index at)
         return;
     Pick *pick = &work->set.picks[pick_offset(&work->set, at)];
     mode.j = pick->place;
-    add_stage_to(work, mode, pick_offset(&work->set, at));
+    pick->spoilt += !isfinite(add_stage_to(work, mode, pick_offset(&work->set, at)));
     if (work->stage.rate_is_zero)
-        pick->early = square_at(work, mode, pick->place);
+        pick->has_begun = square_at(work, mode, pick->place) != 0;
 }
 
 POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
@@ -167,7 +167,9 @@ POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
         totals[MEAN * SUMS_OF_MEASURE + i] += k_squared == 0 || i != ERROR_SQUARE ? square : 0;
         totals[NEAR_CUTOFF * SUMS_OF_MEASURE + i] += k_squared > work->alias_edge ? square : 0;
     }
-    totals[EARLY_SQUARE] += k_squared > 0 ? weight * pick.early : 0;
+    totals[EARLY_FLUCTUATION] += k_squared > 0 && pick.has_begun;
+    totals[EARLY_MEAN] += k_squared == 0 && pick.has_begun;
+    totals[SPOILT] += pick.spoilt + !isfinite(squares[ERROR_SQUARE]);
     if (k_squared == 0)
         totals[FIRST_MEAN] += ((const Complex *)work->values)[mode_offset(&work->modes, mode)].re;
 }

@@ -21,7 +21,13 @@ typedef struct {
  * beyond the alias_edge. */
 typedef enum { FLUCTUATION, GRADIENT, MEAN, NEAR_CUTOFF, MEASURE_COUNT } Measure;
 enum { ERROR_SQUARE, START_SQUARE, END_SQUARE, SUMS_OF_MEASURE };
-enum { EARLY_SQUARE = MEASURE_COUNT * SUMS_OF_MEASURE, FIRST_MEAN, ESTIMATE_SUMS };
+enum {
+    EARLY_FLUCTUATION = MEASURE_COUNT * SUMS_OF_MEASURE,
+    EARLY_MEAN,
+    SPOILT,
+    FIRST_MEAN,
+    ESTIMATE_SUMS
+};
 
 typedef struct {
     Modes modes;

@@ -4,8 +4,12 @@
 #include "solver/flow/flow_kernels.h"
 #include "spectral/equations/bounds.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
+
+bool takes_steps_back(const FlowSettings *settings)
+{
+    return settings->step == 0 && physics_is_typed(&settings->physics);
+}
 
 Status flow_works(const FlowSettings *settings, Works *works)
 {
@@ -61,6 +65,8 @@ static Status allocate(Flow *flow, int ranks, int rank)
     modes_pack(&flow->modes, &flow->pool);
     flow->state = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
     flow->rate = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
+    if (takes_steps_back(settings))
+        flow->saved = pool_take(&flow->pool, flow->system.field_count * flow_field_bytes(flow));
     const size_t planes = MAX(flow->modes.slab_width, slab_width(settings->grid.n[X], ranks, 1));
     flow->planes = pool_take_host(&flow->pool, planes * MAX_FLOW_TOTALS * sizeof(double));
     mode_sample_open(&flow->sample, &flow->modes, &flow->fields, &flow->pool);
@@ -108,11 +114,31 @@ Status flow_check_settings(const FlowSettings *settings, Device *device)
     return pipeline_check(&shape, device);
 }
 
+static void destroy_drivers(Drivers *drivers)
+{
+    while (drivers->count > 0)
+        expression_destroy(drivers->at[--drivers->count]);
+}
+
+/* If it fails, the flow keeps those that it had. */
+static Status find_drivers(Flow *flow)
+{
+    const FlowSettings *settings = &flow->settings;
+    Drivers found = {0};
+    const Status status = agree(
+        flow->comm, equations_drivers(&settings->physics, &settings->grid, found.at, &found.count));
+    destroy_drivers(status == OK ? &flow->drivers : &found);
+    if (status == OK)
+        flow->drivers = found;
+    return status;
+}
+
 static Status set_up(Flow *flow)
 {
     PipelineSettings shape;
     TRY(agree(flow->comm, flow_pipeline_settings(&flow->settings, &shape)));
     TRY(agree(flow->comm, flow_works(&flow->settings, &flow->works)));
+    TRY(find_drivers(flow));
     flow->system = shape.stage;
     TRY(pipeline_create(flow->comm, flow->device, &shape, &flow->pipeline));
     return agree(flow->comm, allocate(flow, rank_count(flow->comm), rank_of(flow->comm)));
@@ -141,7 +167,8 @@ void flow_destroy(Flow *flow)
     pool_release(&flow->pool);
     pool_release(&flow->force.prescribed.pool);
     pool_release(&flow->force.added.pool);
-    modulation_release(&flow->force.prescribed.modulation);
+    expression_destroy(flow->force.prescribed.modulation);
+    destroy_drivers(&flow->drivers);
     free(flow->own);
     free(flow);
 }
@@ -159,7 +186,7 @@ Status flow_recompile(Flow *flow)
     flow->fields = field_table(&settings->physics);
     flow->frequency = linear_frequency(&system, &flow->modes);
     flow->diagnostics.means_step = -1;
-    return OK;
+    return find_drivers(flow);
 }
 
 void *flow_field(const Flow *flow, void *fields, int field)
@@ -195,13 +222,4 @@ Status flow_announce(const Flow *flow, Moment moment, StageEvent *event)
 {
     event->moment = moment;
     return flow->callback.call ? flow->callback.call(flow->callback.context, event) : OK;
-}
-
-Status fail_as_not_finite(const Flow *flow)
-{
-    return FAIL(FAILED,
-                "the flow is not finite at t = %g, after step %" PRId64 " with a CFL number of "
-                "%.3g. Lower time.%s",
-                flow->now.time, flow->now.steps, flow->now.last_cfl,
-                flow->settings.step > 0 ? "step" : "cfl");
 }

@@ -34,6 +34,7 @@ typedef enum {
     BEFORE_PRODUCTS, /* of a stage */
     AFTER_PRODUCTS,  /* from the first on, the step's length is in now.last_step */
     AFTER_STAGES,    /* it sets the `error` of what it moves, on the tolerance's scale */
+    TAKE_BACK,       /* to where it was before the step, whose stages then begin again */
     AFTER_STEP,
     NEW_START /* a caller has replaced the initial velocity */
 } Moment;
@@ -51,6 +52,12 @@ typedef struct {
     Status (*call)(void *context, StageEvent *event);
     void *context;
 } StageCallback;
+
+/* See driver.h. There is room for a force's modulation too. */
+typedef struct {
+    int count;
+    Expression *at[MAX_DRIVERS + 1];
+} Drivers;
 
 struct Flow {
     FlowSettings settings;
@@ -70,11 +77,13 @@ struct Flow {
 
     /* On the device, each field_count(physics) arrays of modes, one after another. */
     void *state;
-    void *rate; /* the scheme's second register; between steps, scratch for anyone */
+    void *rate;  /* the scheme's second register; between steps, scratch for anyone */
+    void *saved; /* the state before the step, if that may be taken back */
     /* On the host: scratch for a reduction, MAX_FLOW_TOTALS for each row or x-plane. */
     double *planes;
 
     Force force;
+    Drivers drivers;       /* of the equations */
     double eddy_viscosity; /* as in a Stage; it is held through a step */
     StageCallback callback;
     Stopwatch *stopwatch; /* that times the passes outside the pipeline, or NULL */
@@ -97,6 +106,9 @@ typedef enum {
     SAMPLE_STREAM,
     FORMULA_STREAM
 } Stream;
+
+/* Whether a step that proves too long is taken back. That costs a copy of the state. */
+bool takes_steps_back(const FlowSettings *settings);
 
 /* Compiles the equations. Neither is collective. */
 Status flow_pipeline_settings(const FlowSettings *settings, PipelineSettings *shape);
@@ -131,9 +143,6 @@ Status flow_copy(Flow *flow, void *to, const void *from);
 Status make_hermitian(Flow *flow, void *fields, int count);
 
 Status flow_announce(const Flow *flow, Moment moment, StageEvent *event);
-
-/* It is not collective. */
-Status fail_as_not_finite(const Flow *flow);
 
 /* Takes one step, shortened if need be to land on `until`, or on the force's end, exactly. It is
  * FAILED on all ranks if the state is not to be trusted afterwards, or if no step will do. */

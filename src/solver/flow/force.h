@@ -2,10 +2,10 @@
  * formulas. forces.h applies them. */
 #pragma once
 
+#include "language/expression/expression.h"
 #include "platform/base/pool.h"
 #include "solver/flow/band.h"
 #include "solver/flow/mode_sample.h"
-#include "solver/flow/modulation.h"
 #include "spectral/equations/physics.h"
 #include "spectral/equations/stage.h"
 
@@ -49,7 +49,7 @@ enum { CASE_FORCE, CALLER_FORCE, FORCE_COUNT };
 typedef struct {
     bool acts; /* it has been set, and is not zero */
     SourceTerms source;
-    Modulation modulation;
+    Expression *modulation; /* a driver that depends on t alone, or NULL for a constant 1 */
     Pool pool;
     void *memory[MAX_FIELDS]; /* of one that is kept on all modes */
     double sizes[MAX_FIELDS]; /* root mean squares, at a gain of 1; a vector's at its first field */

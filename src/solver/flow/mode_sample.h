@@ -8,10 +8,11 @@
 
 /* A mode of the sample. */
 typedef struct {
-    int place;    /* along x */
-    float weight; /* the modes that it stands for */
-    /* Its square at the step's start, and after the first stage. */
-    double start, early;
+    int place;      /* along x */
+    float weight;   /* the modes that it stands for */
+    double start;   /* its square before the step */
+    bool has_begun; /* it was not zero after the first stage */
+    int spoilt;     /* the stages after which it was not finite */
 } Pick;
 
 /* A line is cut into segments. One of a single mode gives that, and a longer one two picks. */

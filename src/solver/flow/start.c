@@ -238,11 +238,11 @@ static Status keep_whole(Flow *flow, unsigned components, Prescribed *force)
     return OK;
 }
 
-Status flow_set_force(Flow *flow, FieldSource source, Modulation modulation,
+Status flow_set_force(Flow *flow, FieldSource source, Expression *modulation,
                       ProjectionLoss removed[MAX_FIELDS])
 {
     Prescribed *force = &flow->force.prescribed;
-    modulation_release(&force->modulation);
+    expression_destroy(force->modulation);
     pool_release(&force->pool);
     *force = (Prescribed){.pool = {.device = flow->device}, .modulation = modulation};
     TRY(flow_zero(flow, flow->rate));

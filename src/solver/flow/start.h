@@ -39,7 +39,7 @@ Status flow_start_from(Flow *flow, FieldSource source);
 Status flow_start_named(Flow *flow, NamedStart start);
 
 /* Replaces the case's force. The flow owns the modulation from here on, even after a failure. */
-Status flow_set_force(Flow *flow, FieldSource source, Modulation modulation,
+Status flow_set_force(Flow *flow, FieldSource source, Expression *modulation,
                       ProjectionLoss removed[MAX_FIELDS]);
 
 /* These two are for a caller, between steps, and change nothing if they fail. The first replaces

@@ -20,8 +20,16 @@ static void find_shift(const Flow *flow, int stage, double cells[3])
                 : 0;
 }
 
+/* One try at a step. */
+typedef struct {
+    double until;
+    BudgetCheck check;
+    StepError error;
+    double particles; /* their error */
+} Attempt;
+
 /* The first stage's products give the CFL rate, before any update needs the step's length. */
-static Status take_stage(Flow *flow, int number, double until, BudgetCheck *check)
+static Status take_stage(Flow *flow, int number, Attempt *attempt)
 {
     StageEvent event = {.stage = number};
     find_shift(flow, number, event.shift);
@@ -29,34 +37,65 @@ static Status take_stage(Flow *flow, int number, double until, BudgetCheck *chec
     pipeline_set_time(flow->pipeline,
                       flow->now.time + flow->scheme.c[number] * flow->now.last_step);
     if (number > 0)
-        TRY(diagnostics_stage(flow, number, check));
+        TRY(diagnostics_stage(flow, number, &attempt->check));
     TRY(flow_announce(flow, BEFORE_PRODUCTS, &event));
     double cfl_rate = 0;
     TRY(pipeline_products(flow->pipeline, flow->state, number == 0 ? &cfl_rate : NULL));
     if (number == 0) {
-        TRY(control_choose(flow, cfl_rate, until));
-        TRY(diagnostics_stage(flow, number, check));
+        TRY(control_choose(flow, cfl_rate, attempt->until));
+        TRY(diagnostics_stage(flow, number, &attempt->check));
     }
     TRY(flow_announce(flow, AFTER_PRODUCTS, &event));
     return flow->basis->update(flow, number);
 }
 
-Status flow_step(Flow *flow, double until)
+static Status take_stages(Flow *flow, Attempt *attempt)
 {
-    BudgetCheck check;
-    StepError error = {0};
-    StageEvent event = {.until = until};
-    TRY(flow_announce(flow, BEFORE_STEP, &event));
-    until = forces_landing(flow, event.until);
-    TRY(diagnostics_begin_step(flow, &check));
+    StageEvent event = {0};
     flow->force.last = (ForceWork){0};
     TRY(estimate_begin(flow));
     for (int i = 0; i < flow->scheme.stage_count; i++) {
-        TRY(take_stage(flow, i, until, &check));
-        TRY(estimate_stage(flow, i, &error));
+        TRY(take_stage(flow, i, attempt));
+        TRY(estimate_stage(flow, i, &attempt->error));
     }
     pipeline_set_shift(flow->pipeline, (double[]){0, 0, 0});
     TRY(flow_announce(flow, AFTER_STAGES, &event));
+    attempt->particles = event.error;
+    return OK;
+}
+
+/* The stages change nothing else that outlasts them: the forces' state and the row's means move on
+ * only once the step stands. After a failure, too, the flow is as it was. */
+static Status take_stages_until_they_stand(Flow *flow, Attempt *attempt)
+{
+    const Attempt blank = *attempt;
+    const FlowTime now = flow->now;
+    StepControl control = flow->control;
+    TRY(flow_copy(flow, flow->saved, flow->state));
+    for (;;) {
+        bool is_too_long = false;
+        TRY(take_stages(flow, attempt));
+        const Status verdict =
+            control_review(flow, &attempt->error, attempt->particles, &control, &is_too_long);
+        if (!is_too_long)
+            return verdict;
+        *attempt = blank;
+        flow->now = now;
+        flow->control = control;
+        TRY(flow_copy(flow, flow->state, flow->saved));
+        TRY(flow_announce(flow, TAKE_BACK, &(StageEvent){0}));
+        TRY(verdict);
+    }
+}
+
+Status flow_step(Flow *flow, double until)
+{
+    StageEvent event = {.until = until};
+    TRY(flow_announce(flow, BEFORE_STEP, &event));
+    Attempt attempt = {.until = until = forces_landing(flow, event.until)};
+    TRY(diagnostics_begin_step(flow, &attempt.check));
+    TRY(takes_steps_back(&flow->settings) ? take_stages_until_they_stand(flow, &attempt)
+                                          : take_stages(flow, &attempt));
     if (flow->basis->end_forces)
         TRY(flow->basis->end_forces(flow));
     TRY(make_hermitian(flow, flow->state, flow->system.field_count));
@@ -64,11 +103,11 @@ Status flow_step(Flow *flow, double until)
     FlowTime *now = &flow->now;
     now->time = now->last_step == until - now->time ? until : now->time + now->last_step;
     now->steps++;
-    const Status verdict = control_judge(flow, &error, event.error);
+    const Status verdict = control_judge(flow, &attempt.error, attempt.particles);
     if (verdict != OK)
         snprintf(flow->diagnostics.fault, sizeof flow->diagnostics.fault, "%s", failure_message());
     TRY(verdict);
-    TRY(diagnostics_end_step(flow, fmax(error.settled, event.error), &check));
+    TRY(diagnostics_end_step(flow, fmax(attempt.error.settled, attempt.particles), &attempt.check));
     return flow_announce(flow, AFTER_STEP, &event);
 }
 

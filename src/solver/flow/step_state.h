@@ -23,7 +23,10 @@ typedef struct {
     double shock; /* the largest recent change by a caller, as a share of its field */
     HeldForce force;
 
-    double allowed; /* the present step, before it was cut to fit an output or a force */
+    double allowed;          /* the present step, before it was cut to fit an output or a force */
+    double feet[MAX_FIELDS]; /* rates of change that are too faint to follow; see lookahead.h */
+    /* While a step is being taken back: its first length, and the most that it may now have. */
+    double first_try, next_try;
     bool nears_pulse, crosses_jump;
     bool has_warned;
     const char *subject; /* what had the largest error */
@@ -38,6 +41,12 @@ typedef struct {
     double injection[MAX_FIELDS];
 } RowMeans;
 
+/* The end of a field's spectrum; see fourier/tail.h. */
+typedef struct {
+    bool is_known;
+    double square, share;
+} Tail;
+
 /* Of one launch, which warns of each fault once. */
 typedef struct {
     bool is_unresolved[MAX_FIELDS];
@@ -45,6 +54,8 @@ typedef struct {
     double longest_step;
     int64_t steps; /* at the last look, and the fields' amounts then */
     double amounts[MAX_FIELDS];
+    int64_t next_look;      /* at the tails */
+    Tail tails[MAX_FIELDS]; /* the least so far */
     double time, tail; /* between walls: of the last look, and a running mean of the heat flux's */
 } ResolutionWatch;
 

@@ -5,6 +5,7 @@
 #include "solver/fourier/resolution.h"
 #include "solver/fourier/series.h"
 #include "solver/fourier/spectrum.h"
+#include "solver/fourier/tail.h"
 #include "solver/fourier/tendency.h"
 #include "solver/fourier/update.h"
 #include "solver/statistics/derived.h"
@@ -20,9 +21,10 @@ static Status measure_means(Flow *flow, bool is_within_step, NamedMeans *named)
     Means means;
     TRY(is_within_step ? stage_means(flow, &means) : flow_means(flow, &means));
     name_box_means(flow, &means, named);
-    if (!is_within_step)
-        warn_of_resolution(flow, &means, &named->totals);
-    return OK;
+    if (is_within_step)
+        return OK;
+    warn_of_resolution(flow, &means, &named->totals);
+    return warn_of_tails(flow);
 }
 
 const Basis fourier_basis = {

@@ -81,7 +81,7 @@ Status given_forces_add_to_rate(Flow *flow)
     const Force *force = &flow->force;
     double gain = 0;
     if (prescribed_is_on(flow)) {
-        TRY(modulation_at(&force->prescribed.modulation, flow->now.time, &gain));
+        TRY(modulation_at(&force->prescribed, flow->now.time, &gain));
         TRY(prescribed_add_source(flow, &force->prescribed, (Source){gain, 0, flow->rate}));
     }
     return force->added.acts

@@ -50,6 +50,10 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total,
         family->origin = pool_take(pool, bytes);
         family->integral = pool_take(pool, bytes);
     }
+    if (context->takes_steps_back && !settings->fixed) {
+        family->saved_position = is_heavy(settings) ? family->origin : pool_take(pool, bytes);
+        family->saved_velocity = is_heavy(settings) ? pool_take(pool, bytes) : NULL;
+    }
     if (family_records(settings, "gradient") || family_records(settings, "acceleration"))
         family->gradient = pool_take(pool, bytes * dimension_count(&context->grid));
 }
@@ -65,6 +69,24 @@ Part family_rows(const Family *family, double *values)
 Index family_extent(const Family *family)
 {
     return (Index){1, family->count, dimension_count(&family->context->grid)};
+}
+
+static Status copy_vectors(const Family *family, double *to, const double *from)
+{
+    const size_t bytes = family->count * dimension_count(&family->context->grid) * sizeof(double);
+    return to && from ? device_copy(family->context->device, to, from, bytes) : OK;
+}
+
+Status family_save(Family *family)
+{
+    TRY(copy_vectors(family, family->saved_position, family->position));
+    return copy_vectors(family, family->saved_velocity, family->velocity);
+}
+
+Status family_take_back(Family *family)
+{
+    TRY(copy_vectors(family, family->position, family->saved_position));
+    return copy_vectors(family, family->velocity, family->saved_velocity);
 }
 
 /* phi[k] is the sum of (-z)^j / (j + k)! over j, and lack[k] = z phi[k + 1] is 1/k! less that. Each

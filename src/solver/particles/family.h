@@ -22,6 +22,8 @@ typedef struct {
     double *position, *fluid_velocity;
     double *rate;                         /* between steps, scratch */
     double *velocity, *origin, *integral; /* of heavy particles */
+    /* From before the step, if it may be taken back. */
+    double *saved_position, *saved_velocity;
     double *gradient; /* [count][dimensions][dimensions], if a record needs it */
 } Family;
 
@@ -49,6 +51,10 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total,
 /* This rank's rows of such an array. */
 Part family_rows(const Family *family, double *values);
 Index family_extent(const Family *family);
+
+/* Copies their state before a step, or back again. */
+Status family_save(Family *family);
+Status family_take_back(Family *family);
 
 /* Moves them through a stage, from the fluid_velocity at its start. */
 Status family_move(Family *family, const Scheme *scheme, int stage, double step);

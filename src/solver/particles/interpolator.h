@@ -20,6 +20,7 @@ typedef struct {
     MPI_Comm comm;
     Device *device;     /* NULL while only counting memory */
     Exchange *exchange; /* if there are several ranks */
+    bool takes_steps_back;
 } ParticleContext;
 
 /* An array that the host fills and the device reads, or the other way round. */

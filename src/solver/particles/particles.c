@@ -9,7 +9,10 @@
 
 static ParticleContext context_of(const FlowSettings *flow, int ranks)
 {
-    return (ParticleContext){.grid = flow->grid, .precision = flow->precision, .ranks = ranks};
+    return (ParticleContext){.grid = flow->grid,
+                             .precision = flow->precision,
+                             .ranks = ranks,
+                             .takes_steps_back = takes_steps_back(flow)};
 }
 
 static void allocate(Particles *particles, const ParticleFamily *families, const int64_t *totals)
@@ -54,6 +57,14 @@ static bool is_released(const Family *family)
 static bool is_moving(const Family *family)
 {
     return family->released && !family->settings->fixed;
+}
+
+static Status each_moving(Particles *particles, Status (*act)(Family *family))
+{
+    for (int i = 0; i < particles->count; i++)
+        if (is_moving(&particles->families[i]))
+            TRY(act(&particles->families[i]));
+    return OK;
 }
 
 static Status before_products(Particles *particles, const double shift[3])
@@ -144,13 +155,15 @@ static Status follow_flow(void *particles, StageEvent *event)
     switch (event->moment) {
     case BEFORE_STEP:
         event->until = next_release(particles, event->until);
-        return OK;
+        return each_moving(particles, family_save);
     case BEFORE_PRODUCTS:
         return before_products(particles, event->shift);
     case AFTER_PRODUCTS:
         return after_products(particles, event->stage);
     case AFTER_STAGES:
         return find_error(particles, &event->error);
+    case TAKE_BACK:
+        return each_moving(particles, family_take_back);
     case AFTER_STEP:
         return particles_release(particles);
     case NEW_START:
