@@ -494,6 +494,8 @@ static void typed_cases_read_back_and_are_compared(void **state)
     Case later = parsed(TYPED, WITH("definitions.mu=u < 0 ? 0 : u", "definitions.nu=1"));
     assert_string_equal(later.unused, "parameters.a, definitions.nu");
     assert_fails(case_continues(&first, &later), BAD_INPUT, "definitions is");
+    later = parsed(TYPED, WITH("definitions.G=grad(J)", "equations.J_x=G_yx"));
+    assert_string_equal(later.unused, "");
     later = parsed(TYPED, WITH("fields.J=solenoidal"));
     assert_fails(case_continues(&first, &later), BAD_INPUT, "fields is");
     later = parsed(TYPED, WITH("equations.J=[u, 0]"));

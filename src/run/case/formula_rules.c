@@ -1,6 +1,7 @@
 /* The rules that tie formulas to the fields and the parameters. */
 #include "run/case/rule_sets.h"
 
+#include "platform/base/files.h"
 #include "run/case/field_formulas.h"
 
 #include <string.h>
@@ -129,20 +130,28 @@ static bool is_mentioned(const Given *given, const Case *settings, const char *n
     return mentioned;
 }
 
-static void note_unless_mentioned(const Given *given, const char *section, const char *name,
-                                  Case *settings)
+/* A definition may be used by its components alone, as in G_xy. */
+static bool is_definition_mentioned(const Given *given, const Case *settings, const char *name)
 {
-    if (*name && !is_mentioned(given, settings, name))
-        note_unused(given_rival(given, key_named(section), name), settings);
+    static const char *const ENDINGS[] = {"",    "_x",  "_y",  "_z",  "_xx", "_xy", "_xz",
+                                          "_yx", "_yy", "_yz", "_zx", "_zy", "_zz"};
+    for (int i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (is_mentioned(given, settings, file_path("%s%s", name, ENDINGS[i]).text))
+            return true;
+    return false;
 }
 
 void note_unused_names(const Given *given, Case *settings)
 {
-    const Physics *physics = &settings->flow.physics;
-    for (int i = 0; i < MAX_PARAMETERS; i++)
-        note_unless_mentioned(given, "parameters", physics->parameters[i].name, settings);
-    for (int i = 0; i < MAX_DEFINITIONS; i++)
-        note_unless_mentioned(given, "definitions", physics->definitions[i].name, settings);
+    const Parameter *parameters = settings->flow.physics.parameters;
+    const NamedFormula *definitions = settings->flow.physics.definitions;
+    for (int i = 0; i < MAX_PARAMETERS && *parameters[i].name; i++)
+        if (!is_mentioned(given, settings, parameters[i].name))
+            note_unused(given_rival(given, key_named("parameters"), parameters[i].name), settings);
+    for (int i = 0; i < MAX_DEFINITIONS && *definitions[i].name; i++)
+        if (!is_definition_mentioned(given, settings, definitions[i].name))
+            note_unused(given_rival(given, key_named("definitions"), definitions[i].name),
+                        settings);
 }
 
 /* Takes the formulas of some components out of a list, and notes that they have no effect. */
