@@ -39,7 +39,7 @@ set(QUICK_TESTS
     fused_physics.gpu.1 step.gpu.2 forcing.gpu.3 prescribed.gpu.2 driving.gpu.2 two_dimensions.gpu.3
     phase_shifts.gpu.3 statistics.gpu.3 transform.gpu.2 whorl_fft.gpu.1 roundtrip_verify.gpu.1 bench_checks.gpu.1
     checks.gpu.1 output/field_statistics.gpu output/statistics_2d.gpu output/selection.gpu
-    particles/accuracy.gpu roundtrip/roundtrip.gpu simulation/features.gpu
+    output/quantities.gpu particles/accuracy.gpu roundtrip/roundtrip.gpu simulation/features.gpu
     walls/wall_equations.gpu walls/wall_runs.gpu)
 
 function(label_test test)

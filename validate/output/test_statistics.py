@@ -211,7 +211,7 @@ def test_plan_counts_the_files(whorl):
 @pytest.mark.parametrize(
     ("override", "words"),
     [
-        ("output.fields_extra=[vorticity, helicity]", "vorticity or pressure"),
+        ("output.fields_extra=[vorticity, helicity]", "no field helicity"),
         ("output.fields_precision=half", "output.fields_precision"),
         ("output.slices_every=0", "output.slices_every"),
         ("box=[1e9, 1, 1]", "output.statistics_every=never"),

@@ -19,6 +19,7 @@
 #define STATISTICS_FILE "statistics.h5"
 #define STATISTICS_JOURNAL "statistics.rows"
 #define DAMAGED_STATISTICS_FILE "statistics.h5.damaged"
+#define AVERAGES_FILE "averages.h5"
 #define FIELDS_FOLDER "fields"
 #define SLICES_FOLDER "slices"
 #define PARTICLES_FOLDER "particles"

@@ -12,6 +12,11 @@
 
 #define DEGREE_SCALE "modes/chebyshev-degree"
 
+static bool is_average(const char *name)
+{
+    return strncmp(name, AVERAGES_GROUP, strlen(AVERAGES_GROUP)) == 0;
+}
+
 /* /grid and /box have a value for each of the flow's two or three axes. */
 static Array by_axis(const Grid *grid, ValueKind kind)
 {
@@ -201,8 +206,12 @@ static Status write_contents(Output *output, const CheckpointContents *contents)
     for (int axis = X; axis <= last_axis(&modes->grid); axis++)
         TRY(output_number(output, cut_name(axis).text, modes->cut[axis]));
     TRY(write_grid(output, &modes->grid));
-    for (int i = 0; i < contents->count; i++)
-        TRY(write_item(output, contents, &contents->items[i]));
+    for (int i = 0; i < contents->count; i++) {
+        const CheckpointItem *item = &contents->items[i];
+        TRY(write_item(output, contents, item));
+        if (is_average(item->name))
+            TRY(output_excuse(output, item->name));
+    }
     return output_require_finite(output);
 }
 
@@ -283,7 +292,7 @@ static Status verify_dataset(void *context, const char *name)
     if (is_field && strcmp(name, DEGREE_SCALE) != 0)
         TRY(input_matches(verifier->input, name, &verifier->modes, &scan.array));
     TRY(input_scan(verifier->comm, verifier->input, name, &scan));
-    if (!scan.checksum_matches || scan.not_finite > 0)
+    if (!scan.checksum_matches || (scan.not_finite > 0 && !is_average(name)))
         return FAIL(BAD_INPUT, "%s is damaged: /%s %s", input_path(verifier->input), name,
                     scan.checksum_matches ? "is not finite" : "does not match its checksum");
     return OK;
@@ -308,6 +317,8 @@ Status checkpoint_read_contents(MPI_Comm comm, const Input *input,
     Status status = OK;
     for (int i = 0; i < contents->count && status == OK; i++) {
         const CheckpointItem *item = &contents->items[i];
+        if (is_average(item->name) && !input_has(input, item->name))
+            continue;
         status = input_matches(input, item->name, &item->array, &(Array){0});
         if (status == OK)
             status = item->rows.device ? input_read(input, item->name, &item->array, &item->rows)

@@ -7,10 +7,13 @@
 #include "io/hdf/input.h"
 #include "platform/base/files.h"
 #include "platform/base/log.h"
+#include "solver/flow/names.h"
 #include "spectral/equations/flow_time.h"
 #include "spectral/equations/physics.h"
 #include "spectral/modes/modes.h"
 
+/* The items in this group need not be finite, nor be there: a rerun may ask for more of them. */
+#define AVERAGES_GROUP "averages/"
 #define NO_VELOCITY_MARK "lacks_velocity"
 
 /* A number or a small array on the host, the same on all ranks; or else a field of modes or another
@@ -24,7 +27,7 @@ typedef struct {
     Part rows;          /* this rank's, of an array on the device; otherwise it has no device */
 } CheckpointItem;
 
-enum { MAX_CHECKPOINT_ITEMS = 88 + 2 * MAX_FIELDS };
+enum { MAX_CHECKPOINT_ITEMS = 88 + 2 * MAX_FIELDS + 2 * MAX_LISTED };
 
 typedef struct {
     const Modes *modes; /* the state's */

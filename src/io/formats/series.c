@@ -100,12 +100,17 @@ static Status write_view(Series *series)
     return discard(&draft, status == OK ? replace_view(series, &draft) : status);
 }
 
-/* A kill may have come between a row's two writes. Removing the view before the journal is cut
- * keeps it from ever being ahead. */
+/* A kill may have come between a row's two writes. */
+static bool view_is_of(const Series *series, const Draft *draft)
+{
+    return view_has_hash(series, draft->hash) || view_has_hash(series, draft->hash_but_last);
+}
+
+/* Removing the view before the journal is cut keeps it from ever being ahead. */
 static Status save_ahead(Series *series, Draft *draft)
 {
     TRY(write_draft(series, draft));
-    if (!view_has_hash(series, draft->hash) && !view_has_hash(series, draft->hash_but_last))
+    if (!view_is_of(series, draft))
         TRY(view_keep(series->path.text, series->log));
     FilePath copy;
     TRY(ahead_begin(series->path.text, series->row[TIME_COLUMN], series->log, &copy));
@@ -113,11 +118,26 @@ static Status save_ahead(Series *series, Draft *draft)
     return remove_file(series->path.text);
 }
 
+/* A view of the journal's own columns is no user's edit, though the series now has more. */
+static Status remove_narrower_view(const Series *series)
+{
+    Series old = {.path = series->path, .journal = series->journal};
+    journal_list(series->journal_path.text, &old.columns);
+    old.columns.values = old.row;
+    old.journal.is_alike = true;
+    Draft draft;
+    const Status status = write_draft(&old, &draft);
+    TRY(discard(&draft, status));
+    return view_is_of(series, &draft) ? remove_file(series->path.text) : OK;
+}
+
 Status series_open(Series *series, int64_t last_step, bool will_grow)
 {
     Journal *journal = &series->journal;
     series->columns.values = series->row;
     TRY(journal_open(series->journal_path.text, &series->columns, series->log, journal));
+    if (journal->rows > 0 && !journal->is_alike)
+        TRY(remove_narrower_view(series));
     int64_t kept = journal->rows;
     for (double step; kept > 0; kept--) {
         TRY(journal_read(journal, &series->columns, STEP_COLUMN, kept - 1, &step));

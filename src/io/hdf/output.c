@@ -23,6 +23,7 @@ typedef struct Dataset {
     hid_t id;
     Array array;
     Tally tally; /* of what this rank has written */
+    bool is_excused;
     char name[];
 } Dataset;
 
@@ -148,9 +149,9 @@ Status output_number(Output *output, const char *name, double value)
     return set_attribute(output, output->file, name, H5T_NATIVE_DOUBLE, &value);
 }
 
-Status output_group_number(Output *output, const char *group, const char *name, double value)
+Status output_number_of(Output *output, const char *path, const char *name, double value)
 {
-    const hid_t object = H5Gopen2(output->file, group, H5P_DEFAULT);
+    const hid_t object = H5Oopen(output->file, path, H5P_DEFAULT);
     const Status status = set_attribute(output, object, name, H5T_NATIVE_DOUBLE, &value);
     hdf_close(object);
     return status;
@@ -324,11 +325,19 @@ void output_keep_additions(Output *output, const char *old, const char *kept, Lo
     output->log = log;
 }
 
+Status output_excuse(Output *output, const char *dataset)
+{
+    Dataset *found = NULL;
+    TRY(find_dataset(output, dataset, &found));
+    found->is_excused = true;
+    return OK;
+}
+
 Status output_require_finite(const Output *output)
 {
     Status status = OK;
     for (const Dataset *dataset = output->datasets; dataset; dataset = dataset->next)
-        if (dataset->tally.not_finite > 0)
+        if (dataset->tally.not_finite > 0 && !dataset->is_excused)
             status = FAIL(FAILED, "/%s is not finite, so %s was not written", dataset->name,
                           output->path.text);
     return agree(output->comm, status);

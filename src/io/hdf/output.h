@@ -18,8 +18,8 @@ Status output_create(MPI_Comm comm, const char *path, const char *content, const
 
 /* An attribute of the root. */
 Status output_number(Output *output, const char *name, double value);
-/* The same of a group, once a dataset has been defined in it. */
-Status output_group_number(Output *output, const char *group, const char *name, double value);
+/* The same of a dataset that is defined, or of a group that has one. */
+Status output_number_of(Output *output, const char *path, const char *name, double value);
 
 /* Adds a dataset, and reserves its space on the disk. The name may lead through groups. */
 Status output_define(Output *output, const char *name, const Array *array);
@@ -45,7 +45,8 @@ Status output_label(Output *output, const char *dataset, const char *const *axes
  * `kept` (see keep_file), with a warning. */
 void output_keep_additions(Output *output, const char *old, const char *kept, Log log);
 
-/* FAILED if a value that was written is not finite. */
+/* FAILED if a value that was written is not finite, but for the datasets that the first excuses. */
+Status output_excuse(Output *output, const char *dataset);
 Status output_require_finite(const Output *output);
 
 /* If `status` is OK, syncs the file and renames it into place, and moves a file that had its name

@@ -6,12 +6,12 @@
 
 enum { WARP = 32 };
 
-POINTWISE void count_one(uint64_t *counter)
+POINTWISE void add_count(uint64_t *counter, uint64_t count)
 {
 #ifdef __CUDA_ARCH__
-    atomicAdd((unsigned long long *)counter, 1ULL);
+    atomicAdd((unsigned long long *)counter, (unsigned long long)count);
 #else
-    ++*counter;
+    *counter += count;
 #endif
 }
 

@@ -93,7 +93,7 @@ typedef struct {
         double series_every;
         double fields_every; /* a round trip writes its file unless this is NEVER */
         FieldsPrecision fields_precision;
-        unsigned fields_extra;   /* a set of Extra */
+        Names fields_extra;
         Names fields_names;      /* none for all */
         int fields_grid[3];      /* all 0 for the flow's own */
         int fields_region[3][2]; /* the first point and the end; all 0 for the whole grid */
@@ -128,14 +128,10 @@ static inline Precision fields_precision(const Case *settings)
     return wanted == FIELDS_SAME ? settings->flow.precision : (Precision)wanted;
 }
 
-static inline unsigned slices_extras(const Case *settings)
-{
-    return settings->output.fields_extra | !settings->flow.physics.lacks_velocity
-                                               << EXTRA_VORTICITY;
-}
-
 /* Sets the message "this flow has no field ...", with those that it has. */
 void describe_fields(const Physics *physics, const char *name);
+/* Whether it is one of the case's `definitions`, or has the form of a component of one. */
+bool is_defined(const Physics *physics, const char *name);
 
 /* KEY=VALUE words from the command line. */
 typedef struct {

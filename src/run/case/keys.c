@@ -37,7 +37,6 @@ static Words wall_kinds = {[NO_SLIP] = "no-slip", [FREE_SLIP] = "free-slip"};
 static Words schemes = {[RK4] = "rk4", [RK3] = "rk3"};
 static Words fields_precisions = {
     [FIELDS_DOUBLE] = "double", [FIELDS_SINGLE] = "single", [FIELDS_SAME] = "same"};
-static Words extras = {[EXTRA_VORTICITY] = "vorticity", [EXTRA_PRESSURE] = "pressure"};
 static Words profile_axes = {[ALONG_X] = "x", [ALONG_Y] = "y", [ALONG_Z] = "z"};
 static Words roundtrip_starts = {
     [INITIAL_SINE] = "sine", [INITIAL_NOISE] = "noise", [INITIAL_FILE] = "file"};
@@ -263,9 +262,9 @@ const Key keys[] = {
     {"output.fields_precision", &word_type, AT(output.fields_precision), WORDS(fields_precisions),
      .fallback = "same", .flags = MAY_CHANGE, FOR_FLOW,
      .help = "The precision of snapshots and slices: by default the same as the flow's."},
-    {"output.fields_extra", &word_set_type, AT(output.fields_extra), WORDS(extras),
-     .fallback = "[]", .flags = MAY_CHANGE, FOR_FLOW,
-     .help = "Derived fields to add to snapshots and slices."},
+    {"output.fields_extra", &names_type, AT(output.fields_extra), .fallback = "[]",
+     .flags = MAY_CHANGE, FOR_FLOW,
+     .help = "Quantities, or the vorticity, to add to snapshots and slices."},
     {"output.fields_names", &chosen_names_type, AT(output.fields_names), .fallback = "all",
      .flags = MAY_CHANGE, FOR_FLOW, .help = "The fields that snapshots hold."},
     {"output.fields_grid", &coarser_sides_type, AT(output.fields_grid), .fallback = "same",

@@ -52,43 +52,12 @@ static void write_positions(const Key *key, const void *member, FILE *out)
     fputs("]", out);
 }
 
-/* One name needs no brackets. */
-static Status read_record(const Key *key, Node value, void *member)
-{
-    ParticleFamily *family = (ParticleFamily *)((char *)member - offsetof(ParticleFamily, record));
-    family->record.count = node_is_list(value) ? node_count(value) : 1;
-    if (family->record.count > MAX_RECORDED)
-        return refuse_value(key, value);
-    for (int i = 0; i < family->record.count; i++) {
-        const Node name = node_is_list(value) ? node_item(value, i) : value;
-        if (!is_plain_name(node_text(name)))
-            return refuse_value(key, name);
-        snprintf(family->record.names[i], SCALAR_NAME_SIZE, "%s", node_text(name));
-    }
-    return OK;
-}
-
-static void write_record(const Key *key, const void *member, FILE *out)
-{
-    (void)key;
-    const ParticleFamily *family =
-        (const ParticleFamily *)((const char *)member - offsetof(ParticleFamily, record));
-    fputs("[", out);
-    for (int i = 0; i < family->record.count; i++) {
-        fputs(i > 0 ? ", " : "", out);
-        text_print(family->record.names[i], out);
-    }
-    fputs("]", out);
-}
-
 static const Type count_type = {"a whole number from 1 to 2e9", .read = read_count,
                                 .write = write_whole};
 static const Type interpolation_type = {"4, 6 or 8", .read = read_interpolation,
                                         .write = write_whole};
 static const Type positions_type = {"a list of points, such as [[1, 2, 3]]", .read = read_positions,
                                     .write = write_positions};
-static const Type record_type = {"a list of names, such as [acceleration, gradient]",
-                                 .read = read_record, .write = write_record};
 
 #define AT(member)                                                                                 \
     .offset = offsetof(ParticleFamily, member), .size = sizeof(((ParticleFamily *)0)->member)
@@ -104,7 +73,7 @@ static const Key PARTS[] = {
     {"response_time", &non_negative_type, AT(response_time)},
     {"gravity", &vector_type, AT(gravity)},
     {"interpolation", &interpolation_type, AT(interpolation)},
-    {"record", &record_type, AT(record)},
+    {"record", &names_type, AT(record)},
 };
 
 const Key *family_part(const char *item)

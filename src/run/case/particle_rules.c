@@ -3,7 +3,6 @@
 #include "run/case/rule_sets.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* An entry such as particles.drops.count changes a family of the list. */
 static Status amend(const Entry *entry, Case *settings)
@@ -16,40 +15,6 @@ static Status amend(const Entry *entry, Case *settings)
                              settings->flow.physics.parameters, &families[i]);
     return REFUSE(entry->value, "particles.%s: `particles` lists no family named %.*s", entry->item,
                   (int)length, entry->item);
-}
-
-/* Also brings a derived quantity's name to lower case. */
-static bool can_record(const Physics *physics, char *name)
-{
-    static const char *const DERIVED[] = {"acceleration", "gradient", "vorticity", "pressure"};
-    if (field_named(physics, name) >= 0)
-        return true;
-    for (int i = 0; i < COUNT_OF(DERIVED); i++)
-        if (strcasecmp(name, DERIVED[i]) == 0) {
-            memcpy(name, DERIVED[i], strlen(name));
-            return true;
-        }
-    return false;
-}
-
-static Status check_record(const Physics *physics, ParticleFamily *family)
-{
-    for (int i = 0; i < family->record.count; i++) {
-        char *name = family->record.names[i];
-        if (!can_record(physics, name)) {
-            describe_fields(physics, name);
-            return FAIL(BAD_INPUT,
-                        "record: %s. It also takes acceleration, gradient, vorticity and pressure",
-                        failure_message());
-        }
-        if (strcmp(name, "position") == 0 || strcmp(name, "fluid_velocity") == 0)
-            return FAIL(BAD_INPUT, "record: the scalar %s has the name of a family's dataset",
-                        name);
-        for (int earlier = 0; earlier < i; earlier++)
-            if (strcmp(name, family->record.names[earlier]) == 0)
-                return FAIL(BAD_INPUT, "record: %s is repeated", name);
-    }
-    return OK;
 }
 
 /* A response time that is given as 0 makes tracers, so that a sweep may include them. */
@@ -81,8 +46,7 @@ static Status check_family(const FlowSettings *flow, ParticleFamily *family)
         if (grid->n[axis] < family->interpolation)
             return FAIL(BAD_INPUT, "interpolation takes %d points, but grid has only %d along %c",
                         (int)family->interpolation, grid->n[axis], 'x' + axis);
-    TRY(settle_motion(family));
-    return check_record(&flow->physics, family);
+    return settle_motion(family);
 }
 
 Status apply_particle_rules(const Given *given, Case *settings)

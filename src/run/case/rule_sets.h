@@ -15,6 +15,8 @@ Status check_wall_diffusion(const Given *given, const Physics *physics);
 Status apply_field_rules(const Given *given, Case *settings);
 Status apply_formula_rules(const Given *given, Case *settings);
 void note_unused_names(const Given *given, Case *settings);
+/* They follow those of the formulas, and raise the flow's room. */
+Status apply_quantity_rules(const Given *given, Case *settings);
 Status apply_snapshot_rules(const Given *given, Case *settings);
 
 /* Holds a vector, as it was read, to the grid's axes. */

@@ -138,6 +138,7 @@ static Status apply_flow_rules(const Given *given, Case *settings)
     TRY(apply_field_rules(given, settings));
     TRY(apply_particle_rules(given, settings));
     TRY(apply_formula_rules(given, settings));
+    TRY(apply_quantity_rules(given, settings));
     TRY(apply_snapshot_rules(given, settings));
     return check_step_count(given, settings);
 }

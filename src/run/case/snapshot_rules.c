@@ -3,33 +3,29 @@
 
 #include <string.h>
 
-/* The Extra that a dataset is part of, or -1. */
-static int extra_named(const Grid *grid, const char *name)
+static Status check_name(const Physics *physics, const Names *extras, const char *name)
 {
-    if (strcmp(name, "pressure") == 0)
-        return EXTRA_PRESSURE;
-    const bool is_in_plane = strcmp(name, "vorticity_x") == 0 || strcmp(name, "vorticity_y") == 0;
-    return strcmp(name, "vorticity_z") == 0 || (is_in_plane && !grid->is_2d) ? EXTRA_VORTICITY : -1;
+    Names all = state_names(physics);
+    add_datasets(&all, physics, extras);
+    if (names_have(&all, name))
+        return OK;
+    if (strcmp(name, "vorticity") == 0)
+        return FAIL(BAD_INPUT, "name the vorticity by its components, such as vorticity_z");
+    if (!needs_formula(physics, name) || is_defined(physics, name))
+        return FAIL(BAD_INPUT, "%s needs %s in output.fields_extra", name,
+                    after_word(name, "vorticity_") && !is_defined(physics, name) ? "vorticity"
+                                                                                 : name);
+    describe_fields(physics, name);
+    return BAD_INPUT;
 }
 
 static Status check_names(const Given *given, const Case *settings)
 {
-    const Node place = where_given(given, "output.fields_names");
     const Names *names = &settings->output.fields_names;
-    for (int i = 0; i < names->count; i++) {
-        const char *name = names->at[i];
-        const int extra = extra_named(&settings->flow.grid, name);
-        if (extra >= 0 && !(settings->output.fields_extra & BIT(extra)))
-            return REFUSE(place, "output.fields_names: %s needs %s in output.fields_extra", name,
-                          case_word("output.fields_extra", extra));
-        if (extra >= 0 || field_named(&settings->flow.physics, name) >= 0)
-            continue;
-        if (strcmp(name, "vorticity") == 0)
-            return REFUSE(place, "output.fields_names: name the vorticity by its components, such "
-                                 "as vorticity_z");
-        describe_fields(&settings->flow.physics, name);
-        return REFUSE(place, "output.fields_names: %s", failure_message());
-    }
+    for (int i = 0; i < names->count; i++)
+        if (check_name(&settings->flow.physics, &settings->output.fields_extra, names->at[i]) != OK)
+            return REFUSE(where_given(given, "output.fields_names"), "output.fields_names: %s",
+                          failure_message());
     return OK;
 }
 

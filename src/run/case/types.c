@@ -23,33 +23,6 @@ static void write_word(const Key *key, const void *member, FILE *out)
 
 const Type word_type = {"", .read = read_word, .write = write_word};
 
-/* One word needs no brackets. */
-static Status read_word_set(const Key *key, Node value, void *member)
-{
-    unsigned *set = member;
-    *set = 0;
-    for (int i = 0; i < (node_is_list(value) ? node_count(value) : 1); i++) {
-        int word = 0;
-        TRY(read_word(key, node_is_list(value) ? node_item(value, i) : value, &word));
-        *set |= BIT(word);
-    }
-    return OK;
-}
-
-static void write_word_set(const Key *key, const void *member, FILE *out)
-{
-    const unsigned set = *(const unsigned *)member;
-    fputs("[", out);
-    for (int word = 0; word < key->word_count; word++) {
-        if (set & BIT(word))
-            fprintf(out, "%s%s", set & (BIT(word) - 1) ? ", " : "", key->words[word]);
-    }
-    fputs("]", out);
-}
-
-const Type word_set_type = {"a list whose items are ", .read = read_word_set,
-                            .write = write_word_set};
-
 static Status read_signed_share(const Key *key, Node value, void *member)
 {
     TRY(read_number(key, value, member));

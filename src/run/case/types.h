@@ -7,7 +7,6 @@
 
 /* Each is named for its values; beside it is its member's type. */
 extern const Type word_type;          /* an enum */
-extern const Type word_set_type;      /* unsigned: BIT(value) of each */
 extern const Type positive_type;      /* double */
 extern const Type non_negative_type;  /* double */
 extern const Type number_type;        /* double */

@@ -48,8 +48,6 @@ static Status check_combinations(const Given *given, const Case *settings)
          " if one has a mean gradient; give walls.values"},
         {particle_family_count(settings->particles) > 0, "particles", ""},
         {flow->grid.dealias == PHASE_SHIFT, "dealias", " if it is phase-shift"},
-        {settings->output.fields_extra & BIT(EXTRA_PRESSURE), "output.fields_extra",
-         " if it has pressure"},
         {has_band(&flow->forcing), "forcing.kind",
          " if it acts on a band; give walls.pressure_gradient, or a formula or a file"},
         {flow->scheme != RK3, "time.scheme", " if it is rk4; walls take rk3"},

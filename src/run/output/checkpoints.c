@@ -1,12 +1,14 @@
 #include "run/output/checkpoints.h"
 
 #include "platform/base/clock.h"
+#include "run/output/averages.h"
 #include "run/output/flow_contents.h"
 #include "run/output/records.h"
 
 void list_checkpoint_contents(Outputs *outputs, CheckpointContents *contents)
 {
     list_flow_contents(outputs->flow, outputs->families, contents);
+    list_averages(outputs, contents);
     const Array pair = {INTEGER_VALUES, DOUBLE, 1, {2}};
     for (int i = 0; i < writer_count; i++)
         if (writer_applies(i, outputs->settings))

@@ -3,6 +3,7 @@
 #include "run/output/checkpoints.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
+#include "run/output/series.h"
 
 /* The checkpoint counts as the output after the last writer. */
 #define CHECKPOINT writer_count
@@ -18,7 +19,9 @@ static double interval(const Case *settings, int output)
 
 Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    Bytes all = {.host = piece_bytes};
+    /* Checkpoints carry the averages, also through a launch that takes no statistics. */
+    Bytes all = averages_bytes(&settings->output.quantities.averages, &settings->flow.grid, ranks);
+    all.host += piece_bytes;
     for (int i = 0; i < writer_count; i++) {
         if (!writers[i]->bytes || interval(settings, i) == NEVER)
             continue;
@@ -29,8 +32,8 @@ Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks)
     return all;
 }
 
-void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
-                  const Directory *directory)
+Status outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
+                    const Directory *directory)
 {
     *outputs = (Outputs){.comm = flow->comm,
                          .settings = settings,
@@ -43,6 +46,8 @@ void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles 
         outputs->written[i].last_step = -1;
         outputs->files[i] = &writers[i]->files;
     }
+    const Names *averaged = &settings->output.quantities.averages;
+    return directory ? averages_open(&outputs->averages, flow, averaged) : OK;
 }
 
 void outputs_plan(Outputs *outputs)
@@ -78,6 +83,7 @@ void outputs_close(Outputs *outputs)
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory && writers[i]->close)
             writers[i]->close(outputs);
+    averages_close(&outputs->averages);
 }
 
 double outputs_landing(const Outputs *outputs)
@@ -144,6 +150,7 @@ void outputs_forget_state(Outputs *outputs)
 
 void outputs_report(const Outputs *outputs, Report *report)
 {
+    series_report(outputs, report);
     report_timer(report, "means", outputs->spent.means);
     for (int i = 0; i < writer_count; i++)
         if (writer_applies(i, outputs->settings))

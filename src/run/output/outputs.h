@@ -7,8 +7,8 @@
 Bytes outputs_bytes(const Case *settings, DeviceKind device, int ranks);
 
 /* Outputs with nothing written, for a checkpoint to overrule. */
-void outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
-                  const Directory *directory);
+Status outputs_init(Outputs *outputs, const Case *settings, Flow *flow, Particles *particles,
+                    const Directory *directory);
 /* Once the state is set: takes memory, and refuses what it must. It changes nothing on disk. */
 Status outputs_prepare(Outputs *outputs, const char *case_text);
 /* Rolls the files back to what is written, and plans the next records. */

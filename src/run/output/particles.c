@@ -13,15 +13,12 @@ static bool applies(const Case *settings)
     return particle_family_count(settings->particles) > 0;
 }
 
-/* A recorded scalar keeps its name. */
+/* A recorded quantity keeps its name. */
 static FilePath scale_path(const ParticleFamily *family, int axis)
 {
     FilePath name = file_path("%s", SCALES[axis]);
-    for (int i = 0; i < family->record.count; i++)
-        if (strcmp(family->record.names[i], name.text) == 0) {
-            name = file_path("%s_", name.text);
-            i = -1;
-        }
+    while (names_have(&family->record, name.text))
+        name = file_path("%s_", name.text);
     return file_path("%s/%s", family->name, name.text);
 }
 
@@ -39,11 +36,13 @@ static Status write_quantity(void *context, const ParticleFamily *family,
     const Array *array = &quantity->array;
     const FilePath name = file_path("%s/%s", family->name, quantity->name);
     TRY(output_define(output, name.text, array));
+    if (array->axes == 1 && needs_formula(&file->settings->flow.physics, quantity->name))
+        TRY(output_excuse(output, name.text));
 
     int *written = &file->scales[family - file->settings->particles];
     if (*written == 0) {
-        TRY(output_group_number(output, family->name, "response_time", family->response_time));
-        TRY(output_group_number(output, family->name, "fixed", family->fixed));
+        TRY(output_number_of(output, family->name, "response_time", family->response_time));
+        TRY(output_number_of(output, family->name, "fixed", family->fixed));
     }
     const FilePath scales[] = {scale_path(family, 0), scale_path(family, 1), scale_path(family, 2)};
     const char *const axes[] = {scales[0].text, scales[1].text, scales[2].text};

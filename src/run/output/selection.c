@@ -1,6 +1,7 @@
 #include "run/output/selection.h"
 
 #include "platform/base/points.h"
+#include "solver/quantities/quantities.h"
 
 #include <string.h>
 
@@ -32,10 +33,25 @@ Lattice snapshot_lattice(const Case *settings)
     return lattice;
 }
 
-bool snapshots_hold(const Case *settings, const char *field)
+static Names fields_and_extras(const Case *settings)
+{
+    Names all = state_names(&settings->flow.physics);
+    add_datasets(&all, &settings->flow.physics, &settings->output.fields_extra);
+    return all;
+}
+
+Names snapshot_datasets(const Case *settings)
 {
     const Names *chosen = &settings->output.fields_names;
-    return chosen->count == 0 || names_have(chosen, field);
+    return chosen->count > 0 ? *chosen : fields_and_extras(settings);
+}
+
+Names slice_datasets(const Case *settings)
+{
+    Names all = fields_and_extras(settings);
+    if (!settings->flow.physics.lacks_velocity)
+        add_datasets(&all, &settings->flow.physics, &(Names){1, {"vorticity"}});
+    return all;
 }
 
 int first_sliced_axis(const Grid *grid)
@@ -77,18 +93,28 @@ int64_t slice_points(const Grid *grid)
     return points;
 }
 
+void list_statistics(const Case *settings, Sample *sample)
+{
+    settings->flow.basis->list_statistics(&settings->flow, sample);
+    quantities_list(&settings->output.quantities, &settings->flow, sample);
+}
+
 double snapshot_file_bytes(const Case *settings)
 {
     const Lattice lattice = snapshot_lattice(settings);
     const Array array = lattice_array(&lattice, fields_precision(settings));
-    const int chosen = settings->output.fields_names.count;
-    const int all = field_count_with(&settings->flow.physics, settings->output.fields_extra);
-    return (double)(array_values(&array) * value_bytes(&array)) * (chosen > 0 ? chosen : all);
+    return (double)(array_values(&array) * value_bytes(&array)) * snapshot_datasets(settings).count;
 }
 
 double slices_file_bytes(const Case *settings)
 {
     const FlowSettings *flow = &settings->flow;
     return (double)(slice_points(&flow->grid) * real_bytes(fields_precision(settings))) *
-           field_count_with(&flow->physics, slices_extras(settings));
+           slice_datasets(settings).count;
+}
+
+double averages_file_bytes(const Case *settings)
+{
+    return (double)grid_points(&settings->flow.grid) * sizeof(double) *
+           settings->output.quantities.averages.count;
 }

@@ -7,6 +7,9 @@
 #include "solver/flow/diagnostics.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+_Static_assert(MAX_MEANS + 3 * MAX_LISTED <= MAX_COLUMNS, "raise MAX_QUANTITIES");
 
 static bool keeps_series(const Outputs *outputs)
 {
@@ -38,6 +41,12 @@ void series_restore(const Directory *directory, Log log)
     series_close(&series);
 }
 
+static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
+{
+    (void)device, (void)ranks;
+    return (Bytes){.host = columns_bytes(&settings->output.quantities, &settings->flow.grid)};
+}
+
 static Status prepare(Outputs *outputs)
 {
     Series *series = &outputs->series;
@@ -46,7 +55,10 @@ static Status prepare(Outputs *outputs)
     flow_list_means(&outputs->settings->flow, &means);
     for (int i = 0; i < means.count; i++)
         sample_add(&series->columns, means.names[i], "", (Shape){0});
-    return OK;
+    columns_list(&outputs->settings->output.quantities, &series->columns);
+    outputs->columns = calloc(1, sizeof *outputs->columns);
+    return agree(outputs->comm,
+                 outputs->columns ? OK : FAIL(FAILED, "out of host memory for the series"));
 }
 
 Status series_migrate(Outputs *outputs)
@@ -83,9 +95,26 @@ static Status roll_back(Outputs *outputs, int writer)
 static Status write_row(Outputs *outputs, int writer)
 {
     (void)writer;
+    Series *series = &outputs->series;
+    const NamedMeans *means = &outputs->flow->diagnostics.means;
+    double row[MAX_COLUMNS];
+    memcpy(row, means->values, means->count * sizeof *row);
+    TRY(columns_measure(outputs->columns, outputs->flow, &outputs->settings->output.quantities,
+                        &series->columns, row));
     if (keeps_series(outputs))
-        series_append(&outputs->series, outputs->flow->diagnostics.means.values);
+        series_append(series, row);
     return OK;
+}
+
+void series_report(const Outputs *outputs, Report *report)
+{
+    const Series *series = &outputs->series;
+    if (series->journal.rows == 0 || series->row[STEP_COLUMN] != (double)outputs->flow->now.steps)
+        return;
+    Sample own = {0};
+    columns_list(&outputs->settings->output.quantities, &own);
+    for (const Quantity *column = own.quantities; column < own.quantities + own.count; column++)
+        report_number(report, column->name, *sample_values(&series->columns, column->name, ""));
 }
 
 static Status sync_rows(Outputs *outputs)
@@ -106,10 +135,12 @@ static Status finish(Outputs *outputs, int writer)
 static void close_series(Outputs *outputs)
 {
     series_close(&outputs->series);
+    free(outputs->columns);
 }
 
 const Writer series_writer = {.name = "series",
                               .every = offsetof(Case, output.series_every),
+                              .bytes = bytes,
                               .prepare = prepare,
                               .roll_back = roll_back,
                               .write = write_row,

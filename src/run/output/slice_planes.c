@@ -83,6 +83,8 @@ static Status write_cuts(const Cuts *cuts, const FieldGroup *group,
             part.values = cuts->values[i][axis];
             TRY(output_define(output, name.text, &array));
             TRY(output_label(output, name.text, coordinates[axis].axes));
+            if (!group->modes)
+                TRY(output_excuse(output, name.text));
             TRY(output_write(output, name.text, settings->precision, &part));
         }
     return OK;

@@ -42,7 +42,8 @@ static Status write_contents(const Outputs *outputs, Output *output)
         TRY(write_coordinates(output, file_path("%c/", 'x' + axis).text, &lattice, axis,
                               &settings->flow.physics, &slicing.coordinates[axis]));
     }
-    return each_field_group(outputs->flow, slices_extras(settings), write_group, &slicing);
+    const Names datasets = slice_datasets(settings);
+    return each_field_group(outputs->flow, &datasets, write_group, &slicing);
 }
 
 const Writer slices_writer = {.name = "slices",

@@ -67,11 +67,9 @@ static Status write_batch(void *context, const Batch *batch)
     const Snapshot *snapshot = context;
     const Case *settings = snapshot->outputs->settings;
     const size_t stride = batch->field_stride * real_bytes(settings->flow.precision);
-    for (int i = 0; i < snapshot->group->count; i++) {
-        const char *name = snapshot->group->names[i];
-        if (snapshots_hold(settings, name))
-            TRY(write_planes(snapshot, name, batch->planes, (char *)batch->values + i * stride));
-    }
+    for (int i = 0; i < snapshot->group->count; i++)
+        TRY(write_planes(snapshot, snapshot->group->names[i], batch->planes,
+                         (char *)batch->values + i * stride));
     return OK;
 }
 
@@ -80,19 +78,21 @@ static Status write_group(void *context, const FieldGroup *group)
     Snapshot *snapshot = context;
     const Outputs *outputs = snapshot->outputs;
     const Array array = lattice_array(&snapshot->lattice, fields_precision(outputs->settings));
-    snapshot->group = NULL;
+    snapshot->group = group;
     for (int i = 0; i < group->count; i++) {
-        if (!snapshots_hold(outputs->settings, group->names[i]))
-            continue;
         TRY(output_define(snapshot->output, group->names[i], &array));
         TRY(output_label(snapshot->output, group->names[i], snapshot->coordinates.axes));
-        snapshot->group = group;
+        if (!group->modes)
+            TRY(output_excuse(snapshot->output, group->names[i]));
     }
-    if (!snapshot->group)
-        return OK;
-    if (outputs->coarse)
-        return coarse_grid_visit(outputs->coarse, group, write_batch, snapshot);
-    return group_each_plane(outputs->flow, group, write_batch, snapshot);
+    if (!outputs->coarse)
+        return group_each_plane(outputs->flow, group, write_batch, snapshot);
+    FieldGroup cut = *group;
+    if (!group->modes) {
+        TRY(evaluate_in_rate(outputs->flow, group->names[0]));
+        cut.modes = outputs->flow->rate;
+    }
+    return coarse_grid_visit(outputs->coarse, &cut, write_batch, snapshot);
 }
 
 static Status write_fields(const Outputs *outputs, Output *output)
@@ -103,7 +103,8 @@ static Status write_fields(const Outputs *outputs, Output *output)
     TRY(lattice_write(output, &snapshot.lattice));
     TRY(write_coordinates(output, "", &snapshot.lattice, -1, &settings->flow.physics,
                           &snapshot.coordinates));
-    return each_field_group(outputs->flow, settings->output.fields_extra, write_group, &snapshot);
+    const Names datasets = snapshot_datasets(settings);
+    return each_field_group(outputs->flow, &datasets, write_group, &snapshot);
 }
 
 static bool read_lattice(Input *input, const Outputs *outputs, Lattice *lattice)

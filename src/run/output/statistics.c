@@ -1,18 +1,22 @@
-/* statistics.h5 */
+/* statistics.h5, and the samples of averages.h5 */
 #include "io/formats/ahead.h"
 #include "platform/base/ranks.h"
-#include "run/output/writer.h"
+#include "run/output/averages.h"
+#include "run/output/selection.h"
+#include "solver/quantities/quantities.h"
 
 #include <stdlib.h>
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
-    (void)device;
     const Basis *basis = settings->flow.basis;
     Bytes all =
         basis->statistics_bytes ? basis->statistics_bytes(&settings->flow, ranks) : (Bytes){0};
+    const Bytes own =
+        quantities_bytes(&settings->output.quantities, &settings->flow, device, ranks);
+    all = (Bytes){MAX(all.device, own.device), MAX(all.host, own.host)};
     Sample sample;
-    basis->list_statistics(&settings->flow, &sample);
+    list_statistics(settings, &sample);
     all.host += sample.width * sizeof(double) + history_bytes(&sample);
     return all;
 }
@@ -46,7 +50,7 @@ static Status open_history(Outputs *outputs, int64_t count)
 
 static Status prepare(Outputs *outputs)
 {
-    outputs->flow->basis->list_statistics(&outputs->settings->flow, &outputs->sample);
+    list_statistics(outputs->settings, &outputs->sample);
     if (outputs->settings->output.statistics_every == NEVER)
         return OK;
     outputs->sample.values = calloc(outputs->sample.width, sizeof(double));
@@ -67,19 +71,24 @@ static Status roll_back(Outputs *outputs, int writer)
 static Status write_row(Outputs *outputs, int writer)
 {
     (void)writer;
-    TRY(outputs->flow->basis->measure_statistics(outputs->flow, &outputs->sample));
-    return agree(outputs->comm, keeps_history(outputs) ? history_append(&outputs->history) : OK);
+    Flow *flow = outputs->flow;
+    TRY(flow->basis->measure_statistics(flow, &outputs->sample));
+    TRY(quantities_measure(flow, &outputs->settings->output.quantities, &outputs->sample));
+    TRY(agree(outputs->comm, keeps_history(outputs) ? history_append(&outputs->history) : OK));
+    return averages_add(&outputs->averages, flow);
 }
 
 static Status sync_rows(Outputs *outputs)
 {
-    return agree(outputs->comm, history_sync(&outputs->history));
+    TRY(agree(outputs->comm, history_sync(&outputs->history)));
+    return save_averages(outputs);
 }
 
 static Status finish(Outputs *outputs, int writer)
 {
     (void)writer;
     TRY(agree(outputs->comm, history_save(&outputs->history)));
+    TRY(save_averages(outputs));
     return agree(outputs->comm,
                  keeps_history(outputs) && outputs->settings->output.statistics_every != NEVER
                      ? ahead_remove(outputs->history.path.text, outputs->flow->now.time)

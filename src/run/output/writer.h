@@ -9,7 +9,8 @@
 #include "io/formats/series.h"
 #include "io/hdf/output.h"
 #include "run/start/particles.h"
-#include "solver/flow/field_groups.h"
+#include "solver/quantities/averages.h"
+#include "solver/quantities/columns.h"
 
 #include <stdio.h>
 
@@ -38,10 +39,13 @@ typedef struct {
     bool writer_failed;      /* as opposed to the flow, or a checkpoint */
     Written written[MAX_WRITERS];
     double next[MAX_WRITERS + 1]; /* the time of each output's next record, and the checkpoint's */
-    double end;      /* time.end; infinite once that is reached, since a caller may go further */
-    Series series;   /* on rank 0 */
-    Sample sample;   /* of the statistics */
-    History history; /* on rank 0 */
+    double end;    /* time.end; infinite once that is reached, since a caller may go further */
+    Series series; /* on rank 0 */
+    ColumnFormulas *columns; /* of output.means and output.extremes */
+    Sample sample;           /* of the statistics */
+    History history;         /* on rank 0 */
+    Averages averages;
+    double saved_samples; /* of all the averages in averages.h5 */
     const FileSeries *files[MAX_WRITERS];
     uint64_t xdmf_hashes[MAX_WRITERS]; /* see xdmf.h */
     bool lattices_differ;              /* among the snapshots; on rank 0 */

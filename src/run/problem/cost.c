@@ -101,19 +101,20 @@ static double checkpoints_bytes(const Case *settings)
     if (settings->output.checkpoint_every == NEVER)
         return 0;
     const FlowSettings *flow = &settings->flow;
-    return 3 * particle_checkpoint_bytes(settings) +
+    return 3 * particle_checkpoint_bytes(settings) + 3 * averages_file_bytes(settings) +
            3 * checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
 }
 
-/* While the file is saved, the one before it is there too, and the rows that waited. */
+/* While a file is saved, the one before it is there too, and the rows that waited. */
 static double statistics_file_bytes(const Case *settings)
 {
     if (settings->output.statistics_every == NEVER)
         return 0;
     Sample sample;
-    settings->flow.basis->list_statistics(&settings->flow, &sample);
+    list_statistics(settings, &sample);
     return 2.2 * output_count(settings, settings->output.statistics_every) *
-           (double)(sample.width * sizeof(double));
+               (double)(sample.width * sizeof(double)) +
+           2 * averages_file_bytes(settings);
 }
 
 static double particles_files_bytes(const Case *settings)

@@ -180,8 +180,8 @@ static void warn_of_late_families(const Simulation *self)
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
     TRY(create_flow(self));
-    outputs_init(&self->outputs, self->settings, self->flow, self->particles,
-                 self->run->writes_nothing ? NULL : &self->directory);
+    TRY(outputs_init(&self->outputs, self->settings, self->flow, self->particles,
+                     self->run->writes_nothing ? NULL : &self->directory));
     TRY(before->has_checkpoint ? resume(self) : start(self));
     warn_of_late_families(self);
     return outputs_prepare(&self->outputs, self->case_text);

@@ -7,6 +7,7 @@
 #include "run/output/outputs.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
+#include "run/output/selection.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -33,7 +34,9 @@ static double checkpoint_seconds(const Outputs *outputs)
     if (outputs->spent.longest_checkpoint > 0)
         return outputs->spent.longest_checkpoint;
     const FlowSettings *flow = &outputs->settings->flow;
-    return checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics)) / SLOW_DISK;
+    const double state =
+        checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
+    return (state + 2 * averages_file_bytes(outputs->settings)) / SLOW_DISK;
 }
 
 static unsigned read_clocks(TimeLoop *loop)

@@ -7,6 +7,7 @@
 #include "run/case/numbers.h"
 #include "run/launch/outcome.h"
 #include "run/migration/migration.h"
+#include "solver/quantities/columns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,30 @@ static void write_cell(const char *text, FILE *out)
     fputs(quote, out);
 }
 
-static void write_header(const Sweep *sweep, FILE *out)
+/* The columns of output.means and output.extremes, of as many runs as they fit for. */
+static Status list_own_columns(const Sweep *sweep, Sample *own)
+{
+    int runs = 1;
+    for (int column = 0; column < sweep_key_count(sweep); column++)
+        if (strcmp(sweep_key(sweep, column), "output.means") == 0 ||
+            strcmp(sweep_key(sweep, column), "output.extremes") == 0)
+            runs = sweep_run_count(sweep);
+    for (int run = 0; run < runs && own->count + 3 * MAX_LISTED <= MAX_QUANTITIES; run++) {
+        Case settings;
+        TRY(sweep_case(sweep, run, &settings));
+        columns_list(&settings.output.quantities, own);
+    }
+    return OK;
+}
+
+/* YAML's .nan and .inf lose their dot. */
+static void write_result(Node report, const char *name, FILE *out)
+{
+    const char *value = node_text(node_find(report, name));
+    write_cell(strcmp(value, "-.inf") == 0 ? "-inf" : value + (*value == '.'), out);
+}
+
+static void write_header(const Sweep *sweep, const Sample *own, FILE *out)
 {
     fputs("directory,status", out);
     for (int column = 0; column < sweep_key_count(sweep); column++)
@@ -55,10 +79,13 @@ static void write_header(const Sweep *sweep, FILE *out)
         if (sweep_has_problem(sweep, RESULTS[i].problem))
             write_cell(RESULTS[i].name, out);
     }
+    for (int i = 0; i < own->count; i++)
+        write_cell(own->quantities[i].name, out);
     fputc('\n', out);
 }
 
-static Status write_row(const Sweep *sweep, int run, const Case *settings, Node report, FILE *out)
+static Status write_row(const Sweep *sweep, int run, const Case *settings, const Sample *own,
+                        Node report, FILE *out)
 {
     fputs(sweep_run_name(sweep, run), out);
     write_cell(status_of(settings), out);
@@ -68,24 +95,26 @@ static Status write_row(const Sweep *sweep, int run, const Case *settings, Node 
         write_cell(value, out);
     }
     for (int i = 0; i < COUNT_OF(RESULTS); i++) {
-        /* YAML's .nan and .inf lose their dot. */
-        const char *value = node_text(node_find(report, RESULTS[i].name));
         if (sweep_has_problem(sweep, RESULTS[i].problem))
-            write_cell(value + (*value == '.'), out);
+            write_result(report, RESULTS[i].name, out);
     }
+    for (int i = 0; i < own->count; i++)
+        write_result(report, own->quantities[i].name, out);
     fputc('\n', out);
     return OK;
 }
 
 static Status write_table(const Sweep *sweep, FILE *out)
 {
-    write_header(sweep, out);
+    Sample own = {0};
+    TRY(list_own_columns(sweep, &own));
+    write_header(sweep, &own, out);
     for (int run = 0; run < sweep_run_count(sweep); run++) {
         Case settings;
         Document report;
         TRY(sweep_case(sweep, run, &settings));
         const Status status =
-            write_row(sweep, run, &settings, read_report(&settings, &report), out);
+            write_row(sweep, run, &settings, &own, read_report(&settings, &report), out);
         document_release(&report);
         TRY(status);
     }

@@ -1,33 +1,34 @@
-/* A flow's fields, and those that follow from them, on their way to the grid's points. A call with
- * a Flow is collective. */
+/* A flow's fields and quantities by name, on their way to the grid's points. A call with a Flow is
+ * collective, comes between steps, and may use the rate. */
 #pragma once
 
-#include "solver/flow/flow.h"
+#include "solver/flow/evaluate.h"
+#include "solver/flow/names.h"
 
-/* What a file may hold beside the state. A set of them has the bit 1 << extra of each. */
-typedef enum { EXTRA_VORTICITY, EXTRA_PRESSURE } Extra;
-enum { EXTRA_COUNT = EXTRA_PRESSURE + 1 };
+/* The state's components. */
+Names state_names(const Physics *physics);
+/* Adds the datasets that a list asks for: `vorticity` is short for its components. */
+void add_datasets(Names *datasets, const Physics *physics, const Names *list);
+/* Whether a dataset takes a formula, unlike the state, the vorticity and the pressure. Its values
+ * are then the user's affair, and need not be finite. */
+bool needs_formula(const Physics *physics, const char *dataset);
 
-/* The word by which a case asks for it. */
-const char *extra_word(int extra);
+/* The system that gives some quantities at the points, or one as modes. */
+Status compile_at_points(const FlowSettings *settings, const Names *names, System *system);
+Status compile_as_modes(const FlowSettings *settings, const char *name, System *system);
+/* Leaves a quantity's retained modes in the rate's first field. */
+Status evaluate_in_rate(Flow *flow, const char *name);
 
-/* Fields of modes that follow one another, few enough for one plane loop. */
+/* Fields of modes that follow one another, few enough for one plane loop; or one formula. */
 typedef struct {
-    const void *modes;
+    const void *modes; /* NULL for a formula */
     int count;
     const char *names[MAX_LOOP_FIELDS];
 } FieldGroup;
 
-/* An extra's names, without its modes, and the call that makes those. */
-FieldGroup extra_group(const Physics *physics, int extra);
-Status derive_extra(Flow *flow, int extra);
-
 typedef Status (*GroupAction)(void *context, const FieldGroup *group);
 
-/* Acts on the state's fields, and then on each of a set of extras. */
-Status each_field_group(Flow *flow, unsigned extras, GroupAction act, void *context);
+/* Acts on groups that have each of the datasets once. */
+Status each_field_group(Flow *flow, const Names *datasets, GroupAction act, void *context);
 /* Within such an action, shows a callback the group's values on all of this rank's planes. */
-Status group_each_plane(const Flow *flow, const FieldGroup *group, PlaneCallback callback,
-                        void *context);
-/* How many fields that is. */
-int field_count_with(const Physics *physics, unsigned extras);
+Status group_each_plane(Flow *flow, const FieldGroup *group, PlaneCallback callback, void *context);

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A key's list has up to MAX_LISTED. Others may join the state's fields to one, or words that are
- * short for several names. */
+/* A key's list has up to MAX_LISTED. Others may join two of those, or the state's fields and one,
+ * and spell out the vorticity. */
 enum { MAX_LISTED = 32, MAX_NAMES = MAX_FIELDS + MAX_LISTED + 4 };
 
 typedef struct {
@@ -38,4 +38,10 @@ static inline int names_add(Names *names, const char *name)
         snprintf(names->at[names->count++], SCALAR_NAME_SIZE, "%.*s", SCALAR_NAME_SIZE - 1, name);
     }
     return names_find(names, name);
+}
+
+static inline void names_add_all(Names *names, const Names *more)
+{
+    for (int i = 0; i < more->count; i++)
+        names_add(names, more->at[i]);
 }

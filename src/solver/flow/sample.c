@@ -32,30 +32,48 @@ void sample_add_axis(Sample *sample, const char *name, int64_t length)
     sample->quantities[sample->count - 1].is_axis = true;
 }
 
-static const Quantity *find(const Sample *sample, const char *prefix, const char *suffix)
+static const Quantity *look_up(const Sample *sample, const char *prefix, const char *suffix)
 {
     char name[QUANTITY_NAME_SIZE];
     snprintf(name, sizeof name, "%s%s", prefix, suffix);
-    const Quantity *quantity = sample->quantities;
-    while (strcmp(quantity->name, name) != 0) {
-        quantity++;
-        assert(quantity < sample->quantities + sample->count);
-    }
+    for (int i = 0; i < sample->count; i++)
+        if (strcmp(sample->quantities[i].name, name) == 0)
+            return &sample->quantities[i];
+    return NULL;
+}
+
+static const Quantity *find(const Sample *sample, const char *prefix, const char *suffix)
+{
+    const Quantity *quantity = look_up(sample, prefix, suffix);
+    assert(quantity);
     return quantity;
+}
+
+bool sample_has(const Sample *sample, const char *prefix, const char *suffix)
+{
+    return look_up(sample, prefix, suffix);
 }
 
 void sample_add_along(Sample *sample, const char *prefix, const char *suffix, Axes axes)
 {
     Shape shape = {0};
-    for (int axis = 0; axis < QUANTITY_AXES && axes.names[axis]; axis++)
-        shape.n[axis] = find(sample, axes.names[axis], "")->size;
+    for (int axis = 0; axis < QUANTITY_AXES && axes.names[axis]; axis++) {
+        const Quantity *along = find(sample, axes.names[axis], "");
+        shape.n[axis] = along->size;
+        axes.names[axis] = along->name;
+    }
     sample_add(sample, prefix, suffix, shape);
     sample->quantities[sample->count - 1].axes = axes;
 }
 
+int64_t sample_offset(const Sample *sample, const char *prefix, const char *suffix)
+{
+    return find(sample, prefix, suffix)->offset;
+}
+
 double *sample_values(const Sample *sample, const char *prefix, const char *suffix)
 {
-    return sample->values + find(sample, prefix, suffix)->offset;
+    return sample->values + sample_offset(sample, prefix, suffix);
 }
 
 void sample_space_evenly(const Sample *sample, const char *name, double first, double step)

@@ -5,14 +5,14 @@
 
 #include "spectral/equations/fields.h"
 
-enum { QUANTITY_AXES = 3, QUANTITY_NAME_SIZE = SCALAR_NAME_SIZE + 48, MAX_QUANTITIES = 256 };
+enum { QUANTITY_AXES = 3, QUANTITY_NAME_SIZE = SCALAR_NAME_SIZE + 48, MAX_QUANTITIES = 400 };
 
 /* The sides of an array. Those left out are zero, so (Shape){0} is a single value. */
 typedef struct {
     int64_t n[QUANTITY_AXES];
 } Shape;
 
-/* The names of the axis quantities that label an array's dimensions. They outlive the sample. */
+/* The names of the axis quantities that label an array's dimensions. */
 typedef struct {
     const char *names[QUANTITY_AXES];
 } Axes;
@@ -45,7 +45,9 @@ void sample_add_axis(Sample *sample, const char *name, int64_t length);
 /* Its shape is that of its axes, which are listed before it. */
 void sample_add_along(Sample *sample, const char *prefix, const char *suffix, Axes axes);
 
+bool sample_has(const Sample *sample, const char *prefix, const char *suffix);
 /* The values of a quantity that has been listed. */
 double *sample_values(const Sample *sample, const char *prefix, const char *suffix);
+int64_t sample_offset(const Sample *sample, const char *prefix, const char *suffix);
 /* Fills an axis with first, first + step, and so on. */
 void sample_space_evenly(const Sample *sample, const char *name, double first, double step);

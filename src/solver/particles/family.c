@@ -7,14 +7,6 @@ FilePath checkpoint_name(const ParticleFamily *settings, const char *item)
     return file_path("particles/%s/%s", settings->name, item);
 }
 
-bool family_records(const ParticleFamily *settings, const char *word)
-{
-    for (int i = 0; i < settings->record.count; i++)
-        if (strcmp(settings->record.names[i], word) == 0)
-            return true;
-    return false;
-}
-
 Array particle_array(const Grid *grid, int64_t total, int order)
 {
     Array array = {REAL_VALUES, DOUBLE, 1 + order, {total}};
@@ -54,7 +46,7 @@ void family_open(Family *family, const ParticleFamily *settings, int64_t total,
         family->saved_position = is_heavy(settings) ? family->origin : pool_take(pool, bytes);
         family->saved_velocity = is_heavy(settings) ? pool_take(pool, bytes) : NULL;
     }
-    if (family_records(settings, "gradient") || family_records(settings, "acceleration"))
+    if (names_have(&settings->record, "gradient") || names_have(&settings->record, "acceleration"))
         family->gradient = pool_take(pool, bytes * dimension_count(&context->grid));
 }
 

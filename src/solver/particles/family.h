@@ -40,8 +40,6 @@ static inline int dimension_count(const Grid *grid)
 /* Such as "particles/drops/position". */
 FilePath checkpoint_name(const ParticleFamily *settings, const char *item);
 
-bool family_records(const ParticleFamily *settings, const char *word);
-
 /* Doubles, with a number (order 0), a vector (1) or a matrix (2) for each particle. */
 Array particle_array(const Grid *grid, int64_t total, int order);
 

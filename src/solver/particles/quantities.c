@@ -12,30 +12,31 @@ ParticleQuantity particle_quantity(const Grid *grid, const char *name, int64_t c
     return quantity;
 }
 
+Names recorded_numbers(const Physics *physics, const ParticleFamily *family)
+{
+    Names listed = {0};
+    for (int i = 0; i < family->record.count; i++)
+        if (!is_motion(family->record.at[i]))
+            names_add(&listed, family->record.at[i]);
+    Names numbers = {0};
+    add_datasets(&numbers, physics, &listed);
+    return numbers;
+}
+
 int list_quantities(const FlowSettings *settings, const ParticleFamily *family, int64_t count,
                     ParticleQuantity *quantities)
 {
     const Grid *grid = &settings->grid;
-    const Physics *physics = &settings->physics;
     ParticleQuantity *next = quantities;
     *next++ = particle_quantity(grid, "position", count, 1);
     *next++ = particle_quantity(grid, "velocity", count, 1);
     *next++ = particle_quantity(grid, "fluid_velocity", count, 1);
-    for (int i = 0; i < family->record.count; i++) {
-        const char *name = family->record.names[i];
-        if (strcmp(name, "acceleration") == 0)
-            *next++ = particle_quantity(grid, name, count, 1);
-        else if (strcmp(name, "gradient") == 0)
-            *next++ = particle_quantity(grid, name, count, 2);
-        else if (field_named(physics, name) >= 0)
-            *next++ = particle_quantity(grid, name, count, 0);
-    }
-    for (int extra = 0; extra < EXTRA_COUNT; extra++) {
-        if (!family_records(family, extra_word(extra)))
-            continue;
-        const FieldGroup group = extra_group(physics, extra);
-        for (int i = 0; i < group.count; i++)
-            *next++ = particle_quantity(grid, group.names[i], count, 0);
-    }
+    if (names_have(&family->record, "acceleration"))
+        *next++ = particle_quantity(grid, "acceleration", count, 1);
+    if (names_have(&family->record, "gradient"))
+        *next++ = particle_quantity(grid, "gradient", count, 2);
+    const Names numbers = recorded_numbers(&settings->physics, family);
+    for (int i = 0; i < numbers.count; i++)
+        *next++ = particle_quantity(grid, numbers.at[i], count, 0);
     return (int)(next - quantities);
 }

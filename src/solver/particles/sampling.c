@@ -82,22 +82,13 @@ static ParticleSampling those_that(const Recording *recording, Wish wishes, cons
 
 static bool records(const Family *family, const char *name)
 {
-    return family_records(family->settings, name);
+    return names_have(&family->settings->record, name);
 }
 
 static bool needs_gradient(const Family *family, const char *name)
 {
     (void)name;
     return family->gradient != NULL;
-}
-
-/* A field of the state or of an extra. Two words of `record` are taken, whatever a scalar's name.
- */
-static bool records_field(const Family *family, const char *name)
-{
-    if (strcmp(name, "acceleration") == 0 || strcmp(name, "gradient") == 0)
-        return false;
-    return records(family, name);
 }
 
 static Status record_motion(const Recording *recording, const Family *family)
@@ -149,47 +140,46 @@ static Status record_accelerations(const Recording *recording)
     return OK;
 }
 
-static Status record_field(const Recording *recording, ParticleSampling some, const void *modes,
-                           const char *name)
+static Status record_group(void *context, const FieldGroup *group)
 {
-    if (some.count > 0)
-        TRY(pass_over_planes(&some, modes, 1));
-    for (int i = 0; i < some.count; i++) {
-        Family *family = some.families[i];
-        TRY(interpolator_finish(&family->interpolator, 1, family->rate, 1));
-        TRY(record(recording, family, name, 0, family->rate));
+    const Recording *recording = context;
+    const ParticleSampling *all = recording->all;
+    Flow *flow = all->flow;
+    for (int field = 0; field < group->count; field++) {
+        const char *name = group->names[field];
+        ParticleSampling some = {.flow = flow, .field_count = 1};
+        for (int i = 0; i < all->count; i++) {
+            const Names numbers =
+                recorded_numbers(&flow->settings.physics, all->families[i]->settings);
+            if (names_have(&numbers, name))
+                some.families[some.count++] = all->families[i];
+        }
+        const FieldGroup one = {
+            group->modes ? flow_field(flow, (void *)group->modes, field) : NULL, 1, {name}};
+        TRY(group_each_plane(flow, &one, sampling_take, &some));
+        for (int i = 0; i < some.count; i++) {
+            Family *family = some.families[i];
+            TRY(interpolator_finish(&family->interpolator, 1, family->rate, 1));
+            TRY(record(recording, family, name, 0, family->rate));
+        }
     }
-    return OK;
-}
-
-static Status record_extra(const Recording *recording, Extra extra)
-{
-    const ParticleSampling some = those_that(recording, records, extra_word(extra));
-    if (some.count == 0)
-        return OK;
-    const FieldGroup group = extra_group(&some.flow->settings.physics, extra);
-    TRY(derive_extra(some.flow, extra));
-    for (int i = 0; i < group.count; i++)
-        TRY(record_field(recording, some, flow_field(some.flow, some.flow->rate, i),
-                         group.names[i]));
     return OK;
 }
 
 Status sample_quantities(ParticleSampling *sampling, QuantityAction act, void *context)
 {
-    const Recording recording = {sampling, act, context};
-    const Flow *flow = sampling->flow;
+    Recording recording = {sampling, act, context};
+    Flow *flow = sampling->flow;
     TRY(sample_velocity(sampling));
     for (int i = 0; i < sampling->count; i++)
         TRY(record_motion(&recording, sampling->families[i]));
     TRY(record_gradients(&recording));
     TRY(record_accelerations(&recording));
-    for (int field = 0; field < field_count(&flow->settings.physics); field++) {
-        const char *name = field_name(&flow->settings.physics, field);
-        TRY(record_field(&recording, those_that(&recording, records_field, name),
-                         flow_field(flow, flow->state, field), name));
+    Names wanted = {0};
+    for (int i = 0; i < sampling->count; i++) {
+        const Names numbers =
+            recorded_numbers(&flow->settings.physics, sampling->families[i]->settings);
+        names_add_all(&wanted, &numbers);
     }
-    for (int extra = 0; extra < EXTRA_COUNT; extra++)
-        TRY(record_extra(&recording, extra));
-    return OK;
+    return each_field_group(flow, &wanted, record_group, &recording);
 }

@@ -1,12 +1,11 @@
 /* An entry of a case's `particles`. */
 #pragma once
 
-#include "spectral/equations/physics.h"
+#include "solver/flow/names.h"
 
 enum {
     MAX_PARTICLE_FAMILIES = 8,
     MAX_LISTED_POSITIONS = 1000,
-    MAX_RECORDED = MAX_FIELDS + 8,
     FAMILY_PATH_SIZE = 4096,
 };
 
@@ -24,10 +23,7 @@ typedef struct {
     double response_time; /* 0 for tracers and probes */
     double gravity[3];
     int64_t interpolation; /* the points on each axis: 4, 6 or 8 */
-    struct {
-        int count;
-        char names[MAX_RECORDED][SCALAR_NAME_SIZE];
-    } record; /* acceleration, gradient, a field of the state, or a word of output.fields_extra */
+    Names record;          /* acceleration, gradient, or what output.fields_extra takes */
 } ParticleFamily;
 
 static inline int particle_family_count(const ParticleFamily *families)

@@ -74,9 +74,12 @@ static Status measure_moments(Flow *flow, int field, Gradients gradients, double
 {
     gradients.axes = component_count(&flow->settings.physics);
     gradients.line_sets = line_sets(&flow->settings.grid);
-    const PointSums sums = {flow->rate,          gradients.axes,
-                            gradients.line_sets, gradients.axes * ORDERS,
-                            sum_planes,          &gradients};
+    const PointSums sums = {.modes = flow->rate,
+                            .field_count = gradients.axes,
+                            .rows_per_plane = gradients.line_sets,
+                            .width = gradients.axes * ORDERS,
+                            .sum = sum_planes,
+                            .context = &gradients};
     TRY(derive_gradient(flow, field));
     return point_means(flow, &sums, moments);
 }

@@ -51,7 +51,7 @@ POINTWISE void add_gradient_powers(const Gradients *gradients, Index at, double 
         return;
     const int kind = gradient_kind(gradients->component, axis);
     const int64_t bin = kind * BINS + bin_at(value * gradients->bins_per_unit[kind]);
-    count_one(gradients->counters + bin * BIN_COUNTERS + at.k % BIN_COUNTERS);
+    add_count(gradients->counters + bin * BIN_COUNTERS + at.k % BIN_COUNTERS, 1);
 }
 
 POINTWISE int ahead(int place, int distance, int n)
