@@ -131,7 +131,7 @@ POINTWISE double add_stage_to(const Estimation *work, Index mode, int64_t offset
  * down to a tenth. */
 POINTWISE double lasting_share(const Estimation *work, Index mode)
 {
-    return 0.1 + 0.9 * exp(-fmax(damping_at(work, mode), 0) * work->stage.step);
+    return 0.1 + 0.9 * exp(-fmax(damping_at(work, mode), 0.0) * work->stage.step);
 }
 
 POINTWISE void add_stage_at(const Estimation *work, Index at)
