@@ -21,11 +21,13 @@ static int slots_of(Cluster cluster)
     return MAX(__builtin_popcountll(cluster.inputs), cluster.is_costly ? cluster.products : 0);
 }
 
-/* Its transforms. Each is slower once the lines' slots crowd warps out of the shared memory. */
+/* In transforms. Each is slower once the lines' slots crowd warps out of the shared memory. Costly
+ * products often share their work. */
 static double cost_of(Cluster cluster)
 {
     const double crowding = sqrt(fmax((slots_of(cluster) - 2) / 4.5, 1));
-    return crowding * (__builtin_popcountll(cluster.inputs) + cluster.products);
+    return crowding * (__builtin_popcountll(cluster.inputs) + cluster.products) +
+           (cluster.is_costly ? 2 : 0);
 }
 
 /* Joins the two clusters that gain most by it. Each owner is the first of its cluster. */

@@ -5,11 +5,6 @@
 #include "run/start/state.h"
 #include "run/start/summary.h"
 
-unsigned components_from_formulas(const Case *settings, unsigned given)
-{
-    return start_formulas(settings).components & ~whole_vectors(&settings->flow.physics, given);
-}
-
 Status add_formula_fields(const Start *start, unsigned given)
 {
     const FieldFormulas formulas = start_formulas(start->settings);

@@ -2,7 +2,6 @@
 
 #include "platform/base/files.h"
 #include "run/case/field_formulas.h"
-#include "run/start/formulas.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +26,11 @@ NameList list_fields(const Physics *physics, unsigned fields)
 static const char *or_none(const NameList *list)
 {
     return list && *list->text ? list->text : "none";
+}
+
+unsigned components_from_formulas(const Case *settings, unsigned given)
+{
+    return start_formulas(settings).components & ~whole_vectors(&settings->flow.physics, given);
 }
 
 void say_fields(const Start *start, unsigned given, const NameList *ignored)

@@ -13,6 +13,9 @@ void list_name(NameList *list, const char *name);
 /* The fields whose bit is set. */
 NameList list_fields(const Physics *physics, unsigned fields);
 
+/* The components that `initial.fields` gives a start that has the `given` ones. */
+unsigned components_from_formulas(const Case *settings, unsigned given);
+
 /* `given` has a bit for each field that was read. `ignored` may be NULL. */
 void say_fields(const Start *start, unsigned given, const NameList *ignored);
 

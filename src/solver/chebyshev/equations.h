@@ -11,7 +11,6 @@
 
 #include "solver/chebyshev/column.h"
 #include "solver/chebyshev/stage.h"
-#include "spectral/equations/summands.h"
 
 /* One degree of a vector. */
 typedef struct {
@@ -83,36 +82,63 @@ POINTWISE Complex force_at(const WallStage *stage, const WallColumn *column, int
     return sum;
 }
 
-/* A component's right-hand side near degree n: its flux there, and its source at every other degree
- * from n - reach to n + reach. */
-POINTWISE void gather_side(const WallStage *stage, const WallColumn *column, int component, int n,
-                           int reach, Complex *flux, Complex source[3])
+/* Adds a summand at every other degree from n - reach to n + reach. */
+POINTWISE void add_summand(const WallSummand *summand, const WallColumn *column, int n, int reach,
+                           Complex *sums)
 {
-    const Span nonlinear = stage->nonlinear[component];
-    const Span linear = stage->linear[component];
-    *flux = complex_of(0, 0);
+    Complex values[3];
     UNROLLED
     for (int i = 0; i <= reach; i++)
-        source[i] = stage->is_forced ? force_at(stage, column, component, n - reach + 2 * i)
-                                     : complex_of(0, 0);
-    for (int place = 0; place < nonlinear.count + linear.count; place++) {
-        const bool is_term = place < nonlinear.count;
-        const Summand *own = &stage->summands[is_term ? nonlinear.first + place
-                                                      : linear.first + place - nonlinear.count];
-        const void *fields = is_term ? stage->terms : stage->state;
-        if (own->powers[X] > 0) {
-            *flux =
-                add(*flux, scale((Real)-own->factor, coefficient(column, fields, own->source, n)));
-            continue;
-        }
-        Complex values[3];
+        values[i] = coefficient(column, summand->field, 0, n - reach + 2 * i);
+    const double size =
+        summand->factor * (summand->y_power ? column->ky : 1) * (summand->z_power ? column->kz : 1);
+    UNROLLED
+    for (int i = 0; i <= reach; i++)
+        sums[i] =
+            add(sums[i], scale((Real)size, summand->is_imaginary ? times_i(values[i]) : values[i]));
+}
+
+/* The first few summands have no loop and no branch, so that a GPU has all their loads under way at
+ * once. One that is not there reads no degree of the series. */
+POINTWISE void add_first_summands(const WallStage *stage, Span span, int few,
+                                  const WallColumn *column, int n, int reach, Complex *sums)
+{
+    UNROLLED
+    for (int i = 0; i < few; i++)
+        add_summand(&stage->summands[span.first + i], column, i < span.count ? n : -3, reach, sums);
+}
+
+POINTWISE void add_other_summands(const WallStage *stage, Span span, int few,
+                                  const WallColumn *column, int n, int reach, Complex *sums)
+{
+    for (int i = few; i < span.count; i++)
+        add_summand(&stage->summands[span.first + i], column, n, reach, sums);
+}
+
+/* A component's right-hand side: its flux at degree n, and its source within a reach of that. */
+typedef struct {
+    Complex flux, source[3];
+} Side;
+
+POINTWISE Side begin_side(const WallStage *stage, const WallColumn *column, int component, int n,
+                          int reach)
+{
+    Side side = {{0, 0}, {{0, 0}, {0, 0}, {0, 0}}};
+    add_first_summands(stage, stage->fluxes[component], 2 - reach, column, n, 0, &side.flux);
+    add_first_summands(stage, stage->sources[component], reach, column, n, reach, side.source);
+    return side;
+}
+
+POINTWISE void end_side(const WallStage *stage, const WallColumn *column, int component, int n,
+                        int reach, Side *side)
+{
+    add_other_summands(stage, stage->fluxes[component], 2 - reach, column, n, 0, &side->flux);
+    add_other_summands(stage, stage->sources[component], reach, column, n, reach, side->source);
+    if (stage->is_forced) {
         UNROLLED
         for (int i = 0; i <= reach; i++)
-            values[i] = coefficient(column, fields, own->source, n - reach + 2 * i);
-        const Complex symbol = apply_summand(own, along_walls(column), complex_of(1, 0));
-        UNROLLED
-        for (int i = 0; i <= reach; i++)
-            source[i] = add(source[i], multiply(symbol, values[i]));
+            side->source[i] =
+                add(side->source[i], force_at(stage, column, component, n - reach + 2 * i));
     }
 }
 
@@ -120,16 +146,20 @@ POINTWISE void gather_side(const WallStage *stage, const WallColumn *column, int
 POINTWISE void gather_momentum(const WallStage *stage, const WallColumn *column, int n,
                                Triple *flux, Triple source[5])
 {
+    Side sides[3];
+    UNROLLED
+    for (int axis = X; axis <= Z; axis++)
+        sides[axis] =
+            begin_side(stage, column, axis, axis < stage->components ? n : -3, axis == X ? 2 : 1);
     UNROLLED
     for (int axis = X; axis <= Z; axis++) {
         const int reach = axis == X ? 2 : 1;
-        Complex own[3] = {{0, 0}, {0, 0}, {0, 0}};
-        flux->at[axis] = complex_of(0, 0);
         if (axis < stage->components)
-            gather_side(stage, column, axis, n, reach, &flux->at[axis], own);
+            end_side(stage, column, axis, n, reach, &sides[axis]);
+        flux->at[axis] = sides[axis].flux;
         UNROLLED
         for (int i = 0; i <= reach; i++)
-            source[2 - reach + 2 * i].at[axis] = own[i];
+            source[2 - reach + 2 * i].at[axis] = sides[axis].source[i];
     }
     if (column->is_mean && n == 1)
         source[1].at[Y].re += (Real)stage->walls.pressure_gradient;

@@ -18,13 +18,23 @@
  * what a unit of pressure gradient would add to that. */
 enum { NORMAL_VELOCITY, NORMAL_VORTICITY, FIRST_SCALAR, MAX_UNKNOWNS = 3 + MAX_SCALARS };
 
+/* A summand of a term or of the state, without any d/dx, for a kernel's arguments. */
+typedef struct {
+    const void *field;
+    double factor;
+    unsigned char y_power, z_power;
+    bool is_imaginary;
+} WallSummand;
+
+enum { MAX_WALL_SUMMANDS = 64 };
+
 typedef struct {
     Modes modes;
     const Integrals *integrals;
     int components;
     Walls walls;
-    const Summand *summands; /* the system's, and each component's spans of them */
-    Span nonlinear[MAX_FIELDS], linear[MAX_FIELDS];
+    Span sources[MAX_FIELDS], fluxes[MAX_FIELDS]; /* each component's summands */
+    WallSummand summands[MAX_WALL_SUMMANDS];
     double diffusion[MAX_UNKNOWNS];
     /* Without diffusion the biharmonic system has no fourth derivative, and its sweeps overflow. So
      * the change in u gets this much more of one, in a projection and in a sliver of a step. */
@@ -38,8 +48,7 @@ typedef struct {
     double gains[FORCE_COUNT];
 
     void *state;
-    const void *terms; /* the plane engine's, as Chebyshev series */
-    void *rate;        /* by unknown: the last stage's terms */
-    void *unknowns;    /* complex in double */
-    double *factors;   /* two fields for the first unknown, and one for each other */
+    void *rate;      /* by unknown: the last stage's terms */
+    void *unknowns;  /* complex in double */
+    double *factors; /* two fields for the first unknown, and one for each other */
 } WallStage;

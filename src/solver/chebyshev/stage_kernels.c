@@ -72,10 +72,9 @@ POINTWISE void gather_scalars_at(const WallStage *stage, Index at)
                     widen(coefficient(&column, stage->state, field, n + 1)), wide_of(0, 0));
     Wide terms = {0, 0};
     if (stage->weight != 0) {
-        Complex flux;
-        Complex source[3];
-        gather_side(stage, &column, field, n, 1, &flux, source);
-        terms = scalar_side(row, widen(source[0]), widen(source[1]), widen(flux));
+        Side side = begin_side(stage, &column, field, n, 1);
+        end_side(stage, &column, field, n, 1, &side);
+        terms = scalar_side(row, widen(side.source[0]), widen(side.source[1]), widen(side.flux));
     }
     store_side(stage, &column, FIRST_SCALAR + scalar, n, 1, state, terms,
                earlier_terms(stage, &column, FIRST_SCALAR + scalar, n));

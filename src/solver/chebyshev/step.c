@@ -30,7 +30,6 @@ static WallStage diffusing_stage(const Flow *flow, double time)
                        .diffusion = {time * physics->viscosity, time * physics->viscosity},
                        .stiffening = stiffening(&flow->modes, time * physics->viscosity),
                        .state = flow->state,
-                       .terms = memory->terms,
                        .rate = flow->rate,
                        .unknowns = memory->unknowns,
                        .factors = memory->terms};
@@ -80,6 +79,35 @@ Status walls_smooth(Flow *flow, void *velocity, double length)
     return make_hermitian(flow, velocity, stage.components);
 }
 
+/* Those of a span that are fluxes, or those that are not. A flux f stands for -df/dx. */
+static int add_summands(const Flow *flow, Span span, void *fields, bool are_fluxes,
+                        WallSummand *next)
+{
+    int count = 0;
+    for (int i = span.first; i < span.first + span.count; i++) {
+        const Summand *own = &flow->system.tables.summands[i];
+        if ((own->powers[X] > 0) == are_fluxes)
+            next[count++] = (WallSummand){flow_field(flow, fields, own->source),
+                                          are_fluxes ? -own->factor : own->factor, own->powers[Y],
+                                          own->powers[Z], own->is_imaginary && !are_fluxes};
+    }
+    return count;
+}
+
+static void list_sides(const Flow *flow, WallStage *stage)
+{
+    const Trip *trip = last_trip(&flow->system);
+    int count = 0;
+    for (int i = 0; i < 2 * flow->system.field_count; i++) {
+        const int first = count;
+        count += add_summands(flow, trip->nonlinear[i / 2], wall_memory(flow)->terms, i % 2,
+                              stage->summands + count);
+        count +=
+            add_summands(flow, trip->linear[i / 2], flow->state, i % 2, stage->summands + count);
+        (i % 2 ? stage->fluxes : stage->sources)[i / 2] = (Span){first, count - first};
+    }
+}
+
 Status walls_update(Flow *flow, int number)
 {
     const Scheme *scheme = &flow->scheme;
@@ -99,9 +127,7 @@ Status walls_update(Flow *flow, int number)
         memcpy(stage.forces[i], force->source.fields, sizeof stage.forces[i]);
         TRY(force_gain(flow, force, flow->now.time + scheme->c[number] * step, &stage.gains[i]));
     }
-    memcpy(stage.nonlinear, last_trip(&flow->system)->nonlinear, sizeof stage.nonlinear);
-    memcpy(stage.linear, last_trip(&flow->system)->linear, sizeof stage.linear);
-    TRY(pipeline_summands(flow->pipeline, NULL, &stage.summands));
+    list_sides(flow, &stage);
     TRY(pipeline_terms(flow->pipeline, wall_memory(flow)->terms));
     return run_stage(flow, &stage, flow->fields.count - 1);
 }

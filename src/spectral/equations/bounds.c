@@ -6,6 +6,8 @@
 #include "spectral/equations/damping.h"
 #include "spectral/modes/shells.h"
 
+#include <float.h>
+
 typedef struct {
     int size;
     Complex at[MAX_EQUATIONS][MAX_EQUATIONS]; /* [from][to] */
@@ -37,26 +39,26 @@ static void fill_matrix(const System *system, Vector k, Matrix *matrix)
 /* By Gelfand's formula: the 2ⁿ-th root of the norm of its 2ⁿ-th power. */
 static double spectral_radius(Matrix *matrix)
 {
-    enum { SQUARINGS = 16 };
     const int n = matrix->size;
-    double radius = 1;
-    for (int round = 0; round < SQUARINGS; round++) {
+    Complex old[n][n];
+    double logarithm = 0;
+    for (int round = 0; round < DBL_MANT_DIG + 3; round++) {
         double norm = 0;
         for (int i = 0; i < n * n; i++)
             norm += fabs(matrix->at[i / n][i % n].re) + fabs(matrix->at[i / n][i % n].im);
-        radius *= pow(norm, exp2(-round));
         if (norm == 0)
-            break;
-        const Matrix old = *matrix;
+            return 0;
+        logarithm += ldexp(log(norm), -round);
         for (int i = 0; i < n * n; i++) {
-            Complex sum = {0, 0};
-            for (int j = 0; j < n; j++)
-                sum = add(sum, multiply(scale(1 / norm, old.at[i / n][j]),
-                                        scale(1 / norm, old.at[j][i % n])));
-            matrix->at[i / n][i % n] = sum;
+            old[i / n][i % n] = scale(1 / norm, matrix->at[i / n][i % n]);
+            matrix->at[i / n][i % n] = complex_of(0, 0);
         }
+        for (int i = 0; i < n * n; i++)
+            for (int j = 0; j < n && inner(old[i / n][i % n], old[i / n][i % n]) > 0; j++)
+                matrix->at[i / n][j] =
+                    add(matrix->at[i / n][j], multiply(old[i / n][i % n], old[i % n][j]));
     }
-    return radius;
+    return exp(logarithm);
 }
 
 double linear_frequency(const System *system, const Modes *modes)

@@ -39,7 +39,8 @@ static Bench made_plain(Bench bench)
     bench.flow.physics.walls = given.walls;
     bench.flow.physics.is_2d = given.is_2d;
     bench.flow.forcing = (Forcing){.kind = UNFORCED};
-    bench.flow.shows_velocity = false;
+    bench.flow.shows_velocity = bench.flow.finds_pressure = false;
+    bench.flow.room = (Room){0};
     return bench;
 }
 

@@ -57,6 +57,10 @@ static Status start_in_box(Flow *flow, Measurement *part, FirstStep *first)
     TRY(check_conservation(site_of(flow), &spectra, &part->check));
     TRY(flow->basis->start_forces(flow));
     TRY(flow_fix_step(flow));
+    /* No CFL number says what a case's own terms make of noise, and a stage takes as long anyway.
+     */
+    if (physics_is_typed(&flow->settings.physics))
+        flow->settings.step = fmin(flow->settings.step, 1) * 0x1p-40;
     TRY(take_step(flow));
     first->length = flow->now.last_step;
     return take_fingerprint(site_of(flow), &spectra, &first->velocity);

@@ -47,17 +47,23 @@ DEVICE void add_link(const Link &link, const Modes &modes, const Column &column,
         return planar_of(link.factors[use], link.y_powers[use], link.z_powers[use],
                          link.is_imaginary[use], (Real)modes.unit[Z] * column.mz);
     };
-    const Planar closing = planar(CLOSING);
+    const auto ky = [&](int my) { return (Real)modes.unit[Y] * my; };
     const Planar keeping = planar(KEEPING);
-    column.each_retained([&](int i, int my) {
-        const Real ky = (Real)modes.unit[Y] * my;
-        const Complex before = link.has_kept ? kept_mode(0, my) : complex_of(0, 0);
-        if (link.is_used[KEEPING])
+    const Planar closing = planar(CLOSING);
+    if (!link.has_kept && !link.is_used[CLOSING])
+        column.each_retained(
+            [&](int i, int my) { kept_mode(0, my) = apply_planar(keeping, ky(my), values[i]); });
+    else if (link.has_kept && !link.is_used[KEEPING])
+        column.each_retained([&](int i, int my) {
+            values[i] = add(kept_mode(0, my), apply_planar(closing, ky(my), values[i]));
+        });
+    else
+        column.each_retained([&](int i, int my) {
+            const Complex before = link.has_kept ? kept_mode(0, my) : complex_of(0, 0);
             kept_mode(0, my) = add(link.is_used[CLOSING] ? complex_of(0, 0) : before,
-                                   apply_planar(keeping, ky, values[i]));
-        if (link.is_used[CLOSING])
-            values[i] = add(before, apply_planar(closing, ky, values[i]));
-    });
+                                   apply_planar(keeping, ky(my), values[i]));
+            values[i] = add(before, apply_planar(closing, ky(my), values[i]));
+        });
 }
 
 COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
