@@ -35,7 +35,7 @@ DEFINITIONS = {
     "cold": "-warm",
     "work": "pressure*v",
 }
-NUMBERS = ["u", "dye", "Q", "flux", "warm", "cold", "pressure", "work", "vorticity_z"]
+NUMBERS = ["u", "dye", "Q", "flux", "warm", "cold", "pressure", "work", "vorticity_z", "G_xy"]
 HISTOGRAMS = {
     "pair": {"of": ["u", "flux"], "range": [[-0.7, 0.9], [-0.1, 0.2]], "bins": [5, 7]},
     "given": {"of": ["dye"], "range": [[-0.5, 6]], "bins": 13, "average": "Q"},
@@ -79,6 +79,7 @@ def from_fields(box, snapshot, time):
         "u": u[0],
         "dye": dye,
         "Q": -np.einsum("ij...,ji...", gradient, gradient) / 2,
+        "G_xy": gradient[0, 1],
         "flux": u[0] * dye**2,
         "warm": 2 + dye**2 + time,
         "cold": -2 - dye**2 - time,

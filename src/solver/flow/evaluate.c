@@ -2,7 +2,7 @@
 
 #include "platform/base/ranks.h"
 
-static Status prepare(Flow *flow, const System *formulas)
+Status flow_prepare_formulas(Flow *flow, const System *formulas)
 {
     pipeline_set_time(flow->pipeline, flow->now.time);
     return formulas->reads_pressure ? flow->basis->pressure(flow) : OK;
@@ -10,7 +10,7 @@ static Status prepare(Flow *flow, const System *formulas)
 
 Status flow_each_value(Flow *flow, const System *formulas, PlaneLoop loop)
 {
-    TRY(prepare(flow, formulas));
+    TRY(flow_prepare_formulas(flow, formulas));
     loop.formulas = formulas;
     loop.from = flow->state;
     loop.pressure = flow->rate;
@@ -20,7 +20,7 @@ Status flow_each_value(Flow *flow, const System *formulas, PlaneLoop loop)
 Status flow_evaluate(Flow *flow, const System *formulas, void *fields)
 {
     Evaluation work = {formulas, flow->state, flow->rate, fields, false};
-    TRY(prepare(flow, formulas));
+    TRY(flow_prepare_formulas(flow, formulas));
     if (formulas->reads_pressure && fields == flow->rate) {
         void *aside = flow_field(flow, flow->rate, 1);
         TRY(device_copy(flow->device, aside, flow->rate, flow_field_bytes(flow)));

@@ -4,6 +4,8 @@
 
 #include "solver/flow/flow.h"
 
+/* Sets the pipeline's time, and finds the pressure. The calls below do this themselves. */
+Status flow_prepare_formulas(Flow *flow, const System *formulas);
 /* A plane loop whose batches hold the values of formulas_at_points. */
 Status flow_each_value(Flow *flow, const System *formulas, PlaneLoop loop);
 /* Sets fields of modes to the targets of any other system. They may be the rate, but with the

@@ -2,8 +2,7 @@
 
 #include "platform/base/ranks.h"
 #include "solver/fourier/works_kernels.h"
-
-#include <stdlib.h>
+#include "solver/statistics/point_means.h"
 
 static bool has_linear_part(const TermWork *work)
 {
@@ -41,57 +40,22 @@ static Status add_linear_parts(Flow *flow, int *next, double *values)
     return OK;
 }
 
-typedef struct {
-    const Flow *flow;
-    double *sums; /* [plane][target] */
-    int planes;   /* so far */
-} Summing;
-
-static Status sum_batch(void *context, const Batch *batch)
-{
-    Summing *summing = context;
-    const Flow *flow = summing->flow;
-    const Grid *grid = &flow->settings.grid;
-    const int count = flow->works.system.target_count;
-    const PointSums work = {batch->values, batch->field_stride, (int64_t)grid->n[Y] * grid->n[Z],
-                            line_points(grid), count};
-    double *sums = summing->sums + summing->planes * count;
-    summing->planes += batch->planes.count;
-    return sum_points(
-        flow->device, flow->settings.precision,
-        (Index){batch->planes.count * count, lines_per_plane(grid), line_points(grid)}, &work,
-        sums);
-}
-
-static Status add_nonlinear_parts(Flow *flow, double *sums, double *values)
+static Status add_nonlinear_parts(Flow *flow, double *values)
 {
     const Works *works = &flow->works;
-    Summing summing = {flow, sums, 0};
-    const PlaneLoop loop = {.from = flow->state,
-                            .formulas = &works->system,
-                            .callback = sum_batch,
-                            .context = &summing};
-    double totals[MAX_TARGETS];
-    TRY(agree(flow->comm, sums ? OK : FAIL(FAILED, "out of host memory")));
-    TRY(pipeline_each_plane(flow->pipeline, &loop));
-    TRY(reduce_planes(flow->comm, sums, summing.planes, works->system.target_count, 0, totals));
+    Summary summaries[MAX_TARGETS];
+    TRY(summarise_values(flow, &works->system, summaries));
     for (int i = 0; i < works->count; i++)
         if (works->at[i].target >= 0)
-            values[i] += totals[works->at[i].target] / (double)grid_points(&flow->settings.grid);
+            values[i] += summaries[works->at[i].target].mean;
     return OK;
 }
 
 Status measure_works(Flow *flow, double values[MAX_WORKS])
 {
-    const size_t targets = flow->works.system.target_count;
     for (int i = 0; i < flow->works.count; i++)
         values[i] = 0;
     for (int next = 0; next < flow->works.count;)
         TRY(add_linear_parts(flow, &next, values));
-    if (targets == 0)
-        return OK;
-    double *sums = malloc(targets * flow->settings.grid.n[X] * sizeof *sums);
-    const Status status = add_nonlinear_parts(flow, sums, values);
-    free(sums);
-    return status;
+    return flow->works.system.target_count > 0 ? add_nonlinear_parts(flow, values) : OK;
 }

@@ -20,13 +20,4 @@ POINTWISE void add_linear_works(const LinearWorks *works, Index at, double *tota
         }
 }
 
-POINTWISE void add_point(const PointSums *sums, Index at, double *total)
-{
-    const int place = (int)at.i;
-    *total += ((const Real *)sums->values)[place % sums->field_count * sums->field_stride +
-                                           place / sums->field_count * sums->plane_points +
-                                           at.j * sums->line_points + at.k];
-}
-
 REDUCTION(sum_linear_works, LinearWorks, add_linear_works, WORKS_AT_ONCE, 0)
-REDUCTION(sum_points, PointSums, add_point, 1, 0)

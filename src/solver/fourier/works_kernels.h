@@ -18,14 +18,5 @@ typedef struct {
     } at[WORKS_AT_ONCE];
 } LinearWorks;
 
-/* A batch's fields. */
-typedef struct {
-    const void *values;
-    int64_t field_stride, plane_points, line_points;
-    int field_count;
-} PointSums;
-
 /* Over the modes. */
 DECLARE_REDUCTION(sum_linear_works, LinearWorks)
-/* Over (plane × field_count + field, line, point). */
-DECLARE_REDUCTION(sum_points, PointSums)

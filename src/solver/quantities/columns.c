@@ -1,9 +1,8 @@
 #include "solver/quantities/columns.h"
 
-#include "solver/quantities/quantities_kernels.h"
 #include "solver/statistics/point_means.h"
 
-enum { MAX_TOTALS = 2 * MAX_LISTED * VALUE_TOTALS };
+_Static_assert(2 * MAX_LISTED <= MAX_TARGETS, "one system gives all the values");
 
 Names columns_quantities(const Quantities *quantities)
 {
@@ -28,24 +27,6 @@ void columns_list(const Quantities *quantities, Sample *row)
     }
 }
 
-/* Turns each plane's row into [total][value], so that the sums come before the maxima. */
-static Status sum_planes(const Flow *flow, void *context, PlaneFields fields, int planes,
-                         double *rows)
-{
-    const int count = ((const Names *)context)->count;
-    const Index extent = {(int64_t)planes * count, fields.lines, fields.points};
-    TRY(total_values(flow->device, flow->settings.precision, extent, &(Values){fields, count},
-                     rows));
-    const int width = count * VALUE_TOTALS;
-    for (int plane = 0; plane < planes; plane++, rows += width) {
-        double by_value[MAX_TOTALS];
-        memcpy(by_value, rows, width * sizeof *rows);
-        for (int i = 0; i < width; i++)
-            rows[i % VALUE_TOTALS * count + i / VALUE_TOTALS] = by_value[i];
-    }
-    return OK;
-}
-
 static Status compile(ColumnFormulas *columns, const FlowSettings *settings, const Names *names)
 {
     bool is_stale = columns->system.target_count == 0;
@@ -66,30 +47,21 @@ static double plain(double value)
 Status columns_measure(ColumnFormulas *columns, Flow *flow, const Quantities *quantities,
                        const Sample *row, double *values)
 {
-    Names names = columns_quantities(quantities);
-    const int count = names.count;
-    if (count == 0)
+    const Names names = columns_quantities(quantities);
+    if (names.count == 0)
         return OK;
     TRY(compile(columns, &flow->settings, &names));
-    const PointSums sums = {.formulas = &columns->system,
-                            .rows_per_plane = 1,
-                            .width = count,
-                            .maxima = count * (VALUE_TOTALS - 1),
-                            .sum = sum_planes,
-                            .context = &names};
-    double totals[MAX_TOTALS];
-    TRY(point_means(flow, &sums, totals));
-    for (int i = 0; i < count; i++) {
+    TRY(flow_prepare_formulas(flow, &columns->system));
+    Summary summaries[MAX_TARGETS];
+    TRY(summarise_values(flow, &columns->system, summaries));
+    for (int i = 0; i < names.count; i++) {
         const char *name = names.at[i];
         if (names_have(&quantities->means, name))
-            values[sample_offset(row, name, "_mean")] = plain(totals[VALUE_SUM * count + i]);
-        if (!names_have(&quantities->extremes, name))
-            continue;
-        const double above = totals[MOST_POSITIVE * count + i];
-        const double below = totals[MOST_NEGATIVE * count + i];
-        const double least = reversed(totals[LEAST_SIZE_REVERSED * count + i]);
-        values[sample_offset(row, name, "_min")] = plain(below != 0 ? -below : least);
-        values[sample_offset(row, name, "_max")] = plain(above != 0 ? above : -least);
+            values[sample_offset(row, name, "_mean")] = plain(summaries[i].mean);
+        if (names_have(&quantities->extremes, name)) {
+            values[sample_offset(row, name, "_min")] = plain(summaries[i].min);
+            values[sample_offset(row, name, "_max")] = plain(summaries[i].max);
+        }
     }
     return OK;
 }

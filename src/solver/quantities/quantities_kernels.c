@@ -8,17 +8,6 @@ POINTWISE const Real *plane_of(const PlaneFields *fields, int value, int64_t pla
            plane * fields->lines * fields->points;
 }
 
-POINTWISE void add_to_totals(const Values *values, Index at, double *totals)
-{
-    const Real *plane =
-        plane_of(&values->fields, (int)at.i % values->count, (int)at.i / values->count);
-    const double value = plane[at.j * values->fields.points + at.k];
-    totals[VALUE_SUM] += value;
-    totals[MOST_POSITIVE] = larger(totals[MOST_POSITIVE], value);
-    totals[MOST_NEGATIVE] = larger(totals[MOST_NEGATIVE], -value);
-    totals[LEAST_SIZE_REVERSED] = larger(totals[LEAST_SIZE_REVERSED], reversed(fabs(value)));
-}
-
 /* -1 if it is in none. The last bin has both its edges. */
 POINTWISE int bin_of(const Table *table, Index at)
 {
@@ -75,6 +64,5 @@ POINTWISE void move_mean(const Averaging *averaging, Index at)
     *mean += averaging->share * (plane_of(fields, averaging->value, at.i)[point] - *mean);
 }
 
-REDUCTION(total_values, Values, add_to_totals, 1, VALUE_TOTALS - 1)
 LOOP(fill_bins, Table, put_in_bin)
 LOOP(add_to_average, Averaging, move_mean)

@@ -3,30 +3,6 @@
 
 #include "solver/statistics/moments_kernels.h"
 
-#include <math.h>
-#include <string.h>
-
-/* A reduction's maxima start from zero, so the extremes are found from three of them. */
-enum { VALUE_SUM, MOST_POSITIVE, MOST_NEGATIVE, LEAST_SIZE_REVERSED, VALUE_TOTALS };
-
-/* Maps 0 ... infinity to infinity ... 0, and back exactly: such doubles sort as their bits do. */
-POINTWISE double reversed(double size)
-{
-    uint64_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    bits = (0x7ffULL << 52) - bits;
-    memcpy(&size, &bits, sizeof bits);
-    return size;
-}
-
-typedef struct {
-    PlaneFields fields;
-    int count;
-} Values;
-
-/* Over ([plane][value], line, point). */
-DECLARE_REDUCTION(total_values, Values)
-
 enum { BY_VALUE = -1 };
 
 /* A bin's terms are added in fixed point, so that their order does not matter. Each is a share of

@@ -71,6 +71,17 @@ POINTWISE void add_increment_powers(const Increments *increments, Index at, doub
                totals);
 }
 
+POINTWISE void add_to_totals(const Values *values, Index at, double *totals)
+{
+    const double value = value_at(&values->fields, (int)at.i % values->count,
+                                  (int)at.i / values->count, (int)at.j, (int)at.k);
+    totals[VALUE_SUM] += value;
+    totals[MOST_POSITIVE] = larger(totals[MOST_POSITIVE], value);
+    totals[MOST_NEGATIVE] = larger(totals[MOST_NEGATIVE], -value);
+    totals[LEAST_SIZE_REVERSED] = larger(totals[LEAST_SIZE_REVERSED], reversed(fabs(value)));
+}
+
+REDUCTION(total_values, Values, add_to_totals, 1, VALUE_TOTALS - 1)
 REDUCTION(sum_gradient_squares, ModeFields, add_gradient_squares, GRADIENT_KINDS, 0)
 REDUCTION(sum_gradient_powers, Gradients, add_gradient_powers, ORDERS, 0)
 REDUCTION(sum_increment_powers, Increments, add_increment_powers, ORDERS, 0)

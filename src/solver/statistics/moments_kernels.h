@@ -1,7 +1,9 @@
-/* The sums and counts behind gradients.c and structure.c. */
+/* The sums and counts behind gradients.c, structure.c and point_means.c. */
 #pragma once
 
 #include "solver/flow/flow_kernels.h"
+
+#include <string.h>
 
 /* The powers that are summed: 2 to 6. */
 enum { LOWEST_ORDER = 2, ORDERS = 5 };
@@ -60,3 +62,24 @@ DECLARE_REDUCTION(sum_gradient_squares, ModeFields)
 DECLARE_REDUCTION(sum_gradient_powers, Gradients)
 /* Over ([plane][increment], line, point). */
 DECLARE_REDUCTION(sum_increment_powers, Increments)
+
+/* A reduction's maxima start from zero, so the extremes are found from three of them. */
+enum { VALUE_SUM, MOST_POSITIVE, MOST_NEGATIVE, LEAST_SIZE_REVERSED, VALUE_TOTALS };
+
+/* Maps 0 ... infinity to infinity ... 0, and back exactly: such doubles sort as their bits do. */
+POINTWISE double reversed(double size)
+{
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    bits = (0x7ffULL << 52) - bits;
+    memcpy(&size, &bits, sizeof bits);
+    return size;
+}
+
+typedef struct {
+    PlaneFields fields;
+    int count;
+} Values;
+
+/* Over ([plane][value], line, point). */
+DECLARE_REDUCTION(total_values, Values)

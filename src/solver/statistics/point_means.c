@@ -42,10 +42,11 @@ static Status sum_planes(Flow *flow, PointSumming *summing, double *means)
     const PointSums *sums = summing->sums;
     const PlaneLoop loop = {.from = sums->modes,
                             .from_count = sums->field_count,
+                            .formulas = sums->formulas,
+                            .pressure = flow->rate,
                             .callback = sum_batch,
                             .context = summing};
-    TRY(sums->formulas ? flow_each_value(flow, sums->formulas, loop)
-                       : pipeline_each_plane(flow->pipeline, &loop));
+    TRY(pipeline_each_plane(flow->pipeline, &loop));
     return reduce_planes(flow->comm, summing->rows, summing->row_count, sums->width, sums->maxima,
                          means);
 }
@@ -66,4 +67,46 @@ size_t point_means_bytes(const Grid *grid, int rows_per_plane, int width)
 {
     /* A rank's own rows, and everyone's. */
     return 2 * sizeof(double) * grid->n[X] * rows_per_plane * width;
+}
+
+enum { MAX_TOTALS = MAX_TARGETS * VALUE_TOTALS };
+
+/* Turns each plane's row into [total][value], so that the sums come before the maxima. */
+static Status total_planes(const Flow *flow, void *context, PlaneFields fields, int planes,
+                           double *rows)
+{
+    const int count = *(const int *)context;
+    const Index extent = {(int64_t)planes * count, fields.lines, fields.points};
+    TRY(total_values(flow->device, flow->settings.precision, extent, &(Values){fields, count},
+                     rows));
+    const int width = count * VALUE_TOTALS;
+    for (int plane = 0; plane < planes; plane++, rows += width) {
+        double by_value[MAX_TOTALS];
+        memcpy(by_value, rows, width * sizeof *rows);
+        for (int i = 0; i < width; i++)
+            rows[i % VALUE_TOTALS * count + i / VALUE_TOTALS] = by_value[i];
+    }
+    return OK;
+}
+
+Status summarise_values(Flow *flow, const System *formulas, Summary *summaries)
+{
+    int count = formulas->target_count;
+    const PointSums sums = {.modes = flow->state,
+                            .formulas = formulas,
+                            .rows_per_plane = 1,
+                            .width = count,
+                            .maxima = count * (VALUE_TOTALS - 1),
+                            .sum = total_planes,
+                            .context = &count};
+    double totals[MAX_TOTALS];
+    TRY(point_means(flow, &sums, totals));
+    for (int i = 0; i < count; i++) {
+        const double above = totals[MOST_POSITIVE * count + i];
+        const double below = totals[MOST_NEGATIVE * count + i];
+        const double least = reversed(totals[LEAST_SIZE_REVERSED * count + i]);
+        summaries[i] = (Summary){totals[VALUE_SUM * count + i], below != 0 ? -below : least,
+                                 above != 0 ? above : -least};
+    }
+    return OK;
 }

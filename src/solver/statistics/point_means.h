@@ -1,7 +1,7 @@
 /* Means over the points of the box, with the same bits on any rank count. */
 #pragma once
 
-#include "solver/flow/evaluate.h"
+#include "solver/flow/flow.h"
 #include "solver/statistics/moments_kernels.h"
 
 typedef struct {
@@ -22,3 +22,11 @@ Status point_means(Flow *flow, const PointSums *sums, double *means);
 
 /* The host memory that a call takes, at most. */
 size_t point_means_bytes(const Grid *grid, int rows_per_plane, int width);
+
+typedef struct {
+    double mean, min, max;
+} Summary;
+
+/* Collective. Of each value of formulas_at_points, at the pipeline's time. Between steps,
+ * flow_prepare_formulas comes first. */
+Status summarise_values(Flow *flow, const System *formulas, Summary *summaries);
