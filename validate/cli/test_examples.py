@@ -6,7 +6,7 @@ from conftest import ROOT
 from outputs import report
 
 CASES = {path.stem: yaml.safe_load(path.read_text()) for path in ROOT.glob("config/*.yaml")}
-FLOWS = sorted(name for name, case in CASES.items() if case["problem"] == "flow")
+FLOWS = sorted(name for name, case in CASES.items() if case["problem"] != "roundtrip")
 STEPS = 4
 
 
