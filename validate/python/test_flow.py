@@ -67,7 +67,7 @@ def test_fields_forces_mistakes_and_the_transform(whorl, device, ranks):
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_parameters_the_time_particles_and_formulas(whorl, device, ranks):
     scenes = "parameters", "refused_parameters", "stored_parameters", "clock", "particles"
-    python(whorl, STEERING, device, *scenes, "formulas", ranks=ranks)
+    python(whorl, STEERING, device, *scenes, "formulas", "own_equations", ranks=ranks)
 
 
 def test_threads_take_turns(whorl, device):

@@ -1,13 +1,14 @@
 #include "api/c/steering.h"
 
-#include "platform/base/digits.h"
 #include "platform/base/ranks.h"
 #include "run/case/keys.h"
 #include "run/output/outputs.h"
 #include "run/output/records.h"
+#include "run/output/selection.h"
+#include "run/output/series.h"
 #include "run/start/force.h"
+#include "run/start/formula_fit.h"
 #include "solver/flow/control.h"
-#include "solver/flow/diagnostics.h"
 
 #include <string.h>
 
@@ -54,37 +55,26 @@ static const char *family_fault(const ParticleFamily *was, const ParticleFamily 
     return NULL;
 }
 
-/* The series' columns, and then the datasets of the statistics. */
-static void list_records(const Case *settings, NamedMeans *columns, Sample *datasets)
+static void statistics_datasets(const Case *settings, Sample *datasets)
 {
-    flow_list_means(&settings->flow, columns);
     *datasets = (Sample){0};
     if (settings->output.statistics_every != NEVER)
-        settings->flow.basis->list_statistics(&settings->flow, datasets);
+        list_statistics(settings, datasets);
 }
 
-static Status refuse_record(const char *name)
+static Status check_records(const Case *settings, const Case *next,
+                            void (*list)(const Case *settings, Sample *records))
 {
-    return FAIL(BAD_INPUT,
-                "the files that this flow writes would gain or lose %s, as a number changes to or "
-                "from 0. Give that number a tiny value in place of 0",
-                name);
-}
-
-static Status check_records(const Case *settings, const Case *next)
-{
-    NamedMeans columns[2];
-    Sample datasets[2];
-    list_records(settings, &columns[0], &datasets[0]);
-    list_records(next, &columns[1], &datasets[1]);
-    const int wider = columns[1].count > columns[0].count;
-    for (int i = 0; i < columns[wider].count; i++)
-        if (strcmp(columns[0].names[i], columns[1].names[i]) != 0)
-            return refuse_record(columns[wider].names[i]);
-    const int longer = datasets[1].count > datasets[0].count;
-    for (int i = 0; i < datasets[longer].count; i++)
-        if (strcmp(datasets[0].quantities[i].name, datasets[1].quantities[i].name) != 0)
-            return refuse_record(datasets[longer].quantities[i].name);
+    Sample both[2];
+    list(settings, &both[0]);
+    list(next, &both[1]);
+    for (int side = 0; side < 2; side++)
+        for (int i = 0; i < both[side].count; i++)
+            if (!sample_has(&both[!side], both[side].quantities[i].name, ""))
+                return FAIL(BAD_INPUT,
+                            "the files that this flow writes would %s %s, as a number changes to or "
+                            "from 0. Give that number a tiny value in place of 0",
+                            side ? "gain" : "lose", both[side].quantities[i].name);
     return OK;
 }
 
@@ -98,7 +88,8 @@ static Status check_change(const Case *settings, const Case *next, bool writes)
             return FAIL(BAD_INPUT, "particles.%s.%s, which needs a new flow",
                         settings->particles[i].name, fault);
     }
-    return writes ? check_records(settings, next) : OK;
+    TRY(writes ? check_records(settings, next, series_columns) : OK);
+    return writes ? check_records(settings, next, statistics_datasets) : OK;
 }
 
 /* ---- What a change touches ---- */
@@ -142,7 +133,7 @@ static Changed changes_between(const Physics *was, const Physics *is)
 
 static bool touches_force(const Changed *changed, const Case *settings)
 {
-    bool touched = is_touched(changed, settings->forcing.modulation);
+    bool touched = false;
     for (int i = 0; i < MAX_FIELDS && *settings->forcing.fields[i].name; i++)
         touched |= is_touched(changed, settings->forcing.fields[i].text);
     return touched;
@@ -156,7 +147,7 @@ static Status adopt(Simulation *simulation, bool renews_force)
     flow->settings = simulation->settings->flow;
     TRY(flow_recompile(flow));
     const Start start = {simulation->settings, flow, (Log){0}, simulation->report};
-    return renews_force ? start_force(&start) : OK;
+    return renews_force ? start_force(&start) : force_renew_modulation(&start);
 }
 
 static void swap(Case *a, Case *b)
@@ -195,8 +186,8 @@ Status steer_numbers(Simulation *simulation, Case *settings, Case *next)
     if (changed.share == 0)
         return OK;
     TRY(agree(flow->comm, check_change(settings, next, !simulation->run->writes_nothing)));
-    if (renews_force)
-        TRY(force_check_fits(flow->comm, next));
+    const FieldFormulas force = force_formulas(next);
+    TRY(agree(flow->comm, formulas_check_fit(&force, renews_force ? force.components : 0)));
     swap(settings, next);
     const Status status = adopt(simulation, renews_force);
     if (status == BAD_INPUT) {

@@ -15,9 +15,9 @@
 #include "run/output/outputs.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
+#include "run/output/series.h"
 #include "run/problem/problem.h"
 #include "run/simulation/simulation.h"
-#include "solver/flow/diagnostics.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -39,7 +39,10 @@ struct WhorlFlow {
     FilePath directory; /* absolute */
     Run run;
     Simulation simulation;
-    NamedMeans names;           /* of the means */
+    Sample columns;             /* of the series */
+    ColumnFormulas formulas;    /* of output.means and output.extremes */
+    double row[MAX_COLUMNS];    /* has their values, if it is measured */
+    bool row_is_measured;
     char failure[MESSAGE_SIZE]; /* of the last steps, or empty */
     int callbacks;              /* of the caller's, that have not returned */
     _Atomic double time;        /* these two are read outside the gate */
@@ -132,11 +135,22 @@ static Status open_device(MPI_Comm comm, DeviceChoice choice, Device *device)
     return agree(comm, device_open(has_gpus ? GPU : CPU, device));
 }
 
-/* Several ranks measure at once, so that one of them can read the means alone. One can wait until
- * it is asked. */
+static Status measure_row(WhorlFlow *flow)
+{
+    TRY(measure_means(&flow->simulation.outputs));
+    if (!flow->row_is_measured)
+        TRY(columns_measure(&flow->formulas, flow->simulation.flow,
+                            &flow->settings.output.quantities, &flow->columns, flow->row));
+    flow->row_is_measured = true;
+    return OK;
+}
+
+/* After a change. Several ranks measure at once, so that one of them can read the means alone. One
+ * can wait until it is asked. */
 static Status share_means(WhorlFlow *flow)
 {
-    return rank_count(flow->run.comm) > 1 ? measure_means(&flow->simulation.outputs) : OK;
+    flow->row_is_measured = false;
+    return rank_count(flow->run.comm) > 1 && !*flow->failure ? measure_row(flow) : OK;
 }
 
 /* The caller may change its working directory. The case's input paths are absolute already. */
@@ -165,7 +179,7 @@ static Status prepare(WhorlFlow *flow, const Request *request)
     TRY(simulation_begin(&flow->run, &flow->simulation));
     TRY(parameters_resume(&flow->typed, &flow->simulation));
     show_progress(flow);
-    flow_list_means(&flow->settings.flow, &flow->names);
+    series_columns(&flow->settings, &flow->columns);
     return share_means(flow);
 }
 
@@ -280,10 +294,12 @@ static Status advance(WhorlFlow *flow, const Goal *goal)
     simulation->outputs.writer_failed = false;
     simulation->flow->force.added_follows_steps = goal->one_step;
     Status status = advance_flow(&simulation->loop, goal);
+    flow->row_is_measured = false;
     show_progress(flow);
+    *flow->failure = '\0';
     if (status == OK || status == STOPPED) {
-        const Status measured =
-            goal->one_step ? share_means(flow) : measure_means(&simulation->outputs);
+        Status measured = goal->one_step ? OK : measure_means(&simulation->outputs);
+        measured = measured == OK ? share_means(flow) : measured;
         status = measured == OK ? status : measured;
     }
     snprintf(flow->failure, sizeof flow->failure, "%s", status == FAILED ? failure_message() : "");
@@ -334,6 +350,7 @@ static int after_step(void *context)
 {
     const Callback *callback = context;
     show_progress(callback->flow);
+    callback->flow->row_is_measured = false;
     if (!callback->interrupts)
         return 0;
     callback->flow->callbacks++;
@@ -387,7 +404,7 @@ static Status set_force(WhorlFlow *flow, int count, const char *const *names,
     TRY(fields_give(flow->simulation.flow, flow_set_added_force, count, names, values));
     if (count > 0)
         TRY(simulation_note_force(&flow->simulation));
-    return *flow->failure ? OK : share_means(flow);
+    return share_means(flow);
 }
 
 WhorlFlowStatus whorl_flow_set_force(WhorlFlow *flow, int count, const char *const *names,
@@ -403,8 +420,8 @@ static Status set_parameters(WhorlFlow *flow, int count, const char *const *name
 {
     TRY(check_flow(flow));
     TRY(parameters_set(&flow->typed, &flow->simulation, count, names, values));
-    flow_list_means(&flow->settings.flow, &flow->names);
-    return share_warnings(flow, *flow->failure ? OK : share_means(flow));
+    series_columns(&flow->settings, &flow->columns);
+    return share_warnings(flow, share_means(flow));
 }
 
 WhorlFlowStatus whorl_flow_set_parameters(WhorlFlow *flow, int count, const char *const *names,
@@ -435,7 +452,7 @@ static Status set_time(WhorlFlow *flow, double time)
         return FAIL(BAD_INPUT, "the ranks give different times");
     TRY(steer_time(&flow->simulation, time));
     show_progress(flow);
-    return share_warnings(flow, *flow->failure ? OK : share_means(flow));
+    return share_warnings(flow, share_means(flow));
 }
 
 WhorlFlowStatus whorl_flow_set_time(WhorlFlow *flow, double time)
@@ -495,7 +512,13 @@ static Status find_mean(WhorlFlow *flow, const char *name, double *value)
             *value = means->values[i];
             return OK;
         }
-    return FAIL(BAD_INPUT, "the series has no column %.100s", name);
+    if (!sample_has(&flow->columns, name, ""))
+        return FAIL(BAD_INPUT, "the series has no column %.100s", name);
+    if (*flow->failure)
+        return FAIL(FAILED, "%s", flow->failure);
+    TRY(measure_row(flow));
+    *value = flow->row[sample_offset(&flow->columns, name, "")];
+    return OK;
 }
 
 WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value)
@@ -507,7 +530,7 @@ WhorlFlowStatus whorl_flow_mean(WhorlFlow *flow, const char *name, double *value
 
 const char *whorl_flow_mean_name(const WhorlFlow *flow, int index)
 {
-    return index >= 0 && index < flow->names.count ? flow->names.names[index] : NULL;
+    return index >= 0 && index < flow->columns.count ? flow->columns.quantities[index].name : NULL;
 }
 
 const char *whorl_flow_field_name(const WhorlFlow *flow, int index)

@@ -47,15 +47,20 @@ static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
     return (Bytes){.host = columns_bytes(&settings->output.quantities, &settings->flow.grid)};
 }
 
+void series_columns(const Case *settings, Sample *columns)
+{
+    *columns = (Sample){0};
+    NamedMeans means;
+    flow_list_means(&settings->flow, &means);
+    for (int i = 0; i < means.count; i++)
+        sample_add(columns, means.names[i], "", (Shape){0});
+    columns_list(&settings->output.quantities, columns);
+}
+
 static Status prepare(Outputs *outputs)
 {
-    Series *series = &outputs->series;
-    *series = series_in(outputs->directory, outputs->log);
-    NamedMeans means;
-    flow_list_means(&outputs->settings->flow, &means);
-    for (int i = 0; i < means.count; i++)
-        sample_add(&series->columns, means.names[i], "", (Shape){0});
-    columns_list(&outputs->settings->output.quantities, &series->columns);
+    outputs->series = series_in(outputs->directory, outputs->log);
+    series_columns(outputs->settings, &outputs->series.columns);
     outputs->columns = calloc(1, sizeof *outputs->columns);
     return agree(outputs->comm,
                  outputs->columns ? OK : FAIL(FAILED, "out of host memory for the series"));

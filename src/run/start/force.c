@@ -44,6 +44,16 @@ Status force_check_fits(MPI_Comm comm, const Case *settings)
     return name_key(agree(comm, status));
 }
 
+Status force_renew_modulation(const Start *start)
+{
+    Prescribed *force = &start->flow->force.prescribed;
+    if (!is_prescribed(&start->settings->flow.forcing))
+        return OK;
+    expression_destroy(force->modulation);
+    force->modulation = NULL;
+    return agree(start->flow->comm, modulation_expression(start->settings, "xyzt", &force->modulation));
+}
+
 static Status set_force(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])
 {
     const Case *settings = start->settings;

@@ -60,7 +60,7 @@ def draw_curves(axes: Any, views: list[View], name: str) -> None:
             continue
         values, error = estimate(view, name)
         if is_density(view, name) and np.any(values > 0):
-            values = positive(values)
+            values, error = positive(values), np.minimum(error, 0.9 * values)  # or it has no end
             axes.set(yscale="log")
         marker = "." if name.startswith("histograms.") or len(values) == 1 else None
         band(axes, axis.values, values, error, marker=marker, markersize=3, **line)
@@ -80,7 +80,7 @@ def draw_map(axes: Any, across: Any, up: Any, values: Values, label: str) -> Non
 
 
 def has_values(values: Values) -> bool:
-    return bool(np.nan_to_num(values).any())
+    return bool(values[np.isfinite(values)].any())
 
 
 def chart_of(count: int) -> Chart:

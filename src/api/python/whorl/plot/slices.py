@@ -39,6 +39,17 @@ class Plane:
     def is_stretched(self) -> bool:
         return self.has_walls and self.normal != "x"
 
+    @property
+    def is_line(self) -> bool:
+        return min(map(len, self.points.values())) == 1
+
+    @property
+    def panel_size(self) -> tuple[float, float]:
+        """For one that is shown alone. A long box gets a low panel."""
+        across, up = (self.lengths[axis] for axis in self.points)
+        shape = 0 if self.is_line else across / up if self.is_stretched else up / across
+        return 5.2, 0.9 + 3.4 * min(max(shape, 0.25), 1)
+
     def name_of(self, axis: str) -> str:
         return f"${PAPER[axis] if self.has_walls else axis}$"
 
@@ -66,6 +77,7 @@ class Plane:
         axes.set(xlabel=self.name_of(across), ylabel=self.name_of(up))
         axes.tick_params(direction="out", top=False, right=False)
         extent = (*self.span(across), *self.span(up))
+        colouring["aspect"] = "auto" if self.is_line else "equal"
         return axes.imshow(
             [[0]], origin="lower", extent=extent, interpolation="bicubic", **colouring
         )
@@ -167,7 +179,7 @@ class Sheet:
     def __init__(self, planes: list[Plane], scales: Scales, size: Any = None) -> None:
         scales = {label: scale for label, scale in scales.items() if any(scale)}
         count = len(planes)
-        size = size or ((3.7, 3.4) if count > 1 else (5.2, 4.3))
+        size = size or ((3.7, 3.4) if count > 1 else planes[0].panel_size)
         self.figure = Chart(count * len(scales), 3 if len(scales) * count != 4 else 2, size)
         self.images: dict[str, list[Any]] = {}
         for number, (label, scale) in enumerate(scales.items()):

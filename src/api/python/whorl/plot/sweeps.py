@@ -9,7 +9,7 @@ import pandas
 
 from ..reading import Run, Sweep, is_swept, swept_value
 from .series import column_chart, label_of, series_averages, series_of
-from .style import LONGEST_LEGEND, coloured, legend, literal
+from .style import LONGEST_LEGEND, coloured, flatten_constant, legend, literal
 
 # More curves than this could not be told apart, and would only fill the memory.
 MOST_CURVES = 32
@@ -115,6 +115,7 @@ def averages_picture(sweep: Sweep, averages: Any, names: list[str], start: float
             if len(rows):
                 axes.errorbar(places[rows], mean[rows], np.nan_to_num(error[rows]), **look)
         axes.set(ylabel=label_of(name))
+        flatten_constant(axes)
     legend(figure.panels[0])
     figure.suptitle(f"means from $t$ = {start:g}, with their standard errors")
     return figure
