@@ -365,7 +365,7 @@ def test_the_manuals_recipes(whorl, monkeypatch):
     monkeypatch.chdir(whorl.folder)
     found = {"whorl": package}
     for code in re.findall("```python\n(.*?)```", (ROOT / "docs/reading.md").read_text(), re.S)[
-        1:4
+        2:5
     ]:
         exec(code, found)
     v = found["v"]

@@ -71,10 +71,11 @@ static Status check_records(const Case *settings, const Case *next,
     for (int side = 0; side < 2; side++)
         for (int i = 0; i < both[side].count; i++)
             if (!sample_has(&both[!side], both[side].quantities[i].name, ""))
-                return FAIL(BAD_INPUT,
-                            "the files that this flow writes would %s %s, as a number changes to or "
-                            "from 0. Give that number a tiny value in place of 0",
-                            side ? "gain" : "lose", both[side].quantities[i].name);
+                return FAIL(
+                    BAD_INPUT,
+                    "the files that this flow writes would %s %s, as a number changes to or "
+                    "from 0. Give that number a tiny value in place of 0",
+                    side ? "gain" : "lose", both[side].quantities[i].name);
     return OK;
 }
 

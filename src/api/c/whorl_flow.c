@@ -39,9 +39,9 @@ struct WhorlFlow {
     FilePath directory; /* absolute */
     Run run;
     Simulation simulation;
-    Sample columns;             /* of the series */
-    ColumnFormulas formulas;    /* of output.means and output.extremes */
-    double row[MAX_COLUMNS];    /* has their values, if it is measured */
+    Sample columns;          /* of the series */
+    ColumnFormulas formulas; /* of output.means and output.extremes */
+    double row[MAX_COLUMNS]; /* has their values, if it is measured */
     bool row_is_measured;
     char failure[MESSAGE_SIZE]; /* of the last steps, or empty */
     int callbacks;              /* of the caller's, that have not returned */

@@ -51,7 +51,8 @@ Status force_renew_modulation(const Start *start)
         return OK;
     expression_destroy(force->modulation);
     force->modulation = NULL;
-    return agree(start->flow->comm, modulation_expression(start->settings, "xyzt", &force->modulation));
+    return agree(start->flow->comm,
+                 modulation_expression(start->settings, "xyzt", &force->modulation));
 }
 
 static Status set_force(const Start *start, FieldSource source, ProjectionLoss removed[MAX_FIELDS])

@@ -1,7 +1,10 @@
 """A case's own fields and quantities, through whorl.open and into the pictures."""
 
+import re
+
 import numpy as np
 import pytest
+from conftest import ROOT
 from outputs import datasets, noisy_case, series
 from whorl import open as open_run
 from whorl.plot import movie, picture, pictures
@@ -81,10 +84,24 @@ def test_a_sweep_overlays_them_and_knows_its_results_from_its_keys(whorl, reacti
     assert len(figures["histograms"].panels) == 4
 
 
+def test_the_manuals_recipe(whorl):
+    output = {"extremes": ["Q"], "spectra": ["Q"], "profiles": ["flux"], "averages": ["flux"]}
+    output["histograms"] = {"qr": {"of": ["Q", "flux"], "range": [[-2, 2], [-3, 3]], "bins": 4}}
+    definitions = {"Q": "sin(u)", "flux": "cos(v)"}
+    whorl("run", noisy_case(whorl, definitions=definitions, time={"end": 0.01}, output=output))
+    found = {"run": open_run(whorl.folder / "out")}
+    exec(re.findall("```python\n(.*?)```", (ROOT / "docs/reading.md").read_text(), re.S)[1], found)
+    assert found["density"].sum() * 1 * 1.5 == pytest.approx(1)
+
+
 def test_the_budgets_close_with_the_work_of_equations(whorl):
     case = noisy_case(
         whorl,
-        physics={"magnetic": {"diffusivity": 0.02}, "drag": 0.5, "scalars": [{"name": "dye", "gradient": [1, 0, 0]}]},
+        physics={
+            "magnetic": {"diffusivity": 0.02},
+            "drag": 0.5,
+            "scalars": [{"name": "dye", "gradient": [1, 0, 0]}],
+        },
         forcing={"kind": "constant-power", "power": 0.3, "band": [1, 4]},
         fields={"phi": "scalar", "J": "solenoidal", "C": "symmetric"},
         equations={
@@ -95,14 +112,14 @@ def test_the_budgets_close_with_the_work_of_equations(whorl):
             "J": "velocity - J",
             "C": "grad(velocity) - C",
         },
-        time={"end": 0.02, "step": 0.001},
-        output={"series_every": "step", "particles_every": 0.01, "averages": ["phi"]},
+        time={"end": 0.02, "cfl": 0.3},
+        output={"series_every": 0.001, "particles_every": 0.01, "averages": ["phi"]},
     )
     whorl("run", case, "particles=[{name: drops, count: 20, record: [phi]}]")
     run = open_run(whorl.folder / "out")
     figures = pictures(run, ["budget", "records", "averages"])
     titles = [axes.get_ylabel().split()[-1] for axes in figures["budget"].axes]
-    assert titles == ["energy", "dye", "C", "J", "phi"]
+    assert len(titles) == 10 and {"energy", "dye", "C_xy", "J", "phi"} < set(titles)
     for axes in figures["budget"].axes:
         curves = {line.get_label(): line.get_ydata() for line in axes.lines}
         # The trapezoid rule errs by a twelfth of the second difference. Twice that allows for
@@ -113,4 +130,6 @@ def test_the_budgets_close_with_the_work_of_equations(whorl):
     *paths, mean = (line.get_ydata() for line in figures["records"].axes[0].lines)
     assert np.array_equal(paths[3], run.particles["drops.phi"][:, 3])
     assert np.allclose(mean, run.particles["drops.phi"].mean("drops_particle"))
-    assert np.array_equal(figures["averages"].axes[1].images[0].get_array(), run.averages.phi[:, 0].T)
+    assert np.array_equal(
+        figures["averages"].axes[1].images[0].get_array(), run.averages.phi[:, 0].T
+    )

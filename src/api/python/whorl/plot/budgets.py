@@ -1,6 +1,5 @@
 """The budgets of a run whose own equations do work: the energy's, and each field's variance's."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -27,14 +26,11 @@ def budgets_of(series: Series) -> dict[str, tuple[list[str], list[str]]]:
     """By its title: the columns whose sum changes, and those that change it."""
     budgets, taken = {}, set()
     for name in (each.removesuffix("_residual") for each in series if each.endswith("_residual")):
-        own = re.escape(name)
-        # A scalar's variance, a solenoidal field's energy, or the variances of other components.
-        for amount in "variance", "energy", "[xyz]+_variance":
-            if amounts := [each for each in series if re.fullmatch(f"{own}_{amount}", each)]:
-                terms = [f"{name}_{term}" for term in FIELD_TERMS]
-                budgets[f"{amount.split('_')[-1]} of {literal(name)}"] = amounts, terms
-                taken |= set(terms)
-                break
+        # A solenoidal field's is of its energy.
+        if amount := next((a for a in ("variance", "energy") if f"{name}_{a}" in series), None):
+            terms = [f"{name}_{term}" for term in FIELD_TERMS]
+            budgets[f"{amount} of {literal(name)}"] = [f"{name}_{amount}"], terms
+            taken |= set(terms)
     # A field that is named like one of the energy's terms keeps the plain column.
     terms = [name + "_" * (name in taken and f"{name}_" in series) for name in ENERGY_TERMS]
     energy = {"energy": ([name for name in ENERGIES if name in series], terms)}

@@ -128,9 +128,10 @@ def mean_planes(averages: Any, point: list[float]) -> list[Plane]:
             count = len(points[normal])
             number = round(point[axis] / lengths[normal] * count) % count
             cut, position = averages.isel({axes[axis]: number}), points[normal][number]
-        span = "mean over $t$ = {first_time:.4g} to {last_time:.4g}"
+        span = "$t$ = {first_time:.4g} to {last_time:.4g}"
         found = {
-            f"{literal(n)}, {span.format(**each.attrs)}": each.values for n, each in cut.items()
+            f"{literal(n)}, mean over\n{span.format(**each.attrs)}": each.values
+            for n, each in cut.items()
         }
         own = {other: values for other, values in points.items() if other != normal}
         planes.append(Plane(normal, position, None, lengths, False, own, found))
