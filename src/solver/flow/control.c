@@ -195,17 +195,17 @@ Status control_review(const Flow *flow, const StepError *error, double particles
     const double taken = flow->now.last_step;
     const double first_try = fmax(earlier->first_try, taken);
     const double time = fmax(flow->now.time, first_try);
+    /* A step that is lost in the state's rounding would stand, and get nowhere. */
+    const bool is_shortest = taken <= fmax(SHORTEST, estimate_rounding(flow)) * time;
     const bool allows_onset =
         earlier->step == 0 || flow->control.crosses_jump || taken <= ONSET * time;
     const bool is_finite = isfinite(error->largest);
     const double worst = fmax(allows_onset ? error->settled : error->largest, particles);
-    *is_too_long =
-        !is_finite || (worst > TAKEN_BACK * flow->settings.tolerance && taken > SHORTEST * time);
+    *is_too_long = !is_finite || (worst > TAKEN_BACK * flow->settings.tolerance && !is_shortest);
     if (!*is_too_long)
         return OK;
     earlier->first_try = earlier->next_try = 0;
-    /* A step that is lost in the state's rounding would be finite, and get nowhere. */
-    if (!is_finite && taken <= fmax(SHORTEST, estimate_rounding(flow)) * time)
+    if (is_shortest)
         return FAIL(FAILED,
                     "the equation of %s is not finite at t = %.9g, however short the step. Look "
                     "for " USUAL_CAUSES,

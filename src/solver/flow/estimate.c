@@ -11,6 +11,9 @@
 /* A gradient may err by this many tolerances. */
 static const double GRADIENT_SLACK = 10;
 
+/* The errors of a mean that is changing all have one sign, and an ignition multiplies their sum. */
+static const double CHANGING_MEAN_SLACK = 0.125;
+
 /* Under phase shifts, the aliases above kmax / 2 are under this many times the size that
  * discount_aliases finds for them, and those below are under this share of those above. Inviscid
  * noise has the most: 1.2 and 0.08. */
@@ -61,6 +64,20 @@ static Status queue_stage(Flow *flow, int stages)
 Status estimate_begin(Flow *flow)
 {
     return queue_stage(flow, 0);
+}
+
+Status estimate_and_decay(Flow *flow)
+{
+    const Precision precision = flow->settings.precision;
+    for (int row = 0; row < flow->fields.count; row++) {
+        Estimation work;
+        for (int set = 0; set < flow->sample.set_count; set++) {
+            work = estimation_of(flow, row, set, flow->scheme.stage_count);
+            TRY(find_hidden_errors(flow->device, precision, picks_extent(&work.set), &work));
+        }
+        TRY(decay_modes(flow->device, precision, modes_extent(&flow->modes), &work));
+    }
+    return OK;
 }
 
 /* Root mean squares. */
@@ -194,6 +211,14 @@ static void discount_aliases(const Flow *flow, Norms *norms)
     }
 }
 
+/* `change` is the measure's in the step, as a share. */
+static double slack_of(const Flow *flow, Measure measure, double change)
+{
+    if (measure == MEAN && takes_steps_back(&flow->settings))
+        return fmax(1 - change / flow->settings.tolerance, CHANGING_MEAN_SLACK);
+    return measure == GRADIENT ? GRADIENT_SLACK : 1;
+}
+
 static void judge_field(const Flow *flow, int row, const Norms *all, const double *terms,
                         StepError *found)
 {
@@ -203,10 +228,10 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
     const double rounding = estimate_rounding(flow) * terms[row] + smallest / FLT_EPSILON;
     const double steepest = fmax(sqrt(corner_k_squared(&flow->modes)), shell_width(&flow->modes));
     for (Measure measure = FLUCTUATION; measure <= MEAN; measure++) {
-        const double slack = measure == GRADIENT ? GRADIENT_SLACK : 1;
         const double floor = rounding * (measure == GRADIENT ? steepest : 1);
         const double start = norms->of[measure].start;
         const double end = norms->of[measure].end;
+        const double slack = slack_of(flow, measure, fabs(end / start - 1));
         const double error = larger(0, norms->of[measure].error - floor) /
                              (slack * end + floor / flow->settings.tolerance);
         const bool is_sudden =

@@ -27,6 +27,10 @@ typedef struct {
 Status estimate_begin(Flow *flow);
 Status estimate_stage(Flow *flow, int number, StepError *error);
 
+/* Strong damping may wipe out a source's effect within a long step, and with it the estimate. So
+ * the last stage may leave its decay to this, which looks first. */
+Status estimate_and_decay(Flow *flow);
+
 /* The solves between walls multiply rounding by this factor, which grows as nx². */
 double rounding_growth(const Grid *grid);
 

@@ -98,7 +98,7 @@ POINTWISE void begin_at(const Estimation *work, Index at)
         const double square = square_at(work, line, places[i]);
         const double chance = 1.0 / length + (total > 0 ? square / total : 0);
         const float weight = count == 1 ? 1 : total == 0 && i == 0 ? 0 : (float)(1 / chance);
-        const Pick pick = {places[i], weight, square, false, 0};
+        const Pick pick = {places[i], weight, square, 0, false, 0};
         const Index slot = {at.i, at.j * count + i, at.k};
         const Index mode = {line.i, places[i], line.k};
         set->picks[pick_offset(set, slot)] = pick;
@@ -146,6 +146,34 @@ POINTWISE void add_stage_at(const Estimation *work, Index at)
         pick->has_begun = square_at(work, mode, pick->place) != 0;
 }
 
+/* In a step of many decay times, a mode forgets all but its last terms, and should end at those
+ * over its damping rate. Their own decay leaves far less, and then nothing for the estimate to see.
+ */
+POINTWISE void find_hidden_at(const Estimation *work, Index at)
+{
+    Index mode = line_at(work, at);
+    if (mode.i < 0)
+        return;
+    Pick *pick = &work->set.picks[pick_offset(&work->set, at)];
+    mode.j = pick->place;
+    const Stage *stage = &work->stage;
+    const double damping = damping_at(work, mode);
+    if (damping * stage->step < 20)
+        return;
+    const double share = 1 / (damping * stage->weight) - exp(-damping * stage->duration);
+    pick->hidden = share * share * square_at(work, mode, pick->place);
+}
+
+POINTWISE void decay_at(const Estimation *work, Index at)
+{
+    if (!is_mode(&work->modes, at))
+        return;
+    Complex *values = (Complex *)work->values + retained_offset(&work->modes, at);
+    const Real loss = real_expm1((Real)(-damping_at(work, at) * work->stage.duration));
+    for (int i = 0; i < work->equation.field_count; i++, values += modes_per_field(&work->modes))
+        *values = add(*values, scale(loss, *values));
+}
+
 POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
 {
     Index mode = line_at(work, at);
@@ -155,8 +183,9 @@ POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
     mode.j = pick.place;
     const double lasting = lasting_share(work, mode);
     const double squares[SUMS_OF_MEASURE] = {
-        lasting * lasting * add_stage_to(work, mode, pick_offset(&work->set, at)), pick.start,
-        square_at(work, mode, pick.place)};
+        lasting * lasting *
+            larger(add_stage_to(work, mode, pick_offset(&work->set, at)), pick.hidden),
+        pick.start, square_at(work, mode, pick.place)};
     const double weight = pick.weight * mode_multiplicity(&work->modes, mode);
     const double k_squared = slope_squared(&work->modes, mode);
     for (int i = 0; i < SUMS_OF_MEASURE; i++) {
@@ -188,5 +217,7 @@ POINTWISE void add_to_sketch(const Sketching *work, Index at, double *totals)
 
 LOOP(begin_estimate, Estimation, begin_at)
 LOOP(add_estimate_stage, Estimation, add_stage_at)
+LOOP(find_hidden_errors, Estimation, find_hidden_at)
+LOOP(decay_modes, Estimation, decay_at)
 REDUCTION(finish_estimate, Estimation, finish_at, ESTIMATE_SUMS, 0)
 REDUCTION(sketch_modes, Sketching, add_to_sketch, SKETCH_SIZE, 0)

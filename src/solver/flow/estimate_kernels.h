@@ -8,7 +8,7 @@
 typedef struct {
     Modes modes;
     LineSet set;
-    const void *values; /* the field's, in the state */
+    void *values; /* the field's, in the state */
     Equation equation;
     Stage stage; /* the one that has just ended, for its exact decay */
     double gamma;
@@ -40,5 +40,8 @@ DECLARE_LOOP(begin_estimate, Estimation)
 /* Over the picks: after each stage but the last, and after the last. */
 DECLARE_LOOP(add_estimate_stage, Estimation)
 DECLARE_REDUCTION(finish_estimate, Estimation)
+/* For a last stage that has left out its decay: over the picks, and then over the modes. */
+DECLARE_LOOP(find_hidden_errors, Estimation)
+DECLARE_LOOP(decay_modes, Estimation)
 /* Over the modes of one component. */
 DECLARE_REDUCTION(sketch_modes, Sketching)

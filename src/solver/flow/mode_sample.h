@@ -11,6 +11,7 @@ typedef struct {
     int place;      /* along x */
     float weight;   /* the modes that it stands for */
     double start;   /* its square before the step */
+    double hidden;  /* the square of an error that the last stage's decay would hide */
     bool has_begun; /* it was not zero after the first stage */
     int spoilt;     /* the stages after which it was not finite */
 } Pick;

@@ -1,6 +1,7 @@
 #include "solver/fourier/update.h"
 
 #include "platform/base/ranks.h"
+#include "solver/flow/estimate.h"
 #include "solver/flow/forces.h"
 #include "solver/fourier/band_force.h"
 #include "solver/fourier/prescribed.h"
@@ -50,8 +51,12 @@ static Status forced_update(Flow *flow, Stage stage, double share)
 
 Status fourier_update(Flow *flow, int number)
 {
-    return forced_update(flow, scheme_stage(&flow->scheme, number, flow->now.last_step),
-                         flow->scheme.shares[number]);
+    Stage stage = scheme_stage(&flow->scheme, number, flow->now.last_step);
+    const bool decays_later =
+        takes_steps_back(&flow->settings) && number + 1 == flow->scheme.stage_count;
+    stage.duration = decays_later ? 0 : stage.duration;
+    TRY(forced_update(flow, stage, flow->scheme.shares[number]));
+    return decays_later ? estimate_and_decay(flow) : OK;
 }
 
 Status fourier_start_forces(Flow *flow)

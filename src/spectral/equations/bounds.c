@@ -13,6 +13,15 @@ typedef struct {
     Complex at[MAX_EQUATIONS][MAX_EQUATIONS]; /* [from][to] */
 } Matrix;
 
+static bool is_constant_in_time(const System *system, const Summand *summand)
+{
+    const Instruction *clock = &system->tables.code.instructions[system->clock.first];
+    for (int i = 0; i < system->clock.count; i++)
+        if (clock[i].opcode == STORE_OUTPUT && clock[i].index == summand->constant - 1)
+            return false;
+    return true;
+}
+
 static void fill_matrix(const System *system, Vector k, Matrix *matrix)
 {
     *matrix = (Matrix){.size = system->field_count};
@@ -20,7 +29,8 @@ static void fill_matrix(const System *system, Vector k, Matrix *matrix)
         const Span span = last_trip(system)->linear[to];
         for (int i = span.first; i < span.first + span.count; i++) {
             const Summand *summand = &system->tables.summands[i];
-            if (summand->source != UNITY && isfinite(summand->factor))
+            if (summand->source != UNITY && isfinite(summand->factor) &&
+                is_constant_in_time(system, summand))
                 matrix->at[summand->source][to] = add(matrix->at[summand->source][to],
                                                       apply_summand(summand, k, complex_of(1, 0)));
         }

@@ -5,7 +5,8 @@
 #include "spectral/modes/modes.h"
 
 /* The highest frequency of the linear terms that are not integrated exactly, among some of the
- * lowest and the highest modes. Waves that are damped faster than they turn do not count. */
+ * lowest and the highest modes. Waves that are damped faster than they turn do not count, and nor
+ * do terms that vary in time. */
 double linear_frequency(const System *system, const Modes *modes);
 
 /* Of a component, or of what a system makes of some. */
