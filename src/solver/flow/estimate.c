@@ -4,6 +4,7 @@
 #include "platform/base/ranks.h"
 #include "solver/flow/estimate_kernels.h"
 #include "spectral/equations/bounds.h"
+#include "spectral/equations/damping.h"
 #include "spectral/modes/shells.h"
 
 #include <float.h>
@@ -135,6 +136,42 @@ double stable_cfl(const Flow *flow)
     return flow->scheme.stability_limit / TURNS[flow->settings.grid.dealias];
 }
 
+/* The share of the finest wavenumbers up to which a field's modes outlast a step. */
+static double lasting_reach(const Flow *flow, int row)
+{
+    const Modes *modes = &flow->modes;
+    const int finest = MAX(modes->cut[X], MAX(modes->cut[Y], modes->cut[Z]));
+    double reach = 1;
+    for (; reach * finest > 2 && !modes->grid.has_walls; reach /= 2) {
+        Vector k;
+        for (int axis = X; axis <= Z; axis++)
+            k.at[axis] = reach / 2 * modes->unit[axis] * modes->cut[axis];
+        if (damping_rate(&flow->system.equations[row].damping, k) * flow->now.last_step < 1)
+            break;
+    }
+    return reach;
+}
+
+/* Derivatives raise the rounding of the finest modes most, but damping may take that away at once.
+ * If it counted, a stiff equation's floor would grow with the step until it hid the field. */
+static void find_lasting_rounding(const Flow *flow, const Magnitude *components, double *errors)
+{
+    double all[MAX_FIELDS] = {0};
+    double last_reach = 0;
+    for (int row = 0; row < flow->fields.count; row++) {
+        const Field *field = &flow->fields.at[row];
+        const double reach = lasting_reach(flow, row);
+        Modes lasting = flow->modes;
+        for (int axis = X; axis <= Z; axis++)
+            lasting.unit[axis] *= reach;
+        if (reach != last_reach)
+            rounding_of_sides(&flow->system, &lasting, components, all);
+        last_reach = reach;
+        for (int i = field->first; i < field->first + field->count; i++)
+            errors[i] = all[i];
+    }
+}
+
 /* The size of a field, and of what its own terms add in a step before they cancel. One taken from
  * the other fields would hide a seed magnetic field, and none would stall a fluid in hydrostatic
  * rest. A second round lets one field's rounding drive the others. The terms are those of the
@@ -162,7 +199,7 @@ static void find_term_sizes(Flow *flow, const Norms *norms, const double *sizes,
                                 share * norms[row].of[GRADIENT].start, share * (start + gained)};
         }
         if (round < 2)
-            rounding_of_sides(&flow->system, &flow->modes, components, errors);
+            find_lasting_rounding(flow, components, errors);
     }
 }
 
