@@ -37,7 +37,7 @@ def last(whorl, name):
 
 
 def time_to_reach(rate, start, values):
-    """When u' = rate(u) gets to each value: the integral of 1/rate, to about 1e-6."""
+    """When u' = rate(u) gets to each value: the integral of 1/rate, to about 1e-8."""
     u = np.geomspace(start, values.max(), 200001)
     middles = (u[1:] + u[:-1]) / 2
     return np.interp(values, u, np.append(0, np.cumsum(np.diff(u) / rate(middles))))
@@ -64,7 +64,8 @@ def test_a_flame_ignites_on_time(whorl, text, rate, start, end, burnt, scheme):
     u, time = series["u_mean"], series["time"]
     rising = (u > 1.01 * start) & (np.maximum.accumulate(u) < 0.99 * burnt)
     assert rising.sum() > 10
-    assert time[rising] == pytest.approx(time_to_reach(rate, start, u[rising]), rel=PERCENT)
+    late = time[rising] - time_to_reach(rate, start, u[rising])
+    assert np.abs(late * rate(u[rising]) / u[rising]).max() < PERCENT
     assert u[time > time[rising][-1]][20:] == pytest.approx(burnt, rel=PERCENT)
 
 
@@ -103,6 +104,27 @@ def test_stiff_damping_settles_on_its_source(whorl, precision):
     solve(whorl, equations, {"u": 0}, 1, grid=[8, 4], precision=precision)
     exact = 2 + 0.75 * np.sin(np.arange(8) * np.pi / 4)
     assert last(whorl, "u")[:, 0] == pytest.approx(exact, rel=PERCENT)
+
+
+def test_a_source_that_stiff_damping_would_hide_is_found(whorl, device):
+    """It begins within a step of ten thousand decay times."""
+    equations = {"a": "1", "u": "50*lap(u) + (a > 5)*3200*sin(8*x)"}
+    solve(whorl, equations, {"a": 0, "u": 1}, 5.2, grid=[32, 4], device=device)
+    assert last(whorl, "u").max() == pytest.approx(2, rel=PERCENT)
+
+
+def test_a_fine_grid_in_single_precision_does_not_hide_behind_its_rounding(whorl):
+    """Cahn and Hilliard's equation. The coarser grid resolves it already."""
+    case = {"u": "lap(u^3 - u - 0.02*lap(u))"}, {"u": "0.01*(sin(3*x) + cos(2*x))"}, 1
+    solve(whorl, *case, grid=[128, 1])
+    coarse = last(whorl, "u")
+    solve(whorl, *case, grid=[512, 1], precision="single")
+    assert np.abs(last(whorl, "u")[::4] - coarse).max() < PERCENT
+
+
+def test_a_rate_that_is_fast_only_at_first_does_not_keep_the_steps_short(whorl):
+    series = solve(whorl, {"u": "-u/(t + 1e-6)"}, {"u": 1}, 1)
+    assert series["u_mean"][-1] == pytest.approx(1e-6, rel=PERCENT)
 
 
 def test_anti_diffusion_grows_as_it_does_under_short_steps(whorl, device):
@@ -190,7 +212,10 @@ def test_steps_are_taken_back_alike_on_any_ranks_and_through_restarts(whorl, dev
     equations = {**KICKED["equations"], "v": "exp(-((t - 2)/0.01)^2)*sin(x)"}
     physics = {"viscosity": 0.01, "les": {"model": "spectral"}}
     changes = {"forcing": forcing, "equations": equations, "physics": physics, "grid": 8}
-    changes["particles"] = [{"name": "a", "count": 5}, {"name": "b", "count": 5, "response_time": 1}]
+    changes["particles"] = [
+        {"name": "a", "count": 5},
+        {"name": "b", "count": 5, "response_time": 1},
+    ]
     command = "run", whorl.case(**{**KICKED, **changes}, device=device)
     whorl(*command, "output.directory=whole")
     series = outputs.series(whorl.folder / "whole")
@@ -207,3 +232,17 @@ def test_a_shock_that_the_grid_cannot_hold_gets_one_warning(whorl, viscosity, wa
     said = whorl("run", case).stdout
     assert said.count("warning") == warnings
     assert len(re.findall("u is not resolved .* along y", said)) == warnings
+
+
+@pytest.mark.parametrize(
+    "equations, start",
+    [
+        ({"velocity": "0.1*lap(velocity)", "dye": "lap(dye)/9"}, {"u": "sin(y)", "dye": "sin(x)"}),
+        ({"velocity": "0.3*lap(velocity) + sin(t)*[1, 2]*cos(x + 2*y)"}, {"u": 0}),
+    ],
+)
+def test_typed_diffusion_and_a_fluid_at_rest_get_no_warning(whorl, equations, start):
+    physics = {"viscosity": 0, "scalars": [{"name": "dye", "diffusivity": 0}]}
+    flow = {"problem": "flow", "physics": physics, "fields": {}, "grid": [32, 32]}
+    solve(whorl, equations, None, 20, initial={"kind": "formula", "fields": start}, **flow)
+    assert "warning" not in whorl("plan", whorl.folder / "case.yaml").stdout

@@ -244,8 +244,11 @@ Status control_judge(Flow *flow, const StepError *error, double particles)
     control->error = error->with_aliases;
     control->largest = error->largest;
     control->shock *= SHOCK_MEMORY;
-    for (int field = 0; field < MAX_FIELDS; field++)
+    for (int field = 0; field < MAX_FIELDS; field++) {
         control->sizes[field] = error->sizes[field];
+        control->largest_terms[field] =
+            fmax(control->largest_terms[field], error->term_sizes[field]);
+    }
     const bool is_fixed = flow->settings.step > 0;
     if (is_fixed && persists && is_ruinous(flow, error))
         return FAIL(

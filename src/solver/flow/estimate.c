@@ -313,8 +313,10 @@ static Status finish(Flow *flow, StepError *error)
     for (int row = 0; row < flow->fields.count; row++)
         judge_field(flow, row, norms, terms, &with_aliases);
     discount_aliases(flow, norms);
-    for (int row = 0; row < flow->fields.count; row++)
+    for (int row = 0; row < flow->fields.count; row++) {
         judge_field(flow, row, norms, terms, error);
+        error->term_sizes[flow->fields.at[row].first] = terms[row];
+    }
     error->with_aliases = with_aliases.largest;
     error->subject = spoilt ? spoilt : error->subject;
     return OK;

@@ -20,6 +20,7 @@ typedef struct {
     double growth; /* of the measure that has that settled error, as a share */
     double decay;  /* the most e-folds by which a field fell */
     double sizes[MAX_FIELDS];
+    double term_sizes[MAX_FIELDS]; /* the same with the step's terms, before they cancel */
 } StepError;
 
 /* These go around a step's stages. `estimate_stage` follows each, and sets the error after the

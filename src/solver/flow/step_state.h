@@ -25,6 +25,7 @@ typedef struct {
 
     double allowed;          /* the present step, before it was cut to fit an output or a force */
     double feet[MAX_FIELDS]; /* rates of change that are too faint to follow; see lookahead.h */
+    double largest_terms[MAX_FIELDS]; /* of the estimates' term_sizes in this launch */
     /* While a step is being taken back: its first length, and the most that it may now have. */
     double first_try, next_try;
     bool nears_pulse, crosses_jump;

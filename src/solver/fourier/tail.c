@@ -67,8 +67,8 @@ static Status look_at_tail(Flow *flow, const Field *field, Tail *least, bool *ha
     const int axis = largest_axis(tails);
     const double variance = all[largest_axis(all)];
     const Tail tail = {true, tails[axis], tails[axis] / variance};
-    if (variance <=
-        pow(ROUNDINGS * precision_epsilon(flow->settings.precision), 2) * all[TRIM_SQUARE])
+    const double size = fmax(sqrt(all[TRIM_SQUARE]), flow->control.largest_terms[field->first]);
+    if (sqrt(variance) <= ROUNDINGS * precision_epsilon(flow->settings.precision) * size)
         return OK;
     *least = least->is_known
                  ? (Tail){true, fmin(least->square, tail.square), fmin(least->share, tail.share)}
