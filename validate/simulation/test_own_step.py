@@ -92,10 +92,14 @@ def test_a_source_in_time_is_followed_from_rest(whorl, source, mean):
     assert series["u_mean"][-1] == pytest.approx(mean, rel=PERCENT)
 
 
-@pytest.mark.parametrize("source", ["t", "t^2", "tanh(t/30)", "1 - exp(-t/30)"])
-def test_a_slow_ramp_costs_no_steps(whorl, source):
-    ramp = solve(whorl, {"u": f"1 + {source}"}, {"u": 1}, 10)["step"][-1]
-    assert ramp <= solve(whorl, {"u": "1"}, {"u": 1}, 10)["step"][-1] + 1
+@pytest.mark.parametrize("ramp", ["{}", "{}^2", "tanh({}/30)", "1 - exp(-{}/30)"])
+def test_a_slow_ramp_costs_no_steps(whorl, ramp):
+    """No more than the same function of a field that counts the time."""
+    steps = [
+        solve(whorl, {"a": "1", "u": ramp.format(time)}, {"a": 0, "u": 1}, 10)["step"][-1]
+        for time in "ta"
+    ]
+    assert steps[0] <= steps[1] < 30
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
@@ -157,7 +161,8 @@ def test_fields_that_stay_zero_or_constant_cost_no_steps(whorl, precision):
 def test_a_field_begins_to_grow_from_zero(whorl, equations, exact):
     series = solve(whorl, equations, dict.fromkeys(equations, 0), 10)
     assert series["b_mean"][-1] == pytest.approx(exact, rel=PERCENT)
-    assert series["step"][-1] < 250
+    # It rises as t⁵ from a step of 1e-7, and the tolerance lets each next one add 4% to its age.
+    assert series["step"][-1] < np.log(10 / 1e-7) / 0.04
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
