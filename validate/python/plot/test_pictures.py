@@ -120,6 +120,10 @@ def test_a_two_dimensional_flow_has_both_fluxes_and_a_signed_vorticity(whorl):
         assert len(k) > 1 and np.allclose(np.diff(guide), slope * np.diff(k))
     vorticity = datasets(out / "slices" / "000001.h5")["z/vorticity_z"]
     assert np.array_equal(figures["vorticity"].axes[0].images[0].get_array(), vorticity.T)
+    (chosen,) = pictures(out, fields="v,vorticity").values()
+    v, spin = (axes.images[0].get_array().T for axes in chosen.panels)
+    assert np.array_equal(v, datasets(out / "slices" / "000001.h5")["z/v"])
+    assert np.array_equal(spin, vorticity)
 
 
 def test_one_picture_or_chosen_columns_on_a_logarithmic_axis(out):

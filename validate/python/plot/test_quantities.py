@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from conftest import ROOT
+from matplotlib.image import imread
 from outputs import datasets, noisy_case, series
 from whorl import open as open_run
 from whorl.plot import movie, picture, pictures
@@ -70,7 +71,10 @@ def test_a_system_with_no_velocity_is_read_and_drawn(whorl, reaction):
         u, v = (next(images[label] for label in images if label[0] == each) for each in "uv")
         assert np.allclose(u.get_array(), values.u.T)
         assert (u.cmap.name, v.cmap.name) == ("viridis", "RdBu_r")
-    movie(run, whorl.folder / "movie.gif")
+    movie(run, whorl.folder / "movie.gif", "flux")
+    assert imread(whorl.folder / "movie.gif").shape[1] == 520  # one panel
+    with pytest.raises(ValueError, match="no field velocity. They have flux, u, v"):
+        pictures(run, fields="velocity")
 
 
 def test_a_sweep_overlays_them_and_knows_its_results_from_its_keys(whorl, reaction):

@@ -13,7 +13,7 @@ import pandas
 
 from .. import reading
 from ..errors import InputError
-from .album import Album
+from .album import Album, listed
 from .animation import save_movie
 from .averaging import Average
 from .series import series_averages, series_of
@@ -34,6 +34,7 @@ def pictures(
     only: str | Sequence[str] = (),
     *,
     series: str | Sequence[str] = (),
+    fields: str | Sequence[str] = (),
     log: str = "",
     start: float | None = None,
     reference: "str | os.PathLike[str] | None" = None,
@@ -41,14 +42,14 @@ def pictures(
 ) -> dict[str, Any]:
     """The figures by their names: all that there are, or `only` some. It writes no file.
 
-    `series` chooses columns of the series. `log` is "x", "y" or "xy". With `start`, they show
-    time averages from then on. `reference` is a table to compare with, and `columns` names its
-    columns if it does not."""
+    `series` chooses columns of the series, and `fields` panels of the slices. `log` is "x", "y" or
+    "xy". With `start`, they show time averages from then on. `reference` is a table to compare
+    with, and `columns` names its columns if it does not."""
     album = Album(_opened(source), start)
     if reference is not None:
         headings = columns if columns is None or isinstance(columns, str) else ",".join(columns)
         album.compare_with(Path(reference), headings)
-    return album.draw(only, series, log)
+    return album.draw(only, series, fields, log)
 
 
 def picture(source: Source, name: str = "series", **options: Any) -> Any:
@@ -68,10 +69,10 @@ def averages(source: Source, start: float) -> "pandas.DataFrame":
     return pandas.DataFrame(list(found.values()), list(found), Average._fields, dtype=float)
 
 
-def movie(source: Source, path: "str | os.PathLike[str]") -> None:
-    """Saves a GIF of a run's slices."""
+def movie(source: Source, path: "str | os.PathLike[str]", fields: str | Sequence[str] = ()) -> None:
+    """Saves a GIF of a run's slices, or of some of their fields."""
     run = _opened(source)
     if isinstance(run, reading.Sweep):
         raise InputError(f"a movie takes the folder of one run, and {run.directory} holds a sweep")
     with matplotlib.rc_context(SETTINGS):
-        save_movie(run, Path(path))
+        save_movie(run, Path(path), listed(fields))

@@ -93,14 +93,14 @@ class Album:
             pictures["wall_spectra"] = lambda: walls.wall_spectra_picture(bounded[-1])
         return pictures
 
-    def pictures(self, columns: list[str]) -> Pictures:
+    def pictures(self, columns: list[str], fields: list[str]) -> Pictures:
         source, start = self.source, self.start
         shown = columns_shown(self.series, columns, self.reference)
         pictures = series_pictures(self.series, shown, self.reference, start)
         pictures |= self.statistics_pictures()
         if isinstance(source, Run):
             pictures["budget"] = lambda: budget_picture(series_of(source))
-            pictures["slices"] = lambda: slices_picture(source)
+            pictures["slices"] = lambda: slices_picture(source, fields)
             pictures["vorticity"] = lambda: vorticity_picture(source)
             pictures["averages"] = lambda: mean_fields_picture(source)
             pictures |= particle_pictures(source, start)
@@ -110,15 +110,21 @@ class Album:
         return pictures
 
     def draw(
-        self, only: str | Sequence[str], series: str | Sequence[str], log: str
+        self,
+        only: str | Sequence[str],
+        series: str | Sequence[str],
+        fields: str | Sequence[str],
+        log: str,
     ) -> dict[str, Any]:
-        """With no names: all that have something to show, or those of the chosen columns."""
+        """With no names: all that have something to show, or the chosen columns and fields."""
         if set(log) - {"x", "y"}:
             raise InputError(f"a logarithmic axis is x, y or xy, and not {log}")
         names, columns = listed(only), listed(series)
-        pictures = self.pictures(columns)
+        pictures = self.pictures(columns, listed(fields))
         of_columns = ("series",) if isinstance(self.source, Run) else ("series", "averages")
         usual = [name for name in pictures if not columns or name in of_columns]
+        if fields and not names:
+            names = ["slices", *(usual if columns else ())]
         with matplotlib.rc_context(SETTINGS):
             figures = {name: pictures[name]() for name in names or usual if name in pictures}
             if missing := [name for name in names if not figures.get(name)]:

@@ -1,5 +1,6 @@
 """Animates the slices, as a GIF."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -25,11 +26,11 @@ def frame_durations(times: Values) -> Values:
     return np.append(np.clip(durations, SHORTEST_FRAME, LONGEST_FRAME), LONGEST_FRAME)
 
 
-def movie_scales(slices: Any, folder: Path) -> Scales:
+def movie_scales(slices: Any, folder: Path, fields: Sequence[str] = ()) -> Scales:
     """Reads every file once, for a colour scale that suits them all."""
     if slices.sizes.get("time", 0) < 2:
         raise InputError(f"a movie needs two or more files in {folder}; see output.slices_every")
-    every = [scales_of(planes_at(slices, number)) for number in range(slices.sizes["time"])]
+    every = [scales_of(planes_at(slices, n, fields)) for n in range(slices.sizes["time"])]
     labels = [label for label in every[0] if all(label in scales for scales in every)]
     ends = {label: [end for scales in every for end in scales[label]] for label in labels}
     if not any(map(any, ends.values())):
@@ -48,9 +49,9 @@ def palette_of(sheet: Sheet) -> Any:
     return palette
 
 
-def write_frames(slices: Any, scales: Scales, file: BinaryIO) -> None:
+def write_frames(slices: Any, fields: Sequence[str], scales: Scales, file: BinaryIO) -> None:
     """One at a time: Pillow's own save, and so Matplotlib's writer, would hold them all."""
-    planes = planes_at(slices, 0)
+    planes = planes_at(slices, 0, fields)
     sheet = Sheet(planes, scales)
     sheet.show(planes)
     sheet.figure.set_dpi(DOTS_PER_INCH)
@@ -60,7 +61,7 @@ def write_frames(slices: Any, scales: Scales, file: BinaryIO) -> None:
         axes.set_in_layout(False)  # or a longer title would move the panels
     palette = palette_of(sheet)
     for number, duration in enumerate(frame_durations(slices.time.values)):
-        sheet.show(planes_at(slices, number))
+        sheet.show(planes_at(slices, number, fields))
         canvas.draw()
         frame = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
         frame = frame.quantize(palette=palette, dither=0)
@@ -71,13 +72,13 @@ def write_frames(slices: Any, scales: Scales, file: BinaryIO) -> None:
     file.write(GIF_TRAILER)
 
 
-def save_movie(run: Any, path: Path) -> None:
+def save_movie(run: Any, path: Path, fields: Sequence[str]) -> None:
     slices = run.slices
-    scales = movie_scales(slices, run.directory / "slices")
+    scales = movie_scales(slices, run.directory / "slices", fields)
     partial = path.with_name(path.name + ".part")
     try:
         with partial.open("wb") as file:
-            write_frames(slices, scales, file)
+            write_frames(slices, fields, scales, file)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

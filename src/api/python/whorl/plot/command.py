@@ -34,6 +34,7 @@ def read_arguments(words: list[str] | None) -> argparse.Namespace:
     add("directory", metavar="DIRECTORY", type=Path)
     add("--only", metavar="PICTURES", default=[], help="such as spectrum,flux")
     add("--series", metavar="NAMES", default=[], help="draw only these of its columns")
+    add("--fields", metavar="NAMES", default=[], help="draw only these on the slices")
     add("--log", choices=("x", "y", "xy"), default="", help="make these axes logarithmic")
     add("--format", choices=("png", "pdf", "svg"), default="png", help="png by default")
     add("--from", dest="start", metavar="TIME", type=finite_time, help="average from this time on")
@@ -85,9 +86,9 @@ def draw(arguments: argparse.Namespace) -> None:
         hint = "" if arguments.columns else " (--columns can say otherwise)"
         lines.append(f"{arguments.reference}: read as {album.reference}{hint}")
     lines += [] if start is None else average_lines(album, start)
-    figures = album.draw(arguments.only, arguments.series, arguments.log)
+    figures = album.draw(arguments.only, arguments.series, arguments.fields, arguments.log)
     if arguments.movie:
-        movie(album.source, directory / "slices.gif")
+        movie(album.source, directory / "slices.gif", arguments.fields)
         announce(directory / "slices.gif")
     if not (figures or album.series or album.views):
         raise InputError(f"{directory} has no series, statistics or slices to draw")

@@ -1,5 +1,6 @@
 """The pictures of slices."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,11 +18,13 @@ VECTORS = {
     VORTICITY: ("vorticity_x", "vorticity_y", "vorticity_z"),
     r"magnetic field $|\mathbf{b}|$": ("bx", "by", "bz"),
 }
+VECTOR_NAMES = dict(zip(("velocity", "vorticity", "magnetic_field"), VECTORS, strict=True))
 # The vorticity's rare peaks would leave all else dark.
 BRIGHTEST_PERCENTILE = 99.9
 # The points of an image, for each one between the walls.
 STRETCHED_OVERSAMPLING = 4
 
+Quantities = dict[str, Values]
 Scales = dict[str, tuple[float, float]]  # the values at which each quantity's colours saturate
 
 
@@ -94,8 +97,18 @@ def quantities(fields: dict[str, Values], is_2d: bool, has_walls: bool) -> dict[
     return found | {literal(name): values for name, values in fields.items()}
 
 
-def planes_at(slices: Any, number: int) -> list[Plane]:
-    """Of one file. A field that it lacks is left out."""
+def picked(names: Sequence[str], fields: Quantities, found: Quantities) -> Quantities:
+    """Fields as they are, and vectors as they would be shown."""
+    labels = VECTOR_NAMES | ({"vorticity": VORTICITY_2D} if VORTICITY_2D in found else {})
+    known = {name: (label, found[label]) for name, label in labels.items() if label in found}
+    known |= {name: (literal(name), values) for name, values in fields.items()}
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"the slices have no field {unknown[0]}. They have {', '.join(known)}")
+    return dict(known[name] for name in names)
+
+
+def planes_at(slices: Any, number: int, chosen: Sequence[str] = ()) -> list[Plane]:
+    """Of one file: the chosen fields, or else all that it has."""
     lengths = {key[-1]: length for key, length in slices.attrs.items()}
     names = [name for name in slices if name[1:2] == "." and slices.variables[name].ndim == 3]
     names = [name for name in names if set(slices.variables[name].dims) <= set(slices.coords)]
@@ -110,8 +123,10 @@ def planes_at(slices: Any, number: int) -> list[Plane]:
         points = {axis[0]: first[axis].values for axis in first.dims}
         position = None if is_2d else float(first[f"at_{normal}"])
         # A case's own u is no part of a velocity.
-        own = {literal(name): fields.pop(name) for name in list(fields) if arrays[name].attrs}
-        found = quantities(fields, is_2d, has_walls) | own
+        usual = {name: values for name, values in fields.items() if not arrays[name].attrs}
+        own = {literal(name): values for name, values in fields.items() if name not in usual}
+        found = quantities(usual, is_2d, has_walls) | own
+        found = picked(chosen, fields, found) if chosen else found
         planes.append(Plane(normal, position, float(first.time), lengths, has_walls, points, found))
     return planes
 
@@ -201,10 +216,10 @@ class Sheet:
         return self.figure if self.images else None
 
 
-def slices_picture(run: Any) -> Any:
+def slices_picture(run: Any, fields: Sequence[str]) -> Any:
     if not (slices := run.slices):
         return None
-    planes = planes_at(slices, -1)
+    planes = planes_at(slices, -1, fields)
     return Sheet(planes, scales_of(planes)).show(planes)
 
 
@@ -220,4 +235,4 @@ def vorticity_picture(run: Any) -> Any:
         return None
     planes = planes_at(slices, -1)[:1]
     scales = {key: s for key, s in scales_of(planes).items() if key in (VORTICITY, VORTICITY_2D)}
-    return Sheet(planes, scales, (6.2, 5.2)).show(planes)
+    return Sheet(planes, scales, [1.2 * side for side in planes[0].panel_size]).show(planes)
