@@ -251,3 +251,10 @@ def test_typed_diffusion_and_a_fluid_at_rest_get_no_warning(whorl, equations, st
     flow = {"problem": "flow", "physics": physics, "fields": {}, "grid": [32, 32]}
     solve(whorl, equations, None, 20, initial={"kind": "formula", "fields": start}, **flow)
     assert "warning" not in whorl("plan", whorl.folder / "case.yaml").stdout
+
+
+def test_the_plan_counts_the_copy_of_the_state(whorl):
+    case = case_of(whorl, {"u": "-u^3"}, {"u": 1}, 1, grid=384)
+    said = [whorl("plan", case, *step).stdout for step in ([], ["time.step=0.1"])]
+    chosen, fixed = (float(re.search(r"memory: +(\S+) GiB", text)[1]) for text in said)
+    assert chosen - fixed == pytest.approx(255 * 255 * 128 * 16 / 2**30, abs=2e-3)
