@@ -29,7 +29,16 @@ char *group_source(const System *system, const Trip *trip, int group)
     return text;
 }
 
-/* The arguments of ADD are those of `specialised`, in x_forward.cu. */
+/* The arguments of `specialised`, in columns.cuh. */
+static void summand_print(const Summand *summand, FILE *out)
+{
+    const bool is_literal = summand->constant == 0;
+    fprintf(out, "%d, %a, %d, %d, %d, %d, %d, %d", is_literal, is_literal ? summand->factor : 0,
+            summand->powers[0], summand->powers[1], summand->powers[2], summand->is_imaginary,
+            summand->has_exponent, summand->spread != 0);
+}
+
+/* ADD(component, place in its span, source, the summand) for each. */
 static void print_summands(const System *system, const Equation *equation, const Span *spans,
                            bool are_terms, FILE *out)
 {
@@ -37,11 +46,37 @@ static void print_summands(const System *system, const Equation *equation, const
         for (int i = 0; i < spans[component].count; i++) {
             const Summand *own = &system->tables.summands[spans[component].first + i];
             const unsigned char *term = memchr(equation->terms, own->source, equation->term_count);
-            fprintf(out, " ADD(%d, %d, %d, %d, %a, %d, %d, %d, %d, %d, %d)", component, i,
-                    are_terms ? (int)(term - equation->terms) : own->source, own->constant == 0,
-                    own->constant == 0 ? own->factor : 0, own->powers[0], own->powers[1],
-                    own->powers[2], own->is_imaginary, own->has_exponent, own->spread != 0);
+            fprintf(out, " ADD(%d, %d, %d, ", component, i,
+                    are_terms ? (int)(term - equation->terms) : own->source);
+            summand_print(own, out);
+            fputs(")", out);
         }
+}
+
+/* LINK(place, has_kept, then for closing and for keeping: is used, (the summand)) for each. */
+char *links_source(const System *system, const Trip *trip)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    fputs("#define EACH_LINK(LINK)", out);
+    for (int i = 0; i < trip->chains.starts[trip->chains.count]; i++) {
+        const Link *link = &trip->chains.links[i];
+        fprintf(out, " LINK(%d, %d", i, link->has_kept);
+        for (int use = CLOSING; use <= KEEPING; use++) {
+            fprintf(out, ", %d, (", link->summands[use] >= 0);
+            summand_print(link->summands[use] >= 0 ? &system->tables.summands[link->summands[use]]
+                                                   : &(Summand){0},
+                          out);
+            fputs(")", out);
+        }
+        fputs(")", out);
+    }
+    fputs("\n", out);
+    fclose(out);
+    return text;
 }
 
 char *equation_source(const System *system, const Equation *equation)
@@ -74,9 +109,11 @@ static Status take_fingerprint(char *text, uint64_t *fingerprint)
 
 Status find_fingerprints(System *system)
 {
-    for (Trip *trip = system->trips; trip < system->trips + system->trip_count; trip++)
+    for (Trip *trip = system->trips; trip < system->trips + system->trip_count; trip++) {
         for (int i = 0; i < trip->group_count; i++)
             TRY(take_fingerprint(group_source(system, trip, i), &trip->groups[i].fingerprint));
+        TRY(take_fingerprint(links_source(system, trip), &trip->links_fingerprint));
+    }
     for (int i = 0; i < system->equation_count; i++)
         TRY(take_fingerprint(equation_source(system, &system->equations[i]),
                              &system->equations[i].fingerprint));

@@ -7,6 +7,7 @@
 
 /* The caller frees these. They are NULL if the memory has run out. */
 char *group_source(const System *system, const Trip *trip, int group);
+char *links_source(const System *system, const Trip *trip);
 char *equation_source(const System *system, const Equation *equation);
 
 Status find_fingerprints(System *system);

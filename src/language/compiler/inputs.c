@@ -206,19 +206,25 @@ static bool split_inputs(Compiler *compiler, Trip *trip)
     return true;
 }
 
+static bool is_plain_column(const System *system, const Trip *trip, int column)
+{
+    const Summand *first = &system->tables.summands[trip->columns[column].first];
+    return trip->columns[column].count == 1 && is_unit_summand(first) && first->constant == 0 &&
+           first->source == column && column < system->field_count;
+}
+
 static void choose_columns(Compiler *compiler, Trip *trip)
 {
     trip->input_count = compiler->input_count;
     trip->has_plain_inputs = !split_inputs(compiler, trip);
-    trip->has_plain_columns = trip->has_plain_inputs;
     for (int i = 0; i < trip->input_count && trip->has_plain_inputs; i++) {
         Monomial plain = {.atom = i, .factor = ONE, .number = 1};
         trip->inputs[i] = form_summands(compiler, (Form){&plain, 1}, false);
         trip->columns[trip->column_count++] = form_summands(compiler, compiler->inputs[i], true);
-        plain.atom = field_node(compiler->tree, i);
-        trip->has_plain_columns &=
-            i < compiler->system->field_count && same_form(compiler->inputs[i], (Form){&plain, 1});
     }
+    while (trip->plain_columns < trip->column_count &&
+           is_plain_column(compiler->system, trip, trip->plain_columns))
+        trip->plain_columns++;
 }
 
 /* A first round finds the forms, and the second uses those that are left. */

@@ -1,5 +1,6 @@
 #include "language/compiler/products.h"
 
+#include "language/compiler/chains.h"
 #include "language/compiler/groups.h"
 #include "language/compiler/inputs.h"
 
@@ -150,4 +151,6 @@ void choose_products(Compiler *compiler, const Form *targets, int gauge, Trip *t
         FOR_EACH_MONOMIAL(monomial, gathered[i])
     monomial->atom = places[monomial->atom];
     choose_terms(compiler, gathered, trip);
+    if (!compiler->tree->has_fault)
+        list_chains(compiler->system->tables.summands, trip);
 }

@@ -48,15 +48,33 @@ typedef struct {
     uint64_t fingerprint; /* of its generated source */
 } Group;
 
+/* The forward y pass works through chains of products, and keeps one sum as it goes. A link's
+ * product may close that sum, as a term, and may add to it, or to the next. */
+enum { CLOSING, KEEPING };
+
+typedef struct {
+    short summands[2]; /* of each use, or -1 */
+    unsigned char product, term;
+    bool has_kept; /* an earlier link has begun the sum */
+} Link;
+
+typedef struct {
+    int count;
+    unsigned char starts[MAX_PRODUCTS + 1]; /* and the end of the last */
+    Link links[MAX_PRODUCTS];
+} Chains;
+
 /* Each span but the gauge is of summands. */
 typedef struct {
     int column_count, input_count, product_count, term_count, target_count, group_count;
-    bool has_plain_columns; /* they are the state's first components, as they are */
-    bool has_plain_inputs;  /* they are the columns */
+    int plain_columns;     /* so many of the first are the state's first components, as they are */
+    bool has_plain_inputs; /* they are the columns */
     Span columns[MAX_INPUTS], inputs[MAX_INPUTS], terms[MAX_PRODUCTS];
     Span nonlinear[MAX_TARGETS], linear[MAX_TARGETS]; /* a target's, of terms and of fields */
     unsigned char scratch[MAX_TARGETS];               /* the sources that an earlier trip gives */
     Group groups[MAX_GROUPS];
+    Chains chains;
+    uint64_t links_fingerprint;
     Span gauge; /* the routine of the CFL rate, from the first group's inputs; or empty */
 } Trip;
 

@@ -34,8 +34,10 @@ enum { AHEAD = 4 };
 
 #ifdef __CUDACC__
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #else
 #define UNROLLED _Pragma("GCC unroll 8")
+#define ROLLED
 #endif
 
 #ifdef __CUDACC__

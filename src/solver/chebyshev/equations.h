@@ -12,6 +12,9 @@
 #include "solver/chebyshev/column.h"
 #include "solver/chebyshev/stage.h"
 
+/* No degree within reach of this is in a series. */
+enum { NO_DEGREE = -3 };
+
 /* One degree of a vector. */
 typedef struct {
     Complex at[3];
@@ -72,47 +75,17 @@ POINTWISE Triple velocity_at(const WallStage *stage, const WallColumn *column, i
     return u;
 }
 
-POINTWISE Complex force_at(const WallStage *stage, const WallColumn *column, int field, int n)
-{
-    Complex sum = complex_of(0, 0);
-    for (int i = 0; i < FORCE_COUNT; i++)
-        if (stage->forces[i][field])
-            sum = add(sum, scale((Real)stage->gains[i],
-                                 coefficient(column, stage->forces[i][field], 0, n)));
-    return sum;
-}
-
 /* Adds a summand at every other degree from n - reach to n + reach. */
 POINTWISE void add_summand(const WallSummand *summand, const WallColumn *column, int n, int reach,
                            Complex *sums)
 {
-    Complex values[3];
+    const Real size = (Real)(summand->factor * (summand->y_power ? column->ky : 1) *
+                             (summand->z_power ? column->kz : 1));
+    const Complex symbol = summand->is_imaginary ? complex_of(0, size) : complex_of(size, 0);
     UNROLLED
     for (int i = 0; i <= reach; i++)
-        values[i] = coefficient(column, summand->field, 0, n - reach + 2 * i);
-    const double size =
-        summand->factor * (summand->y_power ? column->ky : 1) * (summand->z_power ? column->kz : 1);
-    UNROLLED
-    for (int i = 0; i <= reach; i++)
-        sums[i] =
-            add(sums[i], scale((Real)size, summand->is_imaginary ? times_i(values[i]) : values[i]));
-}
-
-/* The first few summands have no loop and no branch, so that a GPU has all their loads under way at
- * once. One that is not there reads no degree of the series. */
-POINTWISE void add_first_summands(const WallStage *stage, Span span, int few,
-                                  const WallColumn *column, int n, int reach, Complex *sums)
-{
-    UNROLLED
-    for (int i = 0; i < few; i++)
-        add_summand(&stage->summands[span.first + i], column, i < span.count ? n : -3, reach, sums);
-}
-
-POINTWISE void add_other_summands(const WallStage *stage, Span span, int few,
-                                  const WallColumn *column, int n, int reach, Complex *sums)
-{
-    for (int i = few; i < span.count; i++)
-        add_summand(&stage->summands[span.first + i], column, n, reach, sums);
+        sums[i] = add(sums[i],
+                      multiply(symbol, coefficient(column, summand->field, 0, n - reach + 2 * i)));
 }
 
 /* A component's right-hand side: its flux at degree n, and its source within a reach of that. */
@@ -120,26 +93,31 @@ typedef struct {
     Complex flux, source[3];
 } Side;
 
+/* The summands that advection always has: two sources for u, and a source and a flux for the rest.
+ * They take no loop, so that a GPU has all their loads under way at once. */
 POINTWISE Side begin_side(const WallStage *stage, const WallColumn *column, int component, int n,
                           int reach)
 {
-    Side side = {{0, 0}, {{0, 0}, {0, 0}, {0, 0}}};
-    add_first_summands(stage, stage->fluxes[component], 2 - reach, column, n, 0, &side.flux);
-    add_first_summands(stage, stage->sources[component], reach, column, n, reach, side.source);
+    const Span sources = stage->sources[component];
+    const Span fluxes = stage->fluxes[component];
+    Side side = {{-0.0, -0.0}, {{-0.0, -0.0}, {-0.0, -0.0}, {-0.0, -0.0}}};
+    UNROLLED
+    for (int i = 0; i < reach; i++)
+        add_summand(&stage->summands[sources.first + i], column, i < sources.count ? n : NO_DEGREE,
+                    reach, side.source);
+    if (reach == 1)
+        add_summand(&stage->summands[fluxes.first], column, fluxes.count > 0 ? n : NO_DEGREE, 0,
+                    &side.flux);
     return side;
 }
 
 POINTWISE void end_side(const WallStage *stage, const WallColumn *column, int component, int n,
                         int reach, Side *side)
 {
-    add_other_summands(stage, stage->fluxes[component], 2 - reach, column, n, 0, &side->flux);
-    add_other_summands(stage, stage->sources[component], reach, column, n, reach, side->source);
-    if (stage->is_forced) {
-        UNROLLED
-        for (int i = 0; i <= reach; i++)
-            side->source[i] =
-                add(side->source[i], force_at(stage, column, component, n - reach + 2 * i));
-    }
+    const Span sources = stage->sources[component];
+    ROLLED
+    for (int i = reach; i < sources.count; i++)
+        add_summand(&stage->summands[sources.first + i], column, n, reach, side->source);
 }
 
 /* Fills what the two integrated right-hand sides read of the degrees n - 2 to n + 2. */
@@ -149,8 +127,8 @@ POINTWISE void gather_momentum(const WallStage *stage, const WallColumn *column,
     Side sides[3];
     UNROLLED
     for (int axis = X; axis <= Z; axis++)
-        sides[axis] =
-            begin_side(stage, column, axis, axis < stage->components ? n : -3, axis == X ? 2 : 1);
+        sides[axis] = begin_side(stage, column, axis, axis < stage->components ? n : NO_DEGREE,
+                                 axis == X ? 2 : 1);
     UNROLLED
     for (int axis = X; axis <= Z; axis++) {
         const int reach = axis == X ? 2 : 1;

@@ -9,8 +9,8 @@
  * The unknowns are those of Kim, Moin and Moser (1987), which leave no pressure. */
 #pragma once
 
+#include "language/expression/code.h"
 #include "solver/chebyshev/chebyshev.h"
-#include "solver/flow/force.h"
 #include "spectral/equations/physics.h"
 
 /* The wall-normal velocity, the wall-normal vorticity, and then the buoyancy and each scalar.
@@ -18,7 +18,8 @@
  * what a unit of pressure gradient would add to that. */
 enum { NORMAL_VELOCITY, NORMAL_VORTICITY, FIRST_SCALAR, MAX_UNKNOWNS = 3 + MAX_SCALARS };
 
-/* A summand of a term or of the state, without any d/dx, for a kernel's arguments. */
+/* A summand of a term, of the state or of a given force, without any d/dx, for a kernel's
+ * arguments. */
 typedef struct {
     const void *field;
     double factor;
@@ -33,7 +34,7 @@ typedef struct {
     const Integrals *integrals;
     int components;
     Walls walls;
-    Span sources[MAX_FIELDS], fluxes[MAX_FIELDS]; /* each component's summands */
+    Span sources[MAX_FIELDS], fluxes[MAX_FIELDS]; /* each component's; no flux has more than one */
     WallSummand summands[MAX_WALL_SUMMANDS];
     double diffusion[MAX_UNKNOWNS];
     /* Without diffusion the biharmonic system has no fourth derivative, and its sweeps overflow. So
@@ -43,9 +44,6 @@ typedef struct {
 
     double weight, carry, overshoot;
     bool keeps_terms; /* for the next stage */
-    bool is_forced;
-    const void *forces[FORCE_COUNT][MAX_FIELDS]; /* NULL for a field that has none */
-    double gains[FORCE_COUNT];
 
     void *state;
     void *rate;      /* by unknown: the last stage's terms */

@@ -94,18 +94,29 @@ static int add_summands(const Flow *flow, Span span, void *fields, bool are_flux
     return count;
 }
 
-static void list_sides(const Flow *flow, WallStage *stage)
+static Status list_sides(Flow *flow, double time, WallStage *stage)
 {
     const Trip *trip = last_trip(&flow->system);
+    void *terms = wall_memory(flow)->terms;
+    double gains[FORCE_COUNT] = {0};
+    for (int i = 0; i < FORCE_COUNT; i++)
+        if (given_force(flow, i))
+            TRY(force_gain(flow, given_force(flow, i), time, &gains[i]));
+    WallSummand *all = stage->summands;
     int count = 0;
-    for (int i = 0; i < 2 * flow->system.field_count; i++) {
-        const int first = count;
-        count += add_summands(flow, trip->nonlinear[i / 2], wall_memory(flow)->terms, i % 2,
-                              stage->summands + count);
-        count +=
-            add_summands(flow, trip->linear[i / 2], flow->state, i % 2, stage->summands + count);
-        (i % 2 ? stage->fluxes : stage->sources)[i / 2] = (Span){first, count - first};
+    for (int component = 0; component < flow->system.field_count; component++) {
+        const int fluxes = add_summands(flow, trip->nonlinear[component], terms, true, all + count);
+        stage->fluxes[component] = (Span){count, fluxes};
+        const int first = count += fluxes;
+        count += add_summands(flow, trip->nonlinear[component], terms, false, all + count);
+        count += add_summands(flow, trip->linear[component], flow->state, false, all + count);
+        for (int i = 0; i < FORCE_COUNT; i++)
+            if (given_force(flow, i) && given_force(flow, i)->source.fields[component])
+                all[count++] = (WallSummand){given_force(flow, i)->source.fields[component],
+                                             .factor = gains[i]};
+        stage->sources[component] = (Span){first, count - first};
     }
+    return OK;
 }
 
 Status walls_update(Flow *flow, int number)
@@ -119,15 +130,7 @@ Status walls_update(Flow *flow, int number)
     stage.carry = beta / (alpha + beta) * scheme->a[number] * step;
     stage.overshoot = alpha / beta;
     stage.keeps_terms = number < scheme->stage_count - 1;
-    stage.is_forced = forces_are_on(flow);
-    for (int i = 0; i < FORCE_COUNT; i++) {
-        const Prescribed *force = given_force(flow, i);
-        if (!force)
-            continue;
-        memcpy(stage.forces[i], force->source.fields, sizeof stage.forces[i]);
-        TRY(force_gain(flow, force, flow->now.time + scheme->c[number] * step, &stage.gains[i]));
-    }
-    list_sides(flow, &stage);
+    TRY(list_sides(flow, flow->now.time + scheme->c[number] * step, &stage));
     TRY(pipeline_terms(flow->pipeline, wall_memory(flow)->terms));
     return run_stage(flow, &stage, flow->fields.count - 1);
 }

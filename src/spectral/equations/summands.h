@@ -85,14 +85,6 @@ POINTWISE Complex sum_of_fields(const Summand *table, Span span, const Operands 
     return sum;
 }
 
-POINTWISE void store_term(const Modes *modes, const ToModes *work, Index at, int64_t offset,
-                          Complex term)
-{
-    const Complex value = apply_summand(&work->summand, wavevector(modes, at), term);
-    Complex *to = (Complex *)work->fields + offset;
-    *to = work->adds ? add(*to, value) : value;
-}
-
 /* A summand of the y passes, for one kz: a + b ky. */
 typedef struct {
     Complex a, b;

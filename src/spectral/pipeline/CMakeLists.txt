@@ -1,6 +1,6 @@
 add_folder(pipeline
   SOURCES cosine_x.c pipeline.c plane_engine.c x_solver.c transpose.c stopwatch.c
-          fused/chains.c fused/kernels.c fused/line_shape.c fused/planes.c fused/sides.c fused/x.c
+          fused/kernels.c fused/line_shape.c fused/planes.c fused/sides.c fused/x.c
           unfused/line_pairs.c unfused/planes.c unfused/plans.c unfused/x.c
   KERNELS cosine_kernels.c fold_kernels.c unfused/line_pairs_kernels.c unfused/unfused_kernels.c
           unfused/routine_kernels.c

@@ -74,7 +74,7 @@ static Status transform(const CosineX *cosine, int direction, void *fields, int 
 /* Between walls the columns are the fields themselves. */
 static Status inverse(void *self, const Operands *fields, const Trip *trip)
 {
-    if (trip->column_count > 0 && !trip->has_plain_columns)
+    if (trip->plain_columns < trip->column_count)
         return FAIL(BAD_INPUT, "formulas of the fields do not work between walls");
     return transform(self, INVERSE, (void *)fields->state, trip->column_count);
 }

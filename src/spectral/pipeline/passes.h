@@ -64,7 +64,7 @@ static inline Trip plain_trip(int count)
 {
     return (Trip){.column_count = count,
                   .input_count = count,
-                  .has_plain_columns = true,
+                  .plain_columns = count,
                   .has_plain_inputs = true};
 }
 

@@ -208,7 +208,8 @@ static bool have_same_kernels(const System *a, const System *b)
     for (int i = 0; same && i < a->trip_count; i++) {
         const Trip *trip = &a->trips[i];
         same = trip->group_count == b->trips[i].group_count &&
-               trip->has_plain_inputs == b->trips[i].has_plain_inputs;
+               trip->has_plain_inputs == b->trips[i].has_plain_inputs &&
+               trip->links_fingerprint == b->trips[i].links_fingerprint;
         for (int group = 0; same && group < trip->group_count; group++)
             same = trip->groups[group].fingerprint == b->trips[i].groups[group].fingerprint;
     }

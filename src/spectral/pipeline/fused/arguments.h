@@ -21,6 +21,7 @@ typedef struct {
     const void *phases;
     Columns columns;
     const void *roots;
+    int first;               /* column */
     const Summand *summands; /* with SUMS, and each column's span of them */
     Span sums[MAX_INPUTS];
 } XInverse;
@@ -54,24 +55,10 @@ typedef struct {
     Span sums[MAX_INPUTS];
 } YInverse;
 
-/* A block works through a chain of products, and keeps one sum as it goes. A link's product may
- * close that sum, as a term, and may add to it, or to the next. Each use has a summand of its own.
- */
-enum { CLOSING, KEEPING };
-
-typedef struct {
-    double factors[2];
-    unsigned char y_powers[2], z_powers[2];
-    bool is_imaginary[2], is_used[2];
-    bool has_kept; /* an earlier link has begun the sum */
-    bool is_plain; /* the product is the term */
-    unsigned char product, term;
-} Link;
-
 typedef struct {
     YPass pass;
-    unsigned char starts[MAX_PRODUCTS + 1]; /* of the chains, and the end of the last */
-    Link links[MAX_PRODUCTS];
+    const Summand *summands;
+    Chains chains;
 } YForward;
 
 typedef struct {

@@ -3,6 +3,7 @@
  * so that it moves whole sectors of memory; threadIdx.y runs over a column's team. */
 #pragma once
 
+#include "spectral/equations/summands.h"
 #include "spectral/pipeline/fused/transform.cuh"
 
 constexpr int RETAINED = 2 * CUT + 1;
@@ -94,6 +95,48 @@ DEVICE Complex &kept_mode(int set, int number)
 {
     return ((Complex *)
                 shared_memory)[(set * RETAINED + place_of(number, RETAINED)) * WIDTH + threadIdx.x];
+}
+
+/* A summand of which the compiler knows all but the parameters. */
+DEVICE Summand specialised(const Summand &stored, bool is_literal, double factor, int x, int y,
+                           int z, bool is_imaginary, bool has_exponent, bool has_spread)
+{
+    return {is_literal ? factor : stored.factor,
+            has_exponent ? stored.exponent : 0,
+            has_spread ? stored.spread : 0,
+            0,
+            0,
+            {(unsigned char)x, (unsigned char)y, (unsigned char)z},
+            is_imaginary,
+            has_exponent};
+}
+
+static __device__ __noinline__ double rare_radial_part(const Summand *summand, double k_squared)
+{
+    return radial_part(summand, k_squared);
+}
+
+/* Applies any summand to a column's retained modes along x. Each factor is a loop of its own, so
+ * that there is no branch between one value and the next. */
+DEVICE void apply_along_x(const Summand &summand, const Modes &modes, const Column &column,
+                          Complex (&values)[POINTS])
+{
+    const Vector k = wavevector(&modes, {column.outer, 0, column.mz});
+    const auto scale_each = [&](auto factor) {
+        column.each_retained([&](int i, int mx) {
+            values[i] = scale(factor((Real)(modes.unit[X] * mx)), values[i]);
+        });
+    };
+    const bool is_radial = summand.has_exponent || summand.spread != 0;
+    if (is_radial)
+        scale_each(
+            [&](Real kx) { return (Real)rare_radial_part(&summand, kx * kx + length_squared(k)); });
+#pragma unroll 1
+    for (int power = 0; power < summand.powers[X]; power++)
+        scale_each([](Real kx) { return kx; });
+    const Real along_y = times_power(is_radial ? 1 : summand.factor, k.at[Y], summand.powers[Y]);
+    const Complex rest = planar_of(along_y, 0, summand.powers[Z], summand.is_imaginary, k.at[Z]).a;
+    column.each_retained([&](int i, int) { values[i] = multiply(rest, values[i]); });
 }
 
 #define COLUMN_KERNEL extern "C" __global__ void __launch_bounds__(THREAD_BOUND, 1)

@@ -177,7 +177,12 @@ static void list_kernels(const Setup *setup, bool generates, FusedKernels *kerne
     if (sums_inputs)
         add_kernel(kernels, column_kernel(setup, Y_INVERSE, SUMMING_KERNEL, Y, 0, 0));
     add_kernel(kernels, column_kernel(setup, Y_INVERSE, PLAIN_KERNEL, Y, 0, 0));
-    add_kernel(kernels, column_kernel(setup, Y_FORWARD, PLAIN_KERNEL, Y, 1, 1));
+    for (const Trip *trip = system->trips; trip < system->trips + system->trip_count; trip++) {
+        Program *program =
+            add_kernel(kernels, column_kernel(setup, Y_FORWARD, trip->links_fingerprint, Y, 1, 1));
+        if (program && generates)
+            program->generated = links_source(system, trip);
+    }
 }
 
 static Status refuse_side(int n)

@@ -2,7 +2,6 @@
 
 #include "spectral/pipeline/fold_kernels.h"
 #include "spectral/pipeline/fused/arguments.h"
-#include "spectral/pipeline/fused/chains.h"
 #include "spectral/pipeline/fused/line_shape.h"
 
 #include <string.h>
@@ -36,6 +35,8 @@ bool fused_planes_serve(const FusedPlanes *fused, const Trip *trip)
 {
     bool serves = slot_count(trip) <= fused->setup->stage->room.reals &&
                   (trip->has_plain_inputs || fused_has(fused->kernels, Y_INVERSE, SUMMING_KERNEL));
+    serves &= fused->setup->modes.grid.is_2d || trip->term_count == 0 ||
+              fused_has(fused->kernels, Y_FORWARD, trip->links_fingerprint);
     for (int i = 0; i < trip->group_count; i++)
         serves &= fused_has(fused->kernels, Z_PRODUCTS, trip->groups[i].fingerprint);
     return serves;
@@ -120,10 +121,10 @@ static Status y_forward(void *self, const Rows *rows, int planes, const Trip *tr
     const FusedPlanes *fused = self;
     if (fused->setup->modes.grid.is_2d)
         return copy_lines(fused, Y_FORWARD, rows, planes, trip);
-    YForward work = {.pass = y_pass(fused, rows, planes, product_slot(fused, trip, 0))};
-    const int chains = list_chains(trip, fused->setup->summands_here, &work);
-    return fused_launch(fused->setup, fused->kernels, Y_FORWARD, PLAIN_KERNEL,
-                        (int64_t)planes * fused->pitch, chains, &work);
+    const YForward work = {y_pass(fused, rows, planes, product_slot(fused, trip, 0)),
+                           fused->setup->tables->summands, trip->chains};
+    return fused_launch(fused->setup, fused->kernels, Y_FORWARD, trip->links_fingerprint,
+                        (int64_t)planes * fused->pitch, trip->chains.count, &work);
 }
 
 const PlanePasses fused_plane_passes = {y_inverse, z_products, y_forward};

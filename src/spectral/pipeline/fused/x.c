@@ -28,9 +28,13 @@ static Status inverse(void *self, const Operands *fields, const Trip *trip)
                      .roots = fused->roots,
                      .summands = setup->tables->summands};
     memcpy(pass.sums, trip->columns, sizeof pass.sums);
-    return fused_launch(setup, fused->kernels, X_INVERSE,
-                        trip->has_plain_columns ? PLAIN_KERNEL : SUMMING_KERNEL,
-                        column_count(setup), trip->column_count, &pass);
+    TRY(fused_launch(setup, fused->kernels, X_INVERSE, PLAIN_KERNEL, column_count(setup),
+                     trip->plain_columns, &pass));
+    pass.first = trip->plain_columns;
+    return pass.first == trip->column_count
+               ? OK
+               : fused_launch(setup, fused->kernels, X_INVERSE, SUMMING_KERNEL, column_count(setup),
+                              trip->column_count - pass.first, &pass);
 }
 
 static Status forward(void *self, const Update *update)

@@ -30,20 +30,6 @@ DEVICE void prefetch_state(const Update &update, const Column &column, int64_t c
     }
 }
 
-/* A summand of which the compiler knows all but the parameters. */
-DEVICE Summand specialised(const Summand &stored, bool is_literal, double factor, int x, int y,
-                           int z, bool is_imaginary, bool has_exponent, bool has_spread)
-{
-    return {is_literal ? factor : stored.factor,
-            has_exponent ? stored.exponent : 0,
-            has_spread ? stored.spread : 0,
-            0,
-            0,
-            {(unsigned char)x, (unsigned char)y, (unsigned char)z},
-            is_imaginary,
-            has_exponent};
-}
-
 DEVICE void update_place(const Update &update, Index at, int64_t offset)
 {
     const Vector k = wavevector(&update.modes, at);

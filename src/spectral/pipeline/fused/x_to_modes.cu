@@ -1,5 +1,4 @@
 /* From columns along x to a field's retained modes, with no update. */
-#include "spectral/equations/summands.h"
 #include "spectral/modes/shift.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
@@ -18,11 +17,14 @@ COLUMN_KERNEL x_to_modes(ARGUMENTS(XToModes) pass)
         values[i] = *(const Complex *)(from + x * pass.columns.plane_stride);
     });
     column.forward(values);
-    const int64_t first = blockIdx.y * modes_per_field(&modes);
+    apply_along_x(pass.to.summand, modes, column, values);
+    Complex *centre =
+        (Complex *)pass.to.fields + blockIdx.y * modes_per_field(&modes) + column.centre(modes);
     column.each_retained([&](int i, int mx) {
         const Index at = {column.outer, place_of(mx, RETAINED), column.mz};
+        Complex *to = centre + offset_along_x(&modes, (int)at.j);
+        const Complex value = shifted_back(&modes, pass.phases, at, values[i]);
         if (is_mode(&modes, at))
-            store_term(&modes, &pass.to, at, first + retained_offset(&modes, at),
-                       shifted_back(&modes, pass.phases, at, values[i]));
+            *to = pass.to.adds ? add(*to, value) : value;
     });
 }

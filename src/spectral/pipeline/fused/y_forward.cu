@@ -1,5 +1,5 @@
-/* From a batch of products to the retained rows of the terms. */
-#include "spectral/equations/summands.h"
+/* From a batch of products to the retained rows of the terms. language/compiler/emit.c lists the
+ * links of the chains. */
 #include "spectral/pipeline/fused/columns.cuh"
 
 /* A tile may be half a cache line wide. This brings the other half into L2 for the next block. */
@@ -40,31 +40,28 @@ DEVICE void store_rows(const YPass &pass, const Column &column, int term,
 }
 
 /* Leaves in `values` any term that the link closes. */
-DEVICE void add_link(const Link &link, const Modes &modes, const Column &column,
-                     Complex (&values)[POINTS])
+DEVICE void add_link(bool has_kept, bool closes, Summand closing, bool keeps, Summand keeping,
+                     const Modes &modes, const Column &column, Complex (&values)[POINTS])
 {
-    const auto planar = [&](int use) {
-        return planar_of(link.factors[use], link.y_powers[use], link.z_powers[use],
-                         link.is_imaginary[use], (Real)modes.unit[Z] * column.mz);
-    };
-    const auto ky = [&](int my) { return (Real)modes.unit[Y] * my; };
-    const Planar keeping = planar(KEEPING);
-    const Planar closing = planar(CLOSING);
-    if (!link.has_kept && !link.is_used[CLOSING])
-        column.each_retained(
-            [&](int i, int my) { kept_mode(0, my) = apply_planar(keeping, ky(my), values[i]); });
-    else if (link.has_kept && !link.is_used[KEEPING])
-        column.each_retained([&](int i, int my) {
-            values[i] = add(kept_mode(0, my), apply_planar(closing, ky(my), values[i]));
-        });
-    else
-        column.each_retained([&](int i, int my) {
-            const Complex before = link.has_kept ? kept_mode(0, my) : complex_of(0, 0);
-            kept_mode(0, my) = add(link.is_used[CLOSING] ? complex_of(0, 0) : before,
-                                   apply_planar(keeping, ky(my), values[i]));
-            values[i] = add(before, apply_planar(closing, ky(my), values[i]));
-        });
+    column.each_retained([&](int i, int my) {
+        const Vector k = {{0, (Real)modes.unit[Y] * my, (Real)modes.unit[Z] * column.mz}};
+        const Complex nothing = {-0.0, -0.0};
+        const Complex before = has_kept ? kept_mode(0, my) : nothing;
+        if (keeps)
+            kept_mode(0, my) =
+                add(closes ? nothing : before, apply_summand(&keeping, k, values[i]));
+        if (closes)
+            values[i] = add(before, apply_summand(&closing, k, values[i]));
+    });
 }
+
+#define UNPACKED(...) __VA_ARGS__
+#define ADD_LINK(which, has_kept, closes, closing, keeps, keeping)                                 \
+    if (place == which)                                                                            \
+        add_link(has_kept, closes,                                                                 \
+                 specialised(work.summands[link.summands[CLOSING]], UNPACKED closing), keeps,      \
+                 specialised(work.summands[link.summands[KEEPING]], UNPACKED keeping), modes,      \
+                 column, values);
 
 COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
 {
@@ -77,17 +74,16 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
         (const Complex *)pass.batch + column.outer * LENGTH * modes.pitch + column.mz;
 
 #pragma unroll 1
-    for (int place = work.starts[chain]; place < work.starts[chain + 1]; place++) {
-        const Link &link = work.links[place];
+    for (int place = work.chains.starts[chain]; place < work.chains.starts[chain + 1]; place++) {
+        const Link &link = work.chains.links[place];
         const Complex *from = first + link.product * pass.field_stride;
         column.pin();
         Complex values[POINTS] = {};
         column.each_place(
             [&](int i, int y) { values[i] = load_with_line(from + y * modes.pitch); });
         column.forward(values);
-        if (!link.is_plain)
-            add_link(link, modes, column, values);
-        if (link.is_used[CLOSING])
+        EACH_LINK(ADD_LINK)
+        if (link.summands[CLOSING] >= 0)
             store_rows(pass, column, link.term, values);
     }
 }

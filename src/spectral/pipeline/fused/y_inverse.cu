@@ -1,5 +1,4 @@
 /* From retained rows to columns along y, for a batch of planes. */
-#include "spectral/equations/summands.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
 DEVICE void load_rows(const YPass &pass, const Column &column, int field, Complex (&values)[POINTS])

@@ -57,9 +57,12 @@ POINTWISE void cut_row_at(const RowCopy *copy, Index at)
     const Complex *value = NULL;
     const Index mode = mode_of(&copy->group, at, &value);
     const Modes *modes = &copy->group.modes;
-    if (is_mode(modes, mode))
-        store_term(modes, &copy->to, mode, retained_offset(modes, mode),
-                   shifted_back(modes, copy->phases, mode, *value));
+    if (!is_mode(modes, mode))
+        return;
+    const Complex term = apply_summand(&copy->to.summand, wavevector(modes, mode),
+                                       shifted_back(modes, copy->phases, mode, *value));
+    Complex *to = (Complex *)copy->to.fields + retained_offset(modes, mode);
+    *to = copy->to.adds ? add(*to, term) : term;
 }
 
 POINTWISE void update_row(int count, const RowUpdate *rows, Index at, int64_t end)

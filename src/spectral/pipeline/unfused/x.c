@@ -75,7 +75,7 @@ static Status inverse(void *self, const Operands *fields, const Trip *trip)
         for (int number = 0; select_group(unfused, number); number++) {
             const RowInput copy = {*group,
                                    *fields,
-                                   trip->has_plain_columns ? NULL : setup->tables->summands,
+                                   field < trip->plain_columns ? NULL : setup->tables->summands,
                                    trip->columns[field],
                                    field,
                                    setup->phases};
