@@ -318,6 +318,7 @@ static void what_does_not_go_together_is_refused_by_name(void **state)
         {FLOW "forcing: {kind: random, power: 1, helicity: 1.1}", "from -1 to 1"},
         {FLOW "forcing: {kind: formula}", "missing key forcing.fields"},
         {FLOW "forcing: {kind: formula, fields: {u: max(x, y)}}", "has a comma in quotes"},
+        {FLOW "equations: {du/dt: 1}", "a key is the field's name alone, not du/dt"},
         {FLOW "forcing: {kind: formula, fields: {u: 1, u: 2}}", "forcing.fields.u is repeated"},
         {FLOW "forcing: {kind: formula, fields: {u: t}}", "c:8: forcing.fields.u, at position 1"},
         {FLOW "forcing: {kind: formula, fields.u: 1, modulation: x}", "forcing.modulation, at pos"},

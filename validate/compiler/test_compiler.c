@@ -119,6 +119,7 @@ static void a_mistake_has_its_position_and_its_cause(void **state)
         {"noise(1)", "noise is only for initial.fields"},
         {"pressure", "pressure is only for the quantities"},
         {"laplacian(c)", "write lap, not laplacian"},
+        {"dt(c) = c", "write the right-hand side alone, not dt"},
         {"c/(a - a)", "a term's coefficient is not finite"},
         {"phi", "unknown name phi; this formula may use x, y, z, t, velocity, u, v, w, c, C,"},
     };

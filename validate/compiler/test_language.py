@@ -14,6 +14,8 @@ with np.errstate(all="ignore"):
         "advect(y)": v,
         "advect(c + 2*y)": v * (2 - np.sin(y + z)),
         "dy(y*c)": c - y * np.sin(y + z),
+        "dy(dx(y*v))": np.cos(x),
+        "off > 0 ? c/off + v : v\u00a0+ 1": v + 1,
         "lap(x^2*y + c)": 2 * y - 2 * c,
         "dx(x > 0 ? sqrt(x) : 0)": np.where(x > 0, 0.5 / np.sqrt(x), 0),
         "dx(norm([x - pi, y - pi, 0]))": np.where(r > 0, (x - np.pi) / r, 0),
@@ -44,6 +46,7 @@ def values_of(whorl, device, formulas, **sections):
         "problem": "flow",
         "grid": GRID,
         "device": device,
+        "parameters": {"off": 0},
         "fields": {"c": "scalar"},
         "definitions": names,
         "initial": {"kind": "formula", "fields": {"v": "sin(x)", "c": "cos(y + z)"}},
@@ -75,9 +78,10 @@ def test_each_function_has_its_slope(whorl):
 
 
 def test_a_flux_with_a_jump_conserves_what_it_carries(whorl, device):
-    (term,) = values_of(whorl, device, ["div((y < 2 ? 1 : 3)*grad(c + sin(y)))"])
-    assert abs(term).max() > 1
-    assert abs(term.mean()) < 1e-14
+    fluxes = ["(y < 2 ? 1 : 3)*grad(c + sin(y))", "v > 0.1 ? [2*cos(x), 0, 0] : [0, 0, 0]"]
+    for term in values_of(whorl, device, [f"div({flux})" for flux in fluxes]):
+        assert abs(term).max() > 1
+        assert abs(term.mean()) < 1e-14
 
 
 @pytest.mark.parametrize("dealias", ["two-thirds", "phase-shift"])

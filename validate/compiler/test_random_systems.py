@@ -28,7 +28,9 @@ class System:
         self.start = {}
         for name, kind in self.kinds.items():
             noise = choose.normal(size=[space.n] * RANKS[kind] + self.grid)
-            self.start[name] = space.constrain(space.operate(np.exp(-space.k2 / 9), 3 * noise), kind)
+            self.start[name] = space.constrain(
+                space.operate(np.exp(-space.k2 / 9), 3 * noise), kind
+            )
         # Whorl's integrating factor differs from the plain scheme by (step × rate)⁵.
         self.step = 1e-4 / max(abs(rate).max() for rate in self.rates(self.start, 0).values())
 
@@ -37,7 +39,9 @@ class System:
         rates = {name: sum(term(fields, t) for _, term in self.terms[name]) for name in fields}
         if "velocity" in fields:
             u = fields["velocity"]
-            rates["velocity"] = rates["velocity"] - s.div(u[:, None] * u) - VISCOSITY * s.power(u, 1)
+            rates["velocity"] = (
+                rates["velocity"] - s.div(u[:, None] * u) - VISCOSITY * s.power(u, 1)
+            )
         return {name: s.constrain(rate, self.kinds[name]) for name, rate in rates.items()}
 
     def stepped(self):
@@ -123,7 +127,15 @@ def test_generated_kernels_agree_with_the_interpreter(whorl, seed):
 @pytest.mark.parametrize("seed", SEEDS[:2] if len(SEEDS) == 16 else SEEDS)
 def test_their_kernels_compile(whorl, seed):
     settings = ["precision=single", "dealias=phase-shift"] * (seed % 2)
-    result = whorl("compile", "--gpu", "9.0", fast_system(seed).case(whorl), *settings, status=None, timeout=600)
+    result = whorl(
+        "compile",
+        "--gpu",
+        "9.0",
+        fast_system(seed).case(whorl),
+        *settings,
+        status=None,
+        timeout=600,
+    )
     if "built without CUDA" in result.stderr:
         pytest.skip("built without CUDA")
     assert result.returncode == 0, result.stderr

@@ -34,6 +34,13 @@ def assert_fields(found, **expected):
         assert np.abs(found[name] - values).max() < ROUNDING, name
 
 
+def test_a_component_may_be_derived_from_another_of_its_vector(whorl):
+    initial = {"kind": "formula", "fields": {"u": "sin(x)*cos(y)", "v": "-2*invlap(dy(dx(u)))"}}
+    whorl("run", typed_case(whorl, definitions=None, initial=initial))
+    x, y = points(18, 20)
+    assert_fields(last_fields(whorl), u=np.sin(x) * np.cos(y), v=-np.cos(x) * np.sin(y))
+
+
 def test_formulas_read_each_other_as_the_run_will_have_them(whorl, device):
     """The names' order is against that of their dependence, and u loses a gradient."""
     fields = {"A": "solenoidal", "C": "symmetric", "a": "scalar", "b": "scalar"}

@@ -162,10 +162,6 @@ static void drop_redundant_inputs(Compiler *compiler)
         if (is_redundant(compiler, compiler->inputs[i]))
             compiler->inputs[i] = compiler->inputs[--compiler->input_count];
     qsort(compiler->inputs, compiler->input_count, sizeof(Form), compare_inputs);
-    if (compiler->input_count > MAX_INPUTS)
-        compiler->input_count =
-            TREE_FAULT(compiler->tree, "the formulas multiply more than %d fields and derivatives",
-                       MAX_INPUTS);
 }
 
 static Monomial column_of(Monomial monomial)
@@ -235,6 +231,9 @@ void choose_inputs(Compiler *compiler, int *nodes, int count, Trip *trip)
     lower_all(compiler, nodes, count, unused);
     drop_redundant_inputs(compiler);
     lower_all(compiler, nodes, count, nodes);
-    compiler->input_count = MIN(compiler->input_count, MAX_INPUTS);
+    if (compiler->input_count > MAX_INPUTS)
+        compiler->input_count =
+            TREE_FAULT(compiler->tree, "the formulas multiply more than %d fields and derivatives",
+                       MAX_INPUTS);
     choose_columns(compiler, trip);
 }

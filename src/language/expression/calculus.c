@@ -88,6 +88,8 @@ static int find_derivative(Tree *tree, int node, int axis)
         return own->traits & HAS_FIELDS ? tree_operate(tree, along, node) : ZERO;
     if (own->kind == NODE_VARIABLE)
         return ONE;
+    if (own->kind == NODE_OPERATOR)
+        return tree_operate(tree, operator_of(own), tree_derivative(tree, own->operands[0], axis));
     /* Calculus would miss the jump in a flux, and so fail to conserve what it carries. */
     if (own->traits & HAS_FIELDS && own->traits & JUMPS_ALONG_X << axis && !is_sum(own) &&
         tree_unscale(tree, node).rest == node)

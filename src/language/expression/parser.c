@@ -26,6 +26,7 @@ static const char *const SPELLINGS[][2] = {
     {"arctan2", "atan2"}, {"arcsinh", "asinh"}, {"arccosh", "acosh"}, {"arctanh", "atanh"},
     {"fabs", "abs"}, {"power", "pow"}, {"round", "rint"}, {"minimum", "min"}, {"maximum", "max"},
     {"laplacian", "lap"}, {"gradient", "grad"}, {"trans", "transpose"}, {"tr", "trace"},
+    {"laplace", "lap"}, {"heaviside", "a > 0"}, {"dt", "the right-hand side alone"},
     {"@", "dot(a, b)"}, {"∇", "grad, div, curl or lap"},
 };
 // clang-format on

@@ -62,6 +62,13 @@ static bool is_scaling(const Tree *tree, const TreeNode *node)
             is_uniform(tree, node->operands[1]));
 }
 
+/* A plain derivative leaves the other coordinates to calculus, but for those with a jump. */
+static unsigned coordinates_past(const TreeNode *operated, unsigned inherited)
+{
+    const bool is_local = operated->operands[1] == ZERO && operated->operands[2] == ZERO;
+    return is_local ? inherited & HAS_COORDINATES & ~(inherited / JUMPS_ALONG_X) : 0;
+}
+
 static unsigned own_traits(const Tree *tree, const TreeNode *node, unsigned inherited)
 {
     if (node->kind == NODE_VARIABLE)
@@ -71,13 +78,14 @@ static unsigned own_traits(const Tree *tree, const TreeNode *node, unsigned inhe
     if (node->kind == NODE_NOISE)
         return HAS_FIELDS | IS_NONLINEAR;
     if (node->kind == NODE_OPERATOR)
-        return HAS_FIELDS | (inherited & (HAS_TIME | IS_NONLINEAR));
+        return HAS_FIELDS | (inherited & (HAS_TIME | IS_NONLINEAR)) |
+               coordinates_past(node, inherited);
     if (node->kind != NODE_OPERATION || !(inherited & (HAS_COORDINATES | HAS_FIELDS)) ||
         is_sum(node) || is_scaling(tree, node))
         return inherited;
     const bool jumps = !OPERATIONS[node->index].slopes[0] || node->index == OP_MOD;
-    const unsigned deciding =
-        node->index == OP_CHOICE ? tree->nodes[node->operands[0]].traits : inherited;
+    const unsigned first = tree->nodes[node->operands[0]].traits;
+    const unsigned deciding = node->index == OP_CHOICE && !(first & HAS_FIELDS) ? first : inherited;
     const bool is_cheap = jumps || node->index == OP_TIMES || node->index == OP_ABS;
     return inherited | IS_NONLINEAR | (is_cheap ? 0 : IS_COSTLY) |
            (jumps ? (deciding & HAS_COORDINATES) * JUMPS_ALONG_X : 0);
@@ -188,8 +196,8 @@ int tree_apply(Tree *tree, Opcode operation, int first, int second)
 
 int tree_choice(Tree *tree, int condition, int chosen, int other)
 {
-    if (tree->nodes[condition].kind == NODE_NUMBER || chosen == other)
-        return is_zero(tree, condition) ? other : chosen;
+    if (!tree->nodes[condition].traits || chosen == other)
+        return tree->nodes[condition].value == 0 ? other : chosen;
     return add_operation(tree, OP_CHOICE, condition, chosen, other);
 }
 

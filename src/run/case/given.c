@@ -68,6 +68,8 @@ static Status add_key(Given *given, const Key *key, const char *item, Node place
                       ITEM_NAME_SIZE - 1);
     if (key->type == &families_type && *item && (!strchr(item, '.') || !family_part(item)))
         return refuse_part(place, item);
+    if (key == key_named("equations") && (!strncmp(item, "dt(", 3) || strstr(item, "/dt")))
+        return REFUSE(place, "equations: a key is the field's name alone, not %s", item);
     /* In {u: max(x, y)}, YAML sees the keys `u` and `y)`. */
     if (key->type == &formula_type && strpbrk(item, "()"))
         return REFUSE(place, "%s: put a formula that has a comma in quotes", key->name);

@@ -18,8 +18,10 @@ void formula_tidy(const char *text, char line[MAX_FORMULA_LENGTH + 2])
     int length = 0;
     while (text < end && length <= MAX_FORMULA_LENGTH) {
         const bool is_minus = strncmp(text, "−", strlen("−")) == 0;
-        line[length++] = (char)(is_minus ? '-' : isspace((unsigned char)*text) ? ' ' : *text);
-        text += is_minus ? strlen("−") : 1;
+        const bool is_hard_space = strncmp(text, "\u00a0", strlen("\u00a0")) == 0;
+        const bool is_space = is_hard_space || isspace((unsigned char)*text);
+        line[length++] = (char)(is_minus ? '-' : is_space ? ' ' : *text);
+        text += is_minus ? strlen("−") : is_hard_space ? strlen("\u00a0") : 1;
     }
     line[length] = 0;
 }

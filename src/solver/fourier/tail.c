@@ -78,7 +78,7 @@ static Status look_at_tail(Flow *flow, const Field *field, Tail *least, bool *ha
     if (*has_warned)
         log_line(
             flow->log,
-            "warning: %s is not resolved at t = %g: %.2g%% of its variance has reached the last "
+            "warning: %s is not resolved at t = %g: %.3g%% of its variance has reached the last "
             "fifth of the modes along %c. Raise the grid, or give it more diffusion",
             field->phrase, flow->now.time, 100 * tail.share, 'x' + axis);
     return OK;

@@ -210,6 +210,9 @@ static Status compile_formulas(const Physics *physics, const Grid *grid, const F
     for (int i = 0; i < count && status == OK; i++)
         status = node_of(&model, formulas[i], &nodes[i]);
     model_begin_system(&model, system);
+    /* A start's component may read another before their vector is made solenoidal. */
+    if (model.use == IN_START)
+        system->equation_count = 0;
     return model_close(&model,
                        status == OK ? compilation(&model.tree, nodes, count, system) : status);
 }
