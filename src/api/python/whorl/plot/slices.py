@@ -197,6 +197,8 @@ class Sheet:
         count = len(planes)
         size = size or ((3.7, 3.4) if count > 1 else planes[0].panel_size)
         self.figure = Chart(count * len(scales), 3 if len(scales) * count != 4 else 2, size)
+        if count == 1:  # the usual layout may push the title of a square image out
+            self.figure.set_layout_engine("compressed")
         self.images: dict[str, list[Any]] = {}
         for number, (label, scale) in enumerate(scales.items()):
             row = self.figure.panels[count * number : count * (number + 1)]
