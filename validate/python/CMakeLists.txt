@@ -1,4 +1,5 @@
 add_python_test(open)
+add_python_test(open_sweep)
 # A Python without the sanitizers cannot load a library that has them.
 if(NOT WHORL_SANITIZE)
   add_python_test(driven_step)

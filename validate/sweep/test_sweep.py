@@ -1,6 +1,7 @@
 """Sweeps: their folders, their table, and what they survive."""
 
 import csv
+import re
 import shutil
 import signal
 import time
@@ -8,6 +9,7 @@ import time
 import h5py
 import numpy as np
 import pytest
+import yaml
 
 FLOW = {
     "problem": "flow",
@@ -275,10 +277,61 @@ def test_fresh_keeps_a_case_file_at_the_top(whorl):
         ({"output.directory": ["a", "b"]}, "cannot be swept"),
         ({"time.step": [1], "time.cfl": [1]}, "alternatives"),
         ({"grid": list(range(4, 105)), "time.end": list(range(100))}, "10100 runs"),
+        ({"initial.seed": {"from": 0, "to": 10**12}}, "1000000000001 runs, but the limit"),
+        ({"time.end": {"from": 0, "to": 1, "count": 1e300}}, "1e+300 runs, but the limit"),
+        ({"time.end": {"from": 0.5, "to": 2}}, "range of time.end: it needs a count"),
+        ({"time.end": {"from": 1}}, "needs both from and to"),
+        ({"time.end": {"from": 1, "to": 2, "step": 1}}, 'but not "step"'),
+        ({"time.end": {"from": 1, "to": 2, "count": 1}}, "count must be a whole number from 2"),
+        ({"time.end": {"from": 1, "to": 2, "count": 2.5}}, "count must be a whole number"),
+        ({"time.end": {"from": 1, "to": 2, "spacing": "log"}}, "a spacing needs a count"),
+        ({"time.end": {"from": 1, "to": 2, "count": 3, "spacing": "odd"}}, "linear or log"),
+        ({"time.end": {"from": 0, "to": 2, "count": 3, "spacing": "log"}}, "cross zero"),
+        ({"time.end": {"from": 1, "to": "late"}}, "to must be a number"),
+        ({"grid": {"from": [8, 8], "to": [9, 9]}}, "from must be one number"),
+        ({"grid": {"from": 8, "to": 9, "count": 3}}, '"8.5"'),
+        ({"parameters.a": [2, 3], "time.end": {"from": 1, "to": "a"}}, "a parameter that is swept"),
     ],
 )
 def test_bad_sweeps(whorl, sweep, words):
     whorl.refuses("plan", whorl.case(**FLOW, grid=8, sweep=sweep), words=words)
+
+
+def planned(whorl, *words, **settings):
+    """The runs' folders, in their order."""
+    plan = whorl("plan", whorl.case(**FLOW, grid=8, **settings), *words).stdout
+    return re.findall(r"^ *\d+ .* (\S+)$", plan, re.M)
+
+
+@pytest.mark.parametrize(
+    "key, given, values",
+    [
+        ("initial.seed", f"from: {2**62 + 1}, to: {2**62 + 2}", [2**62 + 1, 2**62 + 2]),
+        ("grid", "From: 8, To: 64, count: 4, spacing: LOG", [8, 16, 32, 64]),
+        ("parameters.to", "from: 1, to: -1", [1, 0, -1]),
+        ("parameters.a", "from: -0.3, to: 0.2, count: 6", [-0.3, -0.2, -0.1, 0, 0.1, 0.2]),
+        ("time.end", "from: 1/3, to: c/6, count: 3", [1 / 3, 0.5, 2 / 3]),
+        (
+            "time.end",
+            "from: 0.1, to: 10, count: 5, spacing: log",
+            [0.1, 0.316227766016838, 1, 3.16227766016838, 10],
+        ),
+        ("particles.dust.count", "from: 1, to: 2", [1, 2]),
+    ],
+)
+def test_a_range_is_the_list_of_its_values(whorl, key, given, values):
+    settings = {"parameters": {"b": 2, "c": "2*b"}, "particles": [{"name": "dust", "count": 5}]}
+    names = planned(whorl, f"sweep.{key}={{{given}}}", **settings)
+    assert names == [f"{key}-{value}" for value in values]
+    assert planned(whorl, sweep={key: yaml.safe_load(f"{{{given}}}")}, **settings) == names
+
+
+def test_names_and_maps_are_not_taken_for_ranges(whorl):
+    names = planned(whorl, sweep={"parameters": {"from": [1], "to": [2, 3]}})
+    assert names == [f"parameters.from-1_parameters.to-{to}" for to in (2, 3)]
+    maps = [{"of": ["u"], "range": [[-1, 1]], "bins": bins} for bins in (4, 8)]
+    assert len(planned(whorl, sweep={"output.histograms.h": maps})) == 2
+    whorl.refuses("plan", "case.yaml", f"sweep.output.histograms.h={maps[0]}", words="in a list")
 
 
 def test_plan_lists_the_runs_and_an_override_pins_a_key(whorl):

@@ -4,5 +4,5 @@ add_folder(case
           keys.c names.c help.c given.c
           axis_rules.c walls_rules.c physics_rules.c particle_rules.c field_rules.c
           formula_rules.c quantity_rules.c snapshot_rules.c
-          rules.c case_file.c write.c compare.c folder_name.c sweep.c
+          rules.c case_file.c write.c compare.c folder_name.c range.c sweep.c
   LINK whorl_chebyshev whorl_particles whorl_quantities whorl_expression PkgConfig::YAML)

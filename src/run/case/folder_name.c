@@ -30,10 +30,15 @@ Status format_swept(const Entry *entry, const Case *settings, char text[VALUE_SI
            sizeof scratch.flow.physics.parameters);
     Key single = part ? *part : *key;
     single.offset += part ? key->offset : 0;
-    single.item_size = 0;
+    if (single.item_size) {
+        snprintf((char *)&scratch + single.offset, ITEM_NAME_SIZE, "%.*s", ITEM_NAME_SIZE - 1,
+                 entry->item);
+        single.offset += ITEM_NAME_SIZE;
+        single.item_size = 0;
+    }
     TRY(key_read(&single, entry->value, &scratch));
     if (key->type == &formula_type)
-        snprintf(text, VALUE_SIZE, "%s", (const char *)&scratch + key->offset);
+        snprintf(text, VALUE_SIZE, "%s", (const char *)&scratch + single.offset);
     else
         key_format(&single, &scratch, text);
     return OK;

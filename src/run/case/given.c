@@ -146,7 +146,8 @@ Status source_add(Source *source, const char *name, Node place, Node value)
     const char *item = "";
     const Key *key = is_section(own) ? NULL : key_named(own);
     key = key ? key : key_of_item(own, &item);
-    if (key && key->type == &families_type && *item && node_is_map(value))
+    if (key && key->type == &families_type && *item && node_is_map(value) &&
+        !(swept && strchr(item, '.')))
         return add_section(source, name, value);
     if (key)
         return add_key(swept ? &source->axes : &source->values, key, item, place, value);
@@ -269,6 +270,17 @@ static Status read_parameter(const Given *given, int place, Progress *progress, 
     return entry_read(entry, settings);
 }
 
+Status given_parameters(const Given *given, Case *settings)
+{
+    const Key *parameters = key_named("parameters");
+    Progress progress[MAX_ENTRIES] = {UNREAD};
+    for (int i = 0; i < given->count; i++) {
+        if (given->entries[i].key == parameters && progress[i] == UNREAD)
+            TRY(read_parameter(given, i, progress, settings));
+    }
+    return OK;
+}
+
 Status given_fill(const Given *given, const char *file, Case *settings)
 {
     memset(settings, 0, sizeof *settings);
@@ -278,12 +290,8 @@ Status given_fill(const Given *given, const char *file, Case *settings)
     }
     /* These come first, since any other number may be a formula of them. */
     const Key *parameters = key_named("parameters");
-    Progress progress[MAX_ENTRIES] = {UNREAD};
     settings->defaulted[parameters - keys] = !given_rival(given, parameters, NULL);
-    for (int i = 0; i < given->count; i++) {
-        if (given->entries[i].key == parameters && progress[i] == UNREAD)
-            TRY(read_parameter(given, i, progress, settings));
-    }
+    TRY(given_parameters(given, settings));
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (key != parameters && key == key_in_use(settings, key->name))
             TRY(fill_key(key, given, file, settings));

@@ -49,5 +49,7 @@ Status fill_key(const Key *key, const Given *given, const char *file, Case *sett
 /* Adds it to the keys that have no effect on the case. */
 void note_unused(const Entry *entry, Case *settings);
 
+/* Reads only the parameters, into a zeroed case. */
+Status given_parameters(const Given *given, Case *settings);
 /* Reads the values and fills in the defaults. The rules come after. */
 Status given_fill(const Given *given, const char *file, Case *settings);

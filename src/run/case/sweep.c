@@ -2,6 +2,7 @@
 
 #include "run/case/case_file.h"
 #include "run/case/folder_name.h"
+#include "run/case/range.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,10 @@ typedef struct {
 } SweptKey;
 
 struct Sweep {
-    CaseFile input;
+    CaseFile input; /* with lists in place of its ranges */
+    Range ranges[MAX_ENTRIES];
+    Document lists[MAX_ENTRIES];
+    int range_count;
     char directory[PATH_SIZE];
     SweptKey columns[MAX_ENTRIES];
     int column_count;
@@ -26,25 +30,6 @@ struct Sweep {
     int run_count;
     unsigned problems; /* BIT(problem) of each run */
 };
-
-static Status count_combinations(const CaseFile *input, int *count)
-{
-    const Given *axes = &input->source.axes;
-    double product = MAX(1, node_count(input->source.combinations));
-    for (const Entry *axis = axes->entries; axis < axes->entries + axes->count; axis++) {
-        const FullName name = full_name(axis->key, axis->item);
-        if (!node_is_list(axis->value))
-            return REFUSE(axis->value, "sweep: %s needs a list of values", name.text);
-        if (node_count(axis->value) == 0)
-            return REFUSE(axis->value, "sweep: the list for %s is empty", name.text);
-        product *= node_count(axis->value);
-    }
-    if (product > MAX_RUNS)
-        return FAIL(BAD_INPUT, "%s: the sweep has %.0f runs, but the limit is %d", input->file,
-                    product, MAX_RUNS);
-    *count = (int)product;
-    return OK;
-}
 
 static Status read_listed(Node combination, Given *swept)
 {
@@ -55,6 +40,66 @@ static Status read_listed(Node combination, Given *swept)
     if (source.whole_sweep || source.axes.count > 0)
         return REFUSE(combination, "sweep: a combination cannot hold another sweep");
     *swept = source.values;
+    return OK;
+}
+
+/* The first run's parameters, as far as they are known before the ranges are. A mistake in them
+ * shows with that run. */
+static void read_parameters(const CaseFile *input, Case *settings)
+{
+    Given first = {0};
+    Given all;
+    Status status = OK;
+    if (node_is_list(input->source.combinations))
+        status = read_listed(node_item(input->source.combinations, 0), &first);
+    for (int i = 0; i < input->source.axes.count && status == OK; i++) {
+        Entry pick = input->source.axes.entries[i];
+        const bool is_list = node_is_list(pick.value) && node_count(pick.value) > 0;
+        pick.value = is_list ? node_item(pick.value, 0) : range_start(pick.value);
+        status = given_put(&first, &pick);
+    }
+    if (status == OK && case_file_merge(input, &first, &all) == OK)
+        given_parameters(&all, settings);
+}
+
+static Status count_combinations(Sweep *sweep, int *count)
+{
+    const CaseFile *input = &sweep->input;
+    const Given *axes = &input->source.axes;
+    Case first = {0};
+    read_parameters(input, &first);
+    double product = MAX(1, node_count(input->source.combinations));
+    for (const Entry *axis = axes->entries; axis < axes->entries + axes->count; axis++) {
+        const FullName name = full_name(axis->key, axis->item);
+        if (node_is_map(axis->value)) {
+            Range *range = &sweep->ranges[sweep->range_count++];
+            TRY(range_read(axis, first.flow.physics.parameters, range));
+            product *= range->count;
+            continue;
+        }
+        if (!node_is_list(axis->value))
+            return REFUSE(axis->value,
+                          "sweep: %s needs a list of values, or a range such as {from: 1, to: 8}",
+                          name.text);
+        if (node_count(axis->value) == 0)
+            return REFUSE(axis->value, "sweep: the list for %s is empty", name.text);
+        product *= node_count(axis->value);
+    }
+    if (product > MAX_RUNS)
+        return FAIL(BAD_INPUT, "%s: the sweep has %.15g runs, but the limit is %d", input->file,
+                    product, MAX_RUNS);
+    *count = (int)product;
+    return OK;
+}
+
+static Status list_ranges(Sweep *sweep)
+{
+    for (int i = 0; i < sweep->range_count; i++) {
+        Entry axis = sweep->ranges[i].given;
+        TRY(range_list(&sweep->ranges[i], &sweep->lists[i]));
+        axis.value = document_root(&sweep->lists[i]);
+        TRY(given_put(&sweep->input.source.axes, &axis));
+    }
     return OK;
 }
 
@@ -120,6 +165,8 @@ static Status add_run(Sweep *sweep, int combination)
 {
     Resolved run;
     TRY(resolve(&sweep->input, combination, &run));
+    for (int i = 0; i < sweep->range_count; i++)
+        TRY(range_check_run(&sweep->ranges[i], &run.settings));
     Member *member = &sweep->runs[sweep->run_count];
     member->combination = combination;
     TRY(name_folder(&run.swept, &run.settings, &member->folder));
@@ -142,7 +189,8 @@ static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
 {
     int count = 0;
     TRY(case_file_read(path, NULL, overrides, &sweep->input));
-    TRY(count_combinations(&sweep->input, &count));
+    TRY(count_combinations(sweep, &count));
+    TRY(list_ranges(sweep));
     sweep->runs = calloc(count, sizeof *sweep->runs);
     if (!sweep->runs)
         return FAIL(FAILED, "out of host memory while reading %s", path);
@@ -169,6 +217,8 @@ void sweep_destroy(Sweep *sweep)
     if (!sweep)
         return;
     case_file_release(&sweep->input);
+    for (int i = 0; i < sweep->range_count; i++)
+        document_release(&sweep->lists[i]);
     free(sweep->runs);
     free(sweep);
 }

@@ -5,6 +5,8 @@ import os
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ import yaml
 from . import _format1
 from ._datasets import single_dataset, stacked_datasets
 from ._journal import read_journal
+from ._lazy import LazyArray
+from ._runs import join_runs
 
 RUN_FILES = ("case.yaml", "series.*", "statistics.h5", "fields", "slices", "particles", "gpu.csv")
 NOT_SWEPT = r"directory|status|energy|dissipation|max_error|[^.]+_(mean|min|max)_*"
@@ -158,6 +162,33 @@ class Run:
         return first
 
 
+class LazySeries:
+    """A run's series, which is kept in memory only once some of it has been indexed."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, rows = run, run.series
+        self.types, self.times = dict(rows.dtypes), rows.filter(["time"]).to_numpy().ravel().copy()
+
+    @cached_property
+    def rows(self) -> Any:
+        rows = self.run.series[: len(self.times)]
+        if list(rows.get("time", [])) != list(self.times):
+            raise OSError(
+                f"the series of {self.run.directory} has been replaced since it was listed"
+            )
+        return rows
+
+    def read(self, name: str, places: list[Any]) -> Any:
+        return self.rows[name].to_numpy()[places[0]]
+
+    def dataset(self) -> Any:
+        variables = {
+            name: ("time", LazyArray(partial(self.read, name), self.times.shape, dtype))
+            for name, dtype in self.types.items()
+        }
+        return xarray.Dataset(variables | {"time": ("time", self.times)} if variables else {})
+
+
 def swept_value(cell: str) -> Any:
     """A cell of sweep.csv, less any apostrophe that keeps a spreadsheet from running it."""
     text = cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@\t\r") else cell
@@ -173,10 +204,14 @@ def swept_value(cell: str) -> Any:
 
 
 class Sweep:
-    """The results in a sweep's directory."""
+    """The results in a sweep's directory.
+
+    Its Datasets are lazy, and have the dimension `run`, for the runs that have begun. Along it lie
+    each one's index in the sweep, swept values, status and directory. What a run lacks is NaN."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory
+        self._runs: dict[Path, Run] = {}  # they remember their listings
 
     def __repr__(self) -> str:
         return f"<whorl sweep {str(self.directory)!r}>"
@@ -208,14 +243,41 @@ class Sweep:
         """sweep.csv: a row for each run, begun or not."""
         return pandas.DataFrame(self._rows())
 
+    def _begun(self) -> list[tuple[Run, dict[str, Any]]]:
+        """Each with its coordinates."""
+        begun = []
+        for index, row in enumerate(self._rows()):
+            swept = {key: value for key, value in row.items() if is_swept(key)}
+            state = {"run": index, "status": row.get("status"), "directory": row["directory"]}
+            if (folder := self.directory / row["directory"]).joinpath("case.yaml").exists():
+                run = self._runs.setdefault(folder, Run(folder))
+                run.swept = swept
+                begun.append((run, state | swept))
+        return begun
+
     @property
     def runs(self) -> list[Run]:
         """Those that have begun, in the sweep's order."""
-        return [
-            Run(folder, {key: value for key, value in row.items() if is_swept(key)})
-            for row in self._rows()
-            if (folder := self.directory / row["directory"]).joinpath("case.yaml").exists()
-        ]
+        return [run for run, _ in self._begun()]
+
+    def _joined(self, dataset_of: Callable[[Run], Any]) -> Any:
+        begun = self._begun()
+        return join_runs([dataset_of(run) for run, _ in begun], [label for _, label in begun])
+
+    @property
+    def series(self) -> "xarray.Dataset":
+        """The runs' series, with a variable for each column."""
+        return self._joined(lambda run: LazySeries(run).dataset())
+
+    @property
+    def statistics(self) -> "xarray.Dataset":
+        """The runs' statistics."""
+        return self._joined(lambda run: run.statistics)
+
+    @property
+    def fields(self) -> "xarray.Dataset":
+        """The runs' snapshots."""
+        return self._joined(lambda run: run.fields)
 
 
 def open(directory: "str | os.PathLike[str]") -> Any:
