@@ -10,6 +10,10 @@
 typedef struct {
     int combination; /* counts through the listed ones, and the axes with the last fastest */
     FolderName folder;
+    Problem problem;
+    double end;
+    char **values; /* of the columns, as far as they were known when it was last resolved */
+    int value_count;
 } Member;
 
 typedef struct {
@@ -161,6 +165,45 @@ static Status add_columns(Sweep *sweep, const Given *swept)
     return OK;
 }
 
+static Status format_column(const SweptKey *swept, const Resolved *run, char text[VALUE_SIZE])
+{
+    const Entry *entry = given_rival(&run->all, swept->key, swept->item);
+    if (entry && entry->key == swept->key)
+        return format_swept(entry, &run->settings, text);
+    const Key *key = key_in_use(&run->settings, swept->name.text);
+    text[0] = 0;
+    if (key && !*swept->item && key_is_set(key, &run->settings))
+        key_format(key, &run->settings, text);
+    return OK;
+}
+
+/* They are kept, since resolving a case takes far longer than the rest of its row of the table. */
+static Status keep_values(const Sweep *sweep, const Resolved *run, Member *member)
+{
+    char **values =
+        (char **)realloc((void *)member->values, (sweep->column_count + 1) * sizeof *values);
+    member->values = values ? values : member->values;
+    while (values && member->value_count < sweep->column_count) {
+        char text[VALUE_SIZE];
+        TRY(format_column(&sweep->columns[member->value_count], run, text));
+        values[member->value_count] = strdup(text);
+        if (!values[member->value_count])
+            break;
+        member->value_count++;
+    }
+    if (member->value_count < sweep->column_count)
+        return FAIL(FAILED, "out of host memory while reading %s", sweep->input.file);
+    return OK;
+}
+
+/* For the keys that only later combinations name. */
+static Status complete_values(const Sweep *sweep, Member *member)
+{
+    Resolved run;
+    TRY(resolve(&sweep->input, member->combination, &run));
+    return keep_values(sweep, &run, member);
+}
+
 static Status add_run(Sweep *sweep, int combination)
 {
     Resolved run;
@@ -181,8 +224,10 @@ static Status add_run(Sweep *sweep, int combination)
     memcpy(sweep->directory, run.settings.output.directory, sizeof sweep->directory);
     TRY(add_columns(sweep, &run.swept));
     sweep->problems |= BIT(run.settings.problem);
+    member->problem = run.settings.problem;
+    member->end = run.settings.time.end;
     sweep->run_count++;
-    return OK;
+    return keep_values(sweep, &run, member);
 }
 
 static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
@@ -196,6 +241,9 @@ static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
         return FAIL(FAILED, "out of host memory while reading %s", path);
     for (int combination = 0; combination < count; combination++)
         TRY(add_run(sweep, combination));
+    for (Member *member = sweep->runs; member < sweep->runs + sweep->run_count; member++)
+        if (member->value_count < sweep->column_count)
+            TRY(complete_values(sweep, member));
     return OK;
 }
 
@@ -219,6 +267,11 @@ void sweep_destroy(Sweep *sweep)
     case_file_release(&sweep->input);
     for (int i = 0; i < sweep->range_count; i++)
         document_release(&sweep->lists[i]);
+    for (int run = 0; run < sweep->run_count; run++) {
+        for (int column = 0; column < sweep->runs[run].value_count; column++)
+            free(sweep->runs[run].values[column]);
+        free((void *)sweep->runs[run].values);
+    }
     free(sweep->runs);
     free(sweep);
 }
@@ -253,16 +306,30 @@ const char *sweep_run_name(const Sweep *sweep, int run)
     return sweep->runs[run].folder.text;
 }
 
+static void name_directory(const Sweep *sweep, int run, char directory[PATH_SIZE])
+{
+    const size_t used = strlen(sweep->directory);
+    memcpy(directory, sweep->directory, used + 1);
+    if (sweep_is_given(sweep))
+        snprintf(directory + used, PATH_SIZE - used, "/%s", sweep_run_name(sweep, run));
+}
+
 Status sweep_case(const Sweep *sweep, int run, Case *settings)
 {
-    Resolved resolved;
-    TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
-    *settings = resolved.settings;
-    const size_t used = strlen(sweep->directory);
-    if (sweep_is_given(sweep))
-        snprintf(settings->output.directory + used, PATH_SIZE - used, "/%s",
-                 sweep_run_name(sweep, run));
+    Given swept;
+    Given all;
+    TRY(swept_values(&sweep->input, sweep->runs[run].combination, &swept, &(bool){false}));
+    TRY(case_file_merge(&sweep->input, &swept, &all));
+    TRY(given_to_case(&all, sweep->input.file, settings));
+    name_directory(sweep, run, settings->output.directory);
     return OK;
+}
+
+void sweep_outline(const Sweep *sweep, int run, Case *settings)
+{
+    settings->problem = sweep->runs[run].problem;
+    settings->time.end = sweep->runs[run].end;
+    name_directory(sweep, run, settings->output.directory);
 }
 
 int sweep_key_count(const Sweep *sweep)
@@ -275,17 +342,7 @@ const char *sweep_key(const Sweep *sweep, int column)
     return sweep->columns[column].name.text;
 }
 
-Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE])
+const char *sweep_value(const Sweep *sweep, int run, int column)
 {
-    Resolved resolved;
-    TRY(resolve(&sweep->input, sweep->runs[run].combination, &resolved));
-    const SweptKey *swept = &sweep->columns[column];
-    const Entry *entry = given_rival(&resolved.all, swept->key, swept->item);
-    if (entry && entry->key == swept->key)
-        return format_swept(entry, &resolved.settings, text);
-    const Key *key = key_in_use(&resolved.settings, sweep_key(sweep, column));
-    text[0] = 0;
-    if (key && !*swept->item && key_is_set(key, &resolved.settings))
-        key_format(key, &resolved.settings, text);
-    return OK;
+    return sweep->runs[run].values[column];
 }

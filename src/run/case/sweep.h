@@ -23,8 +23,10 @@ const char *sweep_directory(const Sweep *sweep);
  * when the sweep grows. */
 const char *sweep_run_name(const Sweep *sweep, int run);
 Status sweep_case(const Sweep *sweep, int run, Case *settings);
+/* Far quicker, it sets only what finds a run's outcome: problem, time.end and output.directory. */
+void sweep_outline(const Sweep *sweep, int run, Case *settings);
 
 /* The swept keys, and a run's value for one: as YAML, but a path as it was typed. */
 int sweep_key_count(const Sweep *sweep);
 const char *sweep_key(const Sweep *sweep, int column);
-Status sweep_value(const Sweep *sweep, int run, int column, char text[VALUE_SIZE]);
+const char *sweep_value(const Sweep *sweep, int run, int column);

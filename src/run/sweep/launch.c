@@ -121,18 +121,21 @@ static Status survey(SweepLaunch *self, int number, const Run *given)
 }
 
 /* Only one that is gone: to compare each with its journal would slow a long sweep's launch. */
-static Status restore_series(SweepLaunch *self, int number, const Run *run)
+static void restore_series(const SweepLaunch *self, int number)
 {
-    const Directory directory = {.path = file_path("%s", run->settings->output.directory)};
+    Run run = *self->launch;
+    run.comm = self->group;
+    run.label = sweep_run_name(self->sweep, self->first + number);
+    const Directory directory = {.path =
+                                     file_path("%s/%s", sweep_directory(self->sweep), run.label)};
     int lock = 0;
-    if (self->work[number] == 0 && rank_of(run->comm) == 0 &&
+    if (self->work[number] == 0 && rank_of(run.comm) == 0 &&
         file_exists(directory_file(&directory, SERIES_JOURNAL).text) &&
         !file_exists(directory_file(&directory, SERIES_FILE).text) &&
         lock_take(directory.path.text, &lock) == OK) {
-        series_restore(&directory, run_log(run));
+        series_restore(&directory, run_log(&run));
         lock_release(directory.path.text, lock);
     }
-    return OK;
 }
 
 /* Before any run starts, so that a launch that is killed leaves no old results among the new. */
@@ -179,7 +182,10 @@ static Status prepare(SweepLaunch *self)
     TRY(act_on_all(self, survey));
     MPI_Allreduce(MPI_IN_PLACE, self->work, self->count, MPI_DOUBLE, MPI_MAX, launch->comm);
     share_out(self->work, self->count, self->group_count, self->group_of);
-    TRY(act_on_all(self, launch->fresh ? clear_folder : restore_series));
+    if (launch->fresh)
+        TRY(act_on_all(self, clear_folder));
+    for (int i = self->group_number; i < self->count && !launch->fresh; i += self->group_count)
+        restore_series(self, i);
     if (launch->fresh && whole)
         TRY(clear_top(self));
     return save_summary_once(self);

@@ -84,16 +84,13 @@ static void write_header(const Sweep *sweep, const Sample *own, FILE *out)
     fputc('\n', out);
 }
 
-static Status write_row(const Sweep *sweep, int run, const Case *settings, const Sample *own,
-                        Node report, FILE *out)
+static void write_row(const Sweep *sweep, int run, const Case *settings, const Sample *own,
+                      Node report, FILE *out)
 {
     fputs(sweep_run_name(sweep, run), out);
     write_cell(status_of(settings), out);
-    for (int column = 0; column < sweep_key_count(sweep); column++) {
-        char value[VALUE_SIZE];
-        TRY(sweep_value(sweep, run, column, value));
-        write_cell(value, out);
-    }
+    for (int column = 0; column < sweep_key_count(sweep); column++)
+        write_cell(sweep_value(sweep, run, column), out);
     for (int i = 0; i < COUNT_OF(RESULTS); i++) {
         if (sweep_has_problem(sweep, RESULTS[i].problem))
             write_result(report, RESULTS[i].name, out);
@@ -101,7 +98,6 @@ static Status write_row(const Sweep *sweep, int run, const Case *settings, const
     for (int i = 0; i < own->count; i++)
         write_result(report, own->quantities[i].name, out);
     fputc('\n', out);
-    return OK;
 }
 
 static Status write_table(const Sweep *sweep, FILE *out)
@@ -109,14 +105,12 @@ static Status write_table(const Sweep *sweep, FILE *out)
     Sample own = {0};
     TRY(list_own_columns(sweep, &own));
     write_header(sweep, &own, out);
+    Case outline = {0};
     for (int run = 0; run < sweep_run_count(sweep); run++) {
-        Case settings;
         Document report;
-        TRY(sweep_case(sweep, run, &settings));
-        const Status status =
-            write_row(sweep, run, &settings, &own, read_report(&settings, &report), out);
+        sweep_outline(sweep, run, &outline);
+        write_row(sweep, run, &outline, &own, read_report(&outline, &report), out);
         document_release(&report);
-        TRY(status);
     }
     return OK;
 }
