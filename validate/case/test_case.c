@@ -530,7 +530,7 @@ static void mistakes_in_typed_cases_are_named(void **state)
         {TYPED "fields.x: scalar", "c:8: fields.x: x already has a meaning"},
         {TYPED "fields.a-b: scalar", "fields.a-b: a name takes letters"},
         {TYPED "definitions.C_yy: 1", "c:8: definitions.C_yy: the name C_yy is that of a field"},
-        {TYPED "definitions.eye: 1", "the name eye is reserved"},
+        {TYPED "definitions.pressure: 1", "the name pressure is reserved"},
         {FLOW "fields.u: scalar", "fields.u: the name u is reserved"},
         {FLOW "fields.c: scalar\nphysics.scalars: [{name: c}]", "one of physics.scalars"},
         {FLOW "fields: {A: symmetric, B: symmetric, C: symmetric, D: symmetric, E: symmetric}",

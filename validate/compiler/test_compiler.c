@@ -127,6 +127,10 @@ static void a_mistake_has_its_position_and_its_cause(void **state)
         type_in(&SOLID, MISTAKES[i][0], "0");
         assert_fails(check(&SOLID), BAD_INPUT, MISTAKES[i][1]);
     }
+    const NamedFormula *culprit = NULL;
+    type_in(&SOLID, "c/a", "velocity/(a - a)");
+    assert_fails(equations_check(&physics, &SOLID, &culprit), BAD_INPUT, "not finite");
+    assert_ptr_equal(culprit, &physics.equations[1]);
     type_in(&FLAT, "dz(c)", "0");
     assert_fails(check(&FLAT), BAD_INPUT, "no dz in two dimensions");
 }

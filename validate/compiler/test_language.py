@@ -77,6 +77,12 @@ def test_each_function_has_its_slope(whorl):
         assert abs(error).max() < 1e-8, text
 
 
+def test_a_definition_hides_a_constant_and_a_function_s_name(whorl):
+    definitions = {"eye": "2", "lap": "3", "q0": "eye*lap*lap(v)"}
+    (found,) = values_of(whorl, "cpu", ["0"], definitions=definitions)
+    assert abs(found + 6 * v).max() < 1e-12
+
+
 def test_a_flux_with_a_jump_conserves_what_it_carries(whorl, device):
     fluxes = ["(y < 2 ? 1 : 3)*grad(c + sin(y))", "v > 0.1 ? [2*cos(x), 0, 0] : [0, 0, 0]"]
     for term in values_of(whorl, device, [f"div({flux})" for flux in fluxes]):

@@ -110,6 +110,14 @@ def test_stiff_damping_settles_on_its_source(whorl, precision):
     assert last(whorl, "u")[:, 0] == pytest.approx(exact, rel=PERCENT)
 
 
+@pytest.mark.parametrize("flux", ["100*(a - b)", "100*(a - b^2)"])
+def test_an_exchange_conserves_its_total(whorl, flux):
+    """Runge-Kutta keeps a sum, but for an epsilon in each of some thousand stages."""
+    series = solve(whorl, {"a": f"lap(a) - {flux}", "b": flux}, {"a": "1 + sin(x)"}, 3)
+    assert series["b_mean"][-1] > 0.4
+    assert abs(series["a_mean"] + series["b_mean"] - 1).max() < 1e-12
+
+
 def test_a_source_that_stiff_damping_would_hide_is_found(whorl, device):
     """It begins within a step of ten thousand decay times."""
     equations = {"a": "1", "u": "50*lap(u) + (a > 5)*3200*sin(8*x)"}

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-static int source_of(const Tree *tree, const Monomial *monomial)
+static bool is_of(const Tree *tree, const Monomial *monomial, int component)
 {
     const TreeNode *atom = &tree->nodes[monomial->atom];
-    return atom->kind == NODE_FIELD ? atom->index : -1;
+    return atom->kind == NODE_FIELD && atom->index == component;
 }
 
 /* The same multiple of itself, in another component's form. */
@@ -14,8 +14,7 @@ static Monomial *find_twin(const Tree *tree, Form side, int component, Monomial 
     FOR_EACH_MONOMIAL(monomial, side)
     {
         model.atom = monomial->atom;
-        if (source_of(tree, monomial) == component &&
-            same_form((Form){monomial, 1}, (Form){&model, 1}))
+        if (is_of(tree, monomial, component) && same_form((Form){monomial, 1}, (Form){&model, 1}))
             return monomial;
     }
     return NULL;
@@ -36,14 +35,46 @@ static bool add_damping(Damping *damping, Summand term)
     return true;
 }
 
+static uint64_t fields_of(const Equation *equation)
+{
+    return (((uint64_t)1 << equation->field_count) - 1) << equation->field;
+}
+
+/* Whether other fields feed it, and take up each of its components as it is. */
+static bool is_exchanged(const Compiler *compiler, const Form *sides, const Equation *equation)
+{
+    const uint64_t own = fields_of(equation);
+    uint64_t fed = 0;
+    uint64_t taken = 0;
+    for (int component = 0; component < compiler->system->field_count; component++)
+        FOR_EACH_MONOMIAL(monomial, sides[component])
+        {
+            const uint64_t read = compiler->tree->nodes[monomial->atom].fields;
+            if (own >> component & 1)
+                fed |= read && !(read & own) ? (uint64_t)1 << component : 0;
+            else if (is_linear(compiler->tree, monomial) && is_identity(monomial->symbol))
+                taken |= read;
+        }
+    return (fed & taken) == own;
+}
+
+static bool has_growth(const Damping *damping)
+{
+    bool grows = damping->diffusivity < 0;
+    for (int i = 0; i < damping->count; i++)
+        grows |= damping->terms[i].factor < 0;
+    return grows;
+}
+
 /* A field's real and steady factors of itself leave its forms. A projection commutes only with
  * those that all components share. */
-static void take_damping(Compiler *compiler, Form *sides, Equation *equation)
+static void take_damping(Compiler *compiler, Form *sides, Equation *equation, bool is_plain)
 {
     const Tree *tree = compiler->tree;
     FOR_EACH_MONOMIAL(monomial, sides[0])
     {
-        if (source_of(tree, monomial) != equation->field || tree->nodes[monomial->factor].traits)
+        if (!is_of(tree, monomial, equation->field) || tree->nodes[monomial->factor].traits ||
+            is_identity(monomial->symbol) != is_plain)
             continue;
         Monomial *twins[3];
         int count = 0;
@@ -58,11 +89,6 @@ static void take_damping(Compiler *compiler, Form *sides, Equation *equation)
     }
     for (int i = 0; i < equation->field_count; i++)
         sides[i] = form_end(sides[i]);
-}
-
-static uint64_t fields_of(const Equation *equation)
-{
-    return (((uint64_t)1 << equation->field_count) - 1) << equation->field;
 }
 
 static bool reads(const Tree *tree, const Monomial *monomial, uint64_t fields)
@@ -117,9 +143,15 @@ static void list_terms(Compiler *compiler, Span nonlinear, Equation *equation)
 void choose_updates(Compiler *compiler, Form *sides, Trip *trip)
 {
     System *system = compiler->system;
+    /* Both sides of an exchange stay explicit, as in a' = k (b - a), b' = k (a - b). An exact loss
+     * beside an explicit gain would let a + b drift, and a balanced loss limits the step anyway.
+     * But one that offsets the field's own growth stays with that. */
     for (Equation *equation = system->equations;
-         equation < system->equations + system->equation_count; equation++)
-        take_damping(compiler, sides + equation->field, equation);
+         equation < system->equations + system->equation_count; equation++) {
+        take_damping(compiler, sides + equation->field, equation, false);
+        if (!is_exchanged(compiler, sides, equation) || has_growth(&equation->damping))
+            take_damping(compiler, sides + equation->field, equation, true);
+    }
     uint64_t updated = 0;
     for (int turn = 0; turn < system->equation_count; turn++) {
         system->order[turn] = next_equation(compiler, sides, updated);

@@ -46,7 +46,7 @@ static Tensor checked(Parser *parser, Token token, Tensor value)
     if (!parser->tree->has_fault)
         return value;
     parser->token = token_at("");
-    if (!parsing->text) {
+    if (parsing->position == 0) {
         parsing->culprit = parser->definition;
         parsing->text = parser->text;
         parsing->position = 1;

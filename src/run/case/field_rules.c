@@ -14,9 +14,7 @@ static const char *built_in_owner(const Physics *physics, const char *name)
     for (int i = 0; i < physics->scalar_count; i++)
         if (strcmp(physics->scalars[i].name, name) == 0)
             return "that of one of physics.scalars";
-    return is_reserved_name(name, !physics->lacks_velocity, strcmp) || strcmp(name, "eye") == 0
-               ? "reserved"
-               : NULL;
+    return is_reserved_name(name, !physics->lacks_velocity, strcmp) ? "reserved" : NULL;
 }
 
 /* `name` is the item's own, or that of one of its components. */

@@ -142,14 +142,31 @@ static Status name_definition(const Model *model, Status status)
                : status;
 }
 
+static Status compile_alone(const Physics *physics, const Grid *grid, const NamedFormula *equation,
+                            System *system)
+{
+    Model model;
+    int sides[MAX_FIELDS] = {0};
+    TRY(model_open(&model, physics, grid, IN_EQUATION));
+    const Status status = model_parse(&model, equation->text, equation->name, sides);
+    return model_close(&model, status == OK ? compile_sides(&model, sides, system) : status);
+}
+
 Status equations_check(const Physics *physics, const Grid *grid, const NamedFormula **culprit)
 {
     Model model;
     Works works;
     TRY(check_definitions(physics, grid, culprit));
     TRY(model_open(&model, physics, grid, IN_EQUATION));
-    TRY(model_close(&model, name_definition(&model, build_stage(&model, &works.system, culprit))));
-    return works_of(physics, grid, &works);
+    const Status status =
+        model_close(&model, name_definition(&model, build_stage(&model, &works.system, culprit)));
+    if (status == OK)
+        return works_of(physics, grid, &works);
+    /* The compiler sees only the whole. */
+    for (int i = 0; i < MAX_FIELDS && *physics->equations[i].name && !*culprit; i++)
+        if (compile_alone(physics, grid, &physics->equations[i], &works.system) != OK)
+            *culprit = &physics->equations[i];
+    return status;
 }
 
 static Status find_drivers(Model *model, Expression **drivers, int *count)
