@@ -110,7 +110,7 @@ def test_stiff_damping_settles_on_its_source(whorl, precision):
     assert last(whorl, "u")[:, 0] == pytest.approx(exact, rel=PERCENT)
 
 
-@pytest.mark.parametrize("flux", ["100*(a - b)", "100*(a - b^2)"])
+@pytest.mark.parametrize("flux", ["100*(a - b)", "100*(a - b^2)", "100*(a - 2*a*b)"])
 def test_an_exchange_conserves_its_total(whorl, flux):
     """Runge-Kutta keeps a sum, but for an epsilon in each of some thousand stages."""
     series = solve(whorl, {"a": f"lap(a) - {flux}", "b": flux}, {"a": "1 + sin(x)"}, 3)

@@ -50,8 +50,9 @@ static bool is_exchanged(const Compiler *compiler, const Form *sides, const Equa
         FOR_EACH_MONOMIAL(monomial, sides[component])
         {
             const uint64_t read = compiler->tree->nodes[monomial->atom].fields;
+            const bool is_transport = read & own && !is_identity(monomial->symbol);
             if (own >> component & 1)
-                fed |= read && !(read & own) ? (uint64_t)1 << component : 0;
+                fed |= read & ~own && !is_transport ? (uint64_t)1 << component : 0;
             else if (is_linear(compiler->tree, monomial) && is_identity(monomial->symbol))
                 taken |= read;
         }
