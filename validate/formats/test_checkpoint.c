@@ -26,8 +26,9 @@ static void save(Flow *flow)
         contents_add_modes(&contents, modes_name(&SETTINGS.physics, axis).text,
                            (ModesOnDevice){flow->device, DOUBLE, &flow->modes, flow->state}, axis);
     contents_add_real(&contents, "more/pi", &(double){PI});
-    assert_ok(checkpoint_write(flow->comm, &contents, CASE_TEXT, path,
-                               file_path("%s.previous", path).text, (Log){0}));
+    Output *output = NULL;
+    assert_ok(output_create(flow->comm, path, "checkpoint", CASE_TEXT, &output));
+    assert_ok(output_close(output, checkpoint_write(output, &contents), NULL));
 }
 
 /* A file that passes must still say what was written. */

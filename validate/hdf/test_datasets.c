@@ -49,12 +49,17 @@ static void fill(const Array *array, const Part *part, void *host)
     }
 }
 
+static Spool *spool; /* or NULL */
+
 static void write_file(const Array *stored, Precision precision, const Part *part)
 {
     Output *output = NULL;
     assert_ok(output_create(MPI_COMM_WORLD, scratch().text, "test", "a: <b>\n", &output));
+    if (spool)
+        assert_ok(output_use_spool(output, spool));
     assert_ok(output_define(output, "group/values", stored));
     assert_ok(output_write(output, "group/values", precision, part));
+    assert_ok(output_flush(output));
     assert_ok(output_close(output, OK, NULL));
 }
 
@@ -92,12 +97,16 @@ static void any_slabs_and_pieces_give_the_same_file(void **state)
     (void)state;
     const size_t usual = piece_bytes;
     const size_t caps[] = {NZ * 16, 4 * NZ * 16, 2 * NY * NZ * 16 + 1, usual};
-    for (int trial = 0; trial < 32; trial++) {
+    for (int trial = 0; trial < 48; trial++) {
         piece_bytes = caps[trial % 4];
+        /* No spool, one that holds a piece, and one whose ring has an odd end. */
+        spool =
+            trial < 32 ? NULL : spool_create(&test_device, piece_bytes * (trial < 40 ? 2 : 7) / 2);
         const ValueKind kind = trial & 4 ? COMPLEX_VALUES : REAL_VALUES;
         const Array stored = array_on_grid(&GRID, kind, trial % 3 ? DOUBLE : SINGLE);
-        there_and_back(stored, trial % 5 < 3 ? DOUBLE : SINGLE, trial & 8 ? Y : X,
-                       trial & 16 ? PITCH : 0);
+        there_and_back(stored, trial % 5 < 3 ? DOUBLE : SINGLE, trial & 8 && !spool ? Y : X,
+                       trial & (spool ? 2 : 16) ? PITCH : 0);
+        spool_destroy(spool);
     }
     piece_bytes = usual;
 }
@@ -155,7 +164,8 @@ static void a_file_that_fails_leaves_the_old_one(void **state)
         Output *output = NULL;
         assert_ok(output_create(MPI_COMM_WORLD, scratch().text, "test", "", &output));
         assert_ok(output_whole(output, "value", &one, &(double){trial ? NAN : 3}));
-        const Status status = output_close(output, output_require_finite(output), NULL);
+        output_require_finite(output);
+        const Status status = output_close(output, OK, NULL);
         assert_fails(status, trial ? FAILED : OK, trial ? "/value is not finite" : "");
     }
     MPI_Barrier(MPI_COMM_WORLD);

@@ -87,6 +87,34 @@ def test_a_coarser_grid_has_the_modes_that_it_retains(whorl, device, axes, preci
         assert list(values) == list(np.arange(n) * length / n)
 
 
+@pytest.mark.parametrize(
+    ("dealias", "grid", "compact"),
+    [
+        ("two-thirds", (26, 32, 10), (18, 24, 10)),
+        ("one-half", (32, 12, 36), (16, 12, 18)),
+        ("phase-shift", (22, 21, 26), (22, 20, 26)),
+        ("two-thirds", (24, 110), (16, 80)),
+        ("phase-shift", (17, 100), (17, 96)),
+    ],
+)
+def test_a_compact_snapshot_gives_the_state_back(whorl, device, dealias, grid, compact):
+    start = {name: noise(grid)[name] for name in "uvw"[: len(grid)]}
+    write_datasets(whorl.folder / "other.h5", **start, dye=noise(grid, 2)["u"])
+    run = "run", case_of(whorl, len(grid), device), f"grid={list(grid)}", f"dealias={dealias}"
+    run += ("time.end=0",)
+    whorl(*run, "initial.path=other.h5")
+    shrunk = "output.directory=small", "output.fields_grid=compact"
+    whorl(*run, "initial.path=other.h5", *shrunk, ranks=3)
+    (small,) = snapshots(whorl.folder / "small")
+    whorl(*run, f"initial.path={small}", "output.directory=back", ranks=2)
+
+    whole, back = (fields(snapshots(whorl.folder / name)[0]) for name in ("out", "back"))
+    for name, values in whole.items():
+        assert fields(small)[name].shape == compact
+        assert np.mean(fields(small)[name] ** 2) == pytest.approx(np.mean(values**2), rel=1e-13)
+        assert abs(back[name] - values).max() < ROUNDING["double"] * abs(values).max()
+
+
 @pytest.mark.parametrize("axes", [3, 2])
 def test_the_choice_of_fields_and_points_may_change_between_launches(whorl, device, axes):
     case = case_of(whorl, axes, device)

@@ -1,4 +1,5 @@
 add_python_test(restarts GPU)
+add_python_test(background GPU)
 if(NOT WHORL_SANITIZE) # Python loads the library
   add_python_test(reopening)
 endif()

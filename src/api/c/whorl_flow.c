@@ -13,6 +13,7 @@
 #include "platform/base/timed_barrier.h"
 #include "run/output/checkpoints.h"
 #include "run/output/outputs.h"
+#include "run/output/pending.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
 #include "run/output/series.h"
@@ -248,6 +249,7 @@ static Status last_outputs(WhorlFlow *flow)
     const bool finished = whorl_flow_time(flow) >= flow->settings.time.end;
     if (!finished || flow->settings.output.checkpoint_every != NEVER)
         TRY(save_checkpoint(outputs));
+    TRY(publish_pending(outputs));
     TRY(sync_records(outputs));
     return finished ? OK : FAIL(STOPPED, "closed at t = %g", whorl_flow_time(flow));
 }
@@ -294,6 +296,8 @@ static Status advance(WhorlFlow *flow, const Goal *goal)
     simulation->outputs.writer_failed = false;
     simulation->flow->force.added_follows_steps = goal->one_step;
     Status status = advance_flow(&simulation->loop, goal);
+    if (has_pending(&simulation->outputs) && timed_barrier(flow->spare, status))
+        rescue_pending(&simulation->outputs);
     flow->row_is_measured = false;
     show_progress(flow);
     *flow->failure = '\0';

@@ -1,6 +1,5 @@
 #include "io/formats/checkpoint.h"
 
-#include "io/hdf/output.h"
 #include "platform/base/files.h"
 #include "platform/base/ranks.h"
 #include "spectral/modes/sphere.h"
@@ -118,7 +117,7 @@ static Status write_mode_numbers(Output *output, const char *name, const Modes *
     all.rows = (Slab){0, all.count[Y]};
     const int64_t count = modes_array(&all, DOUBLE).n[side];
     const int axis = (int[]){Y, X, last_axis(&all.grid)}[side];
-    double *numbers = malloc(count * sizeof *numbers);
+    double *numbers = malloc((count + 1) * sizeof *numbers);
     if (!numbers)
         return FAIL(FAILED, "out of host memory for a checkpoint");
     for (int64_t n = 0; n < count; n++)
@@ -199,7 +198,7 @@ double checkpoint_bytes(const Grid *grid, Precision precision, int field_count)
     return (double)(array_values(&array) * value_bytes(&array)) * field_count;
 }
 
-static Status write_contents(Output *output, const CheckpointContents *contents)
+Status checkpoint_write(Output *output, const CheckpointContents *contents)
 {
     const Modes *modes = contents->modes;
     TRY(output_number(output, "time", contents->now->time));
@@ -212,19 +211,8 @@ static Status write_contents(Output *output, const CheckpointContents *contents)
         if (is_average(item->name))
             TRY(output_excuse(output, item->name));
     }
-    return output_require_finite(output);
-}
-
-Status checkpoint_write(MPI_Comm comm, const CheckpointContents *contents, const char *case_text,
-                        const char *path, const char *previous, Log log)
-{
-    Output *output = NULL;
-    Status status = output_create(comm, path, "checkpoint", case_text, &output);
-    if (status == OK) {
-        output_keep_additions(output, previous, edited_path(path).text, log);
-        status = write_contents(output, contents);
-    }
-    return output_close(output, status, previous);
+    output_require_finite(output);
+    return OK;
 }
 
 static Status read_grid(const Input *input, Grid *grid)

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "io/hdf/input.h"
+#include "io/hdf/output.h"
 #include "platform/base/files.h"
-#include "platform/base/log.h"
 #include "solver/flow/names.h"
 #include "spectral/equations/flow_time.h"
 #include "spectral/equations/physics.h"
@@ -68,9 +68,9 @@ Part stored_rows(const Modes *modes, Slab rows, void *values);
 /* About the size of the file. */
 double checkpoint_bytes(const Grid *grid, Precision precision, int field_count);
 
-/* The file that had this name becomes `previous`. A state that is not finite is not written. */
-Status checkpoint_write(MPI_Comm comm, const CheckpointContents *contents, const char *case_text,
-                        const char *path, const char *previous, Log log);
+/* Collective. Fills a new file, whose content is "checkpoint". If the state is not finite, closing
+ * the file fails. */
+Status checkpoint_write(Output *output, const CheckpointContents *contents);
 
 /* Reads the whole file. It is BAD_INPUT unless it is a checkpoint and every checksum is right. */
 Status checkpoint_verify(MPI_Comm comm, const Input *input);

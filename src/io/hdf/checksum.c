@@ -20,19 +20,6 @@ static inline Tally tally_numbers(const char *numbers, size_t width, uint64_t pl
     return tally;
 }
 
-/* Where in the whole array a piece's value number `value` lies. */
-static int64_t place_in_array(const Array *array, const Piece *piece, int64_t value)
-{
-    int64_t place = 0;
-    int64_t stride = 1;
-    for (int axis = array->axes - 1; axis >= 0; axis--) {
-        place += (piece->first[axis] + value % piece->count[axis]) * stride;
-        value /= piece->count[axis];
-        stride *= array->n[axis];
-    }
-    return place;
-}
-
 /* How many of a piece's values at a time follow one another in the array too. */
 static int64_t run_length(const Array *array, const Piece *piece)
 {
@@ -58,6 +45,12 @@ void tally_piece(const Array *array, const Piece *piece, const void *buffer, Tal
         tally->checksum += more.checksum;
         tally->not_finite += array->kind == INTEGER_VALUES ? 0 : more.not_finite;
     }
+}
+
+void tally_add(Tally *tally, Tally more)
+{
+    tally->checksum += more.checksum;
+    tally->not_finite += more.not_finite;
 }
 
 void tally_ranks(MPI_Comm comm, Tally *tally)

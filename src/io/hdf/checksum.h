@@ -13,5 +13,6 @@ typedef struct {
 
 /* Adds one piece, whose values are in a buffer as `array` has them. */
 void tally_piece(const Array *array, const Piece *piece, const void *buffer, Tally *tally);
+void tally_add(Tally *tally, Tally more);
 /* Collective. Adds up the ranks' tallies. */
 void tally_ranks(MPI_Comm comm, Tally *tally);

@@ -10,9 +10,11 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 /* More than HDF5's own records take for a file, or for one dataset. */
@@ -22,7 +24,7 @@ typedef struct Dataset {
     struct Dataset *next;
     hid_t id;
     Array array;
-    Tally tally; /* of what this rank has written */
+    Tally tally, spooled; /* of what this rank has written itself, and through the spool */
     bool is_excused;
     char name[];
 } Dataset;
@@ -38,6 +40,9 @@ struct Output {
     Label *labels;
     FilePath old, kept; /* of output_keep_additions, or empty */
     Log log;
+    bool requires_finite;
+    Spool *spool; /* or NULL */
+    SpoolFile spooled;
 };
 
 /* HDF5 gives no reason worth showing, but may leave the system's in errno. */
@@ -144,6 +149,26 @@ Status output_create(MPI_Comm comm, const char *path, const char *content, const
     return set_text(output, "case", case_text);
 }
 
+/* An NFS client may write back a whole page, and with it stale bytes of another rank's. MPI-IO
+ * guards against that with locks, so there several ranks keep to it. */
+Status output_use_spool(Output *output, Spool *spool)
+{
+    struct statfs system;
+    const bool is_nfs = fstatfs(output->folder, &system) != 0 || system.f_type == NFS_SUPER_MAGIC;
+    int is_unsafe = is_nfs && rank_count(output->comm) > 1;
+    MPI_Allreduce(MPI_IN_PLACE, &is_unsafe, 1, MPI_INT, MPI_MAX, output->comm);
+    if (is_unsafe)
+        return OK;
+    output->spooled.descriptor = open(output->partial.text, O_WRONLY | O_CLOEXEC);
+    output->spool = output->spooled.descriptor >= 0 ? spool : NULL;
+    return agree(output->comm, output->spool ? OK : cannot_write(output->path.text));
+}
+
+Status output_flush(Output *output)
+{
+    return agree(output->comm, output->spool ? spool_sync(output->spool, &output->spooled) : OK);
+}
+
 Status output_number(Output *output, const char *name, double value)
 {
     return set_attribute(output, output->file, name, H5T_NATIVE_DOUBLE, &value);
@@ -199,10 +224,7 @@ static Status prepare(Dataset *dataset, Precision precision, const Part *part, c
     const Array *stored = &dataset->array;
     const Array given = {.kind = stored->kind, .precision = precision};
     TRY(piece_fetch(piece, part, value_bytes(&given), buffer));
-    const hid_t types[] = {[DOUBLE] = H5T_NATIVE_DOUBLE, [SINGLE] = H5T_NATIVE_FLOAT};
-    const size_t numbers = piece->values * value_bytes(&given) / real_bytes(precision);
-    if (precision != stored->precision)
-        H5Tconvert(types[precision], types[stored->precision], numbers, buffer, NULL, H5P_DEFAULT);
+    piece_convert(piece, stored, precision, buffer);
     tally_piece(stored, piece, buffer, &dataset->tally);
     return OK;
 }
@@ -242,6 +264,19 @@ static Status write_pieces(Output *output, Dataset *dataset, Precision precision
     return OK;
 }
 
+static Status spool_pieces(Output *output, Dataset *dataset, Precision precision, const Part *part,
+                           const Pieces *pieces)
+{
+    const haddr_t offset = H5Dget_offset(dataset->id);
+    TRY(written(output, offset != HADDR_UNDEF));
+    for (int64_t number = 0; number < pieces->count; number++) {
+        const SpoolPiece piece = {&output->spooled,  (int64_t)offset, &dataset->array,
+                                  &dataset->spooled, precision,       piece_at(pieces, number)};
+        TRY(spool_write(output->spool, &piece, part));
+    }
+    return OK;
+}
+
 static Status find_dataset(const Output *output, const char *name, Dataset **found)
 {
     for (*found = output->datasets; *found; *found = (*found)->next)
@@ -255,6 +290,10 @@ static Status write_part(Output *output, const char *name, Precision precision, 
     Dataset *dataset = NULL;
     TRY(find_dataset(output, name, &dataset));
     const Pieces pieces = pieces_of(&dataset->array, part);
+    const bool is_narrow = precision == SINGLE && dataset->array.precision == SINGLE;
+    if (part->axis == 0 && pieces.count > 0 &&
+        spool_accepts(output->spool, pieces.bytes / (is_narrow ? 2 : 1)))
+        return spool_pieces(output, dataset, precision, part, &pieces);
     void *buffer = malloc(pieces.bytes);
     if (!buffer)
         return FAIL(FAILED, "out of host memory for %s", output->path.text);
@@ -333,14 +372,42 @@ Status output_excuse(Output *output, const char *dataset)
     return OK;
 }
 
-Status output_require_finite(const Output *output)
+void output_require_finite(Output *output)
+{
+    output->requires_finite = true;
+}
+
+static Status leave_spool(Output *output)
+{
+    if (!output->spool)
+        return OK;
+    spool_wait(output->spool);
+    for (Dataset *dataset = output->datasets; dataset; dataset = dataset->next)
+        tally_add(&dataset->tally, dataset->spooled);
+    const bool closed = close(output->spooled.descriptor) == 0;
+    errno = output->spooled.error ? output->spooled.error : errno;
+    return closed && !output->spooled.error ? OK : cannot_write(output->path.text);
+}
+
+static Status check_finite(const Output *output)
 {
     Status status = OK;
     for (const Dataset *dataset = output->datasets; dataset; dataset = dataset->next)
-        if (dataset->tally.not_finite > 0 && !dataset->is_excused)
+        if (output->requires_finite && dataset->tally.not_finite > 0 && !dataset->is_excused)
             status = FAIL(FAILED, "/%s is not finite, so %s was not written", dataset->name,
                           output->path.text);
-    return agree(output->comm, status);
+    return status;
+}
+
+/* An earlier failure keeps its message. */
+static Status check_values(Output *output, Status status)
+{
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s", failure_message());
+    const Status spooled = leave_spool(output);
+    if (status != OK)
+        return FAIL(status, "%s", message);
+    return spooled == OK ? check_finite(output) : spooled;
 }
 
 static Status close_datasets(Output *output, Status status)
@@ -402,7 +469,7 @@ Status output_close(Output *output, Status status, const char *previous)
     /* Closing is collective, so a rank that has failed alone must leave the file open. */
     if (!timed_barrier(output->spare, status))
         return status;
-    status = agree(output->spare, status);
+    status = agree(output->spare, check_values(output, status));
     MPI_Comm_free(&output->spare);
     MPI_Comm comm = output->comm;
     status = close_datasets(output, status);

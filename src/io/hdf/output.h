@@ -4,7 +4,7 @@
  * Every call is collective, and all ranks return the same status. */
 #pragma once
 
-#include "platform/base/array.h"
+#include "io/hdf/spool.h"
 #include "platform/base/log.h"
 
 #include <mpi.h>
@@ -15,6 +15,12 @@ typedef struct Output Output;
  * output_close. */
 Status output_create(MPI_Comm comm, const char *path, const char *content, const char *case_text,
                      Output **created);
+
+/* From now on, planes along the first axis go to the spool, and a write returns once they are
+ * copied. After the last, call output_flush, and output_close at any later time: it waits for the
+ * spool, and returns that one's failure too. */
+Status output_use_spool(Output *output, Spool *spool);
+Status output_flush(Output *output);
 
 /* An attribute of the root. */
 Status output_number(Output *output, const char *name, double value);
@@ -45,9 +51,9 @@ Status output_label(Output *output, const char *dataset, const char *const *axes
  * `kept` (see keep_file), with a warning. */
 void output_keep_additions(Output *output, const char *old, const char *kept, Log log);
 
-/* FAILED if a value that was written is not finite, but for the datasets that the first excuses. */
+/* Makes output_close fail if a value is not finite, but for the datasets that the first excuses. */
 Status output_excuse(Output *output, const char *dataset);
-Status output_require_finite(const Output *output);
+void output_require_finite(Output *output);
 
 /* If `status` is OK, syncs the file and renames it into place, and moves a file that had its name
  * to `previous`, unless that is NULL. Otherwise it removes the file and returns `status`.

@@ -55,6 +55,39 @@ Piece piece_at(const Pieces *pieces, int64_t number)
     return piece;
 }
 
+int64_t place_in_array(const Array *array, const Piece *piece, int64_t value)
+{
+    int64_t place = 0;
+    int64_t stride = 1;
+    for (int axis = array->axes - 1; axis >= 0; axis--) {
+        place += (piece->first[axis] + value % piece->count[axis]) * stride;
+        value /= piece->count[axis];
+        stride *= array->n[axis];
+    }
+    return place;
+}
+
+/* In place, so the numbers go in the order in which none is overwritten before it is read. */
+void piece_convert(const Piece *piece, const Array *stored, Precision given, void *buffer)
+{
+    if (given == stored->precision)
+        return;
+    char *bytes = buffer;
+    const int64_t count = piece->values * (stored->kind == COMPLEX_VALUES ? 2 : 1);
+    double wide = 0;
+    float narrow = 0;
+    for (int64_t i = 0; given == DOUBLE && i < count; i++) {
+        memcpy(&wide, bytes + i * sizeof wide, sizeof wide);
+        narrow = (float)wide;
+        memcpy(bytes + i * sizeof narrow, &narrow, sizeof narrow);
+    }
+    for (int64_t i = count - 1; given == SINGLE && i >= 0; i--) {
+        memcpy(&narrow, bytes + i * sizeof narrow, sizeof narrow);
+        wide = narrow;
+        memcpy(bytes + i * sizeof wide, &wide, sizeof wide);
+    }
+}
+
 /* A piece in its part's memory: one row, unless the lines are padded. Sizes are in bytes. */
 typedef struct {
     char *start;

@@ -26,6 +26,11 @@ typedef struct {
 Pieces pieces_of(const Array *array, const Part *part);
 /* Past the last, a piece has no values. */
 Piece piece_at(const Pieces *pieces, int64_t number);
+/* Where in the whole array a piece's value number `value` lies. */
+int64_t place_in_array(const Array *array, const Piece *piece, int64_t value);
+
+/* Gives a piece in a host buffer the stored precision. The buffer has room for the wider one. */
+void piece_convert(const Piece *piece, const Array *stored, Precision given, void *buffer);
 
 /* Copy a piece between a part's memory and an unpadded host buffer, and wait. */
 Status piece_fetch(const Piece *piece, const Part *part, size_t value_size, void *buffer);

@@ -58,18 +58,22 @@ const Type sides_type = {"a whole number from 1 to 32768, or a list of two or th
 static Status read_coarser_sides(const Key *key, Node value, void *member)
 {
     memset(member, 0, sizeof(int[3]));
+    if (same_word(node_text(value), "compact")) {
+        *(int *)member = COMPACT_GRID;
+        return OK;
+    }
     return same_word(node_text(value), "same") ? OK : read_sides(key, value, member);
 }
 
 static void write_coarser_sides(const Key *key, const void *member, FILE *out)
 {
-    if (*(const int *)member == 0)
-        fputs("same", out);
+    if (*(const int *)member <= 0)
+        fputs(*(const int *)member == COMPACT_GRID ? "compact" : "same", out);
     else
         write_sides(key, member, out);
 }
 
-const Type coarser_sides_type = {"a whole number, a list with one for each axis, or same",
+const Type coarser_sides_type = {"a whole number, a list with one for each axis, same or compact",
                                  .read = read_coarser_sides, .write = write_coarser_sides};
 
 static Status read_parts(const Key *key, Node value, double parts[3])

@@ -42,6 +42,7 @@ typedef enum { TIME_ZERO, TIME_KEEP } InitialTime;
 typedef enum { FIELDS_DOUBLE = DOUBLE, FIELDS_SINGLE = SINGLE, FIELDS_SAME } FieldsPrecision;
 
 enum { PATH_SIZE = 4096, MAX_KEYS = 128 };
+enum { COMPACT_GRID = -1 };
 
 typedef enum { DAMPS_VELOCITY, DAMPS_ALL } HyperviscousFields;
 
@@ -95,7 +96,7 @@ typedef struct {
         FieldsPrecision fields_precision;
         Names fields_extra;
         Names fields_names;      /* none for all */
-        int fields_grid[3];      /* all 0 for the flow's own */
+        int fields_grid[3];      /* all 0 for the flow's own, or COMPACT_GRID and zeros */
         int fields_region[3][2]; /* the first point and the end; all 0 for the whole grid */
         double statistics_every;
         Quantities quantities;

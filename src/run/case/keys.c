@@ -269,7 +269,8 @@ const Key keys[] = {
      .flags = MAY_CHANGE, FOR_FLOW, .help = "The fields that snapshots hold."},
     {"output.fields_grid", &coarser_sides_type, AT(output.fields_grid), .fallback = "same",
      .flags = MAY_CHANGE, .choice = "points", FOR_FLOW,
-     .help = "A coarser grid for snapshots, which keep the modes that a flow on it retains."},
+     .help = "A coarser grid for snapshots, with the modes that a flow on it retains; compact "
+             "keeps all."},
     {"output.fields_region", &region_type, AT(output.fields_region), .fallback = "all",
      .flags = MAY_CHANGE, .choice = "points", FOR_FLOW,
      .help = "The points that snapshots hold, as Python's slices count them."},

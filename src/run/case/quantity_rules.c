@@ -106,7 +106,7 @@ static Status fit_extra(Case *settings, char *name)
     if (flow->grid.has_walls && (strcmp(name, "pressure") == 0 || is_defined(physics, name)))
         return FAIL(BAD_INPUT, "%s does not combine with walls", name);
     TRY(fit_dataset(flow, name));
-    const bool is_cut = settings->output.fields_grid[X] > 0 && is_defined(physics, name);
+    const bool is_cut = settings->output.fields_grid[X] != 0 && is_defined(physics, name);
     return is_cut ? fit_as_modes(flow, name) : OK;
 }
 

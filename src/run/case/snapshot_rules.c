@@ -31,7 +31,7 @@ static Status check_names(const Given *given, const Case *settings)
 
 static Status fit_coarser_grid(const Given *given, const Grid *grid, int sides[3])
 {
-    if (sides[X] == 0)
+    if (sides[X] <= 0)
         return OK;
     TRY(check_axis_count(given, "output.fields_grid", grid));
     if (grid->is_2d)

@@ -54,7 +54,7 @@ static Status check_combinations(const Given *given, const Case *settings)
         {start != INITIAL_LAMINAR && start != INITIAL_FORMULA && start != INITIAL_FILE &&
              start != INITIAL_CHECKPOINT && start != INITIAL_REST,
          "initial.kind", " unless it is laminar, rest, formula, file or checkpoint"},
-        {settings->output.fields_grid[X] > 0, "output.fields_grid", "; give output.fields_region"},
+        {settings->output.fields_grid[X] != 0, "output.fields_grid", "; give output.fields_region"},
     };
     for (int i = 0; i < COUNT_OF(refusals); i++)
         if (refusals[i].is_used)

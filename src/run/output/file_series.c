@@ -2,6 +2,7 @@
 
 #include "io/formats/view.h"
 #include "io/formats/xdmf.h"
+#include "platform/base/clock.h"
 #include "platform/base/ranks.h"
 
 #include <stdlib.h>
@@ -78,9 +79,17 @@ static Status fill_file(const FileSeries *series, const Outputs *outputs, const 
     const FilePath kept = file_path("%s/%s-%s.edited.h5", outputs->directory->path.text,
                                     series->folder, file_name(path).stem);
     output_keep_additions(output, path, kept.text, outputs->log);
+    output_require_finite(output);
+    if (series->in_background)
+        TRY(output_use_spool(output, outputs->spool));
     TRY(output_number(output, "time", outputs->flow->now.time));
     TRY(series->fill(outputs, output));
-    return output_require_finite(output);
+    return OK;
+}
+
+static Status announce(Outputs *outputs, int writer, int64_t number)
+{
+    return agree(outputs->comm, update_xdmf(outputs, writer, number, number + 1));
 }
 
 Status file_series_write(Outputs *outputs, int writer)
@@ -88,6 +97,7 @@ Status file_series_write(Outputs *outputs, int writer)
     const FileSeries *series = outputs->files[writer];
     const int64_t number = outputs->written[writer].records;
     MPI_Comm comm = outputs->comm;
+    const double began = clock_seconds();
     TRY(directory_make_folder(outputs->directory, series->folder));
     const FilePath path = directory_numbered(outputs->directory, series->folder, number);
     const bool is_taken =
@@ -97,8 +107,14 @@ Status file_series_write(Outputs *outputs, int writer)
     Status status = output_create(comm, path.text, series->content, outputs->case_text, &output);
     if (status == OK)
         status = fill_file(series, outputs, path.text, output);
+    if (status == OK && series->in_background)
+        status = output_flush(output);
+    if (status == OK && series->in_background) {
+        outputs->snapshot = (Pending){output, began, outputs->snapshot.longest, writer, announce};
+        return OK;
+    }
     TRY(output_close(output, status, NULL));
-    return agree(comm, update_xdmf(outputs, writer, number, number + 1));
+    return announce(outputs, writer, number);
 }
 
 Status file_series_roll_back(Outputs *outputs, int writer)

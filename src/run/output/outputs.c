@@ -1,6 +1,8 @@
 #include "run/output/outputs.h"
 
+#include "platform/base/ranks.h"
 #include "run/output/checkpoints.h"
+#include "run/output/pending.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
 #include "run/output/series.h"
@@ -59,9 +61,11 @@ void outputs_plan(Outputs *outputs)
             next_multiple(interval(outputs->settings, output), outputs->flow->now.time);
 }
 
-Status outputs_prepare(Outputs *outputs, const char *case_text)
+Status outputs_prepare(Outputs *outputs, const char *case_text, size_t buffer_bytes)
 {
     outputs->case_text = case_text;
+    outputs->spool = spool_create(outputs->flow->device, buffer_bytes);
+    TRY(agree(outputs->comm, outputs->spool ? OK : FAIL(FAILED, "out of host memory")));
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory && writers[i]->prepare)
             TRY(writers[i]->prepare(outputs));
@@ -80,6 +84,7 @@ Status outputs_open(Outputs *outputs)
 
 void outputs_close(Outputs *outputs)
 {
+    spool_destroy(outputs->spool);
     for (int i = 0; i < writer_count; i++)
         if (outputs->directory && writers[i]->close)
             writers[i]->close(outputs);
@@ -133,11 +138,12 @@ static bool is_due(const Outputs *outputs, int output)
 
 Status outputs_write_due(Outputs *outputs)
 {
+    TRY(require_no_loss(outputs));
     for (int i = 0; i < writer_count; i++)
         if (is_due(outputs, i))
             TRY(write_record(outputs, i));
     if (is_due(outputs, CHECKPOINT))
-        TRY(save_checkpoint(outputs));
+        TRY(begin_checkpoint(outputs));
     if (outputs->flow->now.time >= outputs_landing(outputs))
         outputs_plan(outputs);
     return OK;

@@ -1,6 +1,7 @@
 #include "run/output/records.h"
 
 #include "platform/base/clock.h"
+#include "run/output/pending.h"
 #include "solver/flow/diagnostics.h"
 
 const Writer *const writers[] = {&series_writer, &snapshot_writer, &statistics_writer,
@@ -35,6 +36,8 @@ Status write_record(Outputs *outputs, int writer)
     if (written->last_step == steps)
         return OK;
     TRY(measure_means(outputs));
+    if (writers[writer]->files.in_background)
+        TRY(publish_pending(outputs));
     const double began = clock_seconds();
     if (outputs->directory)
         TRY(noting_failure(outputs, writers[writer]->write(outputs, writer)));

@@ -14,7 +14,7 @@ Status measure_means(Outputs *outputs);
 
 /* Writes a record of the present step, unless the writer has one. */
 Status write_record(Outputs *outputs, int writer);
-/* Returns when every record is on the disk. */
+/* Returns when every record is on the disk, but for one that is pending. */
 Status sync_records(Outputs *outputs);
 /* After a writer has failed: syncs what can be, and no longer counts a record of the present step
  * that cannot. A launch that resumes from here writes the missing ones. */

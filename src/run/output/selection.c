@@ -1,6 +1,7 @@
 #include "run/output/selection.h"
 
 #include "platform/base/points.h"
+#include "solver/fourier/coarse_grid.h"
 #include "solver/quantities/quantities.h"
 
 #include <string.h>
@@ -8,6 +9,8 @@
 Grid snapshot_grid(const Case *settings)
 {
     Grid grid = settings->flow.grid;
+    if (settings->output.fields_grid[X] == COMPACT_GRID)
+        return compact_grid(&grid);
     if (settings->output.fields_grid[X] > 0)
         memcpy(grid.n, settings->output.fields_grid, sizeof grid.n);
     return grid;

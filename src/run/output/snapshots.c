@@ -2,18 +2,24 @@
 #include "io/formats/xdmf_fields.h"
 #include "platform/base/ranks.h"
 #include "run/migration/migration.h"
-#include "run/output/coarse_grid.h"
 #include "run/output/coordinates.h"
 #include "run/output/file_series.h"
 #include "run/output/selection.h"
+#include "solver/fourier/coarse_grid.h"
 
 #include <string.h>
+
+static bool is_compact(const Case *settings)
+{
+    return settings->output.fields_grid[X] == COMPACT_GRID;
+}
 
 static Bytes bytes(const Case *settings, DeviceKind device, int ranks)
 {
     const Grid grid = snapshot_grid(settings);
     return snapshots_are_coarser(settings)
-               ? coarse_grid_bytes(&settings->flow, &grid, device, ranks)
+               ? coarse_grid_bytes(&settings->flow, is_compact(settings) ? NULL : &grid, device,
+                                   ranks)
                : (Bytes){0};
 }
 
@@ -23,7 +29,7 @@ static Status prepare(Outputs *outputs)
     if (settings->output.fields_every == NEVER || !snapshots_are_coarser(settings))
         return OK;
     const Grid grid = snapshot_grid(settings);
-    return coarse_grid_create(outputs->flow, &grid, &outputs->coarse);
+    return coarse_grid_create(outputs->flow, is_compact(settings) ? NULL : &grid, &outputs->coarse);
 }
 
 static void close_snapshots(Outputs *outputs)
@@ -153,5 +159,5 @@ const Writer snapshot_writer = {
     .roll_back = roll_back,
     .write = file_series_write,
     .finish = file_series_finish,
-    .files = {FIELDS_FOLDER, "snapshot", write_fields, XDMF_FILE, describe},
+    .files = {FIELDS_FOLDER, "snapshot", write_fields, XDMF_FILE, describe, .in_background = true},
     .close = close_snapshots};

@@ -23,8 +23,19 @@ typedef struct {
 } Written;
 
 typedef struct FileSeries FileSeries;
+typedef struct Outputs Outputs;
 
+/* A file on its way to the disk; see pending.h. */
 typedef struct {
+    Output *output; /* NULL for none */
+    double began;
+    double longest; /* in seconds, that such a file has taken from there to being published */
+    /* Of a record: whose it is, and what follows once it is published. */
+    int writer;
+    Status (*announce)(Outputs *outputs, int writer, int64_t number);
+} Pending;
+
+struct Outputs {
     MPI_Comm comm;
     const Case *settings;
     const char *case_text;
@@ -51,12 +62,16 @@ typedef struct {
     bool lattices_differ;              /* among the snapshots; on rank 0 */
     struct CoarseGrid *coarse;         /* for output.fields_grid */
 
+    Spool *spool;
+    Pending snapshot, checkpoint;
+    char loss[MESSAGE_SIZE]; /* why a record of an earlier step is missing, or empty */
+
     /* In seconds, on this rank and in this launch. */
     struct {
-        double means, checkpoints, longest_checkpoint;
+        double means, checkpoints;
         double writers[MAX_WRITERS];
     } spent;
-} Outputs;
+};
 
 /* Numbered HDF5 files in a folder, and the XDMF file that shows them as one time series. */
 struct FileSeries {
@@ -65,6 +80,7 @@ struct FileSeries {
     Status (*fill)(const Outputs *outputs, Output *output);
     const char *xdmf; /* may be NULL, along with `describe` */
     void (*describe)(FILE *entries, Input *input, const char *source, const Outputs *outputs);
+    bool in_background; /* only the snapshots are */
 };
 
 /* An output that gains a record at an interval of simulation time. A new one takes a Writer, a row

@@ -7,6 +7,7 @@
 #include "run/migration/migration.h"
 #include "run/output/checkpoints.h"
 #include "run/output/outputs.h"
+#include "run/output/pending.h"
 #include "run/output/records.h"
 #include "run/output/series.h"
 #include "run/simulation/changes.h"
@@ -176,6 +177,19 @@ static void warn_of_late_families(const Simulation *self)
     }
 }
 
+/* The memory check has counted one piece. More comes from half of what that check leaves. */
+static size_t buffer_bytes(const Run *run)
+{
+    const int ranks = rank_count(run->comm);
+    const size_t wanted = pending_bytes(run->settings, ranks);
+    if (wanted <= piece_bytes)
+        return wanted;
+    const Bytes bytes = flow_run_bytes(run->settings, run->device->kind, ranks);
+    const size_t needed = bytes.host + (run->device->kind == CPU ? bytes.device : 0);
+    const size_t share = run->available->host.free_bytes / run->available->host.ranks;
+    return MIN(wanted, piece_bytes + (share - MIN(needed, share)) / 2);
+}
+
 /* All that can fail for lack of memory comes before anything is removed or written. */
 static Status prepare(Simulation *self, const PreviousLaunches *before)
 {
@@ -184,7 +198,7 @@ static Status prepare(Simulation *self, const PreviousLaunches *before)
                      self->run->writes_nothing ? NULL : &self->directory));
     TRY(before->has_checkpoint ? resume(self) : start(self));
     warn_of_late_families(self);
-    return outputs_prepare(&self->outputs, self->case_text);
+    return outputs_prepare(&self->outputs, self->case_text, buffer_bytes(self->run));
 }
 
 static Status claim_directory(Simulation *self, const PreviousLaunches *before)
@@ -309,7 +323,7 @@ static Status advance(void *context)
 /* An output that cannot be written is no reason to lose the steps since the last checkpoint. */
 static void salvage(Simulation *self, char message[MESSAGE_SIZE])
 {
-    int wanted = self->outputs.writer_failed;
+    int wanted = self->outputs.writer_failed && !*self->outputs.loss;
     MPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_INT, MPI_MIN, self->run->comm);
     if (!wanted)
         return;
@@ -332,6 +346,7 @@ Status simulation_conclude(Simulation *self, Status outcome)
     const FlowTime *now = &self->flow->now;
     char message[MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", failure_message());
+    rescue_pending(&self->outputs);
     salvage(self, message);
     const Status finished = finish_records(&self->outputs);
     if ((finished != OK || save_case(&self->outputs) != OK) &&

@@ -5,6 +5,7 @@
 #include "run/launch/stop.h"
 #include "run/output/checkpoints.h"
 #include "run/output/outputs.h"
+#include "run/output/pending.h"
 #include "run/output/records.h"
 #include "run/output/schedule.h"
 #include "run/output/selection.h"
@@ -15,7 +16,7 @@
 
 static const double PROGRESS_SECONDS = 5;
 
-/* Bytes a second that a checkpoint is taken to reach, until one has been timed. */
+/* Bytes a second that a file is taken to reach, until one of its kind has been timed. */
 static const double SLOW_DISK = 200e6;
 
 /* Signals and clocks differ from rank to rank, so all ranks vote at each step's end. */
@@ -27,16 +28,32 @@ enum {
     ROW_LOST = 1 << 4,
     INTERRUPTED = 1 << 5,
     TERMINATED = 1 << 6,
+    STILL_WRITING = 1 << 7,
+    MUST_WAIT = 1 << 8,
 };
 
 static double checkpoint_seconds(const Outputs *outputs)
 {
-    if (outputs->spent.longest_checkpoint > 0)
-        return outputs->spent.longest_checkpoint;
+    if (outputs->checkpoint.longest > 0)
+        return outputs->checkpoint.longest;
     const FlowSettings *flow = &outputs->settings->flow;
     const double state =
         checkpoint_bytes(&flow->grid, flow->precision, field_count(&flow->physics));
     return (state + 2 * averages_file_bytes(outputs->settings)) / SLOW_DISK;
+}
+
+/* Files that have not been timed are waited for, rather than a run stopped on a guess. */
+static unsigned watch_deadline(const TimeLoop *loop, double now)
+{
+    const Outputs *outputs = loop->outputs;
+    const double checkpoint = checkpoint_seconds(outputs);
+    const double left =
+        loop->deadline - now - 2 * (loop->longest_round + outputs->snapshot.longest + checkpoint);
+    if (left <= 0 && (!outputs->checkpoint.output || outputs->checkpoint.longest > 0))
+        return OUT_OF_TIME;
+    const bool is_untimed = outputs->snapshot.output && outputs->snapshot.longest == 0;
+    const double guess = is_untimed ? snapshot_file_bytes(outputs->settings) / SLOW_DISK : 0;
+    return left <= 2 * guess ? MUST_WAIT : 0;
 }
 
 static unsigned read_clocks(TimeLoop *loop)
@@ -49,9 +66,7 @@ static unsigned read_clocks(TimeLoop *loop)
         loop->last_checkpoint = now;
     }
 
-    unsigned votes = 0;
-    if (now + 2 * (loop->longest_round + checkpoint_seconds(loop->outputs)) >= loop->deadline)
-        votes |= OUT_OF_TIME;
+    unsigned votes = watch_deadline(loop, now);
     const double every = loop->outputs->settings->output.checkpoint_every_wall;
     if (loop->outputs->settings->output.checkpoint_every != NEVER && every != NEVER &&
         now - loop->last_checkpoint >= every)
@@ -65,6 +80,8 @@ static unsigned read_clocks(TimeLoop *loop)
 static unsigned vote(TimeLoop *loop, const Goal *goal)
 {
     unsigned votes = loop->outputs->series.error ? ROW_LOST : 0;
+    if (spool_is_busy(loop->outputs->spool))
+        votes |= STILL_WRITING;
     if (goal->interrupts && goal->interrupts(goal->context))
         votes |= INTERRUPTED;
     const int number = stop_signal();
@@ -141,13 +158,18 @@ static Status end_step(TimeLoop *loop, const Goal *goal)
         loop->paced_time = loop->flow->now.time;
     }
     const unsigned votes = vote(loop, goal);
+    if (!(votes & STILL_WRITING) || votes & MUST_WAIT)
+        TRY(publish_pending(loop->outputs));
     if (votes & ROW_LOST)
         TRY(sync_records(loop->outputs));
     if (votes & CHECKPOINT_DUE)
-        TRY(save_checkpoint(loop->outputs));
-    if (goal->has_caller)
-        return votes & INTERRUPTED ? FAIL(STOPPED, "interrupted at t = %g", loop->flow->now.time)
-                                   : OK;
+        TRY(begin_checkpoint(loop->outputs));
+    if (goal->has_caller && !(votes & INTERRUPTED))
+        return OK;
+    if (goal->has_caller) {
+        TRY(publish_pending(loop->outputs));
+        return FAIL(STOPPED, "interrupted at t = %g", loop->flow->now.time);
+    }
     if (votes & PROGRESS_DUE)
         TRY(say_progress(loop));
     const char *reason = reason_to_stop(loop, votes);
@@ -166,6 +188,7 @@ TimeLoop time_loop_begin(Flow *flow, Outputs *outputs)
     const double now = clock_seconds();
     return (TimeLoop){.flow = flow,
                       .outputs = outputs,
+                      .deadline = HUGE_VAL,
                       .paced_time = flow->now.time,
                       .last_vote = now,
                       .last_checkpoint = now,
@@ -192,6 +215,7 @@ Status advance_flow(TimeLoop *loop, const Goal *goal)
         if (!reached || goal->has_caller)
             TRY(end_step(loop, goal));
     }
+    TRY(publish_pending(loop->outputs));
     if (goal->has_caller)
         return OK;
     TRY(say_progress(loop));

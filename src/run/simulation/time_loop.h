@@ -34,5 +34,5 @@ typedef struct {
 TimeLoop time_loop_begin(Flow *flow, Outputs *outputs);
 
 /* Collective. Steps to the goal, or else is STOPPED, with the reason as its message. Without a
- * caller, a stop leaves a checkpoint. */
+ * caller, a stop leaves a checkpoint. Only a failure leaves files pending. */
 Status advance_flow(TimeLoop *loop, const Goal *goal);

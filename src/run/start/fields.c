@@ -8,6 +8,7 @@
 #include "run/case/field_formulas.h"
 #include "run/start/coordinates.h"
 #include "run/start/state.h"
+#include "solver/fourier/coarse_grid.h"
 
 #include <string.h>
 
@@ -67,11 +68,11 @@ static Status refuse_missing(const Case *settings, const Input *input, unsigned 
                 shape_text(&array).text);
 }
 
-Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *input,
-                            unsigned required, int64_t *fingerprint)
+static Status check_on_grid(MPI_Comm comm, const Case *settings, const Grid *grid,
+                            const Input *input, unsigned required, int64_t *fingerprint)
 {
     const Physics *physics = &settings->flow.physics;
-    const Array array = field_array(&settings->flow);
+    const Array array = array_on_grid(grid, REAL_VALUES, settings->flow.precision);
     const unsigned present = fields_in_file(input, physics);
     for (int field = 0; field < field_count(physics); field++)
         if (!present || required & ~present & 1U << field)
@@ -86,6 +87,12 @@ Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *in
     }
     *fingerprint = (int64_t)(sum >> 1 | 1);
     return OK;
+}
+
+Status check_fields_in_file(MPI_Comm comm, const Case *settings, const Input *input,
+                            unsigned required, int64_t *fingerprint)
+{
+    return check_on_grid(comm, settings, &settings->flow.grid, input, required, fingerprint);
 }
 
 Status read_file_planes(void *context, int field, Slab planes, void *values)
@@ -163,11 +170,61 @@ NameList review_file(const Start *start, const Input *input,
     return review.ignored;
 }
 
+/* The flow's grid, or its compact one if the file is a snapshot on that. */
+static Grid grid_of_start(const Grid *grid, const Input *input)
+{
+    const Grid compact = compact_grid(grid);
+    bool is_compact = input_holds(input, "snapshot");
+    for (int axis = X; axis <= last_axis(grid); axis++) {
+        double points = 0;
+        input_number(input, file_path("points_%c", 'x' + axis).text, &points);
+        is_compact &= points == compact.n[axis];
+    }
+    return is_compact ? compact : *grid;
+}
+
+typedef struct {
+    const Flow *flow;
+    const Input *input;
+    Array array;
+    const char *name;
+} CompactField;
+
+static Status read_compact_batch(void *context, const Batch *batch)
+{
+    const CompactField *field = context;
+    const Part part = {.device = field->flow->device,
+                       .values = batch->values,
+                       .first = batch->planes.first,
+                       .count = batch->planes.count};
+    return foreign_read(field->input, field->name, &field->array, &part);
+}
+
+/* Puts the file's fields into the state. */
+static Status read_compact(Flow *flow, const Input *input, const Grid *grid, unsigned fields)
+{
+    const Physics *physics = &flow->settings.physics;
+    CompactField field = {.flow = flow,
+                          .input = input,
+                          .array = array_on_grid(grid, REAL_VALUES, flow->settings.precision)};
+    CoarseGrid *coarse = NULL;
+    Status status = coarse_grid_create(flow, NULL, &coarse);
+    for (int i = 0; status == OK && i < field_count(physics); i++) {
+        field.name = field_name(physics, i);
+        if (fields >> i & 1)
+            status = coarse_grid_read(coarse, read_compact_batch, &field,
+                                      flow_field(flow, flow->state, i));
+    }
+    coarse_grid_destroy(coarse);
+    return status;
+}
+
 Status fields_check(MPI_Comm comm, const Case *settings, const Input *input)
 {
     int64_t fingerprint = 0;
-    TRY(check_fields_in_file(comm, settings, input, components_of_start(settings), &fingerprint));
-    return agree(comm, check_coordinates(&settings->flow.grid, input));
+    const Grid grid = grid_of_start(&settings->flow.grid, input);
+    TRY(check_on_grid(comm, settings, &grid, input, components_of_start(settings), &fingerprint));
+    return agree(comm, check_coordinates(&grid, input));
 }
 
 Status start_from_fields(const Start *start, const Input *input, unsigned *given)
@@ -177,7 +234,12 @@ Status start_from_fields(const Start *start, const Input *input, unsigned *given
     const FieldSource source = {fields_in_file(input, &start->settings->flow.physics),
                                 read_file_planes, &(FileFields){start->flow, input}};
     *given = source.fields;
-    TRY(flow_read_state(start->flow, source, removed));
+    const Grid grid = grid_of_start(&start->settings->flow.grid, input);
+    const bool is_compact = grid_points(&grid) < grid_points(&start->settings->flow.grid);
+    if (is_compact)
+        TRY(read_compact(start->flow, input, &grid, source.fields));
+    TRY(flow_read_state(start->flow, is_compact ? (FieldSource){.fields = source.fields} : source,
+                        removed));
     TRY(complete_state(start, source.fields, removed));
     const NameList ignored = review_file(start, input, removed);
     say_fields(start, source.fields, &ignored);

@@ -107,12 +107,15 @@ static Status read_component(Reading reading, void *modes, double *read, double 
     Flow *flow = reading.flow;
     const PlaneLoop loop = {
         .to = modes, .to_count = 1, .callback = read_batch, .context = &reading};
-    TRY(reading.source.reader ? pipeline_each_plane(flow->pipeline, &loop)
-                              : evaluate_formula(&reading, loop));
-    if (reading.measures)
+    const bool is_in_place = !reading.source.reader && !reading.source.context;
+    if (!is_in_place)
+        TRY(reading.source.reader ? pipeline_each_plane(flow->pipeline, &loop)
+                                  : evaluate_formula(&reading, loop));
+    if (reading.measures && !is_in_place)
         TRY(reduce_planes(flow->comm, flow->planes, reading.planes_read, 1, 0, read));
     TRY(make_hermitian(flow, modes, 1));
     TRY(flow->basis->mean_square(flow, modes, 1, retained));
+    *read = is_in_place ? *retained : *read;
     if (isfinite(*read + *retained))
         return OK;
     return FAIL(BAD_INPUT, "%s has values that are not finite, or too large to square",

@@ -13,7 +13,7 @@ typedef Status (*FieldReader)(void *context, int field, Slab planes, void *value
 typedef struct {
     unsigned fields;    /* bit f: component f is read */
     FieldReader reader; /* NULL for source_of_formulas */
-    void *context;
+    void *context;      /* if this is NULL too, the caller has put the modes in place */
 } FieldSource;
 
 /* A formula for each of some components. */

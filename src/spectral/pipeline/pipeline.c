@@ -31,6 +31,14 @@ struct Pipeline {
     PlaneEngine engine;
 };
 
+Modes pipeline_modes_of(const PipelineSettings *settings, int ranks, int rank)
+{
+    const int *cut = settings->cut;
+    return cut[X] + cut[Y] + cut[Z] > 0
+               ? modes_within(&settings->grid, cut, settings->precision, ranks, rank)
+               : modes_of(&settings->grid, settings->precision, ranks, rank);
+}
+
 static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, GpuModel gpu, int ranks,
                       int rank)
 {
@@ -40,7 +48,7 @@ static Setup setup_of(const PipelineSettings *settings, DeviceKind kind, GpuMode
                    .gpu = gpu,
                    .precision = settings->precision,
                    .shows_velocity = settings->shows_velocity,
-                   .modes = modes_of(&settings->grid, settings->precision, ranks, rank),
+                   .modes = pipeline_modes_of(settings, ranks, rank),
                    .stage = &settings->stage,
                    .room = larger_room(settings->room, (Room){least, least, least, least, 0})};
 }

@@ -22,9 +22,12 @@ typedef struct {
     bool shows_velocity; /* see pipeline_show_velocity */
     Room room;           /* for other systems than the stage's. One that needs more gets it then. */
     System stage;        /* zeros for a pipeline that only loops over planes */
+    int cut[3];          /* the largest retained |m|; all 0 for those of the grid's rule */
 } PipelineSettings;
 
 typedef struct Pipeline Pipeline;
+
+Modes pipeline_modes_of(const PipelineSettings *settings, int ranks, int rank);
 
 /* What the fullest rank takes. It needs neither the device nor MPI, and takes `auto` to be fused
  * wherever the sides allow it. */

@@ -3,6 +3,7 @@
 #include "platform/base/random.h"
 #include "run/case/phrases.h"
 #include "run/case/sweep.h"
+#include "run/output/pending.h"
 #include "run/problem/cost.h"
 #include "run/problem/dealiasing.h"
 #include "run/problem/gpu_model.h"
@@ -49,6 +50,10 @@ static void print_memory(const Case *settings, int ranks)
         printf(", on the GPU, and %s on the host",
                name_size((double)run_bytes(settings, GPU, ranks).host).text);
     printf(" (%.1f bytes a point)\n", bytes * ranks / (double)grid_points(&settings->flow.grid));
+    const size_t pending = is_simulation(settings) ? pending_bytes(settings, ranks) : 0;
+    if (pending > piece_bytes)
+        printf("             and up to %s more on the host, if free, to write in the background\n",
+               name_size((double)(pending - piece_bytes)).text);
     for (int i = 0; i < particle_family_count(settings->particles); i++)
         if (family_total(&settings->flow.grid, &settings->particles[i], &(int64_t){0}) != OK)
             printf("             not counted, here or on disk: %s\n", failure_message());

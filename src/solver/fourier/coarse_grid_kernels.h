@@ -14,8 +14,7 @@ typedef struct {
     int field;
 } CoarseRow;
 
-/* Both are over (1, place of mx, place in the line). */
-/* From a field of the flow. */
+/* Both are over (1, place of mx, place in the line). The field is the flow's or the coarse grid's.
+ */
 DECLARE_LOOP(take_coarse_row, CoarseRow)
-/* Into a field of the coarse grid. */
 DECLARE_LOOP(put_coarse_row, CoarseRow)

@@ -1,4 +1,4 @@
-#include "run/output/coarse_grid_kernels.h"
+#include "solver/fourier/coarse_grid_kernels.h"
 
 #include "platform/base/loop.h"
 #include "spectral/modes/box.h"
@@ -25,7 +25,9 @@ POINTWISE void take_at(const CoarseRow *copy, Index at)
 POINTWISE void put_at(const CoarseRow *copy, Index at)
 {
     at.i = copy->row;
-    store_mode(&copy->stored, field_of(copy), at, 1, value_at(copy, at));
+    if (is_mode(&copy->coarse, at))
+        store_mode(&copy->stored, field_of(copy), place_in(&copy->stored, &copy->coarse, at), 1,
+                   value_at(copy, at));
 }
 
 LOOP(take_coarse_row, CoarseRow, take_at)
