@@ -1,5 +1,5 @@
 # A training set for a subgrid model: 1,000 trajectories of decaying two-dimensional turbulence,
-# with the filtered velocity U and its subgrid stress tau. The snapshots take 15 GB, and save.py
+# with the filtered velocity U and its subgrid stress tau. The snapshots take 19 GB, and save.py
 # gathers them on a coarser grid.
 problem: flow
 grid: [128, 128]

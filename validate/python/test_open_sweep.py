@@ -11,6 +11,7 @@ import pytest
 import whorl as package
 from conftest import ROOT
 
+EVERY = ("series_every", "statistics_every", "fields_every")
 FLOW = {
     "problem": "flow",
     "device": "cpu",
@@ -18,8 +19,7 @@ FLOW = {
     "initial": {"kind": "spectrum", "peak": 2},
     "physics": {"viscosity": 0.1},
     "time": {"end": 0.3},
-    "output": {"directory": "out"}
-    | {f"{name}_every": 0.1 for name in ("series", "statistics", "fields")},
+    "output": {"directory": "out"} | dict.fromkeys(EVERY, 0.1),
 }
 
 
@@ -86,6 +86,17 @@ def test_runs_that_failed_or_have_not_begun(whorl):
     (first.directory / "series.csv").unlink()
     with pytest.raises(OSError, match="replaced"):
         series.energy.load()
+
+
+def test_the_manuals_lines(whorl):
+    pytest.importorskip("matplotlib").use("agg")
+    axes = {"physics.reynolds": [10, 20], "grid": [[8, 8], [12, 12]]}
+    sweep = launch(whorl, axes, "time.end=5", *(f"output.{key}=5" for key in EVERY))
+    section = (ROOT / "docs/reading.md").read_text().split("## A sweep as one Dataset")[1]
+    *lines, last = section.split("```")[1].splitlines()[1:]
+    exec("\n".join(lines), {"sweep": sweep})
+    table = eval(last, {"sweep": sweep}).energy.sel({"physics.reynolds": 20, "grid": "[8, 8]"})
+    assert list(table) == list(sweep.runs[2].series.energy)
 
 
 def test_two_and_three_dimensions_fit_no_single_dataset(whorl):

@@ -135,6 +135,7 @@ Status series_open(Series *series, int64_t last_step, bool will_grow)
 {
     Journal *journal = &series->journal;
     series->columns.values = series->row;
+    series->is_synced = false;
     TRY(journal_open(series->journal_path.text, &series->columns, series->log, journal));
     if (journal->rows > 0 && !journal->is_alike)
         TRY(remove_narrower_view(series));
@@ -167,6 +168,7 @@ static Status mend_view(Series *series, bool reads_all)
 
 static Status append(Series *series, const double *values)
 {
+    series->is_synced = false;
     TRY(mend_view(series, false));
     memcpy(series->row, values, series->columns.count * sizeof *values);
     TRY(journal_append(&series->journal, &series->columns));
@@ -198,9 +200,12 @@ void series_append(Series *series, const double *values)
 static Status sync_both(Series *series, bool reads_all)
 {
     TRY(journal_cut(&series->journal, &series->columns, series->journal.rows));
+    if (series->is_synced)
+        return mend_view(series, reads_all); /* a file that is written anew is synced then */
     TRY(journal_sync(&series->journal));
     TRY(mend_view(series, reads_all));
-    return fsync(series->file) == 0 || errno == EINVAL ? OK : FAILED;
+    series->is_synced = fsync(series->file) == 0 || errno == EINVAL;
+    return series->is_synced ? OK : FAILED;
 }
 
 static Status settle(Series *series, bool reads_all)

@@ -16,7 +16,8 @@ typedef struct {
     Log log;
     Sample columns; /* each a single value; series_open gives it `row` for its values */
     Journal journal;
-    int error; /* the errno of the first row that could not be written */
+    int error;      /* the errno of the first row that could not be written */
+    bool is_synced; /* no row has come since the last sync */
 
     /* The view as Whorl left it. */
     int file; /* a descriptor; 0 when closed */

@@ -476,7 +476,7 @@ Status output_close(Output *output, Status status, const char *previous)
     const bool closed = output->file <= 0 || H5Fclose(output->file) >= 0;
     if (status == OK)
         status = agree(comm, written(output, closed));
-    if (status == OK)
+    if (status == OK && (rank_count(comm) > 1 || !output->labels)) /* or attach_scales syncs */
         status = agree(comm, sync_file(output->partial.text));
     if (status == OK)
         status = agree(comm, rank_of(comm) == 0 ? publish(output, previous) : OK);

@@ -54,15 +54,30 @@ static bool attach(const Label *label, hid_t dataset, hid_t scale)
            H5DSattach_scale(dataset, scale, label->axis) >= 0;
 }
 
+/* Opening a dataset takes longer than attaching it, so each scale stays open for all its labels. */
+static bool attach_all(const Label *first, hid_t file)
+{
+    const hid_t scale = H5Dopen2(file, first->scale, H5P_DEFAULT);
+    bool done = true;
+    for (const Label *label = first; done && label; label = label->next) {
+        if (strcmp(label->scale, first->scale) != 0)
+            continue;
+        const hid_t dataset = H5Dopen2(file, label->dataset, H5P_DEFAULT);
+        done = attach(label, dataset, scale);
+        hdf_close(dataset);
+    }
+    hdf_close(scale);
+    return done;
+}
+
 bool labels_attach(const Label *labels, hid_t file)
 {
     bool done = true;
     for (const Label *label = labels; done && label; label = label->next) {
-        const hid_t dataset = H5Dopen2(file, label->dataset, H5P_DEFAULT);
-        const hid_t scale = H5Dopen2(file, label->scale, H5P_DEFAULT);
-        done = attach(label, dataset, scale);
-        hdf_close(scale);
-        hdf_close(dataset);
+        const Label *first = labels;
+        while (strcmp(first->scale, label->scale) != 0)
+            first = first->next;
+        done = first != label || attach_all(label, file);
     }
     return done;
 }
