@@ -27,6 +27,18 @@ def test_a_flow_that_went_past_its_end_opens_again(whorl):
     assert series(whorl.folder / "out")["time"][-1] == 0.15
 
 
+def test_a_call_returns_with_its_files_on_the_disk(whorl):
+    noisy_case(whorl, output={"fields_every": 0.05, "checkpoint_every": 0.05})
+    drive(
+        whorl,
+        "import outputs, pathlib",
+        "out = pathlib.Path('out')",
+        "flow.advance(0.1)",
+        "assert len(outputs.snapshots(out)) == 3 and not list(out.rglob('*.part'))",
+        "assert outputs.attributes(out / 'checkpoint.h5')['time'] == 0.1",
+    )
+
+
 def test_only_a_program_goes_on_with_a_run_that_set_force_drove(whorl):
     case = noisy_case(whorl)
     out = whorl.folder / "out"
