@@ -176,7 +176,7 @@ Status compile_points(Tree *tree, const int *nodes, int count, System *system)
     Compiler *compiler = NULL;
     TRY(begin(tree, system, count, &compiler));
     note_pressure(tree, nodes, count, system);
-    int products[MAX_TARGETS];
+    int products[MAX_TARGETS] = {0};
     for (int i = 0; i < count; i++)
         products[i] = nodes[i];
     return finish_at_points(compiler, products, count);
@@ -188,7 +188,7 @@ static int work_density(Compiler *compiler, TermWork *work)
 {
     Tree *tree = compiler->tree;
     const Equation *equation = &compiler->system->equations[work->equation];
-    Form sides[3];
+    Form sides[3] = {0};
     for (int i = 0; i < equation->field_count; i++) {
         sides[i] = expand(compiler, work->sides[i], true);
         work->linear[i] = linear_summands(compiler, sides[i]);

@@ -67,7 +67,7 @@ static void print_term(const Page *page, Summand summand, const Summand *planar,
 static void print_trip(const Page *page, const Trip *trip)
 {
     const Summand *summands = page->system->tables.summands;
-    fprintf(page->out, "%d inputs", trip->input_count);
+    fprintf(page->out, "%d input%s", trip->input_count, plural(trip->input_count));
     for (int input = 0; input < trip->input_count; input++) {
         fputs(input == 0 ? " (" : ", ", page->out);
         for (int i = 0; i < trip->inputs[input].count; i++) {
@@ -77,9 +77,9 @@ static void print_trip(const Page *page, const Trip *trip)
                 print_term(page, summands[column.first + j], planar, i + j == 0);
         }
     }
-    fprintf(page->out, "%s, %d products in %d kernel%s; %d fields go out and %d come back",
-            trip->input_count > 0 ? ")" : "", trip->product_count, trip->group_count,
-            trip->group_count == 1 ? "" : "s", trip->column_count, trip->term_count);
+    fprintf(page->out, "%s, %d product%s in %d kernel%s; fields out: %d, back: %d",
+            trip->input_count > 0 ? ")" : "", trip->product_count, plural(trip->product_count),
+            trip->group_count, plural(trip->group_count), trip->column_count, trip->term_count);
     for (int i = 0; i < trip->target_count && trip != last_trip(page->system); i++)
         fprintf(page->out, "%s#%d", i == 0 ? ". It gives " : ", ",
                 trip->scratch[i] - page->system->field_count);

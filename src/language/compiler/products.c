@@ -106,7 +106,7 @@ static void choose_terms(Compiler *compiler, const Form *targets, Trip *trip)
     for (int target = 0; target < trip->target_count; target++)
         FOR_EACH_MONOMIAL(monomial, targets[target])
     travels[monomial->atom] |= planar_kin(compiler, targets[target], monomial).count == 1;
-    Form terms[MAX_PRODUCTS];
+    Form terms[MAX_PRODUCTS] = {0};
     int own_terms[MAX_PRODUCTS] = {0};
     for (int i = 0; i < trip->product_count; i++)
         if (travels[i])
@@ -139,8 +139,8 @@ static void choose_terms(Compiler *compiler, const Form *targets, Trip *trip)
 
 void choose_products(Compiler *compiler, const Form *targets, int gauge, Trip *trip)
 {
-    int products[MAX_PRODUCTS + 1];
-    Form gathered[MAX_TARGETS];
+    int products[MAX_PRODUCTS + 1] = {0};
+    Form gathered[MAX_TARGETS] = {0};
     for (int i = 0; i < trip->target_count; i++)
         gathered[i] = gather_products(compiler, targets[i], products, trip);
     products[trip->product_count] = gauge;

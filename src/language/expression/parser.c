@@ -50,8 +50,8 @@ static Tensor checked(Parser *parser, Token token, Tensor value)
         parsing->culprit = parser->definition;
         parsing->text = parser->text;
         parsing->position = 1;
-        for (const char *byte = parser->text; byte < token.text; byte++)
-            parsing->position += (*byte & 0xc0) != 0x80;
+        for (ptrdiff_t i = 0; i < token.text - parser->text; i++)
+            parsing->position += (token.text[-1 - i] & 0xc0) != 0x80;
     }
     return as_tensor(ZERO);
 }

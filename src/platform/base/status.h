@@ -25,4 +25,10 @@ const char *failure_message(void);
             return tried;                                                                          \
     } while (0)
 
+/* The ending of a noun that follows a count, in a message. */
+static inline const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 END_C

@@ -27,8 +27,3 @@ Phrase name_size(double bytes)
     snprintf(name.text, sizeof name.text, "%.*f GiB", MAX(decimals, 0), gib);
     return name;
 }
-
-const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}

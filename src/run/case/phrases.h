@@ -11,5 +11,3 @@ typedef struct {
 Phrase name_run(const Case *settings);
 /* In GiB, to three digits or more. */
 Phrase name_size(double bytes);
-/* "s" or "". */
-const char *plural(int64_t count);

@@ -231,7 +231,7 @@ int fused_programs(const Setup *setup, Program *programs)
 
 Status fused_kernels_load(MPI_Comm comm, const Setup *setup, FusedKernels *kernels)
 {
-    Program programs[MAX_FUSED_KERNELS];
+    Program programs[MAX_FUSED_KERNELS] = {0};
     Kernel *loaded[MAX_FUSED_KERNELS] = {0};
     list_kernels(setup, false, kernels);
     const Status status =
