@@ -25,7 +25,9 @@ class Space:
         self.x = lengths * (numbers % sides) / sides
 
     def operate(self, factor, f):
-        return np.fft.ifftn(factor * self.kept * np.fft.fftn(f, axes=self.axes), axes=self.axes).real
+        return np.fft.ifftn(
+            factor * self.kept * np.fft.fftn(f, axes=self.axes), axes=self.axes
+        ).real
 
     def power(self, f, exponent):
         return self.operate((self.k2 > 0) * np.where(self.k2 > 0, self.k2, 1) ** exponent, f)
@@ -145,9 +147,13 @@ class Generator:
         if depth == 0:
             return self.random.choice(list(self.leaves(rank, has_coordinates)))
         s = self.space
-        text, ranks, function, derives = self.random.choice(rules(s, rank, "velocity" in self.kinds))
+        text, ranks, function, derives = self.random.choice(
+            rules(s, rank, "velocity" in self.kinds)
+        )
         parts = [
-            self.formula(r, self.random.randrange(depth) if i else depth - 1, has_coordinates and not derives)
+            self.formula(
+                r, self.random.randrange(depth) if i else depth - 1, has_coordinates and not derives
+            )
             for i, r in enumerate(ranks)
         ]
 
