@@ -1,4 +1,4 @@
-"""Seeded random formulas, each as its text and as a function in NumPy. It shares nothing with Whorl."""
+"""Seeded random formulas, as text and as functions in NumPy. It shares nothing with Whorl."""
 
 import random
 from itertools import combinations_with_replacement
@@ -68,7 +68,7 @@ def cross(a, b):
 
 
 def rules(s, rank, has_velocity):
-    """The ways to make a rank: a text, its arguments' ranks, their function, and whether it derives."""
+    """The ways to make a rank: text, arguments' ranks, function, and whether it derives."""
     r, last = rank, "xyz"[s.n - 1]
     found = [
         ("({} + {})", (r, r), np.add, False),
