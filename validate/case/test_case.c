@@ -501,8 +501,12 @@ static void typed_cases_read_back_and_are_compared(void **state)
     assert_fails(case_continues(&first, &later), BAD_INPUT, "fields is");
     later = parsed(TYPED, WITH("equations.J=[u, 0]"));
     assert_fails(case_continues(&first, &later), BAD_INPUT, "equations is");
+}
 
-    /* The release took any name for a parameter, and its formulas had no fields. */
+/* The release took any name for a parameter, and its formulas had no fields. */
+static void a_starts_names_are_those_of_the_release(void **state)
+{
+    (void)state;
     parsed(FLOW,
            WITH("initial.kind=formula", "parameters={u: 1, eye: 2}", "initial.fields.u=u*eye"));
     const Case named =
@@ -672,6 +676,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(what_walls_do_not_cover_is_refused_by_name),
         cmocka_unit_test(families_are_reached_by_name_and_read_back),
         cmocka_unit_test(typed_cases_read_back_and_are_compared),
+        cmocka_unit_test(a_starts_names_are_those_of_the_release),
         cmocka_unit_test(mistakes_in_typed_cases_are_named),
         cmocka_unit_test(each_rule_has_its_own_cfl),
         cmocka_unit_test(the_table_is_in_order),

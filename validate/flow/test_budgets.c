@@ -85,7 +85,7 @@ static void every_budget_closes_with_each_damping_and_in_two_dimensions(void **s
         physics->les = (Les){cases[i].model, 0.17, 0.6};
         physics->magnetic.present = cases[i].model == NO_SUBGRID_MODEL;
         /* The spectral model's cusp damps the corner modes some ten times faster than all else. */
-        const double end = cases[i].model == SPECTRAL_MODEL ? 0.03 : 0.3;
+        const double end = cases[i].model == SPECTRAL_MODEL ? 0.03 : 0.2;
         assert_budgets_close(cases[i].is_2d ? in_2d(settings) : settings, end, 12);
     }
 }

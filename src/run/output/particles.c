@@ -67,11 +67,11 @@ static void describe(FILE *entries, Input *input, const char *source, const Outp
     xdmf_print_particles(entries, input, source, &outputs->settings->flow.grid);
 }
 
-const Writer particles_writer = {
-    .name = "particles",
-    .every = offsetof(Case, output.particles_every),
-    .applies = applies,
-    .roll_back = file_series_roll_back,
-    .write = file_series_write,
-    .finish = file_series_finish,
-    .files = {PARTICLES_FOLDER, "particles", write_contents, PARTICLES_XDMF_FILE, describe}};
+const Writer particles_writer = {.name = "particles",
+                                 .every = offsetof(Case, output.particles_every),
+                                 .applies = applies,
+                                 .roll_back = file_series_roll_back,
+                                 .write = file_series_write,
+                                 .finish = file_series_finish,
+                                 .files = {PARTICLES_FOLDER, "particles", write_contents,
+                                           PARTICLES_XDMF_FILE, describe, .in_background = false}};

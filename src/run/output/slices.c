@@ -46,10 +46,11 @@ static Status write_contents(const Outputs *outputs, Output *output)
     return each_field_group(outputs->flow, &datasets, write_group, &slicing);
 }
 
-const Writer slices_writer = {.name = "slices",
-                              .every = offsetof(Case, output.slices_every),
-                              .bytes = bytes,
-                              .roll_back = file_series_roll_back,
-                              .write = file_series_write,
-                              .finish = file_series_finish,
-                              .files = {SLICES_FOLDER, "slices", write_contents, NULL, NULL}};
+const Writer slices_writer = {
+    .name = "slices",
+    .every = offsetof(Case, output.slices_every),
+    .bytes = bytes,
+    .roll_back = file_series_roll_back,
+    .write = file_series_write,
+    .finish = file_series_finish,
+    .files = {SLICES_FOLDER, "slices", write_contents, .in_background = false}};
