@@ -40,9 +40,11 @@ static void expect_same_bits(FlowSettings settings)
 static void on_awkward_grids(void **state)
 {
     (void)state;
-    /* The second has fewer planes and rows than there may be ranks; the others fill GPU batches. */
+    /* The second has fewer planes and rows than there may be ranks; the others fill GPU batches.
+     * The last has lines that cuFFT would pair across its planes. */
     const FlowSettings grids[] = {settings_for(9, 11, 14), settings_for(4, 4, 5),
-                                  settings_for(50, 51, 7), settings_for(50, 5, 405)};
+                                  settings_for(50, 51, 7), settings_for(50, 5, 405),
+                                  settings_for(35, 5, 131)};
     for (int i = 0; i < COUNT_OF(grids); i++) {
         FlowSettings settings = grids[i];
         expect_same_bits(settings);

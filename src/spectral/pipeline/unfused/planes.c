@@ -4,13 +4,21 @@
 #include "spectral/pipeline/plane_loop.h"
 #include "spectral/pipeline/unfused/routine_kernels.h"
 
+/* cuFFT transforms two real lines as one at most odd lengths above 127. Were they of two planes,
+ * their bits would depend on the ranks. */
+static bool would_pair_planes(const Grid *grid)
+{
+    return line_points(grid) > 127 && line_points(grid) % 2 == 1 && lines_per_plane(grid) % 2 == 1;
+}
+
 static void allocate(UnfusedPlanes *unfused, bool visits_alone, Pool *pool)
 {
     const Setup *setup = unfused->setup;
     const Grid *grid = &setup->modes.grid;
     const size_t element = complex_bytes(setup->precision);
     const int64_t plane = (int64_t)lines_per_plane(grid) * unfused->spectrum_pitch;
-    unfused->batch_planes = batch_size(setup, visits_alone, plane, grid->n[X]);
+    unfused->batch_planes =
+        would_pair_planes(grid) ? 1 : batch_size(setup, visits_alone, plane, grid->n[X]);
     const int batch_lines = unfused->batch_planes * lines_per_plane(grid);
     unfused->block_lines = unfused->pairs_lines ? unfused->pairs.block_lines : batch_lines;
     const int64_t lines = round_up(batch_lines, unfused->block_lines);
