@@ -40,6 +40,7 @@ if(WHORL_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES OFF CACHE STRING "GPU architectures to compile for; OFF for all")
   endif()
   enable_language(CUDA)
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>) # see multiply_add, in real.h
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 11.7)
     message(FATAL_ERROR "Whorl needs CUDA 11.7 or later, but found ${CMAKE_CUDA_COMPILER_VERSION}. "
                         "-DWHORL_CUDA=OFF builds for the CPU alone.")

@@ -136,6 +136,12 @@ def results(directory):
     return found
 
 
+def sweep_results(directory):
+    found = {run.name: results(run) for run in directory.iterdir() if run.is_dir()}
+    assert len(found) > 1
+    return found
+
+
 def files(directory):
     """Everything under a directory, to show that nothing there has changed."""
     return {

@@ -42,9 +42,9 @@ def compile_case(whorl, *words, gpu="9.0"):
     ("keys", "gpu", "count"),
     [
         ({"grid": [20, 18, 16], "physics": MAGNETIC}, "9.0", 9),
-        ({"grid": [16, 160, 24], "physics": SMAGORINSKY, "precision": "single"}, "75", 8),
+        ({"grid": [16, 160, 24], "physics": SMAGORINSKY, "precision": "single"}, "75", 9),
         ({"physics": MAGNETIC, "dealias": "phase-shift"}, "8.0", 7),
-        ({"grid": 16, "dealias": "phase-shift", "particles": [{"name": "a", "count": 1}]}, "90", 6),
+        ({"grid": 16, "dealias": "phase-shift", "particles": [{"name": "a", "count": 1}]}, "90", 7),
         ({"walls": {"kind": "no-slip"}, "initial": {"kind": "laminar"}}, "25.0", 3),
     ],
     ids=["magnetic", "smagorinsky", "2d", "sphere", "walls-on-a-later-gpu"],
@@ -58,15 +58,15 @@ def test_a_sweep_shares_kernels_and_a_damaged_one_is_compiled_again(whorl, cache
     case = flow(whorl, sweep={"physics.viscosity": [0.1, 0.2], "grid": [[16, 16], [14, 16]]})
     side_by_side = [whorl.start("compile", case, "--gpu", 90) for _ in range(2)]
     assert [process.wait() for process in side_by_side] == [0, 0]
-    assert compile_case(whorl, case, "physics.drag=3") == (0, 4)
+    assert compile_case(whorl, case, "physics.drag=3") == (0, 10)  # five, alone and in a batch
 
     files = sorted(cache.iterdir())
     whole = [file.read_bytes() for file in files]
     outputs.flip_bit(files[0], len(whole[0]) // 2)
     files[1].write_bytes(whole[2])
     files[2].write_bytes(whole[2][:100])
-    assert compile_case(whorl, case) == (3, 1)
-    assert compile_case(whorl, case) == (0, 4)
+    assert compile_case(whorl, case) == (3, 7)
+    assert compile_case(whorl, case) == (0, 10)
     assert sorted(cache.iterdir()) == files
 
 

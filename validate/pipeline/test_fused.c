@@ -110,7 +110,7 @@ static void try_cases(void)
     for (int i = 0; i < cases.count; i++) {
         PipelineSettings pipeline;
         assert_ok(flow_pipeline_settings(&cases.at[i], &pipeline));
-        count += pipeline_programs(&pipeline, test_device.model, programs + count);
+        count += pipeline_programs(&pipeline, test_device.model, false, programs + count);
     }
     CacheTally tally;
     assert_ok(binaries_cache(programs, count, test_device.model.architecture, &tally));

@@ -10,11 +10,12 @@ from pathlib import Path
 import h5py
 import pytest
 from conftest import LAUNCHER, PROGRAM
-from outputs import noisy_case, report, results
+from outputs import noisy_case, report, results, sweep_results
 
 BUILD = Path(PROGRAM).parent
 SCENES = Path(__file__).with_name("scenes.py")
 STEERING = SCENES.with_name("steering.py")
+ENSEMBLES = SCENES.with_name("ensembles.py")
 
 
 def python(whorl, *arguments, ranks=None, status=0):
@@ -159,3 +160,22 @@ def test_the_feedback_examples_hold_the_energy(whorl, root, library):
     # The first error, 0.025, has fallen by e^8. What is left comes of holding the force for a step,
     # in which the dissipation, under 0.03, changes by less than 2%: 0.5 × 0.03 × 0.02.
     assert float(re.search(r"energy (\S+),", said)[1]) == pytest.approx(0.1, abs=3e-4)
+
+
+def test_an_ensemble_drives_a_sweep(whorl, device):
+    force = {"kind": "random", "power": 0.3, "band": [1, 4]}
+    sweep = {"initial.seed": [1, 2, 3], "time.end": [0.4, 0.6]}
+    keys = {"problem": "flow", "grid": 16, "device": device, "physics": {"viscosity": 0.05}}
+    keys |= {"initial": {"kind": "spectrum"}, "output": {"directory": "out", "fields_every": 0.2}}
+    whorl("run", whorl.case(**keys, forcing=force, sweep=sweep), "--batch", 1)
+    python(whorl, ENSEMBLES, device, "decay", "writing", "blow_up", "mistakes")
+    python(whorl, ENSEMBLES, device, "on_ranks", ranks=2)
+    out, driven = whorl.folder / "out", whorl.folder / "driven"
+    assert sweep_results(driven) == sweep_results(out)
+    assert (driven / "sweep.csv").read_text() == (out / "sweep.csv").read_text()
+
+
+@pytest.mark.gpu
+@needs("torch")
+def test_an_ensemble_takes_tensors(whorl):
+    python(whorl, ENSEMBLES, "gpu", "tensors")

@@ -29,9 +29,14 @@ static void a_sweep_takes_no_more_than_its_largest_run(void **state)
         assert_ok(save_text(path.text, CASE));
     MPI_Barrier(MPI_COMM_WORLD);
     Sweep *sweep = NULL;
-    Case largest;
-    assert_ok(sweep_read(path.text, NO_OVERRIDES, &sweep));
-    assert_ok(sweep_case(sweep, 1, &largest));
+    Case settings;
+    assert_ok(sweep_read(path.text, NULL, NO_OVERRIDES, &sweep));
+    size_t needed = 0;
+    for (int run = 0; run < sweep_run_count(sweep); run++) {
+        assert_ok(sweep_case(sweep, run, &settings));
+        const Bytes bytes = run_bytes(&settings, test_device.kind, rank_count(MPI_COMM_WORLD));
+        needed = MAX(needed, bytes.device);
+    }
 
     DeviceOps ops = *test_device.ops;
     ops.allocate = allocate_for_ever;
@@ -42,14 +47,13 @@ static void a_sweep_takes_no_more_than_its_largest_run(void **state)
     const Run launch = {.comm = MPI_COMM_WORLD,
                         .device = &device,
                         .available = &available,
-                        .settings = &largest,
+                        .settings = &settings,
                         .fresh = true,
                         .quiet = true};
     assert_ok(sweep_launch(&launch, sweep, (SweepOptions){.index = ALL_RUNS}));
     sweep_destroy(sweep);
 
     /* The arena has half a MiB more, to align its buffers. */
-    const size_t needed = run_bytes(&largest, device.kind, rank_count(MPI_COMM_WORLD)).device;
     assert_in_range(ever_allocated, needed, needed + MIB / 2);
 }
 

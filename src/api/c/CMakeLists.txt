@@ -1,6 +1,6 @@
 add_folder(c
-  SOURCES fields.c parameters.c particles.c steering.c typed_case.c
-  LINK whorl_problem)
+  SOURCES driven.c fields.c parameters.c particles.c steering.c typed_case.c
+  LINK whorl_sweep)
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -28,6 +28,7 @@ endfunction()
 
 add_public_library(fft whorl_fft)
 add_public_library(flow whorl_c)
+target_sources(whorl_flow_shared PRIVATE whorl_ensemble.c)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Whorl)
 write_basic_package_version_file(WhorlConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -20,30 +20,14 @@ static Status read_with(const TypedCase *typed, const Parameter *set, Case *sett
 {
     Given all;
     Document values[MAX_PARAMETERS] = {0};
-    Status status = case_file_merge(&typed->input, &(Given){0}, &all);
+    Status status = sweep_given(typed->sweep, typed->run, &all);
     for (int i = 0; i < MAX_PARAMETERS && *set[i].name && status == OK; i++)
         status = put_parameter(&set[i], &values[i], &all);
     if (status == OK)
-        status = given_to_case(&all, typed->name.text, settings);
+        status = given_to_case(&all, sweep_file(typed->sweep), settings);
     for (int i = 0; i < MAX_PARAMETERS && *set[i].name; i++)
         document_release(&values[i]);
     return status;
-}
-
-Status typed_case_open(const char *name, const char *yaml, Overrides overrides, TypedCase *typed,
-                       Case *settings)
-{
-    typed->settings = settings;
-    typed->name = file_path("%s", name);
-    TRY(case_file_read(typed->name.text, yaml, overrides, &typed->input));
-    if (case_file_is_sweep(&typed->input))
-        return FAIL(BAD_INPUT, "%s: this takes a single case, not a sweep", name);
-    return read_with(typed, typed->set, settings);
-}
-
-void typed_case_release(TypedCase *typed)
-{
-    case_file_release(&typed->input);
 }
 
 /* A path stays too, since the caller may have changed its working directory. */
@@ -67,8 +51,9 @@ static bool began_with(const TypedCase *typed, const SetParameters *stored, int 
 {
     const Key *key = key_named("parameters");
     const char *name = stored->last[number].name;
-    const Entry *entry = given_rival(&typed->input.overrides, key, name);
-    entry = entry ? entry : given_rival(&typed->input.source.values, key, name);
+    Given all;
+    const Entry *entry =
+        sweep_given(typed->sweep, typed->run, &all) == OK ? given_rival(&all, key, name) : NULL;
     double value = 0;
     return entry && (!quotient_parse(node_text(entry->value), &value) ||
                      value == stored->first[number] || value == stored->last[number].value);

@@ -1,22 +1,17 @@
 /* A case that is kept as it was typed, so that it can be read again with other parameters. */
 #pragma once
 
-#include "run/case/case_file.h"
+#include "run/case/sweep.h"
 #include "run/launch/run.h"
 
 typedef struct {
-    FilePath name;
-    CaseFile input;
+    const Sweep *sweep;
+    int run;
     Parameter set[MAX_PARAMETERS]; /* by the caller, in place of the case's own values */
     bool is_kept[MAX_KEYS];        /* by row: a default that a resumed run began with */
     Case *settings;                /* the present ones */
     Case other;                    /* what they may become, or what the directory holds */
 } TypedCase;
-
-/* From `yaml`, or the file if that is NULL. Release it even if this fails. */
-Status typed_case_open(const char *name, const char *yaml, Overrides overrides, TypedCase *typed,
-                       Case *settings);
-void typed_case_release(TypedCase *typed); /* takes a zeroed one */
 
 /* Collective. Makes the settings those of the run that the directory holds, if it is this case's:
  * with the parameters that a caller has set, and the defaults that it began with. A run with no

@@ -115,6 +115,32 @@ int whorl_flow_gpu(const WhorlFlow *flow);        /* its CUDA device number, or 
 /* The cudaStream_t on which it reads and writes arrays: order your own work on them before it. */
 void *whorl_flow_stream(const WhorlFlow *flow);
 
+/* The runs of a sweep, on one rank, as flows that step together. They share a grid and a precision.
+ */
+typedef struct WhorlEnsemble WhorlEnsemble;
+
+/* From `yaml`, or from the file `path` if that is NULL. `batch` is as --batch, or 0 for the
+ * default. */
+WhorlFlowStatus whorl_ensemble_open(MPI_Comm comm, const char *path, const char *yaml,
+                                    const char *const *overrides, unsigned flags, int batch,
+                                    WhorlEnsemble **ensemble);
+WhorlFlowStatus whorl_ensemble_close(WhorlEnsemble *ensemble); /* and its flows; takes NULL */
+
+/* A run's flow, which takes every call above but close and abandon, and its name. NULL past the
+ * last. */
+WhorlFlow *whorl_ensemble_flow(const WhorlEnsemble *ensemble, int run);
+const char *whorl_ensemble_name(const WhorlEnsemble *ensemble, int run);
+/* The swept keys, likewise, and a run's value for one, as in sweep.csv. */
+const char *whorl_ensemble_key(const WhorlEnsemble *ensemble, int key);
+const char *whorl_ensemble_value(const WhorlEnsemble *ensemble, int run, int key);
+
+/* Each flow takes a step of its own length, or steps to `until`: NULL for its own time.end. That is
+ * INTERRUPTED after about `seconds`, and may be called again. A flow that has failed is left out,
+ * and the call is FAILED once the others have arrived. */
+WhorlFlowStatus whorl_ensemble_step(WhorlEnsemble *ensemble);
+WhorlFlowStatus whorl_ensemble_advance(WhorlEnsemble *ensemble, const double *until,
+                                       double seconds);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -123,6 +123,14 @@ int glue_flow_create(MPI_Fint comm, const char *path, const char *yaml,
                       : whorl_flow_from_yaml(MPI_Comm_f2c(comm), yaml, overrides, flags, flow));
 }
 
+int glue_ensemble_open(MPI_Fint comm, const char *path, const char *yaml,
+                       const char *const *overrides, unsigned flags, int batch,
+                       WhorlEnsemble **ensemble)
+{
+    return (int)whorl_ensemble_open(MPI_Comm_f2c(comm), path, yaml, overrides, flags, batch,
+                                    ensemble);
+}
+
 int glue_fft_create(MPI_Fint comm, const WhorlFftOptions *options, WhorlFft **plan)
 {
     return (int)whorl_fft_create(MPI_Comm_f2c(comm), options, plan);

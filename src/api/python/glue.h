@@ -28,6 +28,9 @@ int glue_agree(MPI_Fint comm, const char *complaint);
 
 int glue_flow_create(MPI_Fint comm, const char *path, const char *yaml,
                      const char *const *overrides, unsigned flags, WhorlFlow **flow);
+int glue_ensemble_open(MPI_Fint comm, const char *path, const char *yaml,
+                       const char *const *overrides, unsigned flags, int batch,
+                       WhorlEnsemble **ensemble);
 int glue_fft_create(MPI_Fint comm, const WhorlFftOptions *options, WhorlFft **plan);
 /* The calling thread's current GPU, or -1. */
 int glue_current_gpu(void);

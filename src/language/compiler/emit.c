@@ -100,9 +100,7 @@ static Status take_fingerprint(char *text, uint64_t *fingerprint)
 {
     if (!text)
         return FAIL(FAILED, "out of host memory for a kernel's source");
-    *fingerprint = 0;
-    for (const char *letter = text; *letter; letter++)
-        *fingerprint = scramble(*fingerprint + (unsigned char)*letter);
+    *fingerprint = hash_text(0, text);
     free(text);
     return OK;
 }

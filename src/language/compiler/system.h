@@ -138,6 +138,8 @@ typedef struct {
     int target;
 } TermWork;
 
+/* The same for two systems that have the same kernels. */
+uint64_t system_fingerprint(const System *system);
 /* Sets the constants and the factors that depend on t. */
 void system_set_time(System *system, double time);
 

@@ -26,6 +26,18 @@
 #define ARGUMENTS(Type) const __grid_constant__ Type
 #endif
 
+/* In a batch (see batch.h) a kernel's parameter is this, and each layer of its blocks is a member.
+ */
+enum { MAX_BATCH = 64 };
+
+typedef struct {
+    const char *arguments;
+    uint32_t offsets[MAX_BATCH];
+} MemberTable;
+
+#define MEMBER_ARGUMENTS(Type, table)                                                              \
+    (*(const Type *)__builtin_assume_aligned((table).arguments + (table).offsets[blockIdx.z], 64))
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -36,17 +36,38 @@ Status device_copy_rows(const Device *device, void *to, size_t to_stride, const 
 {
     if (row_bytes == 0 || rows == 0)
         return OK;
+    TRY(device_flush(device));
     return device->ops->copy_rows(device, to, to_stride, from, from_stride, row_bytes, rows);
 }
 
 Status device_zero(const Device *device, void *memory, size_t bytes)
 {
+    TRY(device_flush(device));
     return bytes == 0 ? OK : device->ops->zero(device, memory, bytes);
+}
+
+Status device_launch(const Device *device, const Launch *launch, const void *arguments)
+{
+    if (launch->blocks[0] == 0 || launch->blocks[1] == 0)
+        return OK;
+    return device->member ? member_launch(device->member, launch, arguments)
+                          : launch->submit(device, launch, launch->alone, 1, arguments);
+}
+
+Status device_flush(const Device *device)
+{
+    return device->member && member_has_launches(device->member) ? member_wait(device->member) : OK;
+}
+
+void device_align(const Device *device)
+{
+    if (device->member)
+        member_align(device->member);
 }
 
 Status device_wait(const Device *device)
 {
-    return device->ops->wait(device);
+    return device->member ? member_wait(device->member) : device->ops->wait(device);
 }
 
 Status device_copy_now(const Device *device, void *to, const void *from, size_t bytes)
@@ -68,6 +89,7 @@ void event_destroy(const Device *device, Event *event)
 
 Status event_record(const Device *device, Event *event)
 {
+    TRY(device_flush(device));
     return device->ops->event_record(device, event);
 }
 

@@ -18,9 +18,7 @@ typedef struct {
 
 typedef struct DeviceOps DeviceOps;
 typedef struct Arena Arena;
-
-/* Pinned memory in which a GPU leaves the partial results of a reduction. */
-enum { DEVICE_PARTIALS = 1 << 17 };
+typedef struct BatchMember BatchMember;
 
 typedef struct {
     DeviceKind kind;
@@ -30,11 +28,14 @@ typedef struct {
     char uuid[48];  /* "GPU-...", as nvidia-smi prints it; empty for a CPU */
     GpuModel model;
     void *stream;     /* the queue: a cudaStream_t */
-    double *partials; /* DEVICE_PARTIALS values */
+    double *partials; /* pinned memory, in which a GPU leaves the partial results of a reduction */
+    int partial_count;
     size_t allocated; /* bytes that pools hold on the device now, and at most so far */
     size_t peak;
-    Arena *arena;      /* where pools look first, or NULL */
-    char warning[512]; /* why this is a CPU though a host has a GPU; or empty */
+    Arena *arena;        /* where pools look first, or NULL */
+    BatchMember *member; /* of a batch, whose device this is; or NULL */
+    int sharers;         /* that batch's members, or 0 */
+    char warning[512];   /* why this is a CPU though a host has a GPU; or empty */
 } Device;
 
 /* A point in a device's queue. */
@@ -54,6 +55,26 @@ Status device_copy(const Device *device, void *to, const void *from, size_t byte
 Status device_copy_rows(const Device *device, void *to, size_t to_stride, const void *from,
                         size_t from_stride, size_t row_bytes, size_t rows);
 Status device_zero(const Device *device, void *memory, size_t bytes);
+
+/* A kernel, with its shape. */
+typedef struct Launch {
+    Status (*submit)(const Device *device, const struct Launch *launch, const void *function,
+                     int members, const void *parameter);
+    /* The first function takes the arguments, and the second a MemberTable. One may be NULL. */
+    const void *alone, *together;
+    int blocks[2], threads[2];
+    size_t shared_bytes, argument_bytes;
+} Launch;
+
+Status device_launch(const Device *device, const Launch *launch, const void *arguments);
+/* The `submit` of a kernel that the build has compiled. */
+Status submit_kernel(const Device *device, const Launch *launch, const void *function, int members,
+                     const void *parameter);
+
+/* Goes before work that a library puts on the stream itself, since a batch holds launches back. */
+Status device_flush(const Device *device);
+/* In a batch, lets the members that are behind catch up, so that all launch like kernels next. */
+void device_align(const Device *device);
 
 /* Returns when all queued work is done. */
 Status device_wait(const Device *device);

@@ -27,7 +27,8 @@ static Status open_gpu(Device *device)
     cudaStream_t stream = NULL;
     TRY(CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)));
     device->stream = stream;
-    return CUDA(cudaMallocHost((void **)&device->partials, DEVICE_PARTIALS * sizeof(double)));
+    device->partial_count = 1 << 17;
+    return CUDA(cudaMallocHost((void **)&device->partials, device->partial_count * sizeof(double)));
 }
 
 static void close_gpu(Device *device)
@@ -88,6 +89,15 @@ static Status copy_rows(const Device *device, void *to, size_t to_stride, const 
 static Status zero(const Device *device, void *block, size_t bytes)
 {
     return CUDA(cudaMemsetAsync(block, 0, bytes, device->stream));
+}
+
+Status submit_kernel(const Device *device, const Launch *launch, const void *function, int members,
+                     const void *parameter)
+{
+    const dim3 blocks = {launch->blocks[0], launch->blocks[1], members};
+    const dim3 threads = {launch->threads[0], launch->threads[1], 1};
+    return CUDA(cudaLaunchKernel(function, blocks, threads, (void *[]){(void *)parameter},
+                                 launch->shared_bytes, device->stream));
 }
 
 static Status wait_gpu(const Device *device)

@@ -25,3 +25,9 @@ struct DeviceOps {
 
 extern const DeviceOps cpu_ops;
 extern const DeviceOps gpu_ops;
+
+/* What a member of a batch does in their place; see batch.h. */
+Status member_launch(BatchMember *member, const Launch *launch, const void *arguments);
+Status member_wait(BatchMember *member);
+bool member_has_launches(const BatchMember *member);
+void member_align(BatchMember *member);

@@ -10,12 +10,13 @@ char *kept_warnings(void)
     return warnings;
 }
 
-static void keep_if_warning(const char *line)
+static void keep_if_warning(const char *label, const char *line)
 {
     static const char MARK[] = "warning: ";
     const size_t used = strlen(kept_warnings());
     if (strncmp(line, MARK, strlen(MARK)) == 0)
-        snprintf(kept_warnings() + used, WARNINGS_SIZE - used, "%s\n", line + strlen(MARK));
+        snprintf(kept_warnings() + used, WARNINGS_SIZE - used, "%s%s%s\n", label ? label : "",
+                 label ? ": " : "", line + strlen(MARK));
 }
 
 void log_line(Log log, const char *format, ...)
@@ -25,7 +26,7 @@ void log_line(Log log, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    keep_if_warning(line);
+    keep_if_warning(log.label, line);
     if (!log.prints)
         return;
     printf("%s%s%s\n", log.label ? log.label : "", log.label ? ": " : "", line);

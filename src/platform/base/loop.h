@@ -21,6 +21,10 @@
  *
  * Within a formula, atomics.h updates memory that all places share.
  *
+ * A file that defines IN_EVERY_STEP before it includes this gets a second form of each kernel,
+ * which serves all members of a batch at once. The others' are launched for one member after
+ * another.
+ *
  * The arguments are copied to the device, so they hold values and device pointers only. A kernel
  * file keeps to what C and C++ have in common. */
 #pragma once

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "platform/base/atomics.h"
-#include "platform/base/cuda_status.h"
 #include "platform/base/device.h"
 #include "platform/base/grid.h"
 
@@ -19,22 +18,30 @@ __device__ inline Index place_in_plane(Index extent, int64_t i, unsigned place)
     return {i, j, place - j * (unsigned)extent.k};
 }
 
+template <class Arguments>
+struct Call {
+    Index extent;
+    int64_t first;
+    double *partials;
+    Arguments arguments;
+};
+
 template <class Arguments, void (*formula)(const Arguments *, Index)>
-__global__ void loop_kernel(Index extent, int64_t first, ARGUMENTS(Arguments) arguments)
+__device__ __forceinline__ void loop(const Call<Arguments> &__restrict__ call)
 {
     const unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x;
-    if (place < extent.j * extent.k)
-        formula(&arguments, place_in_plane(extent, first + blockIdx.y, place));
+    if (place < call.extent.j * call.extent.k)
+        formula(&call.arguments, place_in_plane(call.extent, call.first + blockIdx.y, place));
 }
 
 template <class Arguments, void (*formula)(const Arguments *, Index, double *), int SUMS, int WIDTH>
-__global__ void reduction_kernel(Index extent, int64_t first, ARGUMENTS(Arguments) arguments,
-                                 double *partials)
+__device__ __forceinline__ void reduction(const Call<Arguments> &__restrict__ call)
 {
+    const Index extent = call.extent;
     double totals[WIDTH] = {};
     for (unsigned place = blockIdx.x * LOOP_THREADS + threadIdx.x; place < extent.j * extent.k;
          place += PARTS * LOOP_THREADS)
-        formula(&arguments, place_in_plane(extent, first + blockIdx.y, place), totals);
+        formula(&call.arguments, place_in_plane(extent, call.first + blockIdx.y, place), totals);
 
     __shared__ double warps[LOOP_THREADS / WARP][WIDTH];
 #pragma unroll
@@ -48,8 +55,35 @@ __global__ void reduction_kernel(Index extent, int64_t first, ARGUMENTS(Argument
         double total = 0;
         for (const auto &warp : warps)
             total = combine(total, warp[i], i < SUMS);
-        partials[(blockIdx.y * PARTS + blockIdx.x) * WIDTH + i] = total;
+        call.partials[(blockIdx.y * PARTS + blockIdx.x) * WIDTH + i] = total;
     }
+}
+
+template <class Arguments, void (*body)(const Call<Arguments> &)>
+__global__ void kernel(ARGUMENTS(Call<Arguments>) call)
+{
+    body(call);
+}
+
+template <class Arguments, void (*body)(const Call<Arguments> &)>
+__global__ void batch_kernel(ARGUMENTS(MemberTable) table)
+{
+    body(MEMBER_ARGUMENTS(Call<Arguments>, table));
+}
+
+template <class Arguments, void (*body)(const Call<Arguments> &)>
+Status launch(const Device *device, int64_t parts, int64_t planes, const Call<Arguments> &call)
+{
+#ifdef IN_EVERY_STEP
+    const void *together = (const void *)batch_kernel<Arguments, body>;
+#else
+    const void *together = nullptr;
+#endif
+    const Launch shape = {submit_kernel,     (const void *)kernel<Arguments, body>,
+                          together,          {(int)parts, (int)planes},
+                          {LOOP_THREADS, 1}, 0,
+                          sizeof call};
+    return device_launch(device, &shape, &call);
 }
 
 inline Status check_extent(Index extent)
@@ -63,12 +97,11 @@ template <class Arguments, void (*formula)(const Arguments *, Index)>
 Status launch_loop(const Device *device, Index extent, const Arguments *arguments)
 {
     TRY(check_extent(extent));
-    const unsigned blocks = divide_up(extent.j * extent.k, LOOP_THREADS);
-    for (int64_t first = 0; first < extent.i && blocks > 0; first += MAX_GRID_Y)
-        loop_kernel<Arguments, formula>
-            <<<dim3(blocks, MIN(extent.i - first, MAX_GRID_Y)), LOOP_THREADS, 0,
-               (cudaStream_t)device->stream>>>(extent, first, *arguments);
-    return CUDA(cudaGetLastError());
+    for (int64_t first = 0; first < extent.i; first += MAX_GRID_Y)
+        TRY((launch<Arguments, loop<Arguments, formula>>(
+            device, divide_up(extent.j * extent.k, LOOP_THREADS), MIN(extent.i - first, MAX_GRID_Y),
+            {extent, first, nullptr, *arguments})));
+    return OK;
 }
 
 template <class Arguments, void (*formula)(const Arguments *, Index, double *), int SUMS, int WIDTH>
@@ -76,13 +109,11 @@ Status launch_reduction(const Device *device, Index extent, const Arguments *arg
                         double *planes)
 {
     TRY(check_extent(extent));
-    constexpr int MAX_PLANES = DEVICE_PARTIALS / (PARTS * WIDTH);
-    for (int64_t first = 0; first < extent.i; first += MAX_PLANES) {
-        const int count = MIN(extent.i - first, MAX_PLANES);
-        reduction_kernel<Arguments, formula, SUMS, WIDTH>
-            <<<dim3(PARTS, count), LOOP_THREADS, 0, (cudaStream_t)device->stream>>>(
-                extent, first, *arguments, device->partials);
-        TRY(CUDA(cudaGetLastError()));
+    const int most_planes = device->partial_count / (PARTS * WIDTH);
+    for (int64_t first = 0; first < extent.i; first += most_planes) {
+        const int count = MIN(extent.i - first, most_planes);
+        TRY((launch<Arguments, reduction<Arguments, formula, SUMS, WIDTH>>(
+            device, PARTS, count, {extent, first, device->partials, *arguments})));
         TRY(device_wait(device));
         for (int i = 0; i < count; i++)
             combine_rows(device->partials + i * PARTS * WIDTH, PARTS, SUMS, WIDTH - SUMS,

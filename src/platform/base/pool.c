@@ -62,6 +62,8 @@ void *pool_take_host(Pool *pool, size_t bytes)
 
 void pool_release(Pool *pool)
 {
+    if (pool->blocks)
+        device_flush(pool->device);
     while (pool->blocks) {
         Block *block = pool->blocks;
         pool->blocks = block->next;

@@ -23,3 +23,10 @@ POINTWISE double random_uniform(uint64_t key)
 {
     return ((double)(key >> 12U) + 0.5) * 0x1p-52;
 }
+
+static inline uint64_t hash_text(uint64_t key, const char *text)
+{
+    for (; *text; text++)
+        key = random_key(key, (unsigned char)*text);
+    return key;
+}

@@ -57,6 +57,10 @@ Status reduce_planes(MPI_Comm comm, const double *planes, int plane_count, int s
                      double *totals)
 {
     const int ranks = rank_count(comm);
+    if (ranks == 1) {
+        combine_rows(planes, plane_count, sums, maxima, totals);
+        return OK;
+    }
     const int width = sums + maxima;
     int counts[ranks];
     int starts[ranks];
@@ -99,9 +103,7 @@ Status check_communicator(MPI_Comm comm)
 
 bool is_alike(MPI_Comm comm, const char *text)
 {
-    uint64_t hash = 0;
-    for (const char *letter = text; *letter; letter++)
-        hash = random_key(hash, (uint64_t)*letter);
+    const uint64_t hash = hash_text(0, text);
     uint64_t bits[] = {hash, ~hash};
     MPI_Allreduce(MPI_IN_PLACE, bits, 2, MPI_UINT64_T, MPI_BOR, comm);
     return !(bits[0] & bits[1]);

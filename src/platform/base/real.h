@@ -22,6 +22,17 @@ typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
     Real re, im;
 } Complex;
 
+/* a b + c. The GPU's compilers are told to fuse nothing by themselves: what they chose would depend
+ * on the code around it, and a run would have other bits in a batch than alone. */
+POINTWISE Real multiply_add(Real a, Real b, Real c)
+{
+#ifdef __CUDA_ARCH__
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 POINTWISE Complex complex_of(Real re, Real im)
 {
     const Complex z = {re, im};
@@ -40,7 +51,8 @@ POINTWISE Complex subtract(Complex a, Complex b)
 
 POINTWISE Complex multiply(Complex a, Complex b)
 {
-    return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+    return complex_of(multiply_add(a.re, b.re, -(a.im * b.im)),
+                      multiply_add(a.re, b.im, a.im * b.re));
 }
 
 POINTWISE Complex scale(Real factor, Complex z)
@@ -48,10 +60,16 @@ POINTWISE Complex scale(Real factor, Complex z)
     return complex_of(factor * z.re, factor * z.im);
 }
 
+/* x + b y */
+POINTWISE Complex add_scaled(Complex x, Real b, Complex y)
+{
+    return complex_of(multiply_add(b, y.re, x.re), multiply_add(b, y.im, x.im));
+}
+
 /* a x + b y */
 POINTWISE Complex mix(Real a, Complex x, Real b, Complex y)
 {
-    return add(scale(a, x), scale(b, y));
+    return add_scaled(scale(a, x), b, y);
 }
 
 POINTWISE Complex conjugate(Complex z)

@@ -4,7 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local char own_message[MESSAGE_SIZE];
+static _Thread_local char *other_message;
+
+void keep_failures_in(char *message)
+{
+    other_message = message;
+}
 
 void set_failure_message(const char *format, ...)
 {
@@ -13,10 +19,10 @@ void set_failure_message(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    memcpy(message, text, sizeof message);
+    memcpy(other_message ? other_message : own_message, text, sizeof text);
 }
 
 const char *failure_message(void)
 {
-    return message;
+    return other_message ? other_message : own_message;
 }

@@ -13,6 +13,8 @@ enum { MESSAGE_SIZE = 2048 };
 /* Sets this thread's message. The arguments may include the current message, to add context. */
 void set_failure_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *failure_message(void);
+/* For a coroutine, which has MESSAGE_SIZE bytes of its own. NULL gives the thread's back. */
+void keep_failures_in(char *message);
 
 /* As in `return FAIL(BAD_INPUT, "%s: no such file", path);` */
 #define FAIL(status, ...) (set_failure_message(__VA_ARGS__), (status))

@@ -42,9 +42,7 @@ uint64_t cache_key(const Program *program, int architecture)
     uint64_t key = random_key(random_key(CACHE_VERSION, compiler_version()), architecture);
     for (int i = 0; i < program->sources->count; i++)
         key = hash_bytes(key, program->sources->texts[i], strlen(program->sources->texts[i]));
-    if (program->generated)
-        key = hash_bytes(key, program->generated, strlen(program->generated));
-    return hash_bytes(key, program->text, strlen(program->text));
+    return random_key(key, (int64_t)program_key(program));
 }
 
 static FilePath cache_file(uint64_t key)

@@ -108,7 +108,8 @@ static Status build(nvrtcProgram created, const Program *program, int architectu
     char machine[48];
     snprintf(machine, sizeof machine, "--gpu-architecture=%s_%d", is_native ? "sm" : "compute",
              target);
-    const char *const options[] = {machine, "--std=c++17", "--device-as-default-execution-space"};
+    const char *const options[] = {machine, "--std=c++17", "--device-as-default-execution-space",
+                                   "--fmad=false"};
     const nvrtcResult result = nvrtcCompileProgram(created, COUNT_OF(options), options);
     if (result != NVRTC_SUCCESS)
         return explain(created, program, result);

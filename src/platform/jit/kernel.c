@@ -11,7 +11,13 @@ struct Kernel {
     void *module, *function;
     const char *name;
     size_t shared_bytes; /* that it has been allowed */
+    uint64_t key;
+    int users;
+    Kernel *next;
 };
+
+/* Those that members of a batch have loaded. A batch has one thread. */
+static Kernel *shared;
 
 enum { MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 }; /* a CUfunction_attribute */
 
@@ -53,6 +59,7 @@ static Status load(const Program *program, const Binary *binary, Kernel **loaded
     if (!kernel)
         return FAIL(FAILED, "out of host memory");
     kernel->name = program->name;
+    kernel->users = 1;
     TRY(load_driver());
     TRY(driver_status(driver.load(&kernel->module, binary->bytes), "load", kernel));
     return driver_status(driver.find(&kernel->function, kernel->module, kernel->name), "find",
@@ -69,8 +76,8 @@ static Status broadcast(MPI_Comm alike, Binary *binary)
     return OK;
 }
 
-Status kernels_load(MPI_Comm comm, const Device *device, const Program *programs, int count,
-                    Kernel **kernels)
+static Status load_all(MPI_Comm comm, const Device *device, const Program *programs, int count,
+                       Kernel **kernels)
 {
     const int architecture = device->model.architecture;
     MPI_Comm alike;
@@ -91,27 +98,74 @@ Status kernels_load(MPI_Comm comm, const Device *device, const Program *programs
     return agree(comm, status);
 }
 
+static Kernel *shared_kernel(uint64_t key)
+{
+    Kernel *kernel = shared;
+    while (kernel && kernel->key != key)
+        kernel = kernel->next;
+    return kernel;
+}
+
+Status kernels_load(MPI_Comm comm, const Device *device, const Program *programs, int count,
+                    Kernel **kernels)
+{
+    if (!device->member)
+        return load_all(comm, device, programs, count, kernels);
+    bool has_all = true;
+    for (int i = 0; i < count; i++)
+        has_all &= shared_kernel(program_key(&programs[i])) != NULL;
+    if (!has_all)
+        TRY(load_all(comm, device, programs, count, kernels));
+    for (int i = 0; i < count; i++) {
+        const uint64_t key = program_key(&programs[i]);
+        Kernel *known = shared_kernel(key);
+        if (known) {
+            kernel_unload(kernels[i]);
+            kernels[i] = known;
+            known->users++;
+        } else if (kernels[i]) {
+            kernels[i]->key = key;
+            kernels[i]->next = shared;
+            shared = kernels[i];
+        }
+    }
+    return OK;
+}
+
 void kernel_unload(Kernel *kernel)
 {
-    if (kernel && kernel->module)
+    if (!kernel || --kernel->users > 0)
+        return;
+    for (Kernel **link = &shared; kernel->key && *link; link = &(*link)->next)
+        if (*link == kernel) {
+            *link = kernel->next;
+            break;
+        }
+    if (kernel->module)
         driver.unload(kernel->module);
     free(kernel);
 }
 
-Status kernel_launch(const Device *device, Kernel *kernel, const LaunchShape *shape,
-                     const void *arguments)
+static Status submit(const Device *device, const Launch *launch, const void *function, int members,
+                     const void *parameter)
 {
-    if (shape->blocks[0] == 0 || shape->blocks[1] == 0)
-        return OK;
-    if (shape->shared_bytes > kernel->shared_bytes) {
-        TRY(driver_status(driver.set_attribute(kernel->function, MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                               (int)shape->shared_bytes),
-                          "give shared memory to", kernel));
-        kernel->shared_bytes = shape->shared_bytes;
-    }
-    return driver_status(driver.launch(kernel->function, shape->blocks[0], shape->blocks[1], 1,
-                                       shape->threads[0], shape->threads[1], 1,
-                                       (unsigned)shape->shared_bytes, device->stream, &arguments,
+    const Kernel *kernel = function;
+    return driver_status(driver.launch(kernel->function, launch->blocks[0], launch->blocks[1],
+                                       members, launch->threads[0], launch->threads[1], 1,
+                                       (unsigned)launch->shared_bytes, device->stream, &parameter,
                                        NULL),
                          "launch", kernel);
+}
+
+Status kernel_launch(const Device *device, Kernel *kernel, Launch launch, const void *arguments)
+{
+    if (launch.shared_bytes > kernel->shared_bytes) {
+        TRY(driver_status(driver.set_attribute(kernel->function, MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                               (int)launch.shared_bytes),
+                          "give shared memory to", kernel));
+        kernel->shared_bytes = launch.shared_bytes;
+    }
+    launch.submit = submit;
+    *(device->member ? &launch.together : &launch.alone) = kernel;
+    return device_launch(device, &launch, arguments);
 }

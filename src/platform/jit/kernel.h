@@ -10,16 +10,11 @@ typedef struct Kernel Kernel;
 
 /* Collective, and all ranks return the same status. Ranks with the same kind of GPU give the same
  * programs: the first of them gets the binaries, and sends them to the others. `kernels` start as
- * NULL, and are to be unloaded whatever the status. */
+ * NULL, and are to be unloaded whatever the status. The members of a batch share theirs. */
 Status kernels_load(MPI_Comm comm, const Device *device, const Program *programs, int count,
                     Kernel **kernels);
 void kernel_unload(Kernel *kernel); /* takes NULL */
 
-typedef struct {
-    int blocks[2], threads[2];
-    size_t shared_bytes;
-} LaunchShape;
-
-/* Queues a kernel, whose one parameter is at `arguments`. With no blocks it does nothing. */
-Status kernel_launch(const Device *device, Kernel *kernel, const LaunchShape *shape,
-                     const void *arguments);
+/* Queues a kernel, whose one parameter is at `arguments`. Of the launch it takes the shape and the
+ * sizes. A kernel for a member of a batch must have been compiled to take a MemberTable. */
+Status kernel_launch(const Device *device, Kernel *kernel, Launch launch, const void *arguments);

@@ -1,5 +1,7 @@
 #include "platform/jit/program.h"
 
+#include "platform/base/random.h"
+
 #include <assert.h>
 #include <stdio.h>
 
@@ -8,6 +10,11 @@ Program program_of(const Sources *sources, const char *folder, const char *name)
     Program program = {.sources = sources, .name = name};
     snprintf(program.text, sizeof program.text, "#include \"%s/%s.cu\"\n", folder, name);
     return program;
+}
+
+uint64_t program_key(const Program *program)
+{
+    return hash_text(hash_text(0, program->generated ? program->generated : ""), program->text);
 }
 
 void program_define_list(Program *program, const char *macro, const int *values, int count)

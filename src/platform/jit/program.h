@@ -19,6 +19,8 @@ typedef struct {
 
 /* The kernel `name` of the file folder/name.cu. */
 Program program_of(const Sources *sources, const char *folder, const char *name);
+/* A hash of its own text, without the files that it includes. */
+uint64_t program_key(const Program *program);
 void program_define(Program *program, const char *macro, int value);
 /* With commas between the values. */
 void program_define_list(Program *program, const char *macro, const int *values, int count);

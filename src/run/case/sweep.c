@@ -1,5 +1,6 @@
 #include "run/case/sweep.h"
 
+#include "platform/base/files.h"
 #include "run/case/case_file.h"
 #include "run/case/folder_name.h"
 #include "run/case/range.h"
@@ -23,6 +24,7 @@ typedef struct {
 } SweptKey;
 
 struct Sweep {
+    FilePath file;
     CaseFile input; /* with lists in place of its ranges */
     Range ranges[MAX_ENTRIES];
     Document lists[MAX_ENTRIES];
@@ -230,10 +232,11 @@ static Status add_run(Sweep *sweep, int combination)
     return keep_values(sweep, &run, member);
 }
 
-static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
+static Status read_runs(Sweep *sweep, const char *yaml, Overrides overrides)
 {
+    const char *path = sweep->file.text;
     int count = 0;
-    TRY(case_file_read(path, NULL, overrides, &sweep->input));
+    TRY(case_file_read(path, yaml, overrides, &sweep->input));
     TRY(count_combinations(sweep, &count));
     TRY(list_ranges(sweep));
     sweep->runs = calloc(count, sizeof *sweep->runs);
@@ -247,12 +250,13 @@ static Status read_runs(Sweep *sweep, const char *path, Overrides overrides)
     return OK;
 }
 
-Status sweep_read(const char *path, Overrides overrides, Sweep **sweep)
+Status sweep_read(const char *path, const char *yaml, Overrides overrides, Sweep **sweep)
 {
     *sweep = calloc(1, sizeof **sweep);
     if (!*sweep)
         return FAIL(FAILED, "out of host memory while reading %s", path);
-    const Status status = read_runs(*sweep, path, overrides);
+    (*sweep)->file = file_path("%s", path);
+    const Status status = read_runs(*sweep, yaml, overrides);
     if (status != OK) {
         sweep_destroy(*sweep);
         *sweep = NULL;
@@ -314,12 +318,22 @@ static void name_directory(const Sweep *sweep, int run, char directory[PATH_SIZE
         snprintf(directory + used, PATH_SIZE - used, "/%s", sweep_run_name(sweep, run));
 }
 
-Status sweep_case(const Sweep *sweep, int run, Case *settings)
+Status sweep_given(const Sweep *sweep, int run, Given *all)
 {
     Given swept;
-    Given all;
     TRY(swept_values(&sweep->input, sweep->runs[run].combination, &swept, &(bool){false}));
-    TRY(case_file_merge(&sweep->input, &swept, &all));
+    return case_file_merge(&sweep->input, &swept, all);
+}
+
+const char *sweep_file(const Sweep *sweep)
+{
+    return sweep->file.text;
+}
+
+Status sweep_case(const Sweep *sweep, int run, Case *settings)
+{
+    Given all;
+    TRY(sweep_given(sweep, run, &all));
     TRY(given_to_case(&all, sweep->input.file, settings));
     name_directory(sweep, run, settings->output.directory);
     return OK;

@@ -1,14 +1,14 @@
 /* All the runs that a case file asks for: one, or those of its sweep. Nothing is collective. */
 #pragma once
 
-#include "run/case/keys.h"
+#include "run/case/rules.h"
 
 enum { MAX_RUNS = 10000 };
 
 typedef struct Sweep Sweep;
 
-/* Reads the file as case_read does, and checks every run's case. */
-Status sweep_read(const char *path, Overrides overrides, Sweep **sweep);
+/* Reads `yaml`, or the file if that is NULL, and checks every run's case. */
+Status sweep_read(const char *path, const char *yaml, Overrides overrides, Sweep **sweep);
 void sweep_destroy(Sweep *sweep); /* takes NULL */
 
 bool sweep_is_given(const Sweep *sweep);
@@ -23,6 +23,9 @@ const char *sweep_directory(const Sweep *sweep);
  * when the sweep grows. */
 const char *sweep_run_name(const Sweep *sweep, int run);
 Status sweep_case(const Sweep *sweep, int run, Case *settings);
+/* The keys that give that case, as they were typed in the file of this name. */
+Status sweep_given(const Sweep *sweep, int run, Given *all);
+const char *sweep_file(const Sweep *sweep);
 /* Far quicker, it sets only what finds a run's outcome: problem, time.end and output.directory. */
 void sweep_outline(const Sweep *sweep, int run, Case *settings);
 

@@ -186,7 +186,8 @@ static size_t buffer_bytes(const Run *run)
         return wanted;
     const Bytes bytes = flow_run_bytes(run->settings, run->device->kind, ranks);
     const size_t needed = bytes.host + (run->device->kind == CPU ? bytes.device : 0);
-    const size_t share = run->available->host.free_bytes / run->available->host.ranks;
+    const size_t share =
+        run->available->host.free_bytes / run->available->host.ranks / MAX(run->device->sharers, 1);
     return MIN(wanted, piece_bytes + (share - MIN(needed, share)) / 2);
 }
 

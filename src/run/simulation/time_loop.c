@@ -46,9 +46,10 @@ static double checkpoint_seconds(const Outputs *outputs)
 static unsigned watch_deadline(const TimeLoop *loop, double now)
 {
     const Outputs *outputs = loop->outputs;
-    const double checkpoint = checkpoint_seconds(outputs);
-    const double left =
-        loop->deadline - now - 2 * (loop->longest_round + outputs->snapshot.longest + checkpoint);
+    /* A batch's members write theirs one after another. */
+    const double files = MAX(loop->flow->device->sharers, 1) *
+                         (outputs->snapshot.longest + checkpoint_seconds(outputs));
+    const double left = loop->deadline - now - 2 * (loop->longest_round + files);
     if (left <= 0 && (!outputs->checkpoint.output || outputs->checkpoint.longest > 0))
         return OUT_OF_TIME;
     const bool is_untimed = outputs->snapshot.output && outputs->snapshot.longest == 0;

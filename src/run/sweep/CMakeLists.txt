@@ -1,3 +1,3 @@
 add_folder(sweep
-  SOURCES launch.c reserve.c schedule.c summary.c
+  SOURCES batches.c launch.c reserve.c schedule.c summary.c
   LINK whorl_problem)

@@ -3,6 +3,7 @@
 #include "io/directory/directory.h"
 #include "io/directory/lock.h"
 #include "platform/base/arena.h"
+#include "platform/base/batch.h"
 #include "platform/base/clock.h"
 #include "platform/base/ranks.h"
 #include "platform/base/timed_barrier.h"
@@ -14,6 +15,7 @@
 #include "run/problem/cost.h"
 #include "run/problem/problem.h"
 #include "run/simulation/simulation.h"
+#include "run/sweep/batches.h"
 #include "run/sweep/reserve.h"
 #include "run/sweep/schedule.h"
 #include "run/sweep/summary.h"
@@ -24,6 +26,7 @@ typedef struct {
     const Run *launch;
     const Sweep *sweep;
     int first, count; /* the runs of this launch */
+    int batch_limit;
     MPI_Comm group;
     MPI_Comm spare; /* the group again, for timed_barrier */
     int group_number, group_count;
@@ -49,12 +52,13 @@ static Status check_options(const Sweep *sweep, SweepOptions options, int ranks)
 typedef Status (*Action)(SweepLaunch *self, int number, const Run *run);
 
 /* Acts on run `number` of this launch with this group, and names the run in a failure. */
-static Status act_on(SweepLaunch *self, int number, Action act)
+static Status act_on(SweepLaunch *self, int number, Device *device, Action act)
 {
     Case settings;
     TRY(agree(self->group, sweep_case(self->sweep, self->first + number, &settings)));
     Run run = *self->launch;
     run.comm = self->group;
+    run.device = device;
     run.settings = &settings;
     run.label = sweep_run_name(self->sweep, self->first + number);
     const Status status = act(self, number, &run);
@@ -71,7 +75,7 @@ static Status act_on_all(SweepLaunch *self, Action act)
 {
     Status status = OK;
     for (int i = self->group_number; i < self->count && status == OK; i += self->group_count) {
-        status = act_on(self, i, act);
+        status = act_on(self, i, self->launch->device, act);
         if (!timed_barrier(self->spare, status))
             return status;
     }
@@ -156,10 +160,10 @@ static Status clear_folder(SweepLaunch *self, int number, const Run *run)
 }
 
 /* The top is locked only for a moment, since the tasks of a job array share it. */
-static Status clear_top(const SweepLaunch *self)
+Status sweep_clear_top(MPI_Comm comm, const Sweep *sweep)
 {
     Directory top;
-    Status status = directory_open(self->launch->comm, sweep_directory(self->sweep), &top);
+    Status status = directory_open(comm, sweep_directory(sweep), &top);
     if (status == OK)
         status = migration_claim(&top, SWEEP_RESULTS, true, NULL);
     directory_close(&top);
@@ -187,7 +191,7 @@ static Status prepare(SweepLaunch *self)
     for (int i = self->group_number; i < self->count && !launch->fresh; i += self->group_count)
         restore_series(self, i);
     if (launch->fresh && whole)
-        TRY(clear_top(self));
+        TRY(sweep_clear_top(launch->comm, self->sweep));
     return save_summary_once(self);
 }
 
@@ -215,30 +219,87 @@ static bool group_is_signalled(const SweepLaunch *self)
     return signalled;
 }
 
-/* It fails only if a run has failed on some of the group's ranks and left the others waiting. */
-static Status take_turns(SweepLaunch *self, int outcomes[OUTCOMES])
+/* A group's runs, on their way. */
+typedef struct {
+    SweepLaunch *launch;
+    RunBatch *batch;
+    const int *next, *end; /* the present batch's that have not begun */
+    bool is_stopped;
+    int *outcomes;
+    Status
+        status; /* not OK if a run has failed on some of the ranks, and left the others waiting */
+} Turns;
+
+static void take_runs(Turns *turns, Device *device)
 {
+    SweepLaunch *self = turns->launch;
     const bool leads = rank_of(self->group) == 0;
-    bool stopped = false;
-    for (int number = 0; number < self->count; number++) {
-        if (self->group_of[number] != self->group_number || self->work[number] == 0)
-            continue;
-        stopped = stopped || group_is_signalled(self);
-        if (stopped) {
-            outcomes[LEFT] += leads;
+    while (turns->next < turns->end) {
+        const int number = *turns->next++ - self->first;
+        turns->is_stopped = turns->is_stopped || group_is_signalled(self);
+        if (turns->is_stopped) {
+            turns->outcomes[LEFT] += leads;
             continue;
         }
-        Status status = act_on(self, number, do_run);
-        if (!timed_barrier(self->spare, status))
-            return status;
+        Status status = act_on(self, number, device, do_run);
+        if (!timed_barrier(self->spare, status)) {
+            turns->status = status;
+            return;
+        }
         status = agree(self->group, status);
         if (status != OK && leads)
             fprintf(stderr, "%s\n", failure_message());
-        stopped = status == STOPPED;
-        outcomes[status == OK ? DONE : stopped ? LEFT : BROKEN] += leads;
+        turns->is_stopped |= status == STOPPED;
+        turns->outcomes[status == OK ? DONE : status == STOPPED ? LEFT : BROKEN] += leads;
         refresh_summary(self);
     }
-    return OK;
+}
+
+static void take_runs_as_member(void *context, int member)
+{
+    Turns *turns = context;
+    Device device = batch_device(turns->batch, member);
+    take_runs(turns, &device);
+}
+
+static BatchSite site_of(const SweepLaunch *self)
+{
+    const Run *launch = self->launch;
+    const AvailableMemory *memory = launch->available;
+    return (BatchSite){launch->device->kind,
+                       launch->device->model,
+                       rank_count(self->group),
+                       self->batch_limit,
+                       {memory->gpu.free_bytes / MAX(memory->gpu.ranks, 1),
+                        memory->host.free_bytes / memory->host.ranks}};
+}
+
+static Status take_turns(SweepLaunch *self, int outcomes[OUTCOMES])
+{
+    int runs[self->count];
+    LikeRuns batches[self->count];
+    int count = 0;
+    for (int number = 0; number < self->count; number++)
+        if (self->group_of[number] == self->group_number && self->work[number] > 0)
+            runs[count++] = self->first + number;
+    const BatchSite site = site_of(self);
+    TRY(list_batches(self->sweep, &site, runs, count, batches, &count));
+    Turns turns = {self, .outcomes = outcomes};
+    for (const LikeRuns *batch = batches; batch < batches + count && turns.status == OK; batch++) {
+        turns.next = runs + batch->first;
+        turns.end = turns.next + batch->count;
+        if (batch->members == 1 || turns.is_stopped) {
+            take_runs(&turns, self->launch->device);
+            continue;
+        }
+        log_line((Log){.prints = !self->launch->quiet}, "a batch of %d runs, %d at a time",
+                 batch->count, batch->members);
+        turns.status = batch_open(self->launch->device, batch->members, &turns.batch);
+        if (turns.status == OK)
+            batch_work(turns.batch, take_runs_as_member, &turns);
+        batch_close(turns.batch);
+    }
+    return turns.status;
 }
 
 static Status conclude(const SweepLaunch *self, const int outcomes[OUTCOMES])
@@ -289,6 +350,7 @@ Status sweep_launch(const Run *launch, const Sweep *sweep, SweepOptions options)
                         .sweep = sweep,
                         .first = options.index == ALL_RUNS ? 0 : options.index,
                         .count = options.index == ALL_RUNS ? sweep_run_count(sweep) : 1,
+                        .batch_limit = options.batch,
                         .group_number = rank_of(launch->comm) / size,
                         .group_count = ranks / size};
     MPI_Comm_split(launch->comm, self.group_number, 0, &self.group);

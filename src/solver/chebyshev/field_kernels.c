@@ -1,3 +1,5 @@
+#define IN_EVERY_STEP
+
 #include "solver/chebyshev/field_kernels.h"
 
 #include "platform/base/loop.h"

@@ -32,6 +32,7 @@ typedef struct {
 static Status take_stage(Flow *flow, int number, Attempt *attempt)
 {
     StageEvent event = {.stage = number};
+    device_align(flow->device);
     find_shift(flow, number, event.shift);
     pipeline_set_shift(flow->pipeline, event.shift);
     pipeline_set_time(flow->pipeline,

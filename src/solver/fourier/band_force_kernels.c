@@ -1,3 +1,5 @@
+#define IN_EVERY_STEP
+
 #include "solver/fourier/band_force_kernels.h"
 
 #include "platform/base/loop.h"

@@ -1,3 +1,5 @@
+#define IN_EVERY_STEP
+
 #include "solver/fourier/prescribed_kernels.h"
 
 #include "platform/base/loop.h"

@@ -101,5 +101,5 @@ POINTWISE Planar planar_of(double factor, int y_power, int z_power, bool is_imag
 
 POINTWISE Complex apply_planar(Planar planar, Real ky, Complex source)
 {
-    return multiply(add(planar.a, scale(ky, planar.b)), source);
+    return multiply(add_scaled(planar.a, ky, planar.b), source);
 }

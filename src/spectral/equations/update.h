@@ -19,8 +19,8 @@ POINTWISE void add_sources(int count, const Update *update, Index at, Complex *r
     const int64_t offset = mode_offset(box, place_in(box, &update->modes, at));
     for (int i = 0; i < count; i++)
         if (update->sources[i])
-            rate[i] = add(rate[i], scale((Real)update->stage.gain,
-                                         ((const Complex *)update->sources[i])[offset]));
+            rate[i] = add_scaled(rate[i], (Real)update->stage.gain,
+                                 ((const Complex *)update->sources[i])[offset]);
 }
 
 /* For a place that is a mode, and its retained_offset, with the sums of the equation's summands. */
@@ -39,9 +39,8 @@ POINTWISE void update_mode(int count, const Update *update, Index at, int64_t of
     if (!stage->rate_is_zero)
         load_at(modes, rates, offset, count, rate);
     for (int i = 0; i < count; i++)
-        rate[i] = add(
-            add(rate[i], linear[i]),
-            scale((Real)update->term_scale, shifted_back(modes, update->phases, at, nonlinear[i])));
+        rate[i] = add_scaled(add(rate[i], linear[i]), (Real)update->term_scale,
+                             shifted_back(modes, update->phases, at, nonlinear[i]));
     add_sources(count, update, at, rate);
 
     /* The decay less 1: next to 1, single precision would lose a large eddy's slow decay. */
@@ -49,7 +48,7 @@ POINTWISE void update_mode(int count, const Update *update, Index at, int64_t of
         real_expm1((Real)(-stage_damping(&update->equation, stage, k) * stage->duration));
     for (int i = 0; i < count; i++) {
         const Complex gain = scale((Real)stage->weight, rate[i]);
-        state[i] = add(state[i], add(gain, scale(loss, add(state[i], gain))));
+        state[i] = add(state[i], add_scaled(gain, loss, add(state[i], gain)));
         rate[i] = scale((Real)stage->carry * (1 + loss), rate[i]);
     }
     /* Projecting the state, not the rate, also keeps rounding from building up a divergence. */

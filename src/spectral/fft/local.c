@@ -48,5 +48,6 @@ Status local_plan_run(const LocalPlan *plan, void *in, void *out, void *work)
     if (plan->shape.in_place != (in == out))
         return FAIL(FAILED, "a transform was planned %s place, and must run so",
                     plan->shape.in_place ? "in" : "out of");
+    TRY(device_flush(plan->device));
     return plan->ops->run(plan, in, out, work);
 }

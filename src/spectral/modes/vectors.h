@@ -28,7 +28,7 @@ POINTWISE Real length_squared(Vector a)
 
 POINTWISE Complex dot(Vector a, const Complex u[3])
 {
-    return add(mix(a.at[X], u[X], a.at[Y], u[Y]), scale(a.at[Z], u[Z]));
+    return add_scaled(mix(a.at[X], u[X], a.at[Y], u[Y]), a.at[Z], u[Z]);
 }
 
 /* Re(a.conj(b)) */
@@ -56,7 +56,7 @@ POINTWISE void project(Vector k, Complex u[3])
     const Real k2 = length_squared(k);
     const Complex along = scale(k2 > 0 ? 1 / k2 : 0, dot(k, u));
     for (int axis = X; axis <= Z; axis++)
-        u[axis] = subtract(u[axis], scale(k.at[axis], along));
+        u[axis] = add_scaled(u[axis], -k.at[axis], along);
 }
 
 /* Reads `count` consecutive fields at one offset. */

@@ -1,3 +1,5 @@
+#define IN_EVERY_STEP
+
 #include "spectral/pipeline/fold_kernels.h"
 
 #include "platform/base/loop.h"

@@ -21,6 +21,7 @@ typedef struct {
     const System *stage;
     Room room;
     bool shows_velocity;
+    bool is_batched; /* its device is a member's */
     Columns columns;
     const RowPlace *row_places; /* the columns' places, on the host */
     void *plan_work;            /* cuFFT's work area */

@@ -102,10 +102,12 @@ Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu)
     return fused_serves(&setup);
 }
 
-int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs)
+int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, bool is_batched,
+                      Program *programs)
 {
     _Static_assert((int)MAX_FUSED_KERNELS <= (int)MAX_PIPELINE_PROGRAMS, "raise the latter");
-    const Setup setup = setup_of(settings, GPU, gpu, 1, 0);
+    Setup setup = setup_of(settings, GPU, gpu, 1, 0);
+    setup.is_batched = is_batched;
     return fused_programs(&setup, programs);
 }
 
@@ -162,6 +164,7 @@ static Status build(Pipeline *pipeline, MPI_Comm comm, Device *device,
     pipeline->setup =
         setup_of(settings, device->kind, device->model, rank_count(comm), rank_of(comm));
     pipeline->setup.device = device;
+    pipeline->setup.is_batched = device->member != NULL;
     pipeline->setup.stage = &pipeline->stage.system;
     TRY(agree(comm, pipeline_check(settings, device)));
     choose_path(pipeline, settings->path);
@@ -212,18 +215,8 @@ static Status reserve(Pipeline *pipeline, Room needed)
 
 static bool have_same_kernels(const System *a, const System *b)
 {
-    bool same = a->trip_count == b->trip_count && !memcmp(&a->room, &b->room, sizeof a->room);
-    for (int i = 0; same && i < a->trip_count; i++) {
-        const Trip *trip = &a->trips[i];
-        same = trip->group_count == b->trips[i].group_count &&
-               trip->has_plain_inputs == b->trips[i].has_plain_inputs &&
-               trip->links_fingerprint == b->trips[i].links_fingerprint;
-        for (int group = 0; same && group < trip->group_count; group++)
-            same = trip->groups[group].fingerprint == b->trips[i].groups[group].fingerprint;
-    }
-    for (int i = 0; same && i < a->equation_count; i++)
-        same = a->equations[i].fingerprint == b->equations[i].fingerprint;
-    return same;
+    return system_fingerprint(a) == system_fingerprint(b) &&
+           !memcmp(&a->room, &b->room, sizeof a->room);
 }
 
 static Status rebuild(Pipeline *pipeline, const System *stage)

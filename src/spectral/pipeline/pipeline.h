@@ -38,7 +38,8 @@ Status pipeline_can_fuse(const PipelineSettings *settings, GpuModel gpu);
 /* The kernels that it would then compile. Returns their count. The caller frees what is generated.
  */
 enum { MAX_PIPELINE_PROGRAMS = 64 };
-int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, Program *programs);
+int pipeline_programs(const PipelineSettings *settings, GpuModel gpu, bool is_batched,
+                      Program *programs);
 
 /* Refuses a path that does not serve this device or grid. */
 Status pipeline_check(const PipelineSettings *settings, Device *device);

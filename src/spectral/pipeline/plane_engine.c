@@ -1,6 +1,7 @@
 #include "spectral/pipeline/plane_engine.h"
 
 #include "platform/base/ranks.h"
+#include "spectral/pipeline/shared_kernels.h"
 
 static void take_velocity(PlaneEngine *engine, int planes, Pool *pool)
 {
@@ -19,7 +20,6 @@ Status plane_engine_open(PlaneEngine *engine, Setup *setup, const FusedKernels *
     transpose_allocate(&engine->transpose, setup, ranks, rank,
                        kernels ? 1 : engine->unfused.batch_planes, pool);
     engine->cfl_rate = pool_take(pool, sizeof(double));
-    engine->cfl_rate_here = pool_take_host(pool, sizeof(double));
     if (kernels)
         TRY(fused_planes_open(&engine->fused, setup, kernels, engine->transpose.chunk_planes,
                               pool));
@@ -89,16 +89,14 @@ Status plane_engine_multiply(PlaneEngine *engine, const Trip *trip, double *cfl_
                            trip,
                            cfl_rate ? engine->cfl_rate : NULL,
                            viewer};
-    if (cfl_rate)
-        TRY(device_zero(device, engine->cfl_rate, sizeof(double)));
     if (trip->group_count > 0)
         TRY(transpose_through(&engine->transpose, trip->column_count, trip->term_count,
                               multiply_chunk, &work));
     if (!cfl_rate)
         return OK;
-    TRY(device_copy_now(device, engine->cfl_rate_here, engine->cfl_rate, sizeof(double)));
+    TRY(read_gauge(device, DOUBLE, (Index){1, 1, 1}, &(Gauge){engine->cfl_rate}, cfl_rate));
     /* MPI's maximum may drop a NaN. */
-    *cfl_rate = isnan(*engine->cfl_rate_here) ? INFINITY : *engine->cfl_rate_here;
+    *cfl_rate = isnan(*cfl_rate) ? INFINITY : *cfl_rate;
     MPI_Allreduce(MPI_IN_PLACE, cfl_rate, 1, MPI_DOUBLE, MPI_MAX, engine->comm);
     return OK;
 }

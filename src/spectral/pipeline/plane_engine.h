@@ -19,8 +19,7 @@ typedef struct {
     UnfusedPlanes unfused; /* it serves plane loops on either path */
     FusedPlanes fused;     /* zeros on the unfused path */
 
-    double *cfl_rate;      /* on the device */
-    double *cfl_rate_here; /* its copy on the host */
+    double *cfl_rate; /* on the device; zero between stages */
 
     Batch velocity; /* if the setup shows it */
 } PlaneEngine;

@@ -1,6 +1,7 @@
 #include "spectral/pipeline/x_solver.h"
 
 #include "spectral/pipeline/plane_loop.h"
+#include "spectral/pipeline/shared_kernels.h"
 
 static int phases_per_axis(const Setup *setup)
 {

@@ -20,14 +20,15 @@ static Status list_programs(const Sweep *sweep, GpuModel gpu, Program *programs,
             continue;
         PipelineSettings pipeline;
         TRY(flow_pipeline_settings(&settings.flow, &pipeline));
-        *count += pipeline_programs(&pipeline, gpu, programs + *count);
+        for (int is_batched = 0; is_batched <= (sweep_run_count(sweep) > 1); is_batched++)
+            *count += pipeline_programs(&pipeline, gpu, is_batched, programs + *count);
     }
     return OK;
 }
 
 static Status compile_runs(const Sweep *sweep, GpuModel gpu)
 {
-    Program *programs = calloc(sweep_run_count(sweep), MAX_PIPELINE_PROGRAMS * sizeof *programs);
+    Program *programs = calloc(sweep_run_count(sweep), 2 * sizeof(Program[MAX_PIPELINE_PROGRAMS]));
     int count = 0;
     CacheTally tally = {0};
     Status status =
@@ -57,7 +58,7 @@ Status command_compile(Arguments arguments)
     if (find_gpu_model(capability, &gpu) != OK)
         return FAIL(BAD_INPUT, "%s%s", failure_message(),
                     capability ? "" : ". Name the GPU to compile for, as in --gpu 9.0");
-    TRY(sweep_read(path, overrides, &sweep));
+    TRY(sweep_read(path, NULL, overrides, &sweep));
     const Status status = compile_runs(sweep, gpu);
     sweep_destroy(sweep);
     return status;

@@ -13,13 +13,15 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"run", command_run, true, "CASE.yaml [KEY=VALUE...] [--fresh] [--group-size R] [--index I]",
+    {"run", command_run, true,
+     "CASE.yaml [KEY=VALUE...] [--fresh] [--group-size R] [--batch N] [--index I]",
      "    Runs a case or a sweep: under mpirun or srun, or alone as one rank.\n"
      "    --fresh         first remove Whorl's own files from the output directory\n"
      "    --group-size R  give each run of a sweep R ranks (default: all)\n"
+     "    --batch N       step at most N of a sweep's like runs together; 1 takes them in turn\n"
      "    --index I       do only run I of a sweep, counted from 0\n"},
     {"plan", command_plan, false,
-     "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC] [--kmax K]",
+     "CASE.yaml [KEY=VALUE...] [--ranks N] [--gpu-memory GIB] [--gpu CC] [--kmax K] [--batch N]",
      "    Prints the memory, disk and resolution of a case or a sweep. It needs no GPU.\n"
      "    --ranks N         the ranks of a run (default: 1)\n"
      "    --gpu-memory GIB  the size of GPU to count with (default: the common ones)\n"

@@ -10,6 +10,7 @@
 #include "run/problem/memory_check.h"
 #include "run/problem/runners.h"
 #include "run/start/placing.h"
+#include "run/sweep/batches.h"
 #include "solver/chebyshev/resolution.h"
 #include "solver/fourier/resolution.h"
 #include "spectral/equations/formulas.h"
@@ -28,6 +29,7 @@ typedef struct {
     double gpu_gib; /* or 0 for the common sizes */
     GpuModel gpu;
     double kmax; /* to compare the dealiasing rules at, or 0 for the case's */
+    int batch;
 } Plan;
 
 static DeviceKind planned_device(const Case *settings)
@@ -276,6 +278,41 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     return OK;
 }
 
+/* As for one group of ranks on a GPU. Without --gpu-memory, that is taken to hold any batch. */
+static Status print_batches(const Sweep *sweep, const Plan *plan)
+{
+    const size_t memory = plan->gpu_gib > 0 ? (size_t)(plan->gpu_gib * GIB) : SIZE_MAX;
+    const BatchSite site = {GPU, plan->gpu, plan->ranks, plan->batch, {memory, SIZE_MAX}};
+    int count = sweep_run_count(sweep);
+    int runs[count];
+    LikeRuns batches[count];
+    for (int run = 0; run < count; run++)
+        runs[run] = run;
+    TRY(list_batches(sweep, &site, runs, count, batches, &count));
+    const char *title = "batches:";
+    for (LikeRuns *batch = batches; batch < batches + count; batch++) {
+        int total = batch->count;
+        for (LikeRuns *other = batch + 1; batch->reason && total > 0 && other < batches + count;
+             other++)
+            if (other->reason == batch->reason) {
+                total += other->count;
+                other->count = 0;
+            }
+        if (total == 0)
+            continue;
+        printf("%-12s %d run%s, from index %d on: ", title, total, plural(total),
+               runs[batch->first]);
+        title = "";
+        if (batch->reason)
+            printf("in turn, since %s\n", batch->reason);
+        else
+            printf("%d step together, in %s on the GPU and %s on the host\n", batch->members,
+                   name_size((double)batch->bytes.device).text,
+                   name_size((double)batch->bytes.host).text);
+    }
+    return OK;
+}
+
 static Status plan_sweep(const Sweep *sweep, const Plan *plan)
 {
     const int count = sweep_run_count(sweep);
@@ -306,6 +343,7 @@ static Status plan_sweep(const Sweep *sweep, const Plan *plan)
            work);
     if (*slow)
         printf("pipeline:    %s\n", slow);
+    TRY(print_batches(sweep, plan));
     TRY(print_forms(sweep));
     printf("largest run: %s\n", sweep_run_name(sweep, largest));
     TRY(planned_case(sweep, largest, plan, &settings, &is_slow));
@@ -322,6 +360,7 @@ Status command_plan(Arguments arguments)
     const Option options[] = {
         {"--ranks", .whole = &plan.ranks, .least = 1},
         {"--gpu-memory", .number = &plan.gpu_gib, .least = 1},
+        {"--batch", .whole = &plan.batch, .least = 1},
         {"--kmax", .number = &plan.kmax},
         {"--gpu", .text = &capability},
     };
@@ -334,7 +373,7 @@ Status command_plan(Arguments arguments)
     if (find_gpu_model(capability, &plan.gpu) != OK)
         TRY(capability ? BAD_INPUT : find_gpu_model("9.0", &plan.gpu));
     TRY(take_case(arguments, &path, &overrides));
-    TRY(sweep_read(path, overrides, &sweep));
+    TRY(sweep_read(path, NULL, overrides, &sweep));
     const Status status =
         sweep_is_given(sweep) ? plan_sweep(sweep, &plan) : plan_case(sweep, &plan);
     sweep_destroy(sweep);

@@ -16,13 +16,14 @@ static Status read_request(Arguments arguments, RunRequest *request)
     const Option options[] = {
         {"--fresh", .flag = &request->fresh},
         {"--group-size", .whole = &request->options.group_size, .least = 1},
+        {"--batch", .whole = &request->options.batch, .least = 1},
         {"--index", .whole = &request->options.index, .least = 0},
     };
     const char *path = NULL;
     Overrides overrides;
     TRY(take_options(&arguments, options, COUNT_OF(options)));
     TRY(take_case(arguments, &path, &overrides));
-    TRY(sweep_read(path, overrides, &request->sweep));
+    TRY(sweep_read(path, NULL, overrides, &request->sweep));
     TRY(check_case_place(path, request->sweep));
     const SweepOptions *given = &request->options;
     if (!sweep_is_given(request->sweep) && (given->group_size > 0 || given->index != ALL_RUNS))

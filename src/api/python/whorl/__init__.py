@@ -1,4 +1,5 @@
-"""Whorl from Python: `open` reads a run, `plot` draws it, `Flow` drives one, and `fft` transforms.
+"""Whorl from Python: `open` reads a run, `plot` draws it, `Flow` drives one, `Ensemble` a whole
+sweep, and `fft` transforms.
 
 Importing this starts neither MPI nor a GPU, and `open` and `plot` never need them.
 """
@@ -7,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from whorl import fft
+from whorl.ensemble import Ensemble
 from whorl.errors import Error, InputError
 from whorl.flow import Flow
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from whorl import plot
     from whorl.reading import open
 
-__all__ = ["Error", "Flow", "InputError", "fft", "open", "plot"]
+__all__ = ["Ensemble", "Error", "Flow", "InputError", "fft", "open", "plot"]
 
 
 def __getattr__(name: str) -> Any:

@@ -51,10 +51,21 @@ def _names(name_of: Callable[[int], bytes | None]) -> Iterator[str]:
     return (name.decode() for name in itertools.takewhile(bool, names) if name)
 
 
-def _path_or_text(case: Case) -> tuple[bytes | None, bytes | None]:
+def _request(case: Case, overrides: Sequence[str], *switches: bool) -> tuple[Any, ...]:
+    """The path, the text, the overrides and the flags, as the library takes them."""
     if isinstance(case, Mapping):
-        return None, json.dumps(case, default=_plain, ensure_ascii=False).encode()  # JSON is YAML
-    return _encoded(case, "a case that is not a dict"), None
+        path, text = None, json.dumps(case, default=_plain, ensure_ascii=False).encode()  # is YAML
+    else:
+        path, text = _encoded(case, "a case that is not a dict"), None
+    if isinstance(overrides, str | Mapping):
+        raise InputError("overrides must be a list of KEY=VALUE words")
+    words = [_encoded(word, "an override") for word in overrides]
+    flags = sum(bool(is_on) << bit for bit, is_on in enumerate(switches))
+    return path, text, (ctypes.c_char_p * (len(words) + 1))(*words), flags
+
+
+def _wants_gpu(case: Case) -> bool:
+    return not (isinstance(case, Mapping) and case.get("device") == "cpu")
 
 
 @contextmanager
@@ -147,19 +158,12 @@ class Flow(Resource):
         fresh: bool = False,
         verbose: bool = False,
     ) -> None:
-        flags = bool(write) | bool(fresh) << 1 | bool(verbose) << 2
         pointer = ctypes.c_void_p()
-        on_cpu = isinstance(case, Mapping) and case.get("device") == "cpu"
         with turn:
-            with self._opening(comm, not on_cpu) as ranks:
+            with self._opening(comm, _wants_gpu(case)) as ranks:
                 with ranks.agreeing():
-                    path, text = _path_or_text(case)
-                    if isinstance(overrides, str | Mapping):
-                        raise InputError("overrides must be a list of KEY=VALUE words")
-                    words = [_encoded(word, "an override") for word in overrides]
-                listed = (ctypes.c_char_p * (len(words) + 1))(*words)
-                create = library().glue_flow_create
-                check(create(ranks.handle, path, text, listed, flags, ctypes.byref(pointer)))
+                    request = _request(case, overrides, write, fresh, verbose)
+                check(library().glue_flow_create(ranks.handle, *request, ctypes.byref(pointer)))
             self._own(pointer)
             self._describe()
             check_flow(OK)  # only now, since a warning may be raised

@@ -50,13 +50,13 @@ typedef struct {
 } YPass;
 
 typedef struct {
-    YPass pass;
+    YPass lines;
     const Summand *summands; /* with SUMS, and each input's span of them */
     Span sums[MAX_INPUTS];
 } YInverse;
 
 typedef struct {
-    YPass pass;
+    YPass lines;
     const Summand *summands;
     Chains chains;
 } YForward;

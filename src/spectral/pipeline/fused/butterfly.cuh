@@ -53,8 +53,6 @@ DEVICE Complex turned(Complex z)
         return z;
     else if constexpr (4 * K >= N && N % 4 == 0)
         return times_minus_i(turned<K - N / 4, N>(z));
-    else if constexpr (8 * K == N)
-        return scale(COSINE<K, N>, add(z, times_minus_i(z)));
     else
         return multiply(z, complex_of(COSINE<K, N>, -SINE<K, N>));
 }
@@ -67,11 +65,11 @@ DEVICE void butterfly(const Complex *in, Complex *out)
         out[0] = in[0];
     } else if constexpr (RADIX == 3) {
         const Complex sum = add(in[STRIDE], in[2 * STRIDE]);
-        const Complex middle = add(in[0], scale(-0.5, sum));
-        const Complex side = scale(SINE<1, 3>, times_minus_i(subtract(in[STRIDE], in[2 * STRIDE])));
+        const Complex middle = add_scaled(in[0], -0.5, sum);
+        const Complex side = times_minus_i(subtract(in[STRIDE], in[2 * STRIDE]));
         out[0] = add(in[0], sum);
-        out[1] = add(middle, side);
-        out[2] = subtract(middle, side);
+        out[1] = add_scaled(middle, SINE<1, 3>, side);
+        out[2] = add_scaled(middle, -SINE<1, 3>, side);
     } else if constexpr (RADIX == 5) {
         const Complex sums[2] = {add(in[STRIDE], in[4 * STRIDE]),
                                  add(in[2 * STRIDE], in[3 * STRIDE])};
@@ -81,7 +79,7 @@ DEVICE void butterfly(const Complex *in, Complex *out)
         unrolled<2>([&](auto i) {
             constexpr int K = i + 1;
             const Complex middle =
-                add(add(in[0], scale(COSINE<K, 5>, sums[0])), scale(COSINE<2 * K, 5>, sums[1]));
+                add_scaled(add_scaled(in[0], COSINE<K, 5>, sums[0]), COSINE<2 * K, 5>, sums[1]);
             const Complex side = times_minus_i(mix(SINE<K, 5>, gaps[0], SINE<2 * K, 5>, gaps[1]));
             out[K] = add(middle, side);
             out[5 - K] = subtract(middle, side);
@@ -100,9 +98,16 @@ DEVICE void butterfly(const Complex *in, Complex *out)
         butterfly<HALF, 2 * STRIDE>(in, out);
         butterfly<HALF, 2 * STRIDE>(in + STRIDE, out + HALF);
         unrolled<HALF>([&](auto k) {
-            const Complex odd = turned<k, RADIX>(out[HALF + k]);
-            out[HALF + k] = subtract(out[k], odd);
-            out[k] = add(out[k], odd);
+            const Complex z = out[HALF + k];
+            if constexpr (8 * k == RADIX || 8 * k == 3 * RADIX) {
+                const Complex diagonal = turned<k - RADIX / 8, RADIX>(add(z, times_minus_i(z)));
+                out[HALF + k] = add_scaled(out[k], -COSINE<1, 8>, diagonal);
+                out[k] = add_scaled(out[k], COSINE<1, 8>, diagonal);
+            } else {
+                const Complex odd = turned<k, RADIX>(z);
+                out[HALF + k] = subtract(out[k], odd);
+                out[k] = add(out[k], odd);
+            }
         });
     }
 }

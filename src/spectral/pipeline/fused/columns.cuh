@@ -139,4 +139,4 @@ DEVICE void apply_along_x(const Summand &summand, const Modes &modes, const Colu
     column.each_retained([&](int i, int) { values[i] = multiply(rest, values[i]); });
 }
 
-#define COLUMN_KERNEL extern "C" __global__ void __launch_bounds__(THREAD_BOUND, 1)
+#define COLUMN_KERNEL(name, Type) KERNEL(__launch_bounds__(THREAD_BOUND, 1), name, Type)

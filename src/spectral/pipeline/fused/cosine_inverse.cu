@@ -3,7 +3,7 @@
 #include "spectral/pipeline/cosine_pass.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
-COLUMN_KERNEL cosine_inverse(ARGUMENTS(CosinePass) pass)
+COLUMN_KERNEL(cosine_inverse, CosinePass)
 {
     const Modes &modes = pass.modes;
     const Column column(modes, modes.rows.count, pass.roots, 0);

@@ -2,6 +2,7 @@
 
 #include "language/compiler/emit.h"
 #include "platform/base/atomics.h"
+#include "spectral/pipeline/cosine_pass.h"
 #include "spectral/pipeline/fused/arguments.h"
 #include "spectral/pipeline/fused/line_shape.h"
 #include "spectral/pipeline/fused/sides.h"
@@ -30,6 +31,8 @@ static FusedKernel kernel_of(const Setup *setup, Pass pass, uint64_t variant, in
         program_of(&fused_sources, "spectral/pipeline/fused", kernel_name(setup, pass, variant));
     if (setup->precision == SINGLE)
         program_define(program, "WHORL_SINGLE", 1);
+    if (setup->is_batched)
+        program_define(program, "IS_BATCHED", 1);
     program_define(program, "MAY_BE_SPHERE", setup->modes.is_packed);
     program_define(program, "LENGTH", shape.length);
     program_define(program, "POINTS", shape.points);
@@ -252,12 +255,22 @@ void fused_kernels_unload(FusedKernels *kernels)
     kernels->count = 0;
 }
 
+static size_t argument_bytes(Pass pass, uint64_t variant, const Grid *grid)
+{
+    static const size_t SIZES[PASS_COUNT] = {sizeof(XInverse), sizeof(YInverse), sizeof(ZPass),
+                                             sizeof(YForward), sizeof(XForward)};
+    if (grid->has_walls && (pass == X_INVERSE || pass == X_FORWARD))
+        return sizeof(CosinePass);
+    return pass == X_FORWARD && variant == PLAIN_KERNEL ? sizeof(XToModes) : SIZES[pass];
+}
+
 Status fused_launch(const Setup *setup, const FusedKernels *kernels, Pass pass, uint64_t variant,
                     int64_t lines, int fields, const void *arguments)
 {
     const FusedKernel *kernel = find(kernels, pass, variant);
-    const LaunchShape shape = {{(int)divide_up(lines, kernel->lines), fields},
-                               {kernel->threads[0], kernel->threads[1]},
-                               kernel->shared_bytes};
-    return kernel_launch(setup->device, kernel->kernel, &shape, arguments);
+    const Launch shape = {.blocks = {(int)divide_up(lines, kernel->lines), fields},
+                          .threads = {kernel->threads[0], kernel->threads[1]},
+                          .shared_bytes = kernel->shared_bytes,
+                          .argument_bytes = argument_bytes(pass, variant, &setup->modes.grid)};
+    return kernel_launch(setup->device, kernel->kernel, shape, arguments);
 }

@@ -12,6 +12,19 @@
 
 constexpr int THREADS = LENGTH / POINTS;
 
+/* Begins a kernel's definition, whose body has its arguments as `pass`. */
+#ifdef IS_BATCHED
+#define KERNEL(bounds, name, Type)                                                                 \
+    DEVICE void name##_member(const Type &__restrict__ pass);                                      \
+    extern "C" __global__ void bounds name(ARGUMENTS(MemberTable) table)                           \
+    {                                                                                              \
+        name##_member(MEMBER_ARGUMENTS(Type, table));                                              \
+    }                                                                                              \
+    DEVICE void name##_member(const Type &__restrict__ pass)
+#else
+#define KERNEL(bounds, name, Type) extern "C" __global__ void bounds name(ARGUMENTS(Type) pass)
+#endif
+
 extern __shared__ __align__(16) char shared_memory[];
 
 /* Values are traded as a `Word`: whole (Complex), or one part at a time in half the room (Real). */

@@ -53,7 +53,7 @@ DEVICE void update_place(const Update &update, Index at, int64_t offset)
     update_mode(COMPONENTS, &update, at, offset, nonlinear, linear);
 }
 
-COLUMN_KERNEL x_forward(ARGUMENTS(XForward) pass)
+COLUMN_KERNEL(x_forward, XForward)
 {
     const Update &update = pass.update;
     constexpr int last = TERMS - 1;

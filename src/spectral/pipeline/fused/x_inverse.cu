@@ -25,7 +25,7 @@ DEVICE void sum_columns(const XInverse &pass, const Column &column, Span sum,
     }
 }
 
-COLUMN_KERNEL x_inverse(ARGUMENTS(XInverse) pass)
+COLUMN_KERNEL(x_inverse, XInverse)
 {
     const Modes &modes = pass.modes;
     Column column(modes, modes.rows.count, pass.roots, 0);

@@ -2,7 +2,7 @@
 #include "spectral/modes/shift.h"
 #include "spectral/pipeline/fused/columns.cuh"
 
-COLUMN_KERNEL x_to_modes(ARGUMENTS(XToModes) pass)
+COLUMN_KERNEL(x_to_modes, XToModes)
 {
     const Modes &modes = pass.modes;
     Column column(modes, modes.rows.count, pass.roots, 0);

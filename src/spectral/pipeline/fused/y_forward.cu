@@ -59,24 +59,24 @@ DEVICE void add_link(bool has_kept, bool closes, Summand closing, bool keeps, Su
 #define ADD_LINK(which, has_kept, closes, closing, keeps, keeping)                                 \
     if (place == which)                                                                            \
         add_link(has_kept, closes,                                                                 \
-                 specialised(work.summands[link.summands[CLOSING]], UNPACKED closing), keeps,      \
-                 specialised(work.summands[link.summands[KEEPING]], UNPACKED keeping), modes,      \
+                 specialised(pass.summands[link.summands[CLOSING]], UNPACKED closing), keeps,      \
+                 specialised(pass.summands[link.summands[KEEPING]], UNPACKED keeping), modes,      \
                  column, values);
 
-COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
+COLUMN_KERNEL(y_forward, YForward)
 {
-    const YPass &pass = work.pass;
-    const Modes &modes = pass.modes;
-    Column column(modes, pass.planes, pass.roots, 1);
+    const YPass &lines = pass.lines;
+    const Modes &modes = lines.modes;
+    Column column(modes, lines.planes, lines.roots, 1);
     /* The longest chains come last in the list, and should start first. */
     const int chain = gridDim.y - 1 - blockIdx.y;
     const Complex *first =
-        (const Complex *)pass.batch + column.outer * LENGTH * modes.pitch + column.mz;
+        (const Complex *)lines.batch + column.outer * LENGTH * modes.pitch + column.mz;
 
 #pragma unroll 1
-    for (int place = work.chains.starts[chain]; place < work.chains.starts[chain + 1]; place++) {
-        const Link &link = work.chains.links[place];
-        const Complex *from = first + link.product * pass.field_stride;
+    for (int place = pass.chains.starts[chain]; place < pass.chains.starts[chain + 1]; place++) {
+        const Link &link = pass.chains.links[place];
+        const Complex *from = first + link.product * lines.field_stride;
         column.pin();
         Complex values[POINTS] = {};
         column.each_place(
@@ -84,6 +84,6 @@ COLUMN_KERNEL y_forward(ARGUMENTS(YForward) work)
         column.forward(values);
         EACH_LINK(ADD_LINK)
         if (link.summands[CLOSING] >= 0)
-            store_rows(pass, column, link.term, values);
+            store_rows(lines, column, link.term, values);
     }
 }

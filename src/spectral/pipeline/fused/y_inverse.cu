@@ -12,13 +12,13 @@ DEVICE void load_rows(const YPass &pass, const Column &column, int field, Comple
 
 DEVICE void sum_rows(const YInverse &work, const Column &column, Complex (&values)[POINTS])
 {
-    const Modes &modes = work.pass.modes;
+    const Modes &modes = work.lines.modes;
     const Span sum = work.sums[blockIdx.y];
 #pragma unroll 1
     for (const Summand *own = work.summands + sum.first;
          own < work.summands + sum.first + sum.count; own++) {
         Complex loaded[POINTS] = {};
-        load_rows(work.pass, column, own->source, loaded);
+        load_rows(work.lines, column, own->source, loaded);
         const Planar planar = planar_of(own->factor, own->powers[Y], own->powers[Z],
                                         own->is_imaginary, (Real)modes.unit[Z] * column.mz);
         column.each_retained([&](int i, int my) {
@@ -27,20 +27,20 @@ DEVICE void sum_rows(const YInverse &work, const Column &column, Complex (&value
     }
 }
 
-COLUMN_KERNEL y_inverse(ARGUMENTS(YInverse) work)
+COLUMN_KERNEL(y_inverse, YInverse)
 {
-    const YPass &pass = work.pass;
-    const Modes &modes = pass.modes;
-    const Column column(modes, pass.planes, pass.roots, 0);
+    const YPass &lines = pass.lines;
+    const Modes &modes = lines.modes;
+    const Column column(modes, lines.planes, lines.roots, 0);
     const int field = blockIdx.y;
 
     Complex values[POINTS] = {};
     if constexpr (SUMS)
-        sum_rows(work, column, values);
+        sum_rows(pass, column, values);
     else
-        load_rows(pass, column, field, values);
+        load_rows(lines, column, field, values);
     column.inverse(values);
-    Complex *to = (Complex *)pass.batch + field * pass.field_stride +
+    Complex *to = (Complex *)lines.batch + field * lines.field_stride +
                   column.outer * LENGTH * modes.pitch + column.mz;
     column.each_place([&](int i, int y) { to[y * modes.pitch] = values[i]; });
 }

@@ -207,8 +207,7 @@ DEVICE void find_product(Inputs &inputs, const Place &place, int product, Comple
     });
 }
 
-extern "C" __global__ void __launch_bounds__(LINES *THREADS, BLOCKS)
-    z_products(ARGUMENTS(ZPass) pass)
+KERNEL(__launch_bounds__(LINES *THREADS, BLOCKS), z_products, ZPass)
 {
     const int team = threadIdx.x % (LINES * THREADS) / THREADS;
     /* Teams past the end repeat the last line, and write what its own team does. */

@@ -103,27 +103,6 @@ POINTWISE void update_any_row(const RowUpdate *rows, Index at, int64_t end)
         update_row(3, rows, at, end);
 }
 
-POINTWISE void sum_linear_at(const LinearSum *work, Index at)
-{
-    const Modes *modes = &work->modes;
-    if (!is_mode(modes, at))
-        return;
-    const int64_t offset = retained_offset(modes, at);
-    const Complex sum = sum_of_fields(work->summands, work->sum, &work->fields, modes,
-                                      wavevector(modes, at), offset);
-    Complex *to = (Complex *)work->to + offset;
-    *to = work->adds ? add(*to, sum) : sum;
-}
-
-POINTWISE void fill_phase_at(const PhaseTable *table, Index at)
-{
-    const Modes *modes = &table->modes;
-    const int axis = (int)at.j;
-    const int number = (int)at.k - longest_cut(modes);
-    ((Complex *)table->phases)[phase_place(modes, axis, number)] =
-        axis_phase(modes, axis, number, table->cells[axis]);
-}
-
 POINTWISE int64_t spectrum_offset(const PlaneCopy *copy, int64_t plane, int64_t y, int64_t mz)
 {
     return (plane * copy->modes.grid.n[Y] + y) * copy->pitch + mz;
@@ -204,7 +183,5 @@ POINTWISE void cut_plane(const PlaneCopy *copy, Index at, int64_t end)
 LINE_LOOP(pad_rows, RowInput, pad_row)
 LOOP(cut_rows, RowCopy, cut_row_at)
 LINE_LOOP(update_rows, RowUpdate, update_any_row)
-LOOP(sum_linear, LinearSum, sum_linear_at)
-LOOP(fill_phases, PhaseTable, fill_phase_at)
 LINE_LOOP(pad_plane_spectra, PlaneCopy, pad_plane)
 LINE_LOOP(cut_plane_spectra, PlaneCopy, cut_plane)

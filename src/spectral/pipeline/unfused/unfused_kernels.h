@@ -35,22 +35,6 @@ typedef struct {
     unsigned char slots[MAX_PRODUCTS]; /* where the group has each of the equation's terms */
 } RowUpdate;
 
-/* A sum of fields becomes a field, or is added to it. */
-typedef struct {
-    Modes modes;
-    Operands fields;
-    const Summand *summands;
-    Span sum;
-    void *to;
-    bool adds;
-} LinearSum;
-
-typedef struct {
-    Modes modes;
-    double cells[3];
-    void *phases;
-} PhaseTable;
-
 /* Between rows and a batch of spectra, complex [slot][plane][y][pitch]. The sum is of the rows'
  * fields on the way in, and of the slots on the way out. With no summands, `field` keeps its
  * number. */
@@ -67,9 +51,5 @@ typedef struct {
 DECLARE_LOOP(pad_rows, RowInput)
 DECLARE_LOOP(cut_rows, RowCopy)
 DECLARE_LOOP(update_rows, RowUpdate)
-/* Over the modes, on either path. */
-DECLARE_LOOP(sum_linear, LinearSum)
-/* Over (1, axis, place), on either path. */
-DECLARE_LOOP(fill_phases, PhaseTable)
 DECLARE_LOOP(pad_plane_spectra, PlaneCopy)
 DECLARE_LOOP(cut_plane_spectra, PlaneCopy)
