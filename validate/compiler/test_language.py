@@ -129,3 +129,10 @@ def test_the_pressure_holds_smagorinsky_s_stress(whorl, device):
     )
     assert abs(modelled).max() > 1e-2
     assert abs(whole - resolved - modelled).max() < 1e-13
+
+
+def test_a_parameter_that_hides_a_field_gets_a_note(whorl, root):
+    words = root / "config/taylor-green.yaml", "grid=8", "time.end=0", "parameters={w: 1, W: 2}"
+    for command in "plan", "run":
+        said = whorl(command, *words, "output.directory=out").stdout
+        assert "parameters.w hides the field" in said and "parameters.W hides" not in said

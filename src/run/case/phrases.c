@@ -27,3 +27,14 @@ Phrase name_size(double bytes)
     snprintf(name.text, sizeof name.text, "%.*f GiB", MAX(decimals, 0), gib);
     return name;
 }
+
+void note_names(Log log, const Case *settings)
+{
+    const Physics *physics = &settings->flow.physics;
+    if (*settings->unused)
+        log_line(log, "note: this case makes no use of %s", settings->unused);
+    for (int i = 0; i < MAX_PARAMETERS && *physics->parameters[i].name; i++)
+        if (is_simulation(settings) && field_named(physics, physics->parameters[i].name) >= 0)
+            log_line(log, "note: in formulas, parameters.%s hides the field of that name",
+                     physics->parameters[i].name);
+}

@@ -1,6 +1,7 @@
 /* Runs and sizes, as messages name them. */
 #pragma once
 
+#include "platform/base/log.h"
 #include "run/case/case.h"
 
 typedef struct {
@@ -11,3 +12,6 @@ typedef struct {
 Phrase name_run(const Case *settings);
 /* In GiB, to three digits or more. */
 Phrase name_size(double bytes);
+
+/* Of the names that a case gives in vain, or that hide a field. */
+void note_names(Log log, const Case *settings);

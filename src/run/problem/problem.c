@@ -1,6 +1,7 @@
 #include "run/problem/problem.h"
 
 #include "platform/base/ranks.h"
+#include "run/case/phrases.h"
 #include "run/problem/gpu_model.h"
 #include "run/problem/memory_check.h"
 #include "run/problem/runners.h"
@@ -18,8 +19,7 @@ Status run_check(const Run *run)
 static Status run_settled(const Run *run)
 {
     TRY(run_check(run));
-    if (*run->settings->unused)
-        run_say(run, "note: this case makes no use of %s", run->settings->unused);
+    note_names(run_log(run), run->settings);
     run->device->peak = run->device->allocated;
     GpuLog gpu_log = {0};
     Run logged = *run;

@@ -273,8 +273,7 @@ static Status plan_case(const Sweep *sweep, const Plan *plan)
     if (has_dealiasing_choice(&settings) && !settings.flow.physics.lacks_velocity)
         print_rules(&given, plan);
     print_ranks(&settings);
-    if (*settings.unused)
-        printf("note: this case makes no use of %s\n", settings.unused);
+    note_names((Log){.prints = true}, &settings);
     return OK;
 }
 
