@@ -13,7 +13,7 @@ typedef void (*BatchWork)(void *context, int member);
 
 /* For up to MAX_BATCH members, which may use no communicator that has another rank. Close it even
  * if this fails, and only after all that its members' devices hold. */
-Status batch_open(const Device *device, int count, RunBatch **batch);
+Status batch_open(const Device *device, int count, RunBatch **opened);
 void batch_close(RunBatch *batch); /* takes NULL */
 
 /* A member's device. Outside batch_work it serves too, but shares no launch. */

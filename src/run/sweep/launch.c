@@ -276,8 +276,8 @@ static BatchSite site_of(const SweepLaunch *self)
 
 static Status take_turns(SweepLaunch *self, int outcomes[OUTCOMES])
 {
-    int runs[self->count];
-    LikeRuns batches[self->count];
+    int runs[MAX_RUNS];
+    LikeRuns batches[MAX_RUNS];
     int count = 0;
     for (int number = 0; number < self->count; number++)
         if (self->group_of[number] == self->group_number && self->work[number] > 0)
