@@ -141,10 +141,14 @@ def ended(*start, **parameters):
 
 
 def assert_second_order(remainder, size, what):
-    """An error in a slope would leave a first-order part, which falls only tenfold. Rounding is
-    1e-13 of the values, and up to ten times that in the solves between walls."""
-    long, short = remainder(1e-4), remainder(1e-5)
-    assert short < long / 80 + 1e-12 * size, (what, long, short)
+    """An error in a slope would leave a first-order part on both sides, which falls only tenfold.
+    One side may cross a kink, such as amd's at no viscosity. Rounding is 1e-13 of the values, and
+    up to ten times that in the solves between walls."""
+    for side in 1, -1:
+        long, short = remainder(side * 1e-4), remainder(side * 1e-5)
+        if short < long / 80 + 1e-12 * size:
+            return
+    pytest.fail(f"{what}: {long} falls only to {short}")
 
 
 def check_derivatives(case, fields=None):
