@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Status check_flow(const WhorlFlow *flow)
+static Status check_has_derivative(const WhorlFlow *flow)
 {
     if (flow->callbacks > 0)
         return FAIL(BAD_INPUT, "a derivative cannot be taken from within an advance");
@@ -26,7 +26,7 @@ Status derivatives_jvp(WhorlFlow *flow, const Goal *goal, NamedArrays change, vo
     Flow *own = flow->simulation.flow;
     Arrays arrays;
     FieldSource source;
-    TRY(check_flow(flow));
+    TRY(check_has_derivative(flow));
     TRY(driven_check_until(flow, goal->until));
     TRY(fields_source(own, change, &arrays, &source));
     TRY(jvp_begin(own, &flow->twin, source));
@@ -68,7 +68,7 @@ Status derivatives_vjp(WhorlFlow *flow, const Goal *goal, double memory, int64_t
 {
     Adjoint *adjoint = &flow->adjoint;
     adjoint->tapes.flow = flow->simulation.flow;
-    TRY(check_flow(flow));
+    TRY(check_has_derivative(flow));
     TRY(driven_check_until(flow, goal->until));
     TRY(agree(flow->run.comm, number && !isnan(memory)
                                   ? OK
@@ -109,7 +109,7 @@ Status derivatives_pull_back(WhorlFlow *flow, int64_t number, NamedArrays gradie
     Tape *tape = derivatives_tape(flow, number);
     Arrays arrays;
     FieldSource source;
-    TRY(check_flow(flow));
+    TRY(check_has_derivative(flow));
     TRY(agree(own->comm, check_tape(flow, tape)));
     if (!is_alike(own->comm, file_path("%lld %d", (long long)number, !parameters).text))
         return FAIL(BAD_INPUT, "the ranks call different pullbacks, or want different gradients");

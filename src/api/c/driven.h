@@ -41,6 +41,17 @@ typedef struct {
     Device device; /* if it is that of a batch's member */
 } Request;
 
+/* These two take a caller's pointer, which may be NULL. */
+static inline const Device *device_of(const WhorlFlow *flow)
+{
+    return flow ? &flow->device : NULL;
+}
+
+static inline Status check_flow(const WhorlFlow *flow)
+{
+    return flow ? OK : FAIL(BAD_INPUT, "the flow is NULL");
+}
+
 Status driven_read(const Request *request, Sweep **sweep);
 Status driven_open_device(MPI_Comm comm, DeviceChoice choice, Device *device);
 Status driven_open(MPI_Comm comm, const Request *request, WhorlFlow **created);

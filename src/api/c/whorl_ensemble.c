@@ -151,7 +151,7 @@ WhorlFlowStatus whorl_ensemble_open(MPI_Comm comm, const char *path, const char 
                                     WhorlEnsemble **ensemble)
 {
     GATE(NULL);
-    *kept_warnings() = '\0';
+    forget_warnings();
     const Request request = {yaml ? "case" : path, yaml, overrides, .flags = flags};
     return (WhorlFlowStatus)create(comm, &request, batch, ensemble);
 }
@@ -159,7 +159,7 @@ WhorlFlowStatus whorl_ensemble_open(MPI_Comm comm, const char *path, const char 
 WhorlFlowStatus whorl_ensemble_close(WhorlEnsemble *ensemble)
 {
     GATE(ensemble ? &ensemble->device : NULL);
-    *kept_warnings() = '\0';
+    forget_warnings();
     return (WhorlFlowStatus)(ensemble ? release(ensemble, OK) : OK);
 }
 
@@ -233,7 +233,7 @@ static Status move_all(Move move, double seconds)
 {
     const WhorlEnsemble *self = move.ensemble;
     GATE(self ? &self->device : NULL);
-    *kept_warnings() = '\0';
+    forget_warnings();
     if (!self)
         return FAIL(BAD_INPUT, "the ensemble is NULL");
     for (int run = 0; run < self->count && move.until; run++)

@@ -33,16 +33,6 @@ const char *whorl_flow_warnings(void)
     return kept_warnings();
 }
 
-static void forget_warnings(void)
-{
-    *kept_warnings() = '\0';
-}
-
-static const Device *device_of(const WhorlFlow *flow)
-{
-    return flow ? &flow->device : NULL;
-}
-
 void whorl_flow_take_gpu(void)
 {
     GATE(NULL);
@@ -85,11 +75,6 @@ WhorlFlowStatus whorl_flow_abandon(WhorlFlow *flow)
 {
     forget_warnings();
     return (WhorlFlowStatus)driven_close(flow, true);
-}
-
-static Status check_flow(const WhorlFlow *flow)
-{
-    return flow ? OK : FAIL(BAD_INPUT, "the flow is NULL");
 }
 
 WhorlFlowStatus whorl_flow_step(WhorlFlow *flow)

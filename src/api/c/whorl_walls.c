@@ -12,9 +12,8 @@
 
 static Status check_walls(const WhorlFlow *flow, const char *call)
 {
-    *kept_warnings() = '\0';
-    if (!flow)
-        return FAIL(BAD_INPUT, "the flow is NULL");
+    forget_warnings();
+    TRY(check_flow(flow));
     return flow->settings.flow.grid.has_walls ? OK : FAIL(BAD_INPUT, "%s needs walls", call);
 }
 
@@ -102,7 +101,7 @@ static Status set_wall(WhorlFlow *driven, int count, const char *const *names,
 WhorlFlowStatus whorl_flow_set_wall(WhorlFlow *flow, int count, const char *const *names,
                                     const double *const *lower, const double *const *upper)
 {
-    GATE(flow ? &flow->device : NULL);
+    GATE(device_of(flow));
     return (WhorlFlowStatus)set_wall(flow, count, names, (const double *const *[]){lower, upper});
 }
 
@@ -128,6 +127,6 @@ static Status get_plane(WhorlFlow *driven, const char *name, double x, double *v
 
 WhorlFlowStatus whorl_flow_get_plane(WhorlFlow *flow, const char *name, double x, double *values)
 {
-    GATE(flow ? &flow->device : NULL);
+    GATE(device_of(flow));
     return (WhorlFlowStatus)get_plane(flow, name, x, values);
 }

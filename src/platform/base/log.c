@@ -10,6 +10,11 @@ char *kept_warnings(void)
     return warnings;
 }
 
+void forget_warnings(void)
+{
+    *kept_warnings() = '\0';
+}
+
 static void keep_if_warning(const char *label, const char *line)
 {
     static const char MARK[] = "warning: ";
