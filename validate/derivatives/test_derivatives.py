@@ -9,9 +9,14 @@ import pytest
 from conftest import ROOT
 
 SCENES = Path(__file__).with_name("derivative_scenes.py")
-SEEDS = range(int(os.environ.get("WHORL_RANDOM_SYSTEMS", 12)))
 EXAMPLES = ROOT / "examples/derivatives"
 needs_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs PyTorch")
+
+
+def seeded(scene, device):
+    """On a GPU, each system compiles three stages of its own."""
+    count = int(os.environ.get("WHORL_RANDOM_SYSTEMS", 4 if device == "gpu" else 12))
+    return [f"{scene}:{seed}" for seed in range(count)]
 
 
 def test_each_built_in_physics(whorl, device):
@@ -19,11 +24,11 @@ def test_each_built_in_physics(whorl, device):
 
 
 def test_random_systems(whorl, device):
-    whorl.python(SCENES, device, "edges", *(f"random_system:{seed}" for seed in SEEDS))
+    whorl.python(SCENES, device, "edges", *seeded("random_system", device))
 
 
 def test_random_systems_between_walls(whorl, device):
-    whorl.python(SCENES, device, *(f"random_walls:{seed}" for seed in SEEDS))
+    whorl.python(SCENES, device, *seeded("random_walls", device))
 
 
 def test_chosen_steps_chains_and_refusals(whorl, device):
