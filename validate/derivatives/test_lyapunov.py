@@ -1,5 +1,7 @@
 """output.lyapunov, against exact exponents, and through restarts and sweeps."""
 
+import re
+
 import h5py
 import numpy as np
 import pytest
@@ -116,6 +118,16 @@ def test_tangents_leave_the_flow_and_its_statistics_alone(whorl, device, setting
         for name, item in plain.items():
             if isinstance(item, h5py.Dataset):
                 assert found[name][()] == pytest.approx(item[()], abs=1e-11, nan_ok=True), name
+
+
+def test_plan_counts_the_tangents_work_and_bench_leaves_them_out(whorl):
+    def costs(count):
+        words = "grid=64", "physics.scalars=[]", "equations.u=-u", f"output.lyapunov={count}"
+        said = whorl("plan", whorl.case(**FORCED), *words).stdout
+        return np.array([re.search(rf"{w} (\S+)", said)[1] for w in ("estimated", "moves")], float)
+
+    assert costs(1) == pytest.approx(2 * costs(0), rel=0.01)  # they have up to three digits
+    assert "checks: passed" in whorl("bench", "grid=8", "device=cpu", "output.lyapunov=1").stdout
 
 
 @pytest.mark.parametrize(

@@ -230,7 +230,7 @@ static Status check_lyapunov(const FlowSettings *flow)
     TRY(check_differentiable(flow));
     if (flow->lyapunov > most)
         return FAIL(BAD_INPUT, "this case has room for up to %d", most);
-    return system_with_tangents(&flow->physics, &flow->grid, (int)flow->lyapunov, &system);
+    return flow_stage_system(flow, &system);
 }
 
 Status apply_quantity_rules(const Given *given, Case *settings)

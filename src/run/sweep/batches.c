@@ -42,10 +42,10 @@ static const char *case_reason(Case *settings, const BatchSite *site)
 static Status find_form(const FlowSettings *flow, uint64_t *form)
 {
     System system;
-    TRY(system_of(&flow->physics, &flow->grid, &system));
+    TRY(flow_stage_system(flow, &system));
     const Grid *grid = &flow->grid;
-    const int64_t traits[] = {grid->n[X],    grid->n[Y],      grid->n[Z],   grid->has_walls,
-                              grid->dealias, flow->precision, flow->scheme, flow->lyapunov};
+    const int64_t traits[] = {grid->n[X],    grid->n[Y],      grid->n[Z],  grid->has_walls,
+                              grid->dealias, flow->precision, flow->scheme};
     *form = system_fingerprint(&system);
     for (int i = 0; i < COUNT_OF(traits); i++)
         *form = random_key(*form, traits[i]);

@@ -63,6 +63,11 @@ static Status stage_of(const FlowSettings *settings, int tangents, System *stage
                         : system_of(&settings->physics, &settings->grid, stage);
 }
 
+Status flow_stage_system(const FlowSettings *settings, System *stage)
+{
+    return stage_of(settings, (int)settings->lyapunov, stage);
+}
+
 /* The state's own part of a stage that may have tangents. */
 static Status plain_part(const FlowSettings *settings, const System *stage, System *plain)
 {
@@ -74,7 +79,7 @@ Status flow_pipeline_settings(const FlowSettings *settings, PipelineSettings *sh
 {
     *shape = (PipelineSettings){settings->grid, settings->precision,      settings->exchange,
                                 settings->path, settings->shows_velocity, .room = settings->room};
-    TRY(stage_of(settings, (int)settings->lyapunov, &shape->stage));
+    TRY(flow_stage_system(settings, &shape->stage));
     return add_room(settings, &shape->room);
 }
 

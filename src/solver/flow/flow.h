@@ -125,7 +125,8 @@ int stepped_count(const FlowSettings *settings);
 /* The system that a stage runs. */
 System *stepped_system(Flow *flow);
 
-/* Compiles the equations. Neither is collective. */
+/* These compile the equations, and none is collective. A stage has the tangents' too. */
+Status flow_stage_system(const FlowSettings *settings, System *stage);
 Status flow_pipeline_settings(const FlowSettings *settings, PipelineSettings *shape);
 Status flow_works(const FlowSettings *settings, Works *works);
 

@@ -9,7 +9,7 @@ int64_t pass_bytes(const FlowSettings *settings, int ranks, Pass pass)
     Modes m = modes_of(&settings->grid, settings->precision, ranks, 0);
     modes_pack(&m, &(Pool){0});
     System system;
-    if (system_of(&settings->physics, &settings->grid, &system) != OK)
+    if (flow_stage_system(settings, &system) != OK)
         return 0;
     const Trip *trip = last_trip(&system);
     const int64_t planes = slab_of(n[X], ranks, 0).count;
@@ -41,7 +41,7 @@ int64_t wall_pass_bytes(const FlowSettings *settings, int ranks, int pass)
         return pass_bytes(settings, ranks, pass);
     const Modes m = modes_of(&settings->grid, settings->precision, ranks, 0);
     System system;
-    if (system_of(&settings->physics, &settings->grid, &system) != OK)
+    if (flow_stage_system(settings, &system) != OK)
         return 0;
     const Trip *trip = last_trip(&system);
     int64_t columns = 0;

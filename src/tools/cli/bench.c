@@ -187,6 +187,7 @@ static Status read_settings(Arguments arguments, Case *settings)
 {
     TRY(take_options(&arguments, NULL, 0));
     TRY(case_parse("bench", DEFAULTS, (Overrides){arguments.words, arguments.count}, settings));
+    settings->flow.lyapunov = 0;
     return settings->problem == PROBLEM_FLOW ? OK
                                              : FAIL(BAD_INPUT, "problem: bench times only a flow");
 }

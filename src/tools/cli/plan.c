@@ -138,11 +138,12 @@ static Status print_equations(const FlowSettings *flow, const char *run)
     System system;
     TRY(system_of(&(Physics){.viscosity = 1, .is_2d = physics->is_2d}, &flow->grid, &system));
     const int plain = system_transforms(&system);
-    TRY(system_of(physics, &flow->grid, &system));
+    TRY(flow_stage_system(flow, &system));
     printf("equations:   %s%s%sa stage costs an estimated %.2g plain ones, by the fields that it "
            "transforms\n",
            run ? "as in " : "", run ? run : "", run ? ", " : "",
            (double)system_transforms(&system) / plain);
+    TRY(system_of(physics, &flow->grid, &system));
     const char *names[MAX_FIELDS];
     for (int i = 0; i < field_count(physics); i++)
         names[i] = field_name(physics, i);
