@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/derivatives/backward.h"
+#include "solver/derivatives/substeps.h"
 #include "solver/derivatives/tape.h"
 #include "solver/flow/start.h"
 
@@ -14,6 +15,9 @@ typedef struct {
     double default_memory;    /* for the tapes */
     void *stages[MAX_STAGES]; /* the states of one step; the last has taped_bytes */
     Flow replay, weighing;
+    bool has_end; /* back.state is where the stages that are to be reversed next will end */
+    void *saved;  /* if the steps are chosen: the gradient and the force, before a substep */
+    Substeps substeps;
 
     /* These hold the gradients. */
     Backward back;

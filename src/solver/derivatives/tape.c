@@ -184,14 +184,12 @@ Status tapes_record(Tapes *tapes, Linearisation *equations, double memory)
         TRY(keep_conditions(flow, tape));
     tape->is_dropped = false;
     flow->callback = (StageCallback){record, tapes};
-    flow->is_taped = true;
     return OK;
 }
 
 void tapes_stop(Tapes *tapes)
 {
     tapes->flow->callback = (StageCallback){0};
-    tapes->flow->is_taped = false;
 }
 
 Tape *tape_numbered(const Tapes *tapes, int64_t number)
@@ -293,8 +291,7 @@ Status tape_seek(Tapes *tapes, Tape *tape, int64_t step, Flow *replay)
         const int64_t spare = MAX(tapes->limit - tapes->used, 0);
         for (const int64_t next = at + binomial_stride(step + 1 - at, spare + 1); at < next; at++) {
             go_to(&tape->steps[at], replay);
-            for (int stage = 0; stage < replay->scheme.stage_count; stage++)
-                TRY(flow_repeat_stage(replay, stage));
+            TRY(flow_repeat_step(replay));
         }
         if (at < step)
             TRY(store(tapes, replay, &tape->steps[at]));

@@ -169,6 +169,8 @@ Status flow_step(Flow *flow, double until);
 void flow_place_stage(const Flow *flow, int stage, double shift[3]);
 /* Takes that stage again, with the same bits. It leaves `now` alone, and judges nothing. */
 Status flow_repeat_stage(Flow *flow, int stage);
+/* Likewise all its stages, after which a random force moves on. */
+Status flow_repeat_step(Flow *flow);
 /* Fixes the steps at the CFL number of the settings, for the present state. Chosen ones would begin
  * very short, which suits no benchmark and no check. */
 Status flow_fix_step(Flow *flow);

@@ -120,8 +120,14 @@ Status flow_repeat_stage(Flow *flow, int stage)
 {
     flow_place_stage(flow, stage, (double[3]){0});
     TRY(pipeline_products(flow->pipeline, flow->state, NULL));
-    TRY(flow->basis->update(flow, stage));
-    return stage + 1 == flow->scheme.stage_count ? end_stages(flow) : OK;
+    return flow->basis->update(flow, stage);
+}
+
+Status flow_repeat_step(Flow *flow)
+{
+    for (int stage = 0; stage < flow->scheme.stage_count; stage++)
+        TRY(flow_repeat_stage(flow, stage));
+    return end_stages(flow);
 }
 
 Status flow_step(Flow *flow, double until)
