@@ -1,6 +1,6 @@
 /* Any number of a case may follow from a parameter, by a formula or by a rule such as that of
  * physics.kmax_eta. So the case is read again on either side of it, which gives those numbers'
- * slopes to about 1e-10. From there on the derivative is exact. */
+ * slopes to 1e-8 or better. From there on the derivative is exact. */
 #include "api/c/slopes.h"
 
 #include "api/c/steering.h"
@@ -12,9 +12,15 @@
 /* Near the cube root of the rounding, where the two errors of a central difference balance. */
 static const double NUDGE = 0x1p-17;
 
-/* Into the other case. The parameters of a set move, each by a share of itself, or of 1 if it is 0.
- */
-static Status read_nudged(TypedCase *typed, uint64_t moved, double share)
+/* A number that moves by less than this share of a nudge is mostly rounding, as 1 + a is for a tiny
+ * a. It gets a larger nudge. */
+static const double FAINT = 0x1p-8;
+
+/* Among the coefficients: a constant power, or the walls' pressure gradient. */
+enum { DRIVE = -1 };
+
+/* Into the other case, with the parameters of a set moved. */
+static Status read_nudged(TypedCase *typed, uint64_t moved, double nudge)
 {
     const Parameter *present = typed->settings->flow.physics.parameters;
     Parameter set[MAX_PARAMETERS];
@@ -26,7 +32,7 @@ static Status read_nudged(TypedCase *typed, uint64_t moved, double share)
         while (*own->name && strcmp(own->name, present[i].name) != 0)
             own++;
         *own = present[i];
-        own->value += share * (own->value == 0 ? 1 : fabs(own->value));
+        own->value += nudge;
     }
     return typed_case_read(typed, set, typed->settings, &typed->other);
 }
@@ -41,28 +47,80 @@ static Status check_seals(const Flow *flow, const FlowSettings *other)
                : FAIL(BAD_INPUT, "at any other value a flux passes through the walls");
 }
 
+/* The numbers of a case near the present one. */
+typedef struct {
+    double offset; /* of the parameter */
+    Coefficients numbers;
+} Side;
+
 /* A side on which the case is wrong, as with a negative viscosity, gives way to the middle. */
+static Status read_side(const Flow *own, TypedCase *typed, int parameter, double nudge, Side *side)
+{
+    const bool is_valid = nudge != 0 && read_nudged(typed, (uint64_t)1 << parameter, nudge) == OK;
+    const Case *end = is_valid ? &typed->other : typed->settings;
+    const FlowSettings *flow = &end->flow;
+    TRY(check_only_equations_differ(typed->settings, end));
+    TRY(flow->grid.has_walls && is_valid ? check_seals(own, flow) : OK);
+    TRY(coefficients_of(&flow->physics, &flow->grid, &side->numbers));
+    *coefficient_named(&side->numbers, DRIVE) =
+        flow->grid.has_walls ? flow->physics.walls.pressure_gradient : flow->forcing.power;
+    side->offset = flow->physics.parameters[parameter].value -
+                   typed->settings->flow.physics.parameters[parameter].value;
+    return OK;
+}
+
+/* Where the two sides disagree, there is a jump or a kink, and the flatter one counts. */
+static double slope_at(double middle, Side sides[2], int name)
+{
+    const double rises[2] = {middle - *coefficient_named(&sides[0].numbers, name),
+                             *coefficient_named(&sides[1].numbers, name) - middle};
+    const double left = -rises[0] / sides[0].offset;
+    const double right = rises[1] / sides[1].offset;
+    if (isnan(left + right) || fabs(left - right) <= fabs(left + right) / 3)
+        return (rises[0] + rises[1]) / (sides[1].offset - sides[0].offset);
+    return left * right <= 0 ? 0 : fabs(left) < fabs(right) ? left : right;
+}
+
+/* Finds those that are not `known` yet, by a nudge of a parameter of this size. */
+static Status nudge_slopes(const Flow *own, TypedCase *typed, int parameter, double size,
+                           Coefficients *known, Coefficients *slopes)
+{
+    Side middle;
+    Side sides[2];
+    TRY(read_side(own, typed, parameter, 0, &middle));
+    TRY(read_side(own, typed, parameter, -NUDGE * size, &sides[0]));
+    TRY(read_side(own, typed, parameter, NUDGE * size, &sides[1]));
+    if (sides[0].offset == sides[1].offset)
+        return slopes->count > 0
+                   ? OK
+                   : FAIL(BAD_INPUT, "the case is wrong with any other value near it");
+    for (const Side *side = sides; side < sides + 2; side++)
+        for (int i = 0; i < side->numbers.count; i++) {
+            const int name = side->numbers.names[i];
+            const double value = *coefficient_named(&middle.numbers, name);
+            double *slope = coefficient_named(slopes, name);
+            if (*coefficient_named(known, name) != 0)
+                continue;
+            *slope = slope_at(value, sides, name);
+            *coefficient_named(known, name) = fabs(*slope) * size > FAINT * fabs(value);
+        }
+    return OK;
+}
+
 static Status find_slopes(const Flow *own, TypedCase *typed, int parameter, Coefficients *slopes,
                           double *drive)
 {
-    Coefficients rise = {0};
-    double run = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        const bool is_valid = read_nudged(typed, (uint64_t)1 << parameter, side * NUDGE) == OK;
-        const Case *end = is_valid ? &typed->other : typed->settings;
-        TRY(check_only_equations_differ(typed->settings, end));
-        TRY(end->flow.grid.has_walls ? check_seals(own, &end->flow) : OK);
-        Coefficients values;
-        TRY(coefficients_of(&end->flow.physics, &end->flow.grid, &values));
-        coefficients_add(&rise, side, &values);
-        *drive += side * (end->flow.grid.has_walls ? end->flow.physics.walls.pressure_gradient
-                                                   : end->flow.forcing.power);
-        run += side * end->flow.physics.parameters[parameter].value;
-    }
-    if (run == 0)
-        return FAIL(BAD_INPUT, "the case is wrong with any other value near it");
-    coefficients_add(slopes, 1 / run, &rise);
-    *drive /= run;
+    const double value = typed->settings->flow.physics.parameters[parameter].value;
+    Coefficients known = {0};
+    Coefficients found = {0};
+    double size = isnormal(value) ? fabs(value) : 1;
+    do {
+        TRY(nudge_slopes(own, typed, parameter, size, &known, &found));
+        size /= FAINT;
+    } while (size < 1);
+    *drive = *coefficient_named(&found, DRIVE);
+    *coefficient_named(&found, DRIVE) = 0;
+    *slopes = found;
     return OK;
 }
 

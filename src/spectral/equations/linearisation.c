@@ -118,21 +118,15 @@ Status system_of_adjoint(const Physics *physics, const Grid *grid, System *syste
     return model_close(&split.model, build_adjoint(&split, system));
 }
 
-static void add_coefficient(Coefficients *sum, int name, double value)
+double *coefficient_named(Coefficients *all, int name)
 {
     int place = 0;
-    while (place < sum->count && sum->names[place] != name)
+    while (place < all->count && all->names[place] != name)
         place++;
-    if (place == sum->count)
-        sum->values[sum->count++] = 0;
-    sum->names[place] = name;
-    sum->values[place] += value;
-}
-
-void coefficients_add(Coefficients *sum, double factor, const Coefficients *other)
-{
-    for (int i = 0; i < other->count; i++)
-        add_coefficient(sum, other->names[i], factor * other->values[i]);
+    if (place == all->count)
+        all->values[all->count++] = 0;
+    all->names[place] = name;
+    return &all->values[place];
 }
 
 Status coefficients_of(const Physics *physics, const Grid *grid, Coefficients *coefficients)
@@ -144,7 +138,7 @@ Status coefficients_of(const Physics *physics, const Grid *grid, Coefficients *c
     for (const TreeNode *node = model.tree.nodes; node < model.tree.nodes + model.tree.count;
          node++)
         if (node->kind == NODE_PARAMETER)
-            add_coefficient(coefficients, node->index, node->value);
+            *coefficient_named(coefficients, node->index) = node->value;
     return model_close(&model, status);
 }
 

@@ -24,8 +24,8 @@ typedef struct {
 } Coefficients;
 
 Status coefficients_of(const Physics *physics, const Grid *grid, Coefficients *coefficients);
-/* Adds factor × other. One that is not listed is zero. */
-void coefficients_add(Coefficients *sum, double factor, const Coefficients *other);
+/* One that was not listed is added, as zero. */
+double *coefficient_named(Coefficients *all, int name);
 
 /* How a stage changes with each parameter. */
 typedef struct {
