@@ -251,9 +251,10 @@ Status driven_check_until(const WhorlFlow *flow, double until)
     double first = until;
     MPI_Bcast(&first, 1, MPI_DOUBLE, 0, comm);
     Status status = OK;
-    if (!isfinite(until) || (until < time && !same_time(until, time)))
-        status = FAIL(BAD_INPUT, "until is %g, but must be finite, and the flow is at t = %g",
-                      until, time);
+    if (!isfinite(until))
+        status = FAIL(BAD_INPUT, "until is %g, but must be finite", until);
+    else if (until < time && !same_time(until, time))
+        status = FAIL(BAD_INPUT, "until is %g, but the flow is already at t = %g", until, time);
     else if (until != first)
         status = FAIL(BAD_INPUT, "until on rank %d differs from rank 0's", rank_of(comm));
     return agree(comm, status);

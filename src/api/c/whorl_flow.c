@@ -12,6 +12,8 @@
 #include "run/output/outputs.h"
 #include "run/output/records.h"
 #include "run/output/series.h"
+#include "solver/flow/control.h"
+#include "solver/flow/tangents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,6 +136,10 @@ static Status set_fields(WhorlFlow *flow, int count, const char *const *names,
     TRY(check_flow(flow));
     TRY(fields_give(flow->simulation.flow, flow_set_fields, count, names, values));
     outputs_forget_state(&flow->simulation.outputs);
+    if (*flow->failure) {
+        control_restart(flow->simulation.flow);
+        TRY(tangents_start(flow->simulation.flow));
+    }
     *flow->failure = '\0';
     return driven_share_warnings(flow, driven_share_means(flow));
 }

@@ -4,6 +4,11 @@
 #include "platform/base/ranks.h"
 #include "solver/flow/forces.h"
 #include "solver/flow/tangent_kernels.h"
+#include "spectral/equations/bounds.h"
+
+/* The most e-folds by which a tangent may change in a chosen step, or gain on another. Decay is
+ * exact, so no estimate bounds it, but a tangent must not sink into the others' rounding. */
+static const double MOST_FOLDS = 4;
 
 Status check_differentiable(const FlowSettings *settings)
 {
@@ -44,6 +49,7 @@ static Status orthonormalise(Flow *flow, int number, double *size)
     void *own = flow_tangent(flow, flow->state, number);
     double square = 0;
     TRY(find_square(flow, own, &square));
+    const double rounding = 100 * precision_epsilon(flow->settings.precision) * sqrt(square);
     for (int i = 1; i < number; i++) {
         const void *earlier = flow_tangent(flow, flow->state, i);
         const double length = sqrt(square);
@@ -54,13 +60,24 @@ static Status orthonormalise(Flow *flow, int number, double *size)
         TRY(find_square(flow, own, &square));
     }
     *size = sqrt(square);
-    if (!isnormal(square))
-        return FAIL(FAILED, "tangent %d has %s at t = %g. Lower output.lyapunov, or the step",
-                    number, isfinite(square) ? "vanished" : "no finite size", flow->now.time);
+    if (!isnormal(square) || *size < rounding)
+        return FAIL(FAILED, "tangent %d %s at t = %g. Lower output.lyapunov, or the step", number,
+                    isfinite(rounding) ? "is lost in rounding" : "has no finite size",
+                    flow->now.time);
     return mix(flow, own, 1 / *size, own, 0, own);
 }
 
-/* In a box a built-in field's mean is conserved, and would only add an exponent of zero. */
+/* In a box a built-in field's mean would only add an exponent of zero, or the drag's. A case's own
+ * terms may give it any other. */
+static bool carries_mean(const Flow *flow, int component)
+{
+    const Field *field = field_with(&flow->fields, component);
+    const int row = (int)(field - flow->fields.at) + flow->fields.count;
+    return field->is_own || flow->modes.grid.has_walls ||
+           (physics_is_typed(&flow->settings.physics) &&
+            changes_mean(flow->with_tangents, &flow->with_tangents->equations[row]));
+}
+
 Status tangents_start(Flow *flow)
 {
     const int count = flow->system.field_count;
@@ -68,9 +85,8 @@ Status tangents_start(Flow *flow)
     for (int number = 1; number <= flow->tangents; number++) {
         void *tangent = flow_tangent(flow, flow->state, number);
         for (int i = 0; i < count; i++) {
-            const SmoothNoise work = {
-                flow->modes, flow_field(flow, tangent, i), random_key(key, number * count + i),
-                field_with(&flow->fields, i)->is_own || flow->modes.grid.has_walls};
+            const SmoothNoise work = {flow->modes, flow_field(flow, tangent, i),
+                                      random_key(key, number * count + i), carries_mean(flow, i)};
             TRY(fill_smooth_noise(flow->device, flow->settings.precision,
                                   modes_extent(&flow->modes), &work));
         }
@@ -83,11 +99,18 @@ Status tangents_start(Flow *flow)
 
 Status tangents_renew(Flow *flow)
 {
+    double least = 0;
+    double most = 0;
     for (int i = 0; i < flow->settings.lyapunov; i++) {
         double size = 1;
         TRY(orthonormalise(flow, i + 1, &size));
         flow->growth_rates[i] = log(size) / flow->now.last_step;
+        least = fmin(least, flow->growth_rates[i]);
+        most = fmax(most, flow->growth_rates[i]);
     }
+    if (most > least)
+        flow->control.step =
+            fmin(flow->control.step, exp2(floor(log2(MOST_FOLDS / (most - least)))));
     return OK;
 }
 

@@ -218,3 +218,31 @@ void rounding_of_sides(const System *system, const Modes *modes, const Magnitude
         }
     }
 }
+
+static bool passes_mean(const Summand *summand)
+{
+    return !summand->has_exponent &&
+           summand->powers[X] + summand->powers[Y] + summand->powers[Z] == 0;
+}
+
+static bool any_passes_mean(const System *system, Span span)
+{
+    bool passes = false;
+    for (int i = span.first; i < span.first + span.count; i++)
+        passes |= passes_mean(&system->tables.summands[i]);
+    return passes;
+}
+
+bool changes_mean(const System *system, const Equation *equation)
+{
+    bool changes = damping_rate(&equation->damping, (Vector){{0, 0, 0}}) != 0;
+    for (int i = 0; i < equation->field_count; i++) {
+        const Summand *first = system->tables.summands + equation->nonlinear[i].first;
+        changes |= any_passes_mean(system, equation->early[i]) ||
+                   any_passes_mean(system, equation->late[i]);
+        for (const Summand *own = first; own < first + equation->nonlinear[i].count; own++)
+            changes |=
+                passes_mean(own) && any_passes_mean(system, last_trip(system)->terms[own->source]);
+    }
+    return changes;
+}

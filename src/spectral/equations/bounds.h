@@ -9,6 +9,9 @@
  * do terms that vary in time. */
 double linear_frequency(const System *system, const Modes *modes);
 
+/* Whether any of an equation's terms is no derivative, and so may change its field's mean. */
+bool changes_mean(const System *system, const Equation *equation);
+
 /* Of a component, or of what a system makes of some. */
 typedef struct {
     double value;  /* a typical one: its root mean square, with the sign of its mean */
