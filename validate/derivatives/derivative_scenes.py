@@ -315,6 +315,56 @@ def waves_at_rest():
         assert abs(found["v"] - sign * np.sin(10) * wave).max() < 1e-3
 
 
+def hidden_rates():
+    """Each state is steady, so its steps see nothing of what a wave cos(5 x) would do on it."""
+    fluid = {"problem": "flow", "grid": SQUARE, "device": DEVICE, "time": {"end": 5}}
+    stream = {"initial": {"kind": "formula", "fields": {"u": "1"}}, "physics": {"viscosity": 0}}
+    for case, name, exact in (
+        (typed({"c": "c*(1 - c)"}, {"c": "1"}, time={"end": 5}), "c", np.exp(-5)),
+        (typed({"c": "sin(c)"}, {}, time={"end": 5}), "c", np.exp(5)),
+        (typed({"c": "3*d", "d": "-3*sin(c)"}, {}, time={"end": 5}), "c", np.cos(15)),
+        (fluid | stream, "v", np.cos(25)),
+    ):
+        with whorl.Flow(case) as flow:
+            wave = {name: np.cos(5 * flow.coordinates[0]) + np.zeros(flow.shape)}
+            found = dot(wave, flow.vjp()(wave).fields) / dot(wave, wave)
+        # Up to 60 substeps, each within the tolerance.
+        assert found == pytest.approx(exact, rel=60 * 2e-4)
+    case = fluid | {"initial": {"kind": "rest"}, "physics": {"viscosity": 0.1}}
+    with whorl.Flow(case | {"parameters": {"A": 0}, "equations": {"v": "A*cos(5*x)"}}) as flow:
+        gradient = flow.vjp()(wave)
+    exact = dot(wave, wave) * (1 - np.exp(-12.5)) / 2.5
+    assert [dot(wave, gradient.force), gradient.parameters["A"]] == pytest.approx([exact] * 2, 2e-4)
+
+
+def substeps_between_walls():
+    """The slowest mode of a fluid at rest decays at ν (π/gap)²."""
+    case = case_of("convection") | {"walls": {"kind": "no-slip"}, "time": {"end": 20}}
+    with whorl.Flow(case | {"physics": {"viscosity": 0.1}}) as flow:
+        mode = {"v": np.sin(np.pi * flow.coordinates[0] / GAP) + np.zeros(flow.shape)}
+        found = dot(mode, flow.vjp()(mode).fields) / dot(mode, mode)
+    assert found == pytest.approx(np.exp(-2 * (np.pi / GAP) ** 2), rel=0.04 / 16 * 5)  # 5 e-folds
+
+
+def slopes_of_numbers():
+    """A number that is mostly a constant, one that is all its parameter, a jump and a kink."""
+
+    def slope(viscosity, a):
+        case = case_of("stiff") | {"parameters": {"a": a}, "physics": {"viscosity": viscosity}}
+        with started(case) as flow:
+            return flow.vjp()(noise(flow, 3)).parameters["a"]
+
+    exact = slope("a", 0.05)
+    for viscosity, a, factor in (
+        ("0.05*exp(a)", 1e-12, 0.05),
+        ("0.05*exp(1e6*a)", 1e-20, 5e4),
+        ("5e-14/a", 1e-12, -5e10),
+        ("a >= 1 ? 0.05 : 0.1", 1, 0),
+        ("0.05 + abs(a)", 0, 0),
+    ):
+        assert slope(viscosity, a) == pytest.approx(factor * exact, rel=1e-8), viscosity
+
+
 def digest(flow, gradient):
     """Of each plane, so that any ranks can be compared."""
     arrays = [*gradient.fields.values(), *gradient.force.values()]
@@ -329,7 +379,7 @@ def bits(label):
     random = case_of("random") | {"equations": {"u": "-a*u^3"}, "time": {"end": 0.03}}
     lines = []
     fixed = [case_of(name) | {"time": {"end": 0.1, "step": 0.01}} for name in ("power", "blowing")]
-    for case in random, *fixed, case_of("sealed"):
+    for case in random, *fixed, case_of("sealed") | {"time": {"end": 0.03}}:
         found = []
         for states in (0, 3.5, None) if label == "alone" else (3.5,):
             with started(case) as flow:
@@ -444,9 +494,9 @@ def refusals():
         pullback({})
 
     case = case_of("channel") | {
-        "parameters": {"a": 1, "U": 1, "T": 1, "F": 0},
+        "parameters": {"a": 1, "U": 1e-12, "T": 1, "F": 0},
         "walls": {
-            "speed": [0, "U"],
+            "speed": [0, "1 + U"],
             "values": {"w": ["T*sin(t)", None]},
             "gradients": {"c": [0, 0]},
         },
@@ -495,6 +545,19 @@ def on_torch(name):
         ):
             with pytest.raises(whorl.InputError, match=words):
                 whorl.torch.advance(flow, *wrong)
+
+
+def recovery():
+    """`set` mends a flow that has blown up, with its steps and its tangents."""
+    for step in {}, {"step": 0.5}:
+        case = typed({"c": "c^4"}, {"c": "3"}, time={"end": 9} | step, output={"lyapunov": 1})
+        with whorl.Flow(case) as flow:
+            with pytest.raises(whorl.Error):
+                flow.advance()
+            flow.set(c=np.full(flow.shape, 0.01))
+            flow.advance(5)
+            flow.advance()
+            assert flow.means["lyapunov_1"] == pytest.approx(4e-6, rel=1e-3)
 
 
 def ctrl_c():

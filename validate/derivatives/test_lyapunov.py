@@ -64,6 +64,41 @@ def test_between_walls_too(whorl, device):
     assert exponents(whorl, 2)[:, -1] == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("term", "exponent"), [("0.3*c", 0.3), ("0.3*sin(c)", 0.3), ("0.1*advect(c)", -0.5)]
+)
+def test_a_mean_counts_if_a_typed_term_can_change_it(whorl, term, exponent):
+    case = whorl.case(
+        problem="flow",
+        device="cpu",
+        grid=[8, 8],
+        initial={"kind": "rest"},
+        physics={"viscosity": 0.5, "scalars": [{"name": "c"}]},
+        equations={"c": term},
+        time={"end": 40},
+        output=OUTPUT | {"lyapunov": 1, "series_every": 20},
+    )
+    whorl("run", case)
+    assert exponents(whorl, 1)[0, -1] == pytest.approx(exponent, rel=1e-3)
+
+
+def test_a_tangent_does_not_sink_into_the_rounding_of_another(whorl):
+    case = whorl.case(
+        problem="equations",
+        device="cpu",
+        precision="single",
+        grid=[2, 2],
+        fields=dict.fromkeys("AB", "scalar"),
+        equations={"A": "-A", "B": "-25*B"},
+        time={"end": 10},
+        output=OUTPUT | {"lyapunov": 2, "series_every": 5},
+    )
+    whorl("run", case)
+    assert exponents(whorl, 2)[:, -1] == pytest.approx([-1, -25], rel=1e-5)
+    said = whorl("run", case, "output.lyapunov=3", "--fresh", status=1).stderr
+    assert "tangent 3 is lost in rounding" in said
+
+
 def test_the_exponents_of_lorenzs_equations_add_up_to_their_divergence(whorl):
     case = whorl.case(
         problem="equations",
