@@ -343,6 +343,76 @@ def test_axes_without_names_go_by_their_lengths_or_it_asks(whorl, convert):
         assert error_of("start.h5", in_box) < ROUNDING
 
 
+def write_bare(datasets):
+    with h5py.File("in.h5", "w") as file:
+        file.update(datasets)
+    return "in.h5"
+
+
+def placed(group, names, **lines):
+    dataset = box_dataset(**lines)
+    return {f"{group}/{name}": dataset[name].values for name in names}
+
+
+MOVED = {"x": even(8, 2 * pi, 1)}
+
+
+@pytest.mark.parametrize(
+    ("fields", "own", "other"),
+    [("", "", "c"), ("b", "b", "a"), ("a/b", "a", ""), ("a/b", "", "a/c"), ("a/b", "a/c", "c")],
+)
+def test_the_nearest_groups_coordinates_win(whorl, convert, fields, own, other):
+    whorl.case(**BOX)
+    convert(write_bare(placed(fields, "uvw") | placed(own, "xyz") | placed(other, "x", **MOVED)))
+    assert error_of("start.h5", in_box) < ROUNDING
+
+
+@pytest.mark.parametrize("other", ["old/x", "grid/xu"])
+def test_a_doubt_between_coordinates_counts_only_for_arrays_in_use(whorl, convert, other):
+    whorl.case(**BOX)
+    lines = placed("grid", "xyz") | {other: MOVED["x"]}
+    file = write_bare(lines | placed("flow", "uvw"))
+    assert f"grid/x or {other}" in convert(file, status=2)
+    assert "has no grd/x" in convert(file, "--coordinates", "grd/x", status=2)
+    convert(file, "--coordinates", "grid/x")
+    assert error_of("start.h5", in_box) < ROUNDING
+    convert(write_bare(lines | placed("flow", "uvwxyz") | {"p": np.ones((8, 9, 6))}), "--force")
+
+
+def test_matlabs_rows_and_columns_are_coordinates(whorl, convert):
+    whorl.case(**BOX)
+    datasets = {name: np.atleast_2d(values).T for name, values in placed("", "uvwxyz").items()}
+    convert(write_bare(datasets | {"/y": datasets["/y"].T, "t": [[2.0]]}))
+    assert error_of("start.h5", in_box) < ROUNDING
+
+
+def test_staggered_arrays_keep_their_own_points(whorl, convert):
+    whorl.case(**BOX)
+    u = box_dataset(**MOVED).u.rename(x="xu")
+    w = box_dataset(z=np.linspace(0, 2 * pi, 7)).w.rename(z="z_face")
+    dataset = box_dataset().assign(u=u, w=w)
+    assert "xu lies along x" in convert(save(dataset.rename(z="zC")))
+    assert error_of("start.h5", in_box) < ROUNDING
+    convert(write_bare(placed("", "uvxyz") | {"w": w.values, "zw": w.z_face.values}), "--force")
+    assert error_of("start.h5", in_box) < ROUNDING
+    assert "Staggered axes" in convert(save(dataset.rename(xu="a")), "--force", status=2)
+
+
+def test_faces_and_centres_share_their_walls(whorl, convert):
+    def exact(x, y):
+        return {"u": x**3 * cos(y), "v": x**2 * sin(y)}
+
+    whorl.case(**CHANNEL | {"grid": [20, 12], "box": [2, "2pi"]})
+    faces, y = 2 * np.linspace(0, 1, 9) ** 1.2, even(6, 2 * pi)
+    lines = {"xh": faces, "x": (faces[1:] + faces[:-1]) / 2, "y": y}
+    fields = {n: ((x, "y"), exact(*mesh(lines[x], y))[n]) for n, x in (("u", "xh"), ("v", "x"))}
+    dataset, options = xarray.Dataset(fields, lines), ("--base", "none", "--force", "--stretch")
+    convert(save(dataset), *options)
+    assert error_of("start.h5", exact) < ROUNDING
+    assert "unequal sides" in convert(save(dataset), *options, "box=[3,2pi]", status=2)
+    assert "both walls" in convert(save(dataset.isel(xh=slice(-1))), *options, status=2)
+
+
 def test_another_box_is_stretched_only_if_asked(whorl, convert):
     whorl.case(**BOX)
     file = save(box_dataset(x=np.linspace(0, 2 * pi, 9)).assign_coords(x=np.linspace(0, 1, 9)))

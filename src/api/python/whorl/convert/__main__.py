@@ -13,6 +13,7 @@ from typing import Any
 import h5py
 
 from whorl.convert.base_flow import find_departures
+from whorl.convert.coordinates import on_common_axes
 from whorl.convert.matching import at_one_time, match_axes, match_names
 from whorl.convert.reading import components, read
 from whorl.convert.target import Target
@@ -42,6 +43,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("--time", metavar="T", help="the time nearest to T, or last")
     add("--at", type=pairs, action="extend", default=[], metavar="DIM=INDEX,...", help="of others")
     add("--order", type=words, metavar="A,B,C", help="of the stored axes, if they have no names")
+    add("--coordinates", type=words, default=[], metavar="PATH,...", help="if several would fit")
     add("--base", type=words, metavar="FIELD,...", help="add their laminar profiles; or none")
     add("--stretch", action="store_true", help="fit a box of another size to the case's")
     add("--force", action="store_true", help="replace START.h5")
@@ -49,17 +51,15 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def convert(options: argparse.Namespace, target: Target, file: Any) -> None:
-    code, arrays = read(options.file, options.order)
+    code, arrays = read(options.file, options.order, options.coordinates)
     print(f"reading {options.file} ({code})")
     if not arrays:
         raise InputError("it has no array of two dimensions or more")
     arrays = at_one_time(arrays, options.time, {dim: int(index) for dim, index in options.at})
-    arrays = {n: a for item in arrays.items() for n, a in components(*item).items()}
+    arrays = {n: a for item in on_common_axes(arrays).items() for n, a in components(*item).items()}
     axes = match_axes(arrays, target, options.axes)
-    dims = {dim for _, dim in axes}
-    usable = {name: a for name, a in arrays.items() if set(a.dims) == dims <= set(a.coords)}
-    matches = match_names(usable, target, axes, dict(options.names))
-    means = write_fields(file, usable, matches, axes, target, options.stretch)
+    matches = match_names(arrays, target, axes, dict(options.names))
+    means = write_fields(file, arrays, matches, axes, target, options.stretch)
     write_coordinates(file, target)
     if options.base is None and target.axes[0].is_gap:
         options.base = find_departures(means, target, is_usual=code == "Channelflow")

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from whorl.convert.coordinates import Arrays, last_part
 from whorl.convert.interpolation import gap_line, is_even, is_same_side
-from whorl.convert.reading import Arrays, last_part
 from whorl.convert.target import Target
 from whorl.errors import InputError
 
@@ -75,7 +75,11 @@ def default_axes(array: Any, dims: list[str], target: Target) -> list[Signed]:
 
 
 def match_axes(arrays: Arrays, target: Target, given: list[str] | None) -> list[Signed]:
-    array = max(arrays.values(), key=lambda a: (len(set(a.dims) & set(a.coords)), -a.ndim))
+    def merit(array: Any) -> tuple[int, int, int]:
+        usual = [dim for dim in array.dims if dim.lower() in ("x", "y", "z")]
+        return len(set(array.dims) & set(array.coords)), -array.ndim, len(usual)
+
+    array = max(arrays.values(), key=merit)
     dims = sorted((dim for dim in array.dims if dim in array.coords), key=str.lower)
     held, count = f"it has coordinates along {', '.join(dims) or 'no axis'}", len(target.axes)
     if len(dims) != count or array.ndim != count:
@@ -113,10 +117,20 @@ def find(part: str, names: list[set[str]], arrays: Arrays) -> str | None:
     return None
 
 
+def refuse_other_axes(name: str, array: Any, axes: list[Signed]) -> None:
+    held = ", ".join(dim for dim in array.dims if dim in array.coords) or "no axis"
+    raise InputError(
+        f"{name} has coordinates along {held}, but others along {', '.join(d for _, d in axes)}. "
+        "Staggered axes are supported only with coordinates, and names such as xu or x_face"
+    )
+
+
 def match_names(
-    arrays: Arrays, target: Target, axes: list[Signed], given: dict[str, str]
+    every: Arrays, target: Target, axes: list[Signed], given: dict[str, str]
 ) -> dict[str, Signed]:
     """The array of each component that the file has. Components turn with the axes."""
+    every = {name: array for name, array in every.items() if array.ndim == len(axes)}
+    arrays = {n: a for n, a in every.items() if all(d in a.indexes for _, d in axes)}
     known = list(dict.fromkeys([*target.fields, *itertools.chain(*target.fields.values())]))
     if unknown := [name for name in given if name not in known]:
         raise InputError(f"--names: the case has no {unknown[0]}, but {', '.join(known)}")
@@ -131,12 +145,12 @@ def match_names(
             if wanted == "none" and whole != "velocity":
                 continue
             names = (
-                [{given[part]}]
-                if part in given
-                else spellings(wanted or whole, dims, arrays, known)
+                [{given[part]}] if part in given else spellings(wanted or whole, dims, every, known)
             )
             if name := find(part, names, arrays):
                 matches[part] = math.prod(sign for sign, _ in along), name
+            elif name := find(part, names, every):
+                refuse_other_axes(name, every[name], axes)
             elif whole == "velocity" or wanted:
                 raise InputError(f"{part} is missing. {held}. Say which, as in --names {part}=NAME")
             else:
@@ -149,6 +163,8 @@ def match_names(
             f"{lacking[0]}={[*spare, 'NAME'][0]}, or leave it out with {lacking[0]}=none"
         )
     for part, (_, name) in matches.items():
+        if doubt := arrays[name].attrs.get("whorl_doubt"):
+            raise InputError(f"{name} {doubt}")
         if used.count(name) > 1 and part not in given:
             raise InputError(f"{name} may be {part} or another. Say which with --names {part}=NAME")
     return matches

@@ -11,15 +11,10 @@ import xarray
 
 from whorl._files import read_block, text_of
 from whorl._lazy import LazyArray
+from whorl.convert.coordinates import COORDINATES, Arrays, last_part, with_coordinates
 from whorl.errors import InputError
 
 PACKING = "_FillValue", "missing_value", "scale_factor", "add_offset"
-COORDINATES = "x", "y", "z", "t", "time"
-Arrays = dict[str, Any]
-
-
-def last_part(path: str) -> str:
-    return path.rsplit("/", 1)[-1]
 
 
 def labelled(dataset: Any) -> Any:
@@ -75,35 +70,6 @@ def dedalus_arrays(file: Any) -> Arrays:
     return arrays
 
 
-def with_coordinates(array: Any, lines: Arrays, order: list[str] | None, name: str) -> Any:
-    """Gives bare axes the file's lines x, y, z and t: by dimension, or else by length."""
-    for letter, line in lines.items():
-        dim = line.dims[0]
-        if dim in array.dims and dim not in array.coords and dim != "dim_0":
-            array = array.assign_coords({dim: line.values}).rename({dim: letter})
-    bare = [dim for dim in array.dims if dim.startswith("dim_") and array.sizes[dim] > 1]
-    free = [letter for letter in lines if letter not in array.dims and lines[letter].size > 1]
-    for count in range(min(len(bare), len(free)), 1, -1):
-        fits = [
-            dict(zip(dims, letters, strict=True))
-            for dims in itertools.combinations(bare, count)
-            for letters in itertools.permutations(free, count)
-            if [array.sizes[dim] for dim in dims] == [lines[letter].size for letter in letters]
-            and (not order or [n for n in order if n in letters] == list(letters))
-        ]
-        if len(fits) > 1:
-            raise InputError(
-                f"{name} does not name its axes, and their lengths leave a doubt. Give them from "
-                f"the slowest to the fastest, as in --order {','.join(sorted(fits[0].values()))}. "
-                "Fortran, Julia and MATLAB store them in reverse"
-            )
-        if fits:
-            return array.rename(fits[0]).assign_coords(
-                {n: lines[n].values for n in fits[0].values()}
-            )
-    return array
-
-
 def components(name: str, array: Any) -> Arrays:
     """Splits a vector or a tensor into NAME_x or NAME_xy, or NAME_0 if its order is in doubt."""
     axes = [d for d in array.dims if d in array.coords and d.lower() in ("x", "y", "z")]
@@ -126,7 +92,7 @@ def components(name: str, array: Any) -> Arrays:
     return parts
 
 
-def read(path: Path, order: list[str] | None) -> tuple[str, Arrays]:
+def read(path: Path, order: list[str] | None, lines: list[str]) -> tuple[str, Arrays]:
     """Whose file it is, and its arrays of two dimensions or more."""
     file = h5py.File(path, "r", locking=False) if h5py.is_hdf5(path) else None
     if file is None:
@@ -141,6 +107,4 @@ def read(path: Path, order: list[str] | None) -> tuple[str, Arrays]:
         code, arrays = "HDF5", hdf5_arrays(file)
     if "Velocity_X" in arrays or (file is not None and "channelflow_version" in file.attrs):
         code = "Channelflow"
-    lines = {last_part(name): array for name, array in arrays.items() if array.ndim == 1}
-    lines = {name: line for name, line in lines.items() if name.lower() in COORDINATES}
-    return code, {n: with_coordinates(a, lines, order, n) for n, a in arrays.items() if a.ndim > 1}
+    return code, with_coordinates(arrays, order, lines)

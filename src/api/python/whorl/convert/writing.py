@@ -25,17 +25,30 @@ def ends_agree(arrays: list[Any], dim: str) -> bool:
     return all(np.abs(a - b).max() <= 1e-6 * np.abs(a).max() + 1e-12 for a, b in ends)
 
 
-def axis_matrix(x: Any, axis: Axis, sign: int, is_closed: bool, stretch: bool) -> tuple[Any, str]:
-    """For points in any order, and with what it does in words."""
-    order = np.argsort(x)
-    x = x[order].astype(float)
+def line_of(x: Any, axis: Axis, is_closed: bool) -> interpolation.Line:
+    x = np.sort(x).astype(float)
     if not np.all(np.diff(x) > 0):
         raise InputError("has points that are repeated or not finite")
-    line = (
-        interpolation.gap_line(x, axis.side)
-        if axis.is_gap
-        else interpolation.periodic_line(x, axis.side, is_closed)
-    )
+    if axis.is_gap:
+        return interpolation.gap_line(x, axis.side)
+    return interpolation.periodic_line(x, axis.side, is_closed)
+
+
+def check_one_side(lines: dict[str, interpolation.Line]) -> None:
+    """Stretching each to the case's box would move the arrays against each other."""
+    sides = {name: line.side for name, line in lines.items()}
+    if not interpolation.is_same_side(min(sides.values()), max(sides.values())):
+        raise InputError(
+            f"has unequal sides: {', '.join(f'{side:g} in {n}' for n, side in sides.items())}. "
+            "Staggered points are supported only in the case's own box, and between walls only if "
+            "they lie on both walls or on neither"
+        )
+
+
+def axis_matrix(
+    x: Any, line: interpolation.Line, axis: Axis, sign: int, stretch: bool
+) -> tuple[Any, str]:
+    """For points in any order, and with what it does in words."""
     fits = interpolation.is_same_side(line.side, axis.side)
     if not fits and not stretch:
         raise InputError(
@@ -43,7 +56,7 @@ def axis_matrix(x: Any, axis: Axis, sign: int, is_closed: bool, stretch: bool) -
             "that box, choose other --axes, or --stretch the fields"
         )
     matrix = np.zeros((len(axis.points), len(x)))
-    matrix[:, order[: len(line.points)]] = interpolation.matrix(line, axis, sign)
+    matrix[:, np.argsort(x)[: len(line.points)]] = interpolation.matrix(line, axis, sign)
     method = {"even": "Fourier series", "other": "splines"}.get(line.kind, "polynomials")
     lower, upper = np.round([line.origin, line.origin + line.side], 12) + 0
     return matrix, (
@@ -92,25 +105,27 @@ def write_fields(
     target: Target,
     stretch: bool,
 ) -> dict[str, Any]:
-    used = [arrays[name] for _, name in matches.values()]
-    is_closed = {dim: ends_agree(used, dim) for _, dim in axes}
-    means, said = {}, set()
-    for part, (sign, name) in matches.items():
-        matrices = {}
-        for letter, (turn, dim), axis in zip("xyz", axes, target.axes, strict=False):
-            try:
-                matrices[dim], how = axis_matrix(
-                    arrays[name][dim].values, axis, turn, is_closed[dim], stretch
+    used = {name: arrays[name] for _, name in matches.values()}
+    matrices: dict[str, dict[str, Any]] = {name: {} for name in used}
+    for letter, (turn, dim), axis in zip("xyz", axes, target.axes, strict=False):
+        is_closed, said = ends_agree(list(used.values()), dim), []
+        try:
+            lines = {name: line_of(a[dim].values, axis, is_closed) for name, a in used.items()}
+            check_one_side(lines)
+            for name, line in lines.items():
+                matrices[name][dim], how = axis_matrix(
+                    used[name][dim].values, line, axis, turn, stretch
                 )
-            except InputError as error:
-                raise InputError(f"its {dim}, for the case's {letter}, {error}") from None
-            if (line := f"{letter} = {'-' * (turn < 0)}{dim}: {how}") not in said:
-                said.add(line)
-                print(line)
+                said.append(f"{letter} = {'-' * (turn < 0)}{dim}: {how}")
+        except InputError as error:
+            raise InputError(f"its {dim}, for the case's {letter}, {error}") from None
+        print(*dict.fromkeys(said), sep="\n")
+    means = {}
+    for part, (sign, name) in matches.items():
         print(f"{part} = {'-' * (sign < 0)}{name}")
         dataset = file.create_dataset(part, [len(axis.points) for axis in target.axes], float)
         try:
-            means[part] = write_field(arrays[name], matrices, sign, dataset)
+            means[part] = write_field(arrays[name], matrices[name], sign, dataset)
         except InputError as error:
             raise InputError(f"{name} {error}") from None
     return means
