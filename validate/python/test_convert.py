@@ -199,6 +199,17 @@ def test_the_laminar_flow_is_added_only_where_it_is_missing(whorl, walls, held, 
         assert error < ROUNDING
 
 
+@pytest.mark.parametrize("pattern", ["sin(4*y)", "wave"])
+def test_a_fine_pattern_on_a_wall_leaves_the_laminar_profile(whorl, pattern):
+    """On 16 points the first is refused, and the second has an alias in the mean."""
+    write_channelflow(whorl.folder / "u.nc")
+    walls = {"speed": [-1, 1], "values": {"w": [pattern, None]}}
+    definitions = {"wave": "sin(z) + 0.1*cos(16*z)"}
+    whorl.case(**CHANNEL | {"grid": [20, 48, 54], "walls": walls, "definitions": definitions})
+    shell(whorl, "python -m whorl.convert u.nc case.yaml start.h5")
+    assert error_of(whorl.folder / "start.h5", in_channel) < ROUNDING
+
+
 def test_under_rotation_it_asks_and_a_reversed_axis_keeps_the_handedness(whorl, convert):
     write_channelflow(whorl.folder / "u.nc")
     whorl.case(**CHANNEL)

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,8 +59,12 @@ class Target:
 
     def laminar_profiles(self, run: dict[str, Any]) -> dict[str, Any]:
         """Each field of `initial.kind: laminar` across the gap, from a flow with few points."""
+        # A pattern on a wall needs the case's own points, or it would alias into the mean.
+        formulas = json.dumps([run.get("walls"), run.get("definitions")])
+        names = re.findall(r"\\.|[A-Za-z_]\w*", formulas)
         grid = [
-            len(axis.points) if axis.is_gap else min(len(axis.points), 16) for axis in self.axes
+            len(axis.points) if axis.is_gap or letter in names else min(len(axis.points), 16)
+            for letter, axis in zip("xyz", self.axes, strict=False)
         ]
         case = {key: run[key] for key in LAMINAR_KEYS if key in run}
         case |= {"grid": grid, "device": "cpu", "initial": {"kind": "laminar"}, "time": {"end": 1}}
