@@ -37,6 +37,11 @@ def positions(whorl, directory="out", number=0):
         "\ufeffProbes\r\nZ (m);X (m);Y (m)\r\n" + lines("{2};{0};{1}\r").replace(".", ","),
         "z y x\n# in metres\nm m m\n" + lines("{2} {1} {0}"),
         "name,x,y,z\n" + lines("probe {i},{},{},{}"),
+        "y0,x0,z0\n" + lines("{1},{0},{2}"),
+        "# yp xp zp\n" + lines("{1} {0} {2}"),
+        "dropZ,dropX,dropY\n" + lines("{2},{0},{1}"),
+        "vx,vy,vz,pos_y,pos_x,Z Position [m]\n" + lines("7,8,9,{1},{0},{2}"),
+        "# my seed points\nx1 x2 x3\n" + lines("{} {} {}"),
     ],
 )
 def test_a_table_places_particles(whorl, text):
@@ -50,6 +55,10 @@ def test_a_table_places_particles(whorl, text):
     [
         (lines("{i} {} {} {}"), "probes.csv:1: it is ambiguous which of the 4 columns"),
         ("y x depth\n" + lines("{} {} {}"), "ambiguous"),
+        ("y0 x0 depth\n" + lines("{} {} {}"), "ambiguous"),
+        ("x2 x1 x3\n" + lines("{} {} {}"), "ambiguous"),
+        ("id vx vy vz\n" + lines("{i} {} {} {}"), "ambiguous"),
+        ("x0 y0 z0 x1 y1 z1\n" + lines("{} {} {} 1 1 1"), "ambiguous"),
         ("nan,nan,3\n1,2,3\n", "probes.csv:1: x must be a number"),
         ("1 2 3\n1 nan 3\n", "probes.csv:2: y must be a number"),
     ],

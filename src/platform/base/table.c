@@ -122,6 +122,11 @@ const char *table_cell(const Table *table, int64_t row, int column)
     return cell_of(table, &table->rows[row], column);
 }
 
+const char *table_name(const Table *table, int line, int column)
+{
+    return cell_of(table, &table->names[line], column);
+}
+
 /* Ends a line and gives the next. */
 static char *cut_line(char *line)
 {

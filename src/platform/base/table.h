@@ -37,6 +37,9 @@ void table_free(Table *table);
 
 const char *table_cell(const Table *table, int64_t row, int column);
 
+/* A column's name in one of the HEADER_LINES. */
+const char *table_name(const Table *table, int line, int column);
+
 /* The one column of that name, or -1. If none has it exactly, then letter case, units after the
  * name and spaces for underscores do not matter. */
 int table_column(const Table *table, const char *name);
