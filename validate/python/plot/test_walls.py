@@ -119,6 +119,18 @@ def test_conduction_is_drawn_on_the_stretched_grid(whorl):
     assert len(pictures(out, start=0)["profiles"].axes[0].lines) == 2
 
 
+def test_long_labels_stand_clear_of_the_panels(whorl):
+    sweep = {"walls.values.v": [["0*t+" * 40 + speed, None] for speed in "12"]}
+    whorl("run", laminar_case(whorl, {"kind": "no-slip"}, (24, 8), sweep=sweep))
+    for figure in pictures(whorl.folder / "out", "profiles wall_units").values():
+        figure.draw_without_rendering()
+        box = figure.axes[-1].get_legend().get_window_extent()
+        assert all(figure.bbox.contains(*corner) for corner in box.corners())
+        for axes in figure.panels:
+            assert not box.overlaps(axes.get_tightbbox())
+            assert np.all(axes.bbox.size / figure.dpi > 0.7 * np.array(figure.panel_size))
+
+
 def test_an_open_channel_has_one_wall_and_the_whole_depth(whorl):
     """Its friction velocity is 0.2, and so its depth 40 wall units."""
     whorl("run", laminar_case(whorl, {"kind": ["no-slip", "free-slip"], "pressure_gradient": 0.02}))

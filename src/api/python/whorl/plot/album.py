@@ -141,4 +141,5 @@ class Album:
             figures = {name: figure for name, figure in figures.items() if figure}
             for figure in figures.values():
                 make_logarithmic(figure, log)
+                figure.add_wide_legends()
         return figures

@@ -1,6 +1,7 @@
 """How the pictures look."""
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ DASHED_GUIDE = GUIDE | {"linestyle": "--"}
 REFERENCE: dict[str, Any] = {"color": "black", "linestyle": (0, (4, 3)), "linewidth": 1}
 WIDE, SMALL = (5.2, 3.5), (3.6, 2.5)  # panels, in inches
 LONGEST_LEGEND = 16
+WIDEST_LABEL = 0.6  # of a panel. With its line, a wider one would hardly fit inside the axes.
 # A quantity below this share of its bound is rounding, in either precision.
 ROUNDING = 1e-6
 # What varies by less than this share is a constant, whose rounding would fill its panel.
@@ -53,14 +55,40 @@ class Chart(Figure):  # type: ignore[misc,unused-ignore]
     def __init__(self, count: int = 1, across: int = 3, size: Sequence[float] = (4.4, 3.3)):
         super().__init__(layout="constrained")
         self.across, self.panel_size = across, size
+        self.wide_legends: dict[Any, float] = {}  # by panel, its labels' width in inches
         self.panels: list[Any] = [self.add_subplot(place) for place in self.places(count)]
 
-    def places(self, count: int) -> list[Any]:
+    def places(self, count: int, feet: Sequence[float] = ()) -> list[Any]:
+        """Of the panels, and then of rows below them that have these heights in inches."""
         across = max(min(count, self.across), 1)
         down = max(-(-count // across), 1)
-        self.set_size_inches(self.panel_size[0] * across, self.panel_size[1] * down)
-        grid = self.add_gridspec(down, across)
-        return [grid[place] for place in range(count)]
+        self.set_size_inches(self.panel_size[0] * across, self.panel_size[1] * down + sum(feet))
+        # A foot has no height of its own. The layout makes room for what hangs from it.
+        ratios = [1] * down + [1e-6] * len(feet)
+        grid = self.add_gridspec(len(ratios), across, height_ratios=ratios)
+        return [grid[i] for i in range(count)] + [grid[i, :] for i in range(down, len(ratios))]
+
+    def add_wide_legends(self) -> None:
+        """Below the panels, once those are final. Panels with the same labels share one."""
+        keys: dict[tuple[str, ...], Any] = {}
+        for axes in filter(self.wide_legends.__contains__, self.panels):
+            handles, labels = axes.get_legend_handles_labels()
+            share = (self.get_figwidth() - 1.6) / self.wide_legends[axes]
+            letters = int(share * max(map(len, labels)))
+            keys.setdefault(tuple(wrapped(label, letters) for label in labels), (axes, handles))
+        if not keys:
+            return
+        feet = [0.2 * ("\n".join(labels).count("\n") + 2) for labels in keys]
+        places = self.places(len(self.panels), feet)
+        for axes, place in zip(self.panels, places, strict=False):
+            axes.set_subplotspec(place)
+        for (labels, (axes, handles)), place in zip(
+            keys.items(), places[-len(keys) :], strict=True
+        ):
+            foot = self.add_subplot(place)
+            foot.set_axis_off()
+            title = axes.get_ylabel() if len(keys) > 1 else None
+            foot.legend(handles, labels, loc="upper center", title=title, borderaxespad=0)
 
     def pruned(self) -> "Chart | None":
         """Without the panels whose curves are all zero, or None if that leaves none."""
@@ -111,9 +139,27 @@ def literal(text: str) -> str:
     return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
 
 
+def wrapped(label: str, letters: int) -> str:
+    """Broken at spaces if it can be, and never between dollar signs."""
+    if len(label) <= letters:
+        return label
+    first, *words = re.findall(rf" ?(?:\\.|\$[^$]*\$|\S){{1,{letters}}}", label)
+    lines = [first]
+    for word in words:
+        if len(lines[-1] + word) > letters:
+            lines.append(word.lstrip())
+        else:
+            lines[-1] += word
+    return "\n".join(lines)
+
+
 def legend(axes: Any, least: int = 1, **options: Any) -> None:
     if least <= len(axes.get_legend_handles_labels()[0]) <= LONGEST_LEGEND:
-        axes.legend(**options)
+        figure, box = axes.figure, axes.legend(**options)
+        width = max(text.get_window_extent().width for text in box.get_texts()) / figure.dpi
+        if width > WIDEST_LABEL * figure.panel_size[0]:
+            box.remove()
+            figure.wide_legends[axes] = width
 
 
 def band(axes: Any, x: Values, y: Values, error: Values, **line: Any) -> None:
