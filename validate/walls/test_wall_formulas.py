@@ -200,6 +200,24 @@ def test_a_field_without_diffusion_has_no_condition(whorl, device):
     assert np.abs(fields["line_y"] - (1 + x)).max() < 1e-11
 
 
+def test_a_field_without_diffusion_may_leave_or_stop_at_a_wall(whorl):
+    """It settles at the speed 1 - x, and so only leaves."""
+    case = {
+        "grid": [16, 4],
+        "box": [1, 1],
+        "walls": {"gradients": {"dye": [0, 0]}},
+        "physics": {"viscosity": 1, "scalars": [{"name": "dye"}]},
+        "fields": {"c": "scalar", "b": "scalar"},
+        "initial": {"fields": {"c": "1 - x"}},
+        "time": {"end": 1, "step": 0.01},
+    }
+    stopped = "dx(c) - dot(velocity, grad(b)) + dx(sin(pi*x)*b^2) - div(b*grad(dye))"
+    out = run(whorl, equations={"c": "dx((1 - x)*c)", "b": f"0.01*({stopped})"}, **case)
+    assert np.abs(snapshot(out)["c"].T - (1 - gap(16, 1)) * np.exp(-2)).max() < 1e-6
+    wave = whorl.case(problem="flow", equations={"c": "dx(b)", "b": "dx(c)"}, **case)
+    whorl.refuses("plan", wave, words="carry c in through")
+
+
 def test_a_stiff_explicit_term_leaves_little_noise(whorl):
     """Most of the diffusion is explicit, so the step stays at the limit of its stability."""
     out = run(
@@ -403,6 +421,12 @@ def test_the_nusselt_numbers_of_steady_rolls_agree_under_a_drag(whorl):
         ("equations.c=(1 + t)*lap(c)", "c must diffuse"),
         ("equations.velocity=-lap(velocity)", "the velocity must diffuse"),
         ("equations.c=-advect(c) walls.values.u=[1,1]", "fluid passes the walls, so c must"),
+        ("equations.c=-advect(c) + 0.1*dx(c)", "carry c in through the upper wall, so it must"),
+        ("equations.c=-dx((1 - x)*c)", "carry c in through the lower wall"),
+        ("equations.c=-c*dx(c)", "carry c in through"),
+        ("equations.c=sin(t)*x*dx(c)", "carry c in through the upper wall"),
+        ("equations.c=abs(dx(dy(c)))", "carry c in through"),
+        ("equations.c=v*dx(c) walls.speed=[0,-1]", "carry c in through the upper wall"),
         ("equations.c=invlap(c)", "invlap needs a periodic box"),
         ("equations.c=c*fraclap(c, 0.5)", "fraclap needs a periodic box"),
         ("definitions.q=gaussian(c, 1)", "gaussian needs a periodic box"),

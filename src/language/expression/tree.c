@@ -3,6 +3,7 @@
 #include "language/expression/interpreter.h"
 #include "platform/base/random.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,22 @@ int operation_named(Token name)
         if (token_is(name, OPERATIONS[i].spelling))
             return i;
     return token_is(name, "ln") ? OP_LOG : token_is(name, "pow") ? OP_POWER : -1;
+}
+
+double operate_on_unknowns(int opcode, double a, double b, double c)
+{
+    b = OPERATIONS[opcode].syntax == OF_ONE ? 1 : b;
+    c = opcode == OP_CHOICE ? c : 1;
+    if (opcode == OP_TIMES || opcode == OP_CHAIN)
+        return a == 0 || b == 0 ? 0 : a * b;
+    if (opcode == OP_OVER)
+        return a == 0 ? 0 : a / b;
+    if (isnan(a + b + c))
+        return b == 0 && c == 0 ? 0 : NAN;
+    double value = 0;
+    operate_on_block(opcode, &a, &b, &c, 1, &value);
+    /* As sin(pi*x) is, at x = 1. */
+    return fabs(value) <= 4 * DBL_EPSILON * fabs(a) ? 0 : value;
 }
 
 Status tree_open(Tree *tree, int dimensions)

@@ -17,6 +17,9 @@ extern const Operation OPERATIONS[OPERATION_COUNT];
 /* -1 if there is none. */
 int operation_named(Token name);
 
+/* An operation's value, where NaN stands for any finite number. */
+double operate_on_unknowns(int opcode, double a, double b, double c);
+
 typedef enum {
     NODE_NUMBER,
     NODE_PARAMETER,

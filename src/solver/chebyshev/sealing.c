@@ -5,8 +5,6 @@
 #include "language/expression/tree.h"
 #include "solver/chebyshev/sides.h"
 
-#include <float.h>
-
 /* A bit for each of some sums that vanishes. `zeros` has those sources that do, by the order of
  * their derivative along x. */
 static uint64_t vanishing_sums(const System *system, const Span *sums, int count,
@@ -22,23 +20,6 @@ static uint64_t vanishing_sums(const System *system, const Span *sums, int count
         vanishing |= (uint64_t)vanishes << i;
     }
     return vanishing;
-}
-
-static double operated(Instruction step, const double *registers)
-{
-    const double a = registers[step.a];
-    const double b = OPERATIONS[step.opcode].syntax == OF_ONE ? 1 : registers[step.b];
-    const double c = step.opcode == OP_CHOICE ? registers[step.c] : 1;
-    if (step.opcode == OP_TIMES || step.opcode == OP_CHAIN)
-        return a == 0 || b == 0 ? 0 : a * b;
-    if (step.opcode == OP_OVER)
-        return a == 0 ? 0 : a / b;
-    if (isnan(a + b + c))
-        return b == 0 && c == 0 ? 0 : NAN;
-    double value = 0;
-    operate_on_block(step.opcode, &a, &b, &c, 1, &value);
-    /* As sin(pi*x) is, at x = 1. */
-    return fabs(value) <= 4 * DBL_EPSILON * fabs(a) ? 0 : value;
 }
 
 static double steady_constant(const System *system, int index)
@@ -65,7 +46,8 @@ static void find_products(const System *system, Span routine, double x, uint64_t
         else if (step.opcode == LOAD_VARIABLE)
             registers[step.to] = step.index == X ? x : NAN;
         else
-            registers[step.to] = operated(step, registers);
+            registers[step.to] = operate_on_unknowns(step.opcode, registers[step.a],
+                                                     registers[step.b], registers[step.c]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "language/compiler/compile.h"
 #include "language/expression/calculus.h"
+#include "spectral/equations/inflow.h"
 #include "spectral/equations/model.h"
 #include "spectral/modes/shells.h"
 
@@ -74,7 +75,7 @@ static Status check_orders_across(const Model *model, const int *sides, const Sy
                         "enters: its equation needs a positive and constant multiple of its lap",
                         field->phrase);
     }
-    return OK;
+    return check_nothing_enters(model, sides, system);
 }
 
 static Status build_stage(Model *model, System *system, const NamedFormula **culprit)
