@@ -91,6 +91,7 @@ def ensemble():
 def control(directory, *stops):
     """For six chosen steps. After them the walls are left alone."""
     case = CASE | {"time": {"end": 1}, "output": {"directory": directory}}
+    case["equations"] = {"dye": "-dye^3"}  # so that the steps take the jumps' sizes too
     for stop in stops:
         with whorl.Flow(case, write=True) as flow:
             while flow.steps < stop:

@@ -215,7 +215,7 @@ def test_a_field_without_diffusion_may_leave_or_stop_at_a_wall(whorl):
     out = run(whorl, equations={"c": "dx((1 - x)*c)", "b": f"0.01*({stopped})"}, **case)
     assert np.abs(snapshot(out)["c"].T - (1 - gap(16, 1)) * np.exp(-2)).max() < 1e-6
     wave = whorl.case(problem="flow", equations={"c": "dx(b)", "b": "dx(c)"}, **case)
-    whorl.refuses("plan", wave, words="carry c in through")
+    whorl.refuses("plan", wave, words="in through the lower wall")
 
 
 def test_a_stiff_explicit_term_leaves_little_noise(whorl):
@@ -252,6 +252,25 @@ def test_a_field_that_grows_from_zero_keeps_the_loose_tolerance(whorl):
     series = outputs.series(out)
     assert series["c_mean"][-1] == pytest.approx(1, rel=1e-10)
     assert series["step"][-1] < 300
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "rate"), [("c", "exp(-t)", "-c"), ("v", "sin(2*t)", "2*cos(2*t)")]
+)
+def test_a_uniform_field_that_follows_its_walls_takes_few_steps(whorl, name, value, rate):
+    """All its variation in space is the step's error."""
+    out = run(
+        whorl,
+        grid=[32, 4],
+        box=[2, 1],
+        walls={"values": {"c": [1, 1]} | {name: [value, value]}},
+        physics={"viscosity": 0.1, "scalars": [{"name": "c"}]},
+        equations={name: rate},
+        initial={"kind": "rest", "fields": {"c": "1"}},
+        time={"end": 2, "max_steps": 150},
+    )
+    exact = np.exp(-2) if name == "c" else np.sin(4)
+    assert snapshot(out)[name] == pytest.approx(exact, rel=2e-4)
 
 
 def test_plan_describes_the_equations(whorl):

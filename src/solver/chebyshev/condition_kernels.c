@@ -42,6 +42,27 @@ POINTWISE void take_plane_at(const PlaneTracing *work, Index at)
     ((Wide *)work->trace)[trace_offset(&work->modes, 0, 0, at.j, at.k)] = near;
 }
 
+POINTWISE Wide new_data(const WallRenewal *work, const WallColumn *column, int wall, int64_t place)
+{
+    return work->is_patterned[wall] ? ((const Wide *)work->pattern)[place]
+                                    : wide_of(column->is_mean ? work->numbers[wall] : 0, 0);
+}
+
+POINTWISE void add_jumps(const WallRenewal *work, Index at, double *totals)
+{
+    const WallColumn column = column_at(&work->modes, at.i, at.k);
+    if (!column.is_mode)
+        return;
+    UNROLLED
+    for (int wall = 0; wall < 2; wall++) {
+        const int64_t place = trace_offset(&work->modes, 0, wall, at.i, at.k);
+        const Wide jump =
+            wide_add(new_data(work, &column, wall, place), -1, ((const Wide *)work->met)[place]);
+        totals[wall] +=
+            mode_multiplicity(&work->modes, at) * (jump.re * jump.re + jump.im * jump.im);
+    }
+}
+
 /* So that y + overshoot × (y - state) has the new data, if the state has the old. */
 POINTWISE void renew_trace_at(const WallRenewal *work, Index at)
 {
@@ -50,9 +71,7 @@ POINTWISE void renew_trace_at(const WallRenewal *work, Index at)
     for (int wall = 0; wall < 2; wall++) {
         const int64_t place = trace_offset(&work->modes, 0, wall, at.j, at.k);
         Wide *met = (Wide *)work->met + place;
-        const Wide next = work->is_patterned[wall]
-                              ? ((const Wide *)work->pattern)[place]
-                              : wide_of(column.is_mean ? work->numbers[wall] : 0, 0);
+        const Wide next = new_data(work, &column, wall, place);
         ((Wide *)work->wanted)[place] =
             work->overshoot == 0
                 ? next
@@ -64,3 +83,4 @@ POINTWISE void renew_trace_at(const WallRenewal *work, Index at)
 LOOP(take_trace, WallTracing, take_trace_at)
 LOOP(take_plane, PlaneTracing, take_plane_at)
 LOOP(renew_trace, WallRenewal, renew_trace_at)
+REDUCTION(sum_trace_jumps, WallRenewal, add_jumps, 2, 0)

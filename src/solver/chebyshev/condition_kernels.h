@@ -40,3 +40,6 @@ typedef struct {
 } WallRenewal;
 
 DECLARE_LOOP(renew_trace, WallRenewal)
+/* The mean square of the new data less `met`, on each wall. Its extent.j is 1, and i has the rows.
+ */
+DECLARE_REDUCTION(sum_trace_jumps, WallRenewal)

@@ -1,11 +1,14 @@
 #include "solver/chebyshev/conditions.h"
 
+#include "platform/base/ranks.h"
 #include "solver/chebyshev/condition_kernels.h"
 #include "solver/chebyshev/sealing.h"
 #include "solver/chebyshev/traces.h"
+#include "solver/flow/control.h"
 #include "solver/flow/driver.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static WallState *state_of(const Flow *flow, int component, int wall)
 {
@@ -83,20 +86,27 @@ static Index trace_extent(const Flow *flow)
     return (Index){1, flow->modes.rows.count, flow->modes.count[Z]};
 }
 
-static Status move_to(Flow *flow, int component, double time, double overshoot)
+static Status find_renewal(Flow *flow, int component, double time, WallRenewal *work)
 {
     const WallMemory *memory = wall_memory(flow);
-    WallRenewal work = {flow->modes, .overshoot = overshoot,
-                        .pattern = trace_of(flow, memory->patterns, component),
-                        .met = trace_of(flow, memory->met, component),
-                        .wanted = trace_of(flow, memory->wanted, component)};
+    *work = (WallRenewal){flow->modes, .pattern = trace_of(flow, memory->patterns, component),
+                          .met = trace_of(flow, memory->met, component),
+                          .wanted = trace_of(flow, memory->wanted, component)};
     for (int wall = LOWER; wall <= UPPER; wall++) {
         const WallState *state = state_of(flow, component, wall);
         if (follows_time(state))
             TRY(evaluate(flow, component, wall, time));
-        work.numbers[wall] = state->mean;
-        work.is_patterned[wall] = state->is_patterned;
+        work->numbers[wall] = state->mean;
+        work->is_patterned[wall] = state->is_patterned;
     }
+    return OK;
+}
+
+static Status move_to(Flow *flow, int component, double time, double overshoot)
+{
+    WallRenewal work;
+    TRY(find_renewal(flow, component, time, &work));
+    work.overshoot = overshoot;
     if (component == X && check_inflow(flow, work.numbers, 0, time) != OK)
         return FAIL(BAD_INPUT, "walls.values.u: %s", failure_message());
     return renew_trace(flow->device, flow->settings.precision, trace_extent(flow), &work);
@@ -110,32 +120,99 @@ Status conditions_now(Flow *flow)
     return OK;
 }
 
-/* Any other component has long met the same conditions, and its traces stay as they are. */
-static void note_unsteady_components(Flow *flow)
+/* What the state has on the walls becomes `met`. */
+static Status read_state(Flow *flow, int component)
 {
-    flow->unsteady_on_walls = (unsigned)flow->control.unsettled_walls;
-    flow->control.unsettled_walls = 0;
-    for (int component = 0; component < flow->system.field_count; component++)
-        for (int wall = LOWER; wall <= UPPER; wall++) {
-            const WallState *state = state_of(flow, component, wall);
-            flow->unsteady_on_walls |= (unsigned)(state->is_held || follows_time(state))
-                                       << component;
-            flow->control.unsettled_walls |= (int64_t)state->is_held << component;
-        }
+    const WallCondition *conditions = flow->settings.physics.on_walls[component];
+    return take_trace(flow->device, flow->settings.precision, trace_extent(flow),
+                      &(WallTracing){flow->modes,
+                                     flow_field(flow, flow->state, component),
+                                     {conditions[LOWER].is_gradient, conditions[UPPER].is_gradient},
+                                     trace_of(flow, wall_memory(flow)->met, component)});
+}
+
+/* From `met` to the present conditions, by field. A gradient's counts times the thickness of the
+ * layer that it makes. */
+static Status add_jump(Flow *flow, int component, double jumps[MAX_FIELDS])
+{
+    const Modes *modes = &flow->modes;
+    const Field *field = field_with(&flow->fields, component);
+    const double diffusivity = flow->system.equations[field - flow->fields.at].damping.diffusivity;
+    const double layer =
+        sqrt(diffusivity * flow->now.last_step) + modes->grid.length[X] / pow(modes->count[X], 2);
+    double *jump = &jumps[field->first];
+    double squares[WALL_COUNT];
+    WallRenewal work;
+    TRY(find_renewal(flow, component, flow->now.time, &work));
+    TRY(sum_trace_jumps(flow->device, flow->settings.precision,
+                        (Index){modes->rows.count, 1, modes->count[Z]}, &work, flow->planes));
+    TRY(reduce_planes(flow->comm, flow->planes, modes->rows.count, WALL_COUNT, 0, squares));
+    for (int wall = LOWER; wall <= UPPER; wall++) {
+        const bool is_gradient = flow->settings.physics.on_walls[component][wall].is_gradient;
+        *jump = hypot(*jump, sqrt(squares[wall]) * (is_gradient ? layer : 1));
+    }
+    return OK;
+}
+
+/* A field remembers a wall's values for as long as its slowest mode takes to diffuse. A uniform u
+ * makes no layer. */
+static void note_swing(Flow *flow, int component, int wall)
+{
+    enum { SAMPLES = 16 };
+    const WallState *state = state_of(flow, component, wall);
+    if (component == X || !follows_time(state) || state->is_patterned ||
+        flow->settings.physics.on_walls[component][wall].is_gradient)
+        return;
+    const Field *field = field_with(&flow->fields, component);
+    const double diffusivity = flow->system.equations[field - flow->fields.at].damping.diffusivity;
+    const double end = flow->now.time + flow->now.last_step;
+    const double span = fmin(pow(flow->modes.grid.length[X] / PI, 2) / diffusivity, end);
+    double *swing = &flow->control.wall_swings[field->first];
+    const double last = expression_at(state->formula, (double[]){0, 0, 0, end});
+    for (int i = 1; i <= SAMPLES; i++) {
+        const double time = end - span * pow((double)i / SAMPLES, PI / 2);
+        *swing =
+            fmax(*swing, fabs(expression_at(state->formula, (double[]){0, 0, 0, time}) - last));
+    }
 }
 
 /* A step takes the old data from the state itself. So it needs no memory of them, whether it
  * follows a restart, a step that was taken back, or a caller's change. */
+static Status begin_step(Flow *flow, int component, bool may_jump)
+{
+    TRY(read_state(flow, component));
+    for (int wall = LOWER; wall <= UPPER; wall++)
+        note_swing(flow, component, wall);
+    return may_jump && is_held_tighter(&flow->settings)
+               ? add_jump(flow, component, flow->control.wall_jumps)
+               : OK;
+}
+
+/* Any other component has long met the same conditions, and its traces stay as they are. */
+static Status begin_unsteady_components(Flow *flow)
+{
+    StepControl *control = &flow->control;
+    const int64_t unsettled = control->unsettled_walls;
+    flow->unsteady_on_walls = (unsigned)unsettled;
+    control->unsettled_walls = 0;
+    memset(control->wall_jumps, 0, sizeof control->wall_jumps);
+    memset(control->wall_swings, 0, sizeof control->wall_swings);
+    for (int component = 0; component < flow->system.field_count; component++) {
+        for (int wall = LOWER; wall <= UPPER; wall++) {
+            const WallState *state = state_of(flow, component, wall);
+            flow->unsteady_on_walls |= (unsigned)(state->is_held || follows_time(state))
+                                       << component;
+            control->unsettled_walls |= (int64_t)state->is_held << component;
+        }
+        if (flow->unsteady_on_walls >> component & 1)
+            TRY(begin_step(flow, component,
+                           (unsettled | control->unsettled_walls) >> component & 1));
+    }
+    return OK;
+}
+
 static Status follow_stage(Flow *flow, int component, int stage, double overshoot)
 {
-    const WallCondition *conditions = flow->settings.physics.on_walls[component];
-    if (stage == 0)
-        TRY(take_trace(
-            flow->device, flow->settings.precision, trace_extent(flow),
-            &(WallTracing){flow->modes,
-                           flow_field(flow, flow->state, component),
-                           {conditions[LOWER].is_gradient, conditions[UPPER].is_gradient},
-                           trace_of(flow, wall_memory(flow)->met, component)}));
     const double time = flow->now.time + flow->scheme.c[stage + 1] * flow->now.last_step;
     const Status status = move_to(flow, component, time, overshoot);
     if (status != OK && stage > 0)
@@ -147,8 +224,7 @@ Status conditions_for_stage(Flow *flow, int stage, double overshoot)
 {
     if (!wall_memory(flow)->has_traces)
         TRY(conditions_now(flow));
-    if (stage == 0)
-        note_unsteady_components(flow);
+    TRY(stage == 0 ? begin_unsteady_components(flow) : OK);
     for (int component = 0; component < flow->system.field_count; component++)
         if (flow->unsteady_on_walls >> component & 1)
             TRY(follow_stage(flow, component, stage, overshoot));
@@ -199,6 +275,10 @@ Status conditions_renew(Flow *flow)
 {
     const Physics *physics = &flow->settings.physics;
     conditions_close(flow);
+    if (state_of(flow, Y, LOWER)->is_known &&
+        wall_memory(flow)->bulk_velocity != physics->walls.bulk_velocity)
+        flow->control.unsettled_walls |= 1 << Y;
+    wall_memory(flow)->bulk_velocity = physics->walls.bulk_velocity;
     for (int component = 0; component < flow->system.field_count; component++)
         for (int wall = LOWER; wall <= UPPER; wall++) {
             WallState *state = state_of(flow, component, wall);
@@ -257,13 +337,32 @@ static Status check_held(Flow *flow, HeldWalls arrays, int component)
     return component == X ? check_inflow(flow, means, size, flow->now.time) : OK;
 }
 
+/* No estimate has seen the layer that new arrays make. */
+static Status note_layers(Flow *flow, unsigned changed)
+{
+    double jumps[MAX_FIELDS] = {0};
+    double share = 0;
+    for (int component = 0; component < flow->system.field_count; component++)
+        if (changed >> component & 1) {
+            TRY(read_state(flow, component));
+            TRY(add_jump(flow, component, jumps));
+        }
+    for (int field = 0; field < MAX_FIELDS; field++)
+        if (jumps[field] > 0)
+            share = fmax(share, jumps[field] / fmax(jumps[field], flow->control.sizes[field]));
+    control_note_layer(flow, share);
+    return OK;
+}
+
 Status conditions_hold(Flow *flow, HeldWalls arrays)
 {
     for (int component = 0; component < flow->system.field_count; component++)
         TRY(check_held(flow, arrays, component));
+    unsigned changed = 0;
     for (int component = 0; component < flow->system.field_count; component++)
         for (int wall = LOWER; wall <= UPPER; wall++) {
             WallState *state = state_of(flow, component, wall);
+            changed |= (unsigned)(arrays[component][wall] || state->is_held) << component;
             if (arrays[component][wall]) {
                 const WallPoints points = held_points(flow, arrays[component][wall]);
                 state->is_held = true;
@@ -273,7 +372,7 @@ Status conditions_hold(Flow *flow, HeldWalls arrays)
             }
         }
     wall_memory(flow)->sealed = sealed_components(flow, &flow->system);
-    return OK;
+    return flow->settings.step == 0 && flow->now.steps > 0 ? note_layers(flow, changed) : OK;
 }
 
 /* By a difference of second order, well within a step. It looks back where it can, since the flow

@@ -11,11 +11,13 @@ void conditions_add_drivers(const Flow *flow, Drivers *drivers);
 
 /* Makes the wanted traces the conditions of this instant. */
 Status conditions_now(Flow *flow);
-/* Makes them those of a stage's y, so that the state meets the conditions at its end. */
+/* Makes them those of a stage's y, so that the state meets the conditions at its end. The first
+ * stage also tells the step's control how far they jump, and how far they have swung. */
 Status conditions_for_stage(Flow *flow, int stage, double overshoot);
 
 /* Arrays [ny][nz] on the host, by component and wall, or NULL for the case's own condition. The
- * state meets them from the next stage on. If they are BAD_INPUT, nothing changes. */
+ * state meets them from the next stage on. If they are BAD_INPUT, nothing changes. A new jump
+ * shortens the next step. It is collective. */
 typedef double *HeldWalls[MAX_FIELDS][WALL_COUNT];
 Status conditions_hold(Flow *flow, HeldWalls arrays);
 

@@ -38,6 +38,7 @@ typedef struct {
     WallState on_walls[MAX_FIELDS][WALL_COUNT];
     unsigned sealed; /* the components that only diffuse through the walls, at given rates */
     bool has_traces;
+    double bulk_velocity; /* the last that was asked for */
 } WallMemory;
 
 static inline WallMemory *wall_memory(const Flow *flow)

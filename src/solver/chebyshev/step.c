@@ -1,8 +1,10 @@
 #include "solver/chebyshev/step.h"
 
 #include "solver/chebyshev/conditions.h"
+#include "solver/chebyshev/fields.h"
 #include "solver/chebyshev/sides.h"
 #include "solver/chebyshev/stage_kernels.h"
+#include "solver/flow/estimate.h"
 #include "solver/flow/tangents.h"
 
 /* The least diffusion that the biharmonic sweeps get, over the square of the finest spacing. Their
@@ -166,11 +168,27 @@ WallStage walls_stage(const Flow *flow, int number)
     return stage;
 }
 
+/* So that y + overshoot × (y - state) has a bulk velocity that the state may not have yet. */
+static Status aim_at_bulk_velocity(Flow *flow, WallStage *stage)
+{
+    MeanProfile stream;
+    TRY(walls_mean_profile(flow, state_field(flow, Y), &stream));
+    const double jump = stage->walls.bulk_velocity - stream.mean;
+    stage->walls.bulk_velocity -= stage->overshoot / (1 + stage->overshoot) * jump;
+    if (is_held_tighter(&flow->settings))
+        flow->control.wall_jumps[VELOCITY_FIELD] =
+            hypot(flow->control.wall_jumps[VELOCITY_FIELD], jump);
+    return OK;
+}
+
 Status walls_update(Flow *flow, int number)
 {
     TRY(walls_reserve_terms(flow));
     WallStage stage = walls_stage(flow, number);
+    const bool may_miss_bulk =
+        number == 0 && stage.walls.holds_bulk_velocity && flow->control.unsettled_walls >> Y & 1;
     TRY(conditions_for_stage(flow, number, stage.overshoot));
+    TRY(may_miss_bulk ? aim_at_bulk_velocity(flow, &stage) : OK);
     TRY(pipeline_terms(flow->pipeline, wall_memory(flow)->terms));
     TRY(run_stage(flow, &stage, flow->fields.count - 1));
     for (stage = for_change(stage); stage.tangent++ < flow->tangents;) {

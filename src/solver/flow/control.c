@@ -255,7 +255,10 @@ Status control_judge(Flow *flow, const StepError *error, double particles)
     if (!isfinite(error->largest + particles))
         return fail_as_not_finite(flow, error->subject);
     const bool persists = error->largest > 0.7 * control->largest;
-    control->subject = particles > error->largest ? "the particles" : error->subject;
+    const double worst = fmax(error->largest, error->with_jumps);
+    control->subject = particles > worst        ? "the particles"
+                       : worst > error->largest ? error->jumper
+                                                : error->subject;
     control->error = error->with_aliases;
     control->largest = error->largest;
     control->shock *= SHOCK_MEMORY;
@@ -282,7 +285,7 @@ Status control_judge(Flow *flow, const StepError *error, double particles)
     if (is_fixed)
         control_restart(flow);
     else
-        plan_next_step(flow, fmax(error->largest, particles), error->decay);
+        plan_next_step(flow, fmax(worst, particles), error->decay);
     return OK;
 }
 
@@ -310,5 +313,22 @@ void control_note_shock(Flow *flow, double share)
         control->step /= 1 + SHOCK * (share - 2 * control->shock);
         control->error = 0;
     }
+    if (control->unsettled_walls)
+        control_note_layer(flow, share);
+    control->shock = fmax(control->shock, share);
+}
+
+/* A step that makes a layer errs by a tenth of the jump, unless diffusion hardly crosses a cell in
+ * it. */
+void control_note_layer(Flow *flow, double share)
+{
+    StepControl *control = &flow->control;
+    const double finest = flow->modes.grid.length[X] / pow(flow->modes.count[X], 2);
+    double diffusivity = 0;
+    for (int row = 0; row < flow->fields.count; row++)
+        diffusivity = fmax(diffusivity, flow->system.equations[row].damping.diffusivity);
+    if (share > 2 * control->shock)
+        control->step =
+            fmin(control->step, finest * finest / diffusivity / (share - 2 * control->shock));
     control->shock = fmax(control->shock, share);
 }

@@ -26,3 +26,5 @@ void control_restart(Flow *flow);
 void control_note_change(Flow *flow, const Sketches *before, const Sketches *after);
 /* The same for anything else that has changed by this share of itself. */
 void control_note_shock(Flow *flow, double share);
+/* A wall's condition has jumped by this share of its field. */
+void control_note_layer(Flow *flow, double share);

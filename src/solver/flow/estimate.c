@@ -29,6 +29,15 @@ static const double ROUNDINGS = 16;
 /* Under the built-in physics, a field that grows by this factor in a chosen step has just begun. */
 static const double SUDDEN = 10;
 
+/* A jump on a wall leaves up to this many times its size in the estimate, however short the step.
+ */
+static const double JUMP_ERROR = 4;
+
+/* Walls that change leave a layer of error even in a uniform field, which must not be judged
+ * against itself. So a field's variation counts as at least this share of their swing, or of the
+ * field. */
+static const double LEAST_VARIATION = 0.1;
+
 /* For the values that have `stages` behind them. */
 static Estimation estimation_of(const Flow *flow, int row, int stages)
 {
@@ -267,6 +276,12 @@ static double shift_noise_of_paths(const Flow *flow, const Norms *velocity)
     return flow->now.last_step * velocity->of[NEAR_CUTOFF].end * density;
 }
 
+bool is_held_tighter(const FlowSettings *settings)
+{
+    return settings->step == 0 &&
+           (physics_is_typed(&settings->physics) || has_eddy_stress(&settings->physics));
+}
+
 /* Between walls the tolerance is loose, for turbulence at the largest CFL number. A stiff explicit
  * term holds the step far below that, and its instability would grow until it filled the tolerance.
  * Such noise errs by more than it changes the field, so a tenth of the change is always allowed.
@@ -274,9 +289,8 @@ static double shift_noise_of_paths(const Flow *flow, const Norms *velocity)
 static double share_of_tolerance(const Flow *flow, bool is_tangent, double change)
 {
     const FlowSettings *settings = &flow->settings;
-    const bool may_be_stiff =
-        physics_is_typed(&settings->physics) || has_eddy_stress(&settings->physics);
-    if (!settings->grid.has_walls || !(may_be_stiff || is_tangent) || settings->step > 0)
+    if (!settings->grid.has_walls || !(is_held_tighter(settings) || is_tangent) ||
+        settings->step > 0)
         return 1;
     const double least =
         fmin(fmax(LEAST_SHARE, change / 10 / settings->tolerance), is_tangent ? WAVE_SHARE : 1);
@@ -292,6 +306,16 @@ static double slack_of(const Flow *flow, int row, Measure measure, double change
            (measure == GRADIENT ? GRADIENT_SLACK : 1);
 }
 
+/* Of a value for each field, over those that are judged together with this row's. */
+static double of_whole(const Flow *flow, int row, const double *values)
+{
+    double size = 0;
+    FOR_EACH_FIELD(field, &flow->fields)
+        if (field->whole == flow->stepped.at[row].first)
+            size = hypot(size, values[field->first]);
+    return size;
+}
+
 static void judge_field(const Flow *flow, int row, const Norms *all, const double *terms,
                         StepError *found)
 {
@@ -300,13 +324,26 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
     const double smallest = flow->settings.precision == SINGLE ? FLT_MIN : sqrt(DBL_MIN);
     const double rounding = estimate_rounding(flow) * terms[row] + smallest / FLT_EPSILON;
     const double steepest = fmax(sqrt(corner_k_squared(&flow->modes)), shell_width(&flow->modes));
+    const double jump = of_whole(flow, row, flow->control.wall_jumps);
+    const double swing = fmin(of_whole(flow, row, flow->control.wall_swings), norms->of[MEAN].end);
+    const double lacking = fmax(LEAST_VARIATION * swing - norms->of[FLUCTUATION].end, 0);
     for (Measure measure = FLUCTUATION; measure <= MEAN; measure++) {
-        const double floor = rounding * (measure == GRADIENT ? steepest : 1);
+        const double scale = measure == GRADIENT ? steepest : 1;
+        const double floor = rounding * scale;
         const double start = norms->of[measure].start;
         const double end = norms->of[measure].end;
         const double slack = slack_of(flow, row, measure, fabs(end / start - 1));
-        const double error = larger(0, norms->of[measure].error - floor) /
-                             (slack * end + floor / flow->settings.tolerance);
+        const double size = end + (measure == MEAN ? 0 : lacking * scale);
+        const double excess = larger(0, norms->of[measure].error - floor);
+        const double least = floor / flow->settings.tolerance;
+        const double error = larger(0, excess - JUMP_ERROR * jump * scale) / (slack * size + least);
+        /* A jump must not tighten the tolerance or take a step back, but the steps follow a
+         * feedback by it. */
+        const double loose = excess / ((measure == GRADIENT ? GRADIENT_SLACK : 1) * size + least);
+        if (jump > 0 && loose > found->with_jumps) {
+            found->with_jumps = loose;
+            found->jumper = field->phrase;
+        }
         const bool is_sudden =
             flow->settings.step == 0 && !takes_steps_back(&flow->settings) && end > SUDDEN * start;
         const bool is_settled =

@@ -20,9 +20,11 @@ typedef struct {
     /* The same without the fields that were still zero after the first stage. Those grow as a high
      * power of the time, so their first estimate is of their own size however short the step. */
     double settled;
-    double growth;     /* of the measure that has that settled error, as a share */
-    double decay;      /* the most e-folds by which a field fell */
-    double path_noise; /* the most that phase shifts add to a particle's error, in cells */
+    double with_jumps;  /* the largest with a caller's jumps on the walls, at the loose tolerance */
+    const char *jumper; /* the field that has that */
+    double growth;      /* of the measure that has that settled error, as a share */
+    double decay;       /* the most e-folds by which a field fell */
+    double path_noise;  /* the most that phase shifts add to a particle's error, in cells */
     double sizes[MAX_FIELDS];
     double term_sizes[MAX_FIELDS]; /* the same with the step's terms, before they cancel */
 } StepError;
@@ -35,6 +37,9 @@ Status estimate_stage(Flow *flow, int number, StepError *error);
 /* Strong damping may wipe out a source's effect within a long step, and with it the estimate. So
  * the last stage may leave its decay to this, which looks first. */
 Status estimate_and_decay(Flow *flow);
+
+/* Whether a stiff explicit term may tighten the loose tolerance between walls. */
+bool is_held_tighter(const FlowSettings *settings);
 
 /* The solves between walls multiply rounding by this factor, which grows as nx². */
 double rounding_growth(const Grid *grid);

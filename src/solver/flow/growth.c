@@ -12,11 +12,14 @@ static const double SOURCE_MARGIN = 2;
 /* Roundings of a whole field, mean included, that the steps between two checks may add. */
 static const double ROUNDINGS = 256;
 
+/* A wall that changes in any step may do any work between two checks. */
 void ceilings_raise(Flow *flow)
 {
-    for (int field = 0; field < MAX_FIELDS; field++)
-        flow->diagnostics.ceilings.impulses[field] +=
-            flow->now.last_step * flow->force.last.size[field];
+    FOR_EACH_FIELD(field, &flow->fields)
+        flow->diagnostics.ceilings.impulses[field->first] +=
+            flow->unsteady_on_walls & components_of(field)
+                ? INFINITY
+                : flow->now.last_step * flow->force.last.size[field->first];
 }
 
 /* From an amount to the square of its field's size. */
@@ -30,11 +33,8 @@ static double power_of(const Flow *flow, const Field *field)
     return factor_of(field) * fabs(flow->diagnostics.means.totals.sources[field->first]);
 }
 
-/* A wall that changes may do any work between two checks. */
 static double raised_ceiling(const Flow *flow, const Field *field)
 {
-    if (flow->unsteady_on_walls & components_of(field))
-        return INFINITY;
     const Ceilings *last = &flow->diagnostics.ceilings;
     const double power = fmax(last->powers[field->first], power_of(flow, field));
     return hypot(last->sizes[field->first],

@@ -29,6 +29,8 @@ typedef struct {
     double largest_terms[MAX_FIELDS]; /* of the estimates' term_sizes in this launch */
     /* While a step is being taken back: its first length, and the most that it may now have. */
     double first_try, next_try;
+    /* By field, for the estimate of the present step; see chebyshev/conditions.h. */
+    double wall_jumps[MAX_FIELDS], wall_swings[MAX_FIELDS];
     bool nears_pulse, crosses_jump;
     bool has_warned;
     const char *subject; /* what had the largest error */
