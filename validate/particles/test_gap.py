@@ -294,6 +294,18 @@ def test_ranks_restarts_and_branches_keep_the_bits(whorl, device, kind):
     assert read_family(particle_files(out)[0], "dust")["position"][:, 0].min() > FALLING["radius"]
 
 
+def test_what_has_stuck_stays_so_in_a_branch_with_a_smaller_radius(whorl):
+    dust = {"name": "dust", "at_wall": "stick", **FALLING}
+    settings = {"initial": {"kind": "rest"}, "time": {"end": 0.6}}
+    before = last_family(run(whorl, "out", [dust], **settings), "dust")["position"]
+    stuck = before[:, 0] == FALLING["radius"]
+    settings["initial"] = {"kind": "checkpoint", "path": "out/checkpoint.h5"}
+    lifted = dust | {"radius": 0.01, "gravity": [1, 1]}
+    after = last_family(run(whorl, "branch", [lifted], **settings), "dust")["position"]
+    assert stuck.any()
+    assert (after[stuck] == [[0.01, y] for y in before[stuck, 1]]).all()
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [

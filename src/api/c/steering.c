@@ -227,6 +227,9 @@ Status steer_numbers(Simulation *simulation, Case *settings, Case *next)
         return FAIL(BAD_INPUT, "%s", cause);
     }
     TRY(status);
+    for (int i = 0; simulation->particles && i < simulation->particles->count; i++)
+        TRY(agree(flow->comm,
+                  family_keep_stuck(&simulation->particles->families[i], &next->particles[i])));
     if (settings->flow.forcing.energy > 0)
         flow->force.energy = settings->flow.forcing.energy;
     if (flow->now.steps > 0)

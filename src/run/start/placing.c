@@ -180,21 +180,28 @@ static bool starts_alike(const ParticleFamily *a, const ParticleFamily *b)
                0;
 }
 
+/* The family of that name in the checkpoint's case. Failing that, the same. */
+static ParticleFamily parent_family(const Input *checkpoint, const ParticleFamily *settings)
+{
+    ParticleFamily found = *settings;
+    char *yaml = input_text(checkpoint, "case");
+    Case *parent = malloc(sizeof *parent);
+    if (yaml && parent && case_parse(input_path(checkpoint), yaml, NO_OVERRIDES, parent) == OK)
+        for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
+            if (strcmp(parent->particles[i].name, settings->name) == 0)
+                found = parent->particles[i];
+    free(parent);
+    free(yaml);
+    return found;
+}
+
 /* Whether the case names places that the checkpoint's did not. Probes are always where it says. */
 static bool has_new_places(const Input *checkpoint, const ParticleFamily *settings)
 {
     if (settings->count > 0 || settings->fixed)
         return settings->count == 0;
-    char *yaml = input_text(checkpoint, "case");
-    Case *parent = malloc(sizeof *parent);
-    bool is_new = false;
-    if (yaml && parent && case_parse(input_path(checkpoint), yaml, NO_OVERRIDES, parent) == OK)
-        for (int i = 0; i < MAX_PARTICLE_FAMILIES; i++)
-            is_new |= strcmp(parent->particles[i].name, settings->name) == 0 &&
-                      !starts_alike(settings, &parent->particles[i]);
-    free(parent);
-    free(yaml);
-    return is_new;
+    const ParticleFamily parent = parent_family(checkpoint, settings);
+    return !starts_alike(settings, &parent);
 }
 
 bool family_goes_on(const Input *checkpoint, const ParticleFamily *settings)
@@ -226,6 +233,8 @@ Status family_inherit(Family *family, const Input *checkpoint)
     const FilePath velocity = checkpoint_name(family->settings, "velocity");
     TRY(read_vectors(family, checkpoint, checkpoint_name(family->settings, "position").text,
                      family->position));
+    const ParticleFamily parent = parent_family(checkpoint, family->settings);
+    TRY(family_keep_stuck(family, &parent));
     family->released = !family->velocity || input_has(checkpoint, velocity.text);
     if (family->velocity && family->released)
         return read_vectors(family, checkpoint, velocity.text, family->velocity);

@@ -70,6 +70,18 @@ Gap family_gap(const Family *family)
     return grid->has_walls ? (Gap){radius, grid->length[X] - radius} : (Gap){-INFINITY, INFINITY};
 }
 
+Status family_keep_stuck(Family *family, const ParticleFamily *was)
+{
+    const Grid *grid = &family->context->grid;
+    if (was->at_wall != STICK || was->radius == family->settings->radius)
+        return OK;
+    const Resizing resizing = {{was->radius, grid->length[X] - was->radius},
+                               family_gap(family),
+                               dimension_count(grid),
+                               family->position};
+    return move_stuck_particles(family->context->device, DOUBLE, family_extent(family), &resizing);
+}
+
 static Status copy_vectors(const Family *family, double *to, const double *from)
 {
     const size_t bytes = family->count * dimension_count(&family->context->grid) * sizeof(double);

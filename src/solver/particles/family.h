@@ -51,6 +51,9 @@ Part family_rows(const Family *family, double *values);
 Index family_extent(const Family *family);
 Gap family_gap(const Family *family);
 
+/* The family had other settings. Those that have stuck stay on their wall, at the new radius. */
+Status family_keep_stuck(Family *family, const ParticleFamily *was);
+
 /* Copies their state before a step, or back again. */
 Status family_save(Family *family);
 Status family_take_back(Family *family);

@@ -14,6 +14,13 @@ POINTWISE void scatter_at(const Scattering *scattering, Index at)
         margin + (scattering->grid.length[at.k] - 2 * margin) * random_uniform(key);
 }
 
+POINTWISE void move_stuck_at(const Resizing *resizing, Index at)
+{
+    double *x = resizing->position + at.j * resizing->dimensions;
+    if (at.k == X && is_at_wall(resizing->was, *x))
+        *x = *x <= resizing->was.least ? resizing->is.least : resizing->is.most;
+}
+
 /* Returns what the stage adds to the integral. */
 POINTWISE double increment(const Carrying *carrying, Index at)
 {
@@ -197,6 +204,7 @@ POINTWISE void add_advection_at(const Advecting *advecting, Index at)
 }
 
 LOOP(scatter_particles, Scattering, scatter_at)
+LOOP(move_stuck_particles, Resizing, move_stuck_at)
 LOOP(carry_particles, Carrying, carry_at)
 LOOP(drag_particles, Dragging, drag_at)
 LOOP(drag_between_walls, Dragging, drag_between_walls_at)

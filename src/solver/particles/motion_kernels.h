@@ -24,6 +24,12 @@ typedef struct {
     double *position;
 } Scattering;
 
+typedef struct {
+    Gap was, is;
+    int dimensions;
+    double *position;
+} Resizing;
+
 /* The particles on which a step's error is estimated: every stride-th, from this rank's first-th.
  */
 typedef struct {
@@ -75,6 +81,7 @@ typedef struct {
 } Advecting;
 
 DECLARE_LOOP(scatter_particles, Scattering)
+DECLARE_LOOP(move_stuck_particles, Resizing)
 DECLARE_LOOP(carry_particles, Carrying)
 DECLARE_LOOP(drag_particles, Dragging)
 /* Over (1, particle, 1). */
