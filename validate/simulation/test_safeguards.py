@@ -151,6 +151,9 @@ def test_a_decay_that_single_precision_loses_is_named(whorl):
     assert "round away" not in whorl("run", case, slow, "--fresh").stdout
     for step in ("time.step=0.002", "time={end: 0.02}"):
         assert "round away" not in whorl("run", case, "precision=single", step, "--fresh").stdout
+    branch = "initial={kind: checkpoint, path: out/checkpoint.h5, time: keep}"
+    later = (branch, "time.end=0.04", "time.cfl=1", "output.directory=branch")
+    assert "round away" not in whorl("run", case, "precision=single", *later).stdout
 
 
 def test_the_residual_is_not_measured_on_a_sliver(whorl, tmp_path):

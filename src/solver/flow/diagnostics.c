@@ -64,7 +64,7 @@ static void warn_of_lost_decay(Flow *flow, const Field *field)
     const double change = fabs(watch->amounts[field->first] / amount - 1) /
                           (2 * stages * (double)MAX(flow->now.steps - watch->steps, 1));
     watch->amounts[field->first] = amount;
-    const bool is_early = flow->settings.step == 0 && flow->now.time < 16 * watch->longest_step;
+    const bool is_early = flow->settings.step == 0 && watch->span < 16 * watch->longest_step;
     if (watch->decay_is_lost || is_early || flow->settings.precision != SINGLE || amount == 0 ||
         loss < precision_epsilon(DOUBLE) ||
         fmax(loss, change) >= FEWEST_ROUNDINGS * precision_epsilon(SINGLE))
@@ -184,6 +184,7 @@ Status diagnostics_end_step(Flow *flow, double error, BudgetCheck *check)
     add_step_to_row(flow, error, &diagnostics->row);
     ceilings_raise(flow);
     diagnostics->resolution.longest_step = fmax(diagnostics->resolution.longest_step, step);
+    diagnostics->resolution.span += step;
     /* The means at the step's end lack a force that has ended there. */
     if (!check->is_wanted ||
         (flow->scheme.shares[end] > 0 && check->was_forced != prescribed_is_on(flow)))

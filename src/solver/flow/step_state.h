@@ -56,8 +56,8 @@ typedef struct {
 typedef struct {
     bool is_unresolved[MAX_FIELDS];
     bool decay_is_lost, has_thin_layers;
-    double longest_step;
-    int64_t steps; /* at the last look, and the fields' amounts then */
+    double longest_step, span; /* of its steps */
+    int64_t steps;             /* at the last look, and the fields' amounts then */
     double amounts[MAX_FIELDS];
     int64_t next_look;      /* at the tails */
     Tail tails[MAX_FIELDS]; /* the least so far */
