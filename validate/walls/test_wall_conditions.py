@@ -376,6 +376,7 @@ def test_a_batch_of_unlike_conditions_has_the_bits_of_its_runs_alone(whorl, devi
     [
         ({"values": {"u": [1, 0]}}, "walls.values.u: there is a net inflow"),
         ({"values": {"u": ["t*sin(y)^2", 0]}}, "walls.values.u: there is a net inflow"),
+        ({"values": {"u": ["sign(sin(y))", 0]}}, "the mean of u over the grid's points is"),
         ({"gradients": {"u": [0, 0]}}, "u takes only values"),
         ({"gradients": {"v": [1, None]}}, "a no-slip wall takes no gradient"),
         ({"kind": "free-slip", "values": {"v": [None, 1]}}, "a free-slip wall takes no value"),

@@ -2,7 +2,8 @@
 
 #include "solver/flow/diagnostics.h"
 
-/* Against conduction between the walls' present means. In a steady state all four agree. */
+/* Against conduction between the walls' present means. In a steady state between sealed walls all
+ * four agree. */
 static void add_nusselt_numbers(const Flow *flow, const WallMeans *means, NamedMeans *named)
 {
     const Physics *physics = &flow->settings.physics;

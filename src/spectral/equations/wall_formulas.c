@@ -66,7 +66,8 @@ Status check_net_inflow(const double means[WALL_COUNT], double size, Precision p
     if (fabs(means[LOWER] - means[UPPER]) <= fmax(1e-8, 8 * precision_epsilon(precision)) * size)
         return OK;
     return FAIL(BAD_INPUT,
-                "there is a net inflow or outflow through the walls at t = %g: the mean of u is "
+                "there is a net inflow or outflow through the walls at t = %g: the mean of u over "
+                "the grid's points is "
                 "%.12g on the lower one and %.12g on the upper one. The fluid is incompressible, "
                 "so the two must be equal",
                 time, means[LOWER], means[UPPER]);
