@@ -240,6 +240,7 @@ def random_walls(seed):
     for wall in 0, 1:
         walls[pick("values", "gradients")]["c"][wall] = pick(0, 1, "sin(2*pi*y/9 + t)")
     equations = {name: " + ".join(term() for _ in range(3)) for name in "cduv"}
+    equations["d"] = f"x*({GAP} - x)*({equations['d']})"  # nothing may carry it in
     equations["c"] += f" - advect(c) + a*{pick('lap(c)', 'dx(dx(c))')}/9"
     case = case_of(pick("channel", "convection")) | {"walls": walls, "equations": equations}
     check_derivatives(case | {"fields": dict.fromkeys("cd", "scalar")})
