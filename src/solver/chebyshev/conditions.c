@@ -138,8 +138,7 @@ static Status add_jump(Flow *flow, int component, double jumps[MAX_FIELDS])
     const Modes *modes = &flow->modes;
     const Field *field = field_with(&flow->fields, component);
     const double diffusivity = flow->system.equations[field - flow->fields.at].damping.diffusivity;
-    const double layer =
-        sqrt(diffusivity * flow->now.last_step) + modes->grid.length[X] / pow(modes->count[X], 2);
+    const double layer = sqrt(diffusivity * flow->now.last_step) + finest_cell(modes);
     double *jump = &jumps[field->first];
     double squares[WALL_COUNT];
     WallRenewal work;

@@ -17,7 +17,7 @@ static const double ENDLESS = 1e18;
 
 static double stiffening(const Modes *modes, double diffusion)
 {
-    const double finest = modes->grid.length[X] / 2 / pow(modes->count[X], 2);
+    const double finest = finest_cell(modes) / 2;
     const double least = diffusion > 0 ? LEAST_IN_A_STEP : LEAST_IN_A_PROJECTION;
     return fmax(least * finest * finest - diffusion, 0);
 }

@@ -95,20 +95,6 @@ static double wave_step(const Flow *flow)
     return sqrt(2 * WAVE_SHARE * settings->tolerance) / hypot(flow->frequency, sqrt(fmax(rise, 0)));
 }
 
-/* An adjoint may hold waves that the state lacks, and between walls its slowest decay is not exact
- * either. Their estimate is (rate × step)^p / p!. */
-static double taped_step(const Flow *flow)
-{
-    const Grid *grid = &flow->settings.grid;
-    const int order = flow->scheme.order;
-    double rate = flow->frequency;
-    for (int row = 0; row < flow->fields.count && grid->has_walls; row++)
-        rate = fmax(rate, flow->system.equations[row].damping.diffusivity *
-                              pow(2 * PI / grid->length[X], 2));
-    const double share = grid->has_walls ? WAVE_SHARE : 1;
-    return pow(tgamma(order + 1) * share * flow->settings.tolerance, 1.0 / order) / rate;
-}
-
 static double longest_step(const Flow *flow, double cfl_rate)
 {
     const double stable = stable_step(flow, cfl_rate);
@@ -117,8 +103,6 @@ static double longest_step(const Flow *flow, double cfl_rate)
     const double beyond =
         flow->settings.grid.dealias == PHASE_SHIFT ? BEYOND_WITH_ALIASES : INFINITY;
     const double longest = fmin(flow->settings.cfl / cfl_rate, wave_step(flow));
-    if (flow->is_taped)
-        return fmin(fmin(longest, stable), taped_step(flow));
     return fmin(longest, error > VISIBLE * flow->settings.tolerance ? beyond * stable : stable);
 }
 
@@ -323,7 +307,7 @@ void control_note_shock(Flow *flow, double share)
 void control_note_layer(Flow *flow, double share)
 {
     StepControl *control = &flow->control;
-    const double finest = flow->modes.grid.length[X] / pow(flow->modes.count[X], 2);
+    const double finest = finest_cell(&flow->modes);
     double diffusivity = 0;
     for (int row = 0; row < flow->fields.count; row++)
         diffusivity = fmax(diffusivity, flow->system.equations[row].damping.diffusivity);

@@ -139,6 +139,11 @@ double rounding_growth(const Grid *grid)
     return grid->has_walls ? fmax(pow(grid->n[X] / 16., 2), 1) : 1;
 }
 
+double finest_cell(const Modes *modes)
+{
+    return modes->grid.length[X] / pow(modes->count[X], 2);
+}
+
 double estimate_rounding(const Flow *flow)
 {
     return ROUNDINGS * rounding_growth(&flow->settings.grid) *

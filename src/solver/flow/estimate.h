@@ -43,6 +43,8 @@ bool is_held_tighter(const FlowSettings *settings);
 
 /* The solves between walls multiply rounding by this factor, which grows as nx². */
 double rounding_growth(const Grid *grid);
+/* About the width of the cell at a wall. */
+double finest_cell(const Modes *modes);
 
 /* The share of a field that rounding may leave in its estimate. */
 double estimate_rounding(const Flow *flow);

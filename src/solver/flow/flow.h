@@ -92,7 +92,6 @@ struct Flow {
     double eddy_viscosity;      /* as in a Stage; it is held through a step */
     unsigned unsteady_on_walls; /* the components whose conditions there may change */
     StageCallback callback;
-    bool is_taped;                   /* for an adjoint, whose own error no estimate sees */
     double growth_rates[MAX_FIELDS]; /* of the tangents, in the last step */
     Stopwatch *stopwatch;            /* that times the passes outside the pipeline, or NULL */
 
