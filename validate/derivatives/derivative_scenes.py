@@ -317,18 +317,21 @@ def waves_at_rest():
 
 
 def hidden_rates():
-    """Each state is steady, so its steps see nothing of what a wave cos(5 x) would do on it."""
+    """Each state is steady, so its steps see nothing of what a wave cos(5 x) would do on it.
+    Nor may the larger weight of a mean or of another field hide that."""
     fluid = {"problem": "flow", "grid": SQUARE, "device": DEVICE, "time": {"end": 5}}
     stream = {"initial": {"kind": "formula", "fields": {"u": "1"}}, "physics": {"viscosity": 0}}
-    for case, name, exact in (
-        (typed({"c": "c*(1 - c)"}, {"c": "1"}, time={"end": 5}), "c", np.exp(-5)),
-        (typed({"c": "sin(c)"}, {}, time={"end": 5}), "c", np.exp(5)),
-        (typed({"c": "3*d", "d": "-3*sin(c)"}, {}, time={"end": 5}), "c", np.cos(15)),
-        (fluid | stream, "v", np.cos(25)),
+    pendulum = {"c": "3*d", "d": "-3*sin(c)", "e": "0"}
+    for case, name, means, exact in (
+        (typed({"c": "c*(1 - c)"}, {"c": "1"}, time={"end": 5}), "c", {}, np.exp(-5)),
+        (typed({"c": "sin(c)"}, {}, time={"end": 5}), "c", {}, np.exp(5)),
+        (typed(pendulum, {}, time={"end": 5}), "c", {"e": 1e4}, np.cos(15)),
+        (fluid | stream, "v", {"v": 100}, np.cos(25)),
     ):
         with whorl.Flow(case) as flow:
             wave = {name: np.cos(5 * flow.coordinates[0]) + np.zeros(flow.shape)}
-            found = dot(wave, flow.vjp()(wave).fields) / dot(wave, wave)
+            weights = wave | {other: mean + wave[name] for other, mean in means.items()}
+            found = dot(wave, flow.vjp()(weights).fields) / dot(wave, wave)
         # Up to 60 substeps, each within the tolerance.
         assert found == pytest.approx(exact, rel=60 * 2e-4)
     case = fluid | {"initial": {"kind": "rest"}, "physics": {"viscosity": 0.1}}
@@ -336,6 +339,16 @@ def hidden_rates():
         gradient = flow.vjp()(wave)
     exact = dot(wave, wave) * (1 - np.exp(-12.5)) / 2.5
     assert [dot(wave, gradient.force), gradient.parameters["A"]] == pytest.approx([exact] * 2, 2e-4)
+
+
+def silent_terms():
+    """The terms of a parameter that is zero leave nothing in the state for the steps to follow."""
+    for term, exact in ("a*sin(20*t)", (1 - np.cos(20)) / 20), ("a*c^2", (1 - np.exp(-10)) / 10):
+        case = typed({"c": "-5*c", "d": term}, {"c": "1"}, time={"end": 1}, parameters={"a": 0})
+        with whorl.Flow(case) as flow:
+            slope = flow.vjp()({"d": np.ones(flow.shape)}).parameters["a"]
+            assert flow.parameters["a"] == 0 == flow.get("d").max()
+            assert slope / np.prod(flow.grid) == pytest.approx(exact, rel=5 * 2e-4)  # 5 e-folds
 
 
 def substeps_between_walls():
@@ -360,10 +373,13 @@ def slopes_of_numbers():
         ("0.05*exp(a)", 1e-12, 0.05),
         ("0.05*exp(1e6*a)", 1e-20, 5e4),
         ("5e-14/a", 1e-12, -5e10),
+        ("5e-8/(a + 1e-6)", 0, -5e4),
+        ("0.05 + (exp(0.3*a) - 1)", 0, 0.3),
+        ("0.05 - 1e-6 + max(a, 0)", 1e-6, 1),
         ("a >= 1 ? 0.05 : 0.1", 1, 0),
         ("0.05 + abs(a)", 0, 0),
     ):
-        assert slope(viscosity, a) == pytest.approx(factor * exact, rel=1e-8), viscosity
+        assert slope(viscosity, a) == pytest.approx(factor * exact, rel=1e-7), viscosity
 
 
 def digest(flow, gradient):

@@ -38,6 +38,7 @@ def test_chosen_steps_chains_and_refusals(whorl, device):
         "chosen_steps",
         "waves_at_rest",
         "hidden_rates",
+        "silent_terms",
         "substeps_between_walls",
         "slopes_of_numbers",
         "recovery",

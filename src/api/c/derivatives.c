@@ -78,7 +78,7 @@ Status derivatives_vjp(WhorlFlow *flow, const Goal *goal, double memory, int64_t
     TRY(tapes_record(&adjoint->tapes, flow->linearisation,
                      memory < 0 ? adjoint->default_memory : memory));
     const Status status = driven_advance(flow, goal);
-    tapes_stop(&adjoint->tapes);
+    TRY(tapes_stop(&adjoint->tapes));
     adjoint->tapes.newest->is_dropped = status != OK;
     *number = adjoint->tapes.newest->number;
     return status;

@@ -1,20 +1,21 @@
 /* Any number of a case may follow from a parameter, by a formula or by a rule such as that of
  * physics.kmax_eta. So the case is read again on either side of it, which gives those numbers'
- * slopes to 1e-8 or better. From there on the derivative is exact. */
+ * slopes to about 1e-10, or 1e-7 at a tiny parameter. From there on the derivative is exact. */
 #include "api/c/slopes.h"
 
 #include "api/c/steering.h"
 #include "solver/chebyshev/conditions.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Near the cube root of the rounding, where the two errors of a central difference balance. */
 static const double NUDGE = 0x1p-17;
 
-/* A number that moves by less than this share of a nudge is mostly rounding, as 1 + a is for a tiny
- * a. It gets a larger nudge. */
-static const double FAINT = 0x1p-8;
+/* A tiny parameter does not tell on what scale a number depends on it: compare 1/a with 1 + a. So
+ * its nudges rise by this factor, up to that for 1. Those of 0 rise from that for the second. */
+static const double RUNG = 0x1p8, LOWEST_RUNG = 0x1p-40;
 
 /* Among the coefficients: a constant power, or the walls' pressure gradient. */
 enum { DRIVE = -1 };
@@ -81,46 +82,54 @@ static double slope_at(double middle, Side sides[2], int name)
     return left * right <= 0 ? 0 : fabs(left) < fabs(right) ? left : right;
 }
 
-/* Finds those that are not `known` yet, by a nudge of a parameter of this size. */
-static Status nudge_slopes(const Flow *own, TypedCase *typed, int parameter, double size,
-                           Coefficients *known, Coefficients *slopes)
+/* For each number, the slope that best agrees with that of the next larger nudge. */
+typedef struct {
+    Coefficients latest, best;
+    Coefficients trust; /* in the best: the inverse of its relative error */
+} Ladder;
+
+static Status climb(const Flow *own, TypedCase *typed, int parameter, double nudge, Ladder *ladder)
 {
     Side middle;
     Side sides[2];
     TRY(read_side(own, typed, parameter, 0, &middle));
-    TRY(read_side(own, typed, parameter, -NUDGE * size, &sides[0]));
-    TRY(read_side(own, typed, parameter, NUDGE * size, &sides[1]));
-    if (sides[0].offset == sides[1].offset)
-        return slopes->count > 0
-                   ? OK
-                   : FAIL(BAD_INPUT, "the case is wrong with any other value near it");
-    for (const Side *side = sides; side < sides + 2; side++)
-        for (int i = 0; i < side->numbers.count; i++) {
-            const int name = side->numbers.names[i];
+    TRY(read_side(own, typed, parameter, -nudge, &sides[0]));
+    TRY(read_side(own, typed, parameter, nudge, &sides[1]));
+    Coefficients found = {0};
+    for (int side = 0; side < 2 && sides[0].offset != sides[1].offset; side++)
+        for (int i = 0; i < sides[side].numbers.count; i++) {
+            const int name = sides[side].numbers.names[i];
             const double value = *coefficient_named(&middle.numbers, name);
-            double *slope = coefficient_named(slopes, name);
-            if (*coefficient_named(known, name) != 0)
-                continue;
-            *slope = slope_at(value, sides, name);
-            *coefficient_named(known, name) = fabs(*slope) * size > FAINT * fabs(value);
+            const double slope = *coefficient_named(&found, name) = slope_at(value, sides, name);
+            const double last = *coefficient_named(&ladder->latest, name);
+            const double error = fabs(slope - last) + DBL_EPSILON * fabs(value) * RUNG / nudge;
+            double *trust = coefficient_named(&ladder->trust, name);
+            double *best = coefficient_named(&ladder->best, name);
+            if (fabs(last) / error > *trust) {
+                *trust = fabs(last) / error;
+                *best = last;
+            }
         }
+    ladder->latest = found.count > 0 ? found : ladder->latest;
     return OK;
 }
 
 static Status find_slopes(const Flow *own, TypedCase *typed, int parameter, Coefficients *slopes,
                           double *drive)
 {
-    const double value = typed->settings->flow.physics.parameters[parameter].value;
-    Coefficients known = {0};
-    Coefficients found = {0};
-    double size = isnormal(value) ? fabs(value) : 1;
+    const double value = fabs(typed->settings->flow.physics.parameters[parameter].value);
+    const bool is_tiny = value < 1 / RUNG;
+    Ladder ladder = {0};
+    double size = isnormal(value) ? value : LOWEST_RUNG;
     do {
-        TRY(nudge_slopes(own, typed, parameter, size, &known, &found));
-        size /= FAINT;
-    } while (size < 1);
-    *drive = *coefficient_named(&found, DRIVE);
-    *coefficient_named(&found, DRIVE) = 0;
-    *slopes = found;
+        TRY(climb(own, typed, parameter, NUDGE * size, &ladder));
+        size *= RUNG;
+    } while (is_tiny && size < RUNG);
+    if (ladder.latest.count == 0)
+        return FAIL(BAD_INPUT, "the case is wrong with any other value near it");
+    *slopes = is_tiny ? ladder.best : ladder.latest;
+    *drive = *coefficient_named(slopes, DRIVE);
+    *coefficient_named(slopes, DRIVE) = 0;
     return OK;
 }
 
@@ -144,7 +153,7 @@ static Status find_sensitivities(const Flow *own, TypedCase *typed, Coefficients
     }
     /* A number of the physics that is 0 takes its term away, and that term has a slope. */
     const Case *terms =
-        zeros && read_nudged(typed, zeros, 1e-30) == OK ? &typed->other : typed->settings;
+        zeros && read_nudged(typed, zeros, TINY_PARAMETER) == OK ? &typed->other : typed->settings;
     Coefficients values;
     TRY(coefficients_of(&flow->physics, &flow->grid, &values));
     TRY(sensitivities_of(&terms->flow.physics, &flow->grid, &values, slopes, found));

@@ -8,26 +8,16 @@
 /* In tolerances, as for a field's gradient in estimate.c: an adjoint is about as rough. */
 static const double SLACK = 10;
 
-static const double SAFETY = 0.9, LEAST_FACTOR = 0.1, MOST_FACTOR = 64;
+/* A field or a fluctuation under this share of the whole gradient has yet to begin. */
+static const double ONSET = 1e-6;
 
-/* All fields count as one, since the adjoint of one may begin at zero. */
+static const double SAFETY = 0.9, LEAST_FACTOR = 0.01, MOST_FACTOR = 64;
+
 static Status sketch_gradient(Flow *flow, void *gradient, SubstepEnd *end)
 {
-    Sketches fields;
-    *end = (SubstepEnd){0};
-    TRY(sketch_fields(flow, gradient, ~0U, &fields));
-    for (int field = 0; field < MAX_FIELDS; field++)
-        for (int i = 0; i < SKETCH_SIZE; i++)
-            end->sketch[i] += fields.values[field][i];
-    return OK;
-}
-
-static double size_of(const SubstepEnd *end)
-{
-    double size = 0;
-    for (int i = 0; i < SKETCH_SIZE; i++)
-        size = hypot(size, end->sketch[i]);
-    return size;
+    end->age = 0;
+    TRY(sketch_fields(flow, gradient, ~0U, &end->parts[0]));
+    return sketch_fluctuations(flow, gradient, &end->parts[1]);
 }
 
 Status substeps_begin(Substeps *substeps, Flow *flow, void *gradient)
@@ -36,19 +26,51 @@ Status substeps_begin(Substeps *substeps, Flow *flow, void *gradient)
     return sketch_gradient(flow, gradient, substeps->ends);
 }
 
-/* Lagrange's form. For dλ/dt = zλ and equal substeps, what is left is (z × length)^count λ. */
-static double miss_of(const Substeps *substeps, SubstepEnd found, double length)
+/* Lagrange's form. For dλ/dt = zλ and equal substeps, it misses by (z × length)^count λ. */
+static void extrapolate(const Substeps *substeps, int part, double length, Sketches *expected)
 {
     const SubstepEnd *ends = substeps->ends;
+    *expected = (Sketches){0};
     for (int own = 0; own < substeps->count; own++) {
         double weight = 1;
         for (int other = 0; other < substeps->count; other++)
             if (other != own)
                 weight *= (length + ends[other].age) / (ends[other].age - ends[own].age);
-        for (int i = 0; i < SKETCH_SIZE; i++)
-            found.sketch[i] -= weight * ends[own].sketch[i];
+        for (int field = 0; field < MAX_FIELDS; field++)
+            for (int i = 0; i < SKETCH_SIZE; i++)
+                expected->values[field][i] += weight * ends[own].parts[part].values[field][i];
     }
-    return size_of(&found);
+}
+
+static double recent_size(const Substeps *substeps, int part, int field)
+{
+    double size = 0;
+    for (int i = 0; i < substeps->count; i++)
+        size = fmax(size, sketch_distance(&substeps->ends[i].parts[part], NULL, field));
+    return size;
+}
+
+/* The largest relative one, less rounding. What has yet to begin counts against the whole, and a
+ * gradient that has decayed into the rounding of what it was is followed no further. */
+static double miss_of(Substeps *substeps, const Flow *flow, const SubstepEnd *found, double length)
+{
+    const double epsilon = precision_epsilon(flow->settings.precision);
+    double whole = fmax(epsilon * substeps->peak, DBL_MIN);
+    for (int field = 0; field < MAX_FIELDS; field++)
+        whole = fmax(whole, recent_size(substeps, 0, field));
+    substeps->peak = fmax(substeps->peak, whole);
+    const double rounding = exp2(substeps->count) * estimate_rounding(flow) * whole;
+    double worst = 0;
+    for (int part = 0; part < COUNT_OF(found->parts); part++) {
+        Sketches expected;
+        extrapolate(substeps, part, length, &expected);
+        for (int field = 0; field < MAX_FIELDS; field++) {
+            const double miss = sketch_distance(&found->parts[part], &expected, field) - rounding;
+            const double size = recent_size(substeps, part, field);
+            worst = larger(worst, miss / (size > ONSET * whole ? size : whole));
+        }
+    }
+    return worst;
 }
 
 static void add_end(Substeps *substeps, const SubstepEnd *end, double length, int order)
@@ -67,14 +89,9 @@ Status substeps_judge(Substeps *substeps, Flow *flow, void *gradient, double len
     const int order = MIN(flow->scheme.order, MAX_SUBSTEP_ORDER);
     SubstepEnd end;
     TRY(sketch_gradient(flow, gradient, &end));
-    /* A gradient that has decayed into the rounding of what it was is followed no further. */
-    double size = fmax(precision_epsilon(settings->precision) * substeps->peak, DBL_MIN);
-    for (int i = 0; i < substeps->count; i++)
-        size = fmax(size, size_of(&substeps->ends[i]));
-    substeps->peak = fmax(substeps->peak, size);
     const double tolerance = settings->tolerance * (settings->grid.has_walls ? WAVE_SHARE : 1);
-    const double allowed = tgamma(order + 1) * (SLACK * tolerance + estimate_rounding(flow));
-    const double excess = miss_of(substeps, end, length) / size / allowed;
+    const double excess =
+        miss_of(substeps, flow, &end, length) / tgamma(substeps->count + 1) / (SLACK * tolerance);
     const double factor = SAFETY * pow(excess, -1.0 / substeps->count);
     substeps->longest = length * fmin(fmax(factor, LEAST_FACTOR), MOST_FACTOR);
     *stands = excess <= 1;

@@ -8,8 +8,8 @@
 enum { MAX_SUBSTEP_ORDER = 4 };
 
 typedef struct {
-    double age; /* the time from there back to the present substep's end */
-    double sketch[SKETCH_SIZE];
+    double age;        /* the time from there back to the present substep's end */
+    Sketches parts[2]; /* of each field, and of its fluctuation */
 } SubstepEnd;
 
 typedef struct {

@@ -182,14 +182,16 @@ Status tapes_record(Tapes *tapes, Linearisation *equations, double memory)
     TRY(keep_force(tapes, tape));
     if (flow->settings.grid.has_walls)
         TRY(keep_conditions(flow, tape));
+    TRY(flow_set_taped(flow, true));
     tape->is_dropped = false;
     flow->callback = (StageCallback){record, tapes};
     return OK;
 }
 
-void tapes_stop(Tapes *tapes)
+Status tapes_stop(Tapes *tapes)
 {
     tapes->flow->callback = (StageCallback){0};
+    return flow_set_taped(tapes->flow, false);
 }
 
 Tape *tape_numbered(const Tapes *tapes, int64_t number)

@@ -64,7 +64,7 @@ void tapes_close(Tapes *tapes);
 /* Records the flow's steps on a new tape, until `tapes_stop`. All tapes together may take `memory`
  * bytes on each rank, beyond each one's first state and its force. */
 Status tapes_record(Tapes *tapes, Linearisation *equations, double memory);
-void tapes_stop(Tapes *tapes);
+Status tapes_stop(Tapes *tapes);
 
 /* NULL if there is none, or if it has been dropped. */
 Tape *tape_numbered(const Tapes *tapes, int64_t number);

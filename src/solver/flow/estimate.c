@@ -360,7 +360,7 @@ static void judge_field(const Flow *flow, int row, const Norms *all, const doubl
             found->settled = error;
             found->growth = end / start - 1;
         }
-        if (measure == FLUCTUATION)
+        if (measure == FLUCTUATION || (measure == MEAN && flow->is_taped))
             found->decay = fmax(found->decay, log((start + 100 * floor) / (end + 100 * floor)));
     }
 }
@@ -409,14 +409,15 @@ Status estimate_stage(Flow *flow, int number, StepError *error)
                                                  : finish(flow, error);
 }
 
-Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sketches)
+static Status sketch(Flow *flow, void *fields, unsigned components, bool skips_mean,
+                     Sketches *sketches)
 {
     *sketches = (Sketches){0};
     for (int component = 0; component < flow->system.field_count; component++) {
         if (!(components >> component & 1))
             continue;
         const Sketching work = {flow->modes, flow_field(flow, fields, component),
-                                random_key(SAMPLE_STREAM, component)};
+                                random_key(SAMPLE_STREAM, component), skips_mean};
         double sums[SKETCH_SIZE];
         TRY(sketch_modes(flow->device, flow->settings.precision, modes_extent(&flow->modes), &work,
                          flow->planes));
@@ -425,6 +426,16 @@ Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sk
             sketches->values[field_with(&flow->fields, component)->first][i] += sums[i];
     }
     return OK;
+}
+
+Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sketches)
+{
+    return sketch(flow, fields, components, false, sketches);
+}
+
+Status sketch_fluctuations(Flow *flow, void *fields, Sketches *sketches)
+{
+    return sketch(flow, fields, ~0U, true, sketches);
 }
 
 double sketch_distance(const Sketches *a, const Sketches *b, int field)

@@ -57,5 +57,7 @@ double stable_cfl(const Flow *flow);
 /* Sketches each field that has one of these components. The others get zeros. A sketch is linear
  * in its field, so two of them give the size of the fields' difference, to about a fifth. */
 Status sketch_fields(Flow *flow, void *fields, unsigned components, Sketches *sketches);
+/* The same for all fields, without their means. */
+Status sketch_fluctuations(Flow *flow, void *fields, Sketches *sketches);
 /* `b` may be NULL, for zeros. It is not collective. */
 double sketch_distance(const Sketches *a, const Sketches *b, int field);

@@ -234,6 +234,8 @@ POINTWISE void finish_at(const Estimation *work, Index at, double *totals)
 
 POINTWISE void add_to_sketch(const Sketching *work, Index at, double *totals)
 {
+    if (work->skips_mean && mode_k_squared(&work->modes, at) == 0)
+        return;
     Complex value;
     load_mode(&work->modes, work->values, at, 1, &value);
     const uint64_t row = work->modes.rows.first + at.i;

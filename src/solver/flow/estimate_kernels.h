@@ -33,6 +33,7 @@ typedef struct {
     Modes modes;
     const void *values;
     uint64_t key;
+    bool skips_mean;
 } Sketching;
 
 /* A kernel serves both sets. The second's rows follow the first's, and each row is one line. */

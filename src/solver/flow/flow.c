@@ -249,6 +249,22 @@ Status flow_recompile(Flow *flow)
     return find_drivers(flow);
 }
 
+Status flow_set_taped(Flow *flow, bool is_taped)
+{
+    Parameter *parameters = flow->settings.physics.parameters;
+    uint64_t zeros = 0;
+    flow->is_taped = is_taped;
+    for (int i = 0; i < MAX_PARAMETERS && *parameters[i].name && flow->settings.step == 0; i++)
+        if (parameters[i].value == 0) {
+            zeros |= (uint64_t)1 << i;
+            parameters[i].value = is_taped ? TINY_PARAMETER : 0;
+        }
+    const Status status = zeros ? find_drivers(flow) : OK;
+    for (int i = 0; i < MAX_PARAMETERS; i++)
+        parameters[i].value = zeros >> i & 1 ? 0 : parameters[i].value;
+    return status;
+}
+
 void *flow_field(const Flow *flow, void *fields, int field)
 {
     return (char *)fields + field * flow_field_bytes(flow);

@@ -92,6 +92,7 @@ struct Flow {
     double eddy_viscosity;      /* as in a Stage; it is held through a step */
     unsigned unsteady_on_walls; /* the components whose conditions there may change */
     StageCallback callback;
+    bool is_taped;                   /* see flow_set_taped */
     double growth_rates[MAX_FIELDS]; /* of the tangents, in the last step */
     Stopwatch *stopwatch;            /* that times the passes outside the pipeline, or NULL */
 
@@ -142,6 +143,10 @@ void flow_destroy(Flow *flow); /* takes NULL */
 /* After the numbers of the settings' physics have changed. It is cheap if the equations keep their
  * form. If it fails, the flow keeps the old equations. */
 Status flow_recompile(Flow *flow);
+
+/* A parameter's gradient sums a term over the steps, however small the parameter is. So the chosen
+ * steps of a taped flow follow the decay of a mean too, and a formula of t that a zero silences. */
+Status flow_set_taped(Flow *flow, bool is_taped);
 
 /* Array `field` of the state or of the rate. */
 void *flow_field(const Flow *flow, void *fields, int field);

@@ -6,10 +6,6 @@
 #include "solver/flow/tangent_kernels.h"
 #include "spectral/equations/bounds.h"
 
-/* The most e-folds by which a tangent may change in a chosen step, or gain on another. Decay is
- * exact, so no estimate bounds it, but a tangent must not sink into the others' rounding. */
-static const double MOST_FOLDS = 4;
-
 Status check_differentiable(const FlowSettings *settings)
 {
     const char *cause = settings->shows_velocity                        ? "particles"
@@ -108,9 +104,11 @@ Status tangents_renew(Flow *flow)
         least = fmin(least, flow->growth_rates[i]);
         most = fmax(most, flow->growth_rates[i]);
     }
+    /* Decay is exact, so no estimate keeps a tangent from sinking into the others' rounding. A step
+     * may cost it a quarter of its digits. */
+    const double folds = -log(precision_epsilon(flow->settings.precision)) / 4;
     if (most > least)
-        flow->control.step =
-            fmin(flow->control.step, exp2(floor(log2(MOST_FOLDS / (most - least)))));
+        flow->control.step = fmin(flow->control.step, exp2(floor(log2(folds / (most - least)))));
     return OK;
 }
 

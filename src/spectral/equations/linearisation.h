@@ -27,6 +27,9 @@ Status coefficients_of(const Physics *physics, const Grid *grid, Coefficients *c
 /* One that was not listed is added, as zero. */
 double *coefficient_named(Coefficients *all, int name);
 
+/* In place of a parameter that is 0, it keeps that term and changes nothing else. */
+#define TINY_PARAMETER 1e-30
+
 /* How a stage changes with each parameter. */
 typedef struct {
     const char *faults[MAX_PARAMETERS]; /* why one has no derivative, or NULL */
