@@ -578,6 +578,7 @@ def recovery():
 
 
 def ctrl_c():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     for call in (lambda flow: flow.jvp({}, 1e9)), (lambda flow: flow.vjp(1e9, memory=0)):
         with started(case_of("stiff")) as flow, pytest.raises(KeyboardInterrupt):
 

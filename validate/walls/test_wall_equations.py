@@ -1,5 +1,7 @@
 """A flow between walls obeys its equations and its conditions, to the method's order."""
 
+import re
+
 import numpy as np
 import outputs
 import pytest
@@ -192,5 +194,11 @@ def test_a_gpu_agrees_with_the_cpu(whorl, precision, grid):
     for read in (snapshot, lambda out: outputs.datasets(out / "statistics.h5")):
         ours, theirs = read(cpu), read(gpu)
         for name, values in ours.items():
-            slope = grid[0] ** 2 if "vorticity" in name or "shear" in name else 1
-            assert np.abs(theirs[name] - values).max() < bound * slope, name
+            slope = grid[0] ** 2 if re.search("vorticity|shear|pressure", name) else 1
+            error = np.abs(theirs[name] - values)
+            # A ratio of moments errs by the field's error over its deviation, which vanishes on a
+            # wall, times the order.
+            if moment := re.fullmatch("profiles/(.*)_(skewness|flatness)", name):
+                variance = moment[1] * 2 if moment[1] in "uvw" else f"{moment[1]}_variance"
+                error *= np.sqrt(np.abs(ours[f"profiles/{variance}"])) / 4
+            assert error.max() < bound * slope, name
