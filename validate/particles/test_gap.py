@@ -294,9 +294,9 @@ def test_ranks_restarts_and_branches_keep_the_bits(whorl, device, kind):
     assert read_family(particle_files(out)[0], "dust")["position"][:, 0].min() > FALLING["radius"]
 
 
-def test_what_has_stuck_stays_so_in_a_branch_with_a_smaller_radius(whorl):
+def test_what_has_stuck_stays_so_in_a_branch_with_a_smaller_radius(whorl, device):
     dust = {"name": "dust", "at_wall": "stick", **FALLING}
-    settings = {"initial": {"kind": "rest"}, "time": {"end": 0.6}}
+    settings = {"initial": {"kind": "rest"}, "time": {"end": 0.6}, "device": device}
     before = last_family(run(whorl, "out", [dust], **settings), "dust")["position"]
     stuck = before[:, 0] == FALLING["radius"]
     settings["initial"] = {"kind": "checkpoint", "path": "out/checkpoint.h5"}
