@@ -1,6 +1,7 @@
 /* Any number of a case may follow from a parameter, by a formula or by a rule such as that of
  * physics.kmax_eta. So the case is read again on either side of it, which gives those numbers'
- * slopes to about 1e-10, or 1e-7 at a tiny parameter. From there on the derivative is exact. */
+ * slopes to about 1e-10, and to fewer digits at a tiny parameter. From there on the derivative is
+ * exact. */
 #include "api/c/slopes.h"
 
 #include "api/c/steering.h"
@@ -54,20 +55,25 @@ typedef struct {
     Coefficients numbers;
 } Side;
 
-/* A side on which the case is wrong, as with a negative viscosity, gives way to the middle. */
+static Status numbers_of(const FlowSettings *flow, Coefficients *numbers)
+{
+    TRY(coefficients_of(&flow->physics, &flow->grid, numbers));
+    *coefficient_named(numbers, DRIVE) =
+        flow->grid.has_walls ? flow->physics.walls.pressure_gradient : flow->forcing.power;
+    return OK;
+}
+
+/* A side on which the case is wrong, as with a negative viscosity, stays as it is: the middle. */
 static Status read_side(const Flow *own, TypedCase *typed, int parameter, double nudge, Side *side)
 {
-    const bool is_valid = nudge != 0 && read_nudged(typed, (uint64_t)1 << parameter, nudge) == OK;
-    const Case *end = is_valid ? &typed->other : typed->settings;
-    const FlowSettings *flow = &end->flow;
-    TRY(check_only_equations_differ(typed->settings, end));
-    TRY(flow->grid.has_walls && is_valid ? check_seals(own, flow) : OK);
-    TRY(coefficients_of(&flow->physics, &flow->grid, &side->numbers));
-    *coefficient_named(&side->numbers, DRIVE) =
-        flow->grid.has_walls ? flow->physics.walls.pressure_gradient : flow->forcing.power;
+    if (read_nudged(typed, (uint64_t)1 << parameter, nudge) != OK)
+        return OK;
+    const FlowSettings *flow = &typed->other.flow;
+    TRY(check_only_equations_differ(typed->settings, &typed->other));
+    TRY(flow->grid.has_walls ? check_seals(own, flow) : OK);
     side->offset = flow->physics.parameters[parameter].value -
                    typed->settings->flow.physics.parameters[parameter].value;
-    return OK;
+    return numbers_of(flow, &side->numbers);
 }
 
 /* Where the two sides disagree, there is a jump or a kink, and the flatter one counts. */
@@ -84,22 +90,21 @@ static double slope_at(double middle, Side sides[2], int name)
 
 /* For each number, the slope that best agrees with that of the next larger nudge. */
 typedef struct {
+    Coefficients middle; /* the numbers themselves */
     Coefficients latest, best;
     Coefficients trust; /* in the best: the inverse of its relative error */
 } Ladder;
 
 static Status climb(const Flow *own, TypedCase *typed, int parameter, double nudge, Ladder *ladder)
 {
-    Side middle;
-    Side sides[2];
-    TRY(read_side(own, typed, parameter, 0, &middle));
+    Side sides[2] = {{0, ladder->middle}, {0, ladder->middle}};
     TRY(read_side(own, typed, parameter, -nudge, &sides[0]));
     TRY(read_side(own, typed, parameter, nudge, &sides[1]));
     Coefficients found = {0};
     for (int side = 0; side < 2 && sides[0].offset != sides[1].offset; side++)
         for (int i = 0; i < sides[side].numbers.count; i++) {
             const int name = sides[side].numbers.names[i];
-            const double value = *coefficient_named(&middle.numbers, name);
+            const double value = *coefficient_named(&ladder->middle, name);
             const double slope = *coefficient_named(&found, name) = slope_at(value, sides, name);
             const double last = *coefficient_named(&ladder->latest, name);
             const double error = fabs(slope - last) + DBL_EPSILON * fabs(value) * RUNG / nudge;
@@ -114,12 +119,12 @@ static Status climb(const Flow *own, TypedCase *typed, int parameter, double nud
     return OK;
 }
 
-static Status find_slopes(const Flow *own, TypedCase *typed, int parameter, Coefficients *slopes,
-                          double *drive)
+static Status find_slopes(const Flow *own, TypedCase *typed, int parameter,
+                          const Coefficients *middle, Coefficients *slopes, double *drive)
 {
     const double value = fabs(typed->settings->flow.physics.parameters[parameter].value);
     const bool is_tiny = value < 1 / RUNG;
-    Ladder ladder = {0};
+    Ladder ladder = {.middle = *middle};
     double size = isnormal(value) ? value : LOWEST_RUNG;
     do {
         TRY(climb(own, typed, parameter, NUDGE * size, &ladder));
@@ -145,8 +150,10 @@ static Status find_sensitivities(const Flow *own, TypedCase *typed, Coefficients
     const FlowSettings *flow = &typed->settings->flow;
     Sensitivities *found = &equations->sensitivities;
     uint64_t zeros = 0;
+    Coefficients values;
+    TRY(numbers_of(flow, &values));
     for (int i = 0; i < MAX_PARAMETERS && *equations->parameters[i].name; i++) {
-        if (find_slopes(own, typed, i, &slopes[i], &equations->drive_slopes[i]) != OK)
+        if (find_slopes(own, typed, i, &values, &slopes[i], &equations->drive_slopes[i]) != OK)
             note_fault(equations, i, failure_message());
         else if (equations->parameters[i].value == 0)
             zeros |= (uint64_t)1 << i;
@@ -154,8 +161,7 @@ static Status find_sensitivities(const Flow *own, TypedCase *typed, Coefficients
     /* A number of the physics that is 0 takes its term away, and that term has a slope. */
     const Case *terms =
         zeros && read_nudged(typed, zeros, TINY_PARAMETER) == OK ? &typed->other : typed->settings;
-    Coefficients values;
-    TRY(coefficients_of(&flow->physics, &flow->grid, &values));
+    values.count--; /* the drive, which no equation reads */
     TRY(sensitivities_of(&terms->flow.physics, &flow->grid, &values, slopes, found));
     /* Outside a stage, the earlier passes would be free of its aliases. */
     if (flow->grid.dealias == PHASE_SHIFT && found->works.system.trip_count > 1)

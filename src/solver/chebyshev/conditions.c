@@ -81,6 +81,12 @@ static Status check_inflow(const Flow *flow, const double means[WALL_COUNT], dou
                             flow->settings.precision, time);
 }
 
+static double diffusivity_of(const Flow *flow, int component)
+{
+    const Field *field = field_with(&flow->fields, component);
+    return flow->system.equations[field - flow->fields.at].damping.diffusivity;
+}
+
 static Index trace_extent(const Flow *flow)
 {
     return (Index){1, flow->modes.rows.count, flow->modes.count[Z]};
@@ -137,7 +143,7 @@ static Status add_jump(Flow *flow, int component, double jumps[MAX_FIELDS])
 {
     const Modes *modes = &flow->modes;
     const Field *field = field_with(&flow->fields, component);
-    const double diffusivity = flow->system.equations[field - flow->fields.at].damping.diffusivity;
+    const double diffusivity = diffusivity_of(flow, component);
     const double layer = sqrt(diffusivity * flow->now.last_step) + finest_cell(modes);
     double *jump = &jumps[field->first];
     double squares[WALL_COUNT];
@@ -163,7 +169,7 @@ static void note_swing(Flow *flow, int component, int wall)
         flow->settings.physics.on_walls[component][wall].is_gradient)
         return;
     const Field *field = field_with(&flow->fields, component);
-    const double diffusivity = flow->system.equations[field - flow->fields.at].damping.diffusivity;
+    const double diffusivity = diffusivity_of(flow, component);
     const double end = flow->now.time + flow->now.last_step;
     const double span = fmin(pow(flow->modes.grid.length[X] / PI, 2) / diffusivity, end);
     double *swing = &flow->control.wall_swings[field->first];
@@ -317,12 +323,11 @@ static WallPoints held_points(const Flow *flow, double *values)
 static Status check_held(Flow *flow, HeldWalls arrays, int component)
 {
     const char *name = field_name(&flow->settings.physics, component);
-    const int row = (int)(field_with(&flow->fields, component) - flow->fields.at);
     double means[WALL_COUNT];
     double size = 0;
     if (!arrays[component][LOWER] && !arrays[component][UPPER])
         return OK;
-    if (flow->system.equations[row].damping.diffusivity == 0)
+    if (diffusivity_of(flow, component) == 0)
         return FAIL(BAD_INPUT, "%s has no diffusion, and so takes no condition", name);
     for (int wall = LOWER; wall <= UPPER; wall++) {
         const WallPoints points = arrays[component][wall]

@@ -3,10 +3,6 @@
 #include "solver/flow/estimate.h"
 
 #include <float.h>
-#include <string.h>
-
-/* In tolerances, as for a field's gradient in estimate.c: an adjoint is about as rough. */
-static const double SLACK = 10;
 
 /* A field or a fluctuation under this share of the whole gradient has yet to begin. */
 static const double ONSET = 1e-6;
@@ -90,8 +86,8 @@ Status substeps_judge(Substeps *substeps, Flow *flow, void *gradient, double len
     SubstepEnd end;
     TRY(sketch_gradient(flow, gradient, &end));
     const double tolerance = settings->tolerance * (settings->grid.has_walls ? WAVE_SHARE : 1);
-    const double excess =
-        miss_of(substeps, flow, &end, length) / tgamma(substeps->count + 1) / (SLACK * tolerance);
+    const double excess = miss_of(substeps, flow, &end, length) / tgamma(substeps->count + 1) /
+                          (GRADIENT_SLACK * tolerance);
     const double factor = SAFETY * pow(excess, -1.0 / substeps->count);
     substeps->longest = length * fmin(fmax(factor, LEAST_FACTOR), MOST_FACTOR);
     *stands = excess <= 1;

@@ -9,9 +9,6 @@
 
 #include <float.h>
 
-/* A gradient may err by this many tolerances. */
-static const double GRADIENT_SLACK = 10;
-
 /* The errors of a mean that is changing all have one sign, and an ignition multiplies their sum. */
 static const double CHANGING_MEAN_SLACK = 0.125;
 

@@ -12,6 +12,10 @@
 /* Of the loose tolerance between walls, for what must not lose to it in each of many steps. */
 static const double WAVE_SHARE = 1. / 16;
 
+/* A field's gradient may err by this many tolerances. So may an adjoint, which is about as rough.
+ */
+static const double GRADIENT_SLACK = 10;
+
 /* Errors are relative, less rounding, and on the tolerance's scale. */
 typedef struct {
     double largest;
