@@ -194,11 +194,13 @@ def test_a_gpu_agrees_with_the_cpu(whorl, precision, grid):
     for read in (snapshot, lambda out: outputs.datasets(out / "statistics.h5")):
         ours, theirs = read(cpu), read(gpu)
         for name, values in ours.items():
-            slope = grid[0] ** 2 if re.search("vorticity|shear|pressure", name) else 1
+            slope = grid[0] ** 2 if re.search("vorticity|shear|pressure_variance", name) else 1
             error = np.abs(theirs[name] - values)
-            # A ratio of moments errs by the field's error over its deviation, which vanishes on a
-            # wall, times the order.
+            # A ratio of moments errs by the field's error over its deviation, times the order. On a
+            # wall, where that vanishes, the next point's stands in.
             if moment := re.fullmatch("profiles/(.*)_(skewness|flatness)", name):
                 variance = moment[1] * 2 if moment[1] in "uvw" else f"{moment[1]}_variance"
-                error *= np.sqrt(np.abs(ours[f"profiles/{variance}"])) / 4
+                deviation = np.sqrt(np.abs(ours[f"profiles/{variance}"]))
+                deviation[:, [0, -1]] = deviation[:, [1, -2]]
+                error *= deviation / 4
             assert error.max() < bound * slope, name
